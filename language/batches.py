@@ -1,0 +1,118 @@
+"""Analyses texts in batches, on every core when there is enough to share."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.normalize import SPACE
+from language.phrases import find_phrases
+
+CHARACTERS_PER_BATCH = 400_000
+# Starting the workers takes about as long as this many batches.
+_MIN_BATCHES_FOR_WORKERS = 4
+# One process merges the results, and cannot keep up with more.
+_MAX_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The phrases of some texts, in a form that is cheap to send between processes."""
+
+    n_texts: int
+    n_characters: int
+
+    # One entry for each distinct spelling. See `Phrases` for their meaning.
+    spellings: str  # one a line
+    key: NDArray[np.uint64]
+    parts: NDArray[np.uint64]
+    is_compound: NDArray[np.bool_]  # anywhere in the batch
+
+    occurrences: NDArray[np.int32]  # the spelling of each, in order of sentence
+
+    sentence_size: NDArray[np.intp]  # occurrences in each sentence
+    sentence_hash: NDArray[np.uint64]
+    sentence_text: NDArray[np.intp]
+
+
+def analyze(texts: Iterable[str]) -> Iterator[Batch]:
+    """Batches in the order of the texts. They do not depend on the number of cores."""
+    groups = _group(texts)
+    head = list(islice(groups, _MIN_BATCHES_FOR_WORKERS))
+    n_workers = min(_count_cores(), _MAX_WORKERS)
+    if len(head) < _MIN_BATCHES_FOR_WORKERS or n_workers == 1:
+        yield from map(_analyze_batch, chain(head, groups))
+        return
+    # Processes, because fugashi holds the GIL; spawned, because the caller may have threads.
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(n_workers, context, initializer=_start_worker)
+    try:
+        pending: deque[Future[Batch]] = deque()
+        for group in chain(head, groups):
+            pending.append(pool.submit(_analyze_batch, group))
+            if len(pending) > 4 * n_workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _group(texts: Iterable[str]) -> Iterator[list[str]]:
+    group: list[str] = []
+    n_characters = 0
+    for text in texts:
+        group.append(text)
+        n_characters += len(text)
+        if n_characters >= CHARACTERS_PER_BATCH:
+            yield group
+            group, n_characters = [], 0
+    if group:
+        yield group
+
+
+def _analyze_batch(texts: list[str]) -> Batch:
+    phrases = find_phrases(texts)
+    distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
+    example = np.full(len(distinct), len(spelling))
+    np.minimum.at(example, spelling, np.arange(len(spelling)))
+    spans = zip(phrases.start[example].tolist(), phrases.stop[example].tolist(), strict=True)
+    text = phrases.text.replace(SPACE, " ")
+    return Batch(
+        n_texts=len(texts),
+        n_characters=sum(map(len, texts)),
+        spellings="\n".join([text[start:stop] for start, stop in spans]),
+        key=phrases.key[example],
+        parts=phrases.parts[example],
+        is_compound=np.bincount(spelling, phrases.is_compound) > 0,
+        occurrences=spelling[np.argsort(phrases.sentence, kind="stable")].astype(np.int32),
+        sentence_size=np.bincount(phrases.sentence),
+        sentence_hash=phrases.sentence_hash,
+        sentence_text=phrases.sentence_text,
+    )
+
+
+def _count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """An executor's workers would wait for ever if their parent were killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,39 @@
+"""A 64-bit polynomial hash with which any run of tokens is hashed in constant time.
+
+A run hashes like the string that it spells, wherever the tagger has cut it. Stored vocabularies
+hold these hashes, so changing the function changes the storage format.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MODULUS = 2**64
+_BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
+_INVERSE = pow(_BASE, -1, _MODULUS)
+
+
+def hash_string(text: str) -> int:
+    value = 0
+    for char in reversed(text):
+        value = (value + ord(char)) * _BASE % _MODULUS
+    return value
+
+
+class RunHasher:
+    """Hashes runs of consecutive strings, given each string's hash and length."""
+
+    def __init__(self, hashes: NDArray[np.uint64], lengths: NDArray[np.uint8]) -> None:
+        self._sums = np.zeros(len(hashes) + 1, np.uint64)
+        np.cumsum(hashes * _shifts(_BASE, lengths)[:-1], out=self._sums[1:])
+        self._unshifts = _shifts(_INVERSE, lengths)
+
+    def __call__(self, start: NDArray[np.intp], stop: NDArray[np.intp]) -> NDArray[np.uint64]:
+        return (self._sums[stop] - self._sums[start]) * self._unshifts[start]
+
+
+def _shifts(base: int, lengths: NDArray[np.uint8]) -> NDArray[np.uint64]:
+    """`base` to the power of each string's offset, and of the total length."""
+    powers = np.uint64(base) ** np.arange(256, dtype=np.uint64)
+    shifts = np.ones(len(lengths) + 1, np.uint64)
+    np.cumprod(powers[lengths], out=shifts[1:])
+    return shifts

@@ -1,0 +1,157 @@
+"""What each distinct token can do in a keyword, decided once and then looked up by number."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum, IntFlag
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language import stopwords
+from language.hashing import hash_string
+from language.normalize import LINE_END, SPACE
+from language.tagger import Tagger
+
+
+class Role(IntEnum):
+    OTHER = 0
+    SENTENCE_END = 1
+    JOINER = 2  # may stand inside a name: New York, Wi-Fi, ジョニー・デップ
+    NUMBER = 3
+    PREFIX = 4
+    SUFFIX = 5
+    ADJECTIVE_SUFFIX = 6  # 的, which leaves no noun in 具体的
+    NUMERAL = 7  # a number, unless it opens a compound such as 二酸化炭素
+    NOUN = 8
+    COUNTER = 9  # a noun, unless it follows a number
+
+
+class Joins(IntFlag):
+    """What a joiner is, and which joiners a word accepts beside it."""
+
+    NOTHING = 0
+    SPACE = 1
+    HYPHEN = 2
+    DOT = 4
+    DIGITS = 8  # AKB48
+
+
+TOKEN = np.dtype(
+    [
+        ("role", np.uint8),
+        ("joins", np.uint8),
+        ("vague", np.bool_),  # too general to be a term by itself
+        ("length", np.uint8),  # of the surface; MeCab's tokens have a few dozen characters at most
+        ("key_length", np.uint8),
+        ("spelling", np.uint64),  # hash of the surface
+        ("key", np.uint64),  # hash of the form that all its variants share
+    ],
+    align=True,
+)
+
+_JOINERS = {SPACE: Joins.SPACE, "-": Joins.HYPHEN, "・": Joins.DOT}
+_SENTENCE_END = re.compile(f"[{LINE_END}.!?:|【】]")
+_LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
+_KATAKANA = re.compile("[ァ-ヺ][ァ-ヺー]+")
+_SCRAP = re.compile("[ぁ-ゖー]{1,2}|[ァ-ヺー]")
+_NOUN_CATEGORIES = {"名詞", "形状詞"}
+
+
+class Lexicon(dict[str, int]):
+    """Numbers tags as they appear. Nothing that it returns depends on their order."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tagger = Tagger()
+        self._tokens = np.empty(0, TOKEN)
+        self._pending: list[tuple[int, ...]] = []
+
+    def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
+        """The tokens of normalised texts, end to end, as an array of `TOKEN`."""
+        tags = chain.from_iterable(chain.from_iterable(map(self._tagger.tag, texts)))
+        numbers = np.fromiter(map(self.__getitem__, tags), np.int32)
+        if self._pending:
+            self._tokens = np.concatenate([self._tokens, np.array(self._pending, TOKEN)])
+            self._pending.clear()
+        return self._tokens.take(numbers)
+
+    def __missing__(self, tag: str) -> int:
+        surface, part_of_speech = self._tagger.read(tag)
+        role, joins, vague, key = self._classify(surface, part_of_speech)
+        spelling = hash_string(surface)
+        key_hash = spelling if key == surface else hash_string(key)
+        self._pending.append((role, joins, vague, len(surface), len(key), spelling, key_hash))
+        self[tag] = number = len(self)
+        return number
+
+    def _classify(self, surface: str, pos: tuple[str, ...]) -> tuple[Role, Joins, bool, str]:
+        if surface in _JOINERS:
+            return Role.JOINER, _JOINERS[surface], False, ""
+        if surface.isdecimal():
+            return Role.NUMBER, Joins.DIGITS, False, surface
+        if _LATIN.fullmatch(surface):
+            return _classify_latin(surface)
+        role = _japanese_role(surface, pos)
+        if role < Role.NOUN:
+            return role, Joins.NOTHING, True, surface
+        key = surface if pos[1] == "固有名詞" else self._tagger.standard_spelling(surface)
+        vague = (
+            pos[0] == "形状詞"
+            or (role == Role.COUNTER and len(surface) == 1)
+            or key in stopwords.JAPANESE_VAGUE_WORDS
+            or (bool(_SCRAP.fullmatch(surface)) and surface not in stopwords.SHORT_HIRAGANA_NOUNS)
+        )
+        if _KATAKANA.fullmatch(surface):
+            return role, Joins.DOT, vague, _fold_katakana(key)
+        return role, Joins.NOTHING, vague, key
+
+
+def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:
+    category, kind, use = pos
+    if not surface.replace("・", "").isalpha():
+        return Role.SENTENCE_END if _SENTENCE_END.search(surface) else Role.OTHER
+    if kind == "数詞":
+        return Role.NUMERAL if surface in set("一二三四五六七八九十") else Role.NUMBER
+    if category == "接頭辞" or surface == "半":  # the tagger often takes 半導体's 半 for a noun
+        return Role.OTHER if surface in stopwords.JAPANESE_FUNCTION_PREFIXES else Role.PREFIX
+    if surface in stopwords.JAPANESE_FUNCTION_WORDS or kind == "助動詞語幹" or use == "副詞可能":
+        return Role.OTHER
+    if category == "接尾辞":
+        return {"名詞的": Role.SUFFIX, "形状詞的": Role.ADJECTIVE_SUFFIX}.get(kind, Role.OTHER)
+    if category in _NOUN_CATEGORIES:
+        return Role.COUNTER if use == "助数詞可能" else Role.NOUN
+    return Role.OTHER
+
+
+def _classify_latin(surface: str) -> tuple[Role, Joins, bool, str]:
+    lower = surface.lower()
+    if lower in stopwords.ENGLISH_FUNCTION_WORDS and surface not in stopwords.ACRONYMS:
+        return Role.OTHER, Joins.NOTHING, False, lower
+    if len(surface) == 1 and surface == lower:
+        return Role.OTHER, Joins.NOTHING, False, lower
+    key = _singular(lower)
+    is_scrap = len(surface) == 1 or (len(surface) == 2 and surface == lower)
+    vague = is_scrap or (key in stopwords.ENGLISH_VAGUE_WORDS)
+    joins = Joins.HYPHEN if surface == lower else Joins.HYPHEN | Joins.SPACE | Joins.DIGITS
+    return Role.NOUN, joins, vague, key
+
+
+def _singular(word: str) -> str:
+    """A key that a noun shares with its regular plural. It is never shown."""
+    if len(word) <= 3 or word == "news":
+        return word
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2]
+    if word.endswith(("ies", "ie")) and len(word) > 4:
+        return word.removesuffix("s")[:-2] + "y"
+    if word.endswith(("ss", "us", "is")):
+        return word
+    return word.removesuffix("s")
+
+
+def _fold_katakana(word: str) -> str:
+    """Merge the spellings of loanwords that the dictionary does not know."""
+    for variant, standard in (("ヴァ", "バ"), ("ヴィ", "ビ"), ("ヴェ", "ベ"), ("ヴォ", "ボ")):
+        word = word.replace(variant, standard)
+    return word.removesuffix("ー") if len(word) > 4 else word

@@ -1,0 +1,75 @@
+"""The form of a text that is analysed, and the way back to offsets in the original."""
+
+import re
+import unicodedata
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+# MeCab skips ASCII white space. It keeps these two, so its tokens tile a normalised text.
+SPACE = "\u3000"
+LINE_END = "。"
+
+_DELETED = "\0"
+_ASCII_RUN = re.compile(r"[!-~]{6,}")
+_ADDRESS = re.compile(
+    r"(?:(?:https?|ftp)://|\bwww\.).*"
+    r"|[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
+    r"|[\w.-]{1,64}\.(?:com|net|org|jp|gov|edu|info|io|uk|ly)\b(?:/.*)?",
+    re.IGNORECASE,
+)
+
+
+def normalize(text: str) -> str:
+    """Fold width and compatibility variants, and blank out control characters and addresses."""
+    folded = _ASCII_RUN.sub(_blank_addresses, _fold(text))
+    return folded.replace(" ", SPACE).replace("\n", LINE_END)
+
+
+def original_offsets(text: str) -> NDArray[np.intp]:
+    """For each offset into `normalize(text)`, its end included, the offset into `text`.
+
+    Folding merges and expands characters, but both texts have the same full decomposition, and
+    a decomposition's length adds up character by character. That gives them a common ruler.
+    """
+    original = _decomposed_offsets(_replace_characters(text))
+    return np.searchsorted(original, _decomposed_offsets(_fold(text)), side="right") - 1
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", _replace_characters(text).replace(_DELETED, ""))
+
+
+def _replace_characters(text: str) -> str:
+    code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    return _replacements()[code_points].tobytes().decode("utf-32-le")
+
+
+@cache
+def _replacements() -> NDArray[np.uint32]:
+    table = np.arange(0x110000, dtype="<u4")
+    # NFKC would do these too, but a text without them usually passes its quick check.
+    table[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)
+    table[ord(SPACE)] = ord(" ")
+    # A NUL ends MeCab's input, and a lone surrogate cannot be handed to it.
+    table[np.r_[0:0x20, 0x7F:0xA1, 0xD800:0xE000]] = ord(" ")
+    table[[0x0A, 0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029]] = ord("\n")
+    # The dictionary classes the letter Ð as white space; Đ looks the same.
+    table[ord("Ð")] = ord("Đ")
+    # Soft hyphens, zero-width characters and variation selectors split words invisibly.
+    invisible = np.r_[0xAD, 0x200B:0x2010, 0x2060, 0xFE00:0xFE10, 0xFEFF, 0xE0100:0xE01F0]
+    table[invisible] = ord(_DELETED)
+    return table
+
+
+def _blank_addresses(run: re.Match[str]) -> str:
+    if "." not in run[0] and "/" not in run[0]:
+        return run[0]
+    return _ADDRESS.sub(lambda address: " " * len(address[0]), run[0])
+
+
+def _decomposed_offsets(text: str) -> NDArray[np.intp]:
+    lengths = {char: len(unicodedata.normalize("NFKD", char)) for char in set(text)}
+    lengths[_DELETED] = 0
+    return np.cumsum([0, *map(lengths.__getitem__, text)])

@@ -1,0 +1,142 @@
+"""Finds every noun phrase in a batch of texts that could be a term.
+
+A *word* is a noun with its affixes (容疑者, 副大臣). A *compound* is a whole run of adjacent words
+(日米首脳会談). A *phrase* is a word, a compound, or any run of words inside a compound.
+"""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language import stopwords
+from language.hashing import RunHasher, hash_string
+from language.lexicon import Joins, Lexicon, Role
+from language.normalize import LINE_END, normalize
+
+MAX_WORDS_PER_PHRASE = 6
+
+# Rules look this many tokens ahead; sentence ends after each text keep them inside the array.
+_PADDING = LINE_END * 3
+_VAGUE_KEYS = np.array([hash_string(word) for word in stopwords.JAPANESE_VAGUE_WORDS], np.uint64)
+
+_lexicon = cache(Lexicon)
+_lexicon_lock = threading.Lock()
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Each occurrence of a phrase, and the sentences that hold one, in parallel arrays."""
+
+    text: str  # the normalised texts, joined
+    start: Indices  # offsets into `text`
+    stop: Indices
+    spelling: NDArray[np.uint64]  # hash of the phrase as written
+    key: NDArray[np.uint64]  # hash that its variants share
+    parts: NDArray[np.uint64]  # (n, 2): its key without the last and first word; 0 for a word
+    is_compound: NDArray[np.bool_]  # no word adjoins it
+    sentence: Indices  # into the two arrays below
+
+    sentence_hash: NDArray[np.uint64]  # blind to numbers and spacing
+    sentence_text: Indices  # position of its text in the batch, ascending
+
+
+def find_phrases(texts: Sequence[str]) -> Phrases:
+    normalized = [normalize(text) + _PADDING for text in texts]
+    with _lexicon_lock:
+        tokens = _lexicon().tokenize(normalized)
+    role, joins = tokens["role"].copy(), tokens["joins"].copy()
+    offsets = np.concatenate([[0], np.cumsum(tokens["length"], dtype=np.intp)])
+
+    noun, word_start, word_stop = _find_words(role, joins)
+    joined = _joined_to_next(role, joins, noun, word_start, word_stop)
+    # One character of a compound is as good as an affix: the 市 of 京都市.
+    is_affix = (tokens["length"][noun] == 1) & (joined | np.roll(joined, 1))
+    vague = (tokens["vague"][noun] | is_affix) & (word_stop - word_start == 1)
+    first, last = _enumerate_runs(joined, vague)
+    # The tagger cuts loanwords where no reader would: ソフト|バンク, ロード|ショー.
+    is_katakana = joins[noun] == Joins.DOT
+    fused = is_katakana & np.roll(is_katakana, -1) & (np.roll(noun, -1) == noun + 1)
+    is_readable = ~fused[first - 1] & ~fused[last]
+
+    hash_key = RunHasher(tokens["key"], tokens["key_length"])
+    key = hash_key(word_start[first], word_stop[last])
+    kept = is_readable & ~np.isin(key, _VAGUE_KEYS, kind="sort")
+    first, last, key = first[kept], last[kept], key[kept]
+    start, stop = word_start[first], word_stop[last]
+
+    parts = np.zeros((len(key), 2), np.uint64)
+    long = np.flatnonzero(last > first)
+    parts[long, 0] = hash_key(start[long], word_stop[last[long] - 1])
+    parts[long, 1] = hash_key(word_start[first[long] + 1], stop[long])
+
+    sentence, sentence_start, sentence_hash = _find_sentences(role, tokens["spelling"], start)
+    text_stops = np.cumsum([len(text) for text in normalized])
+    return Phrases(
+        text="".join(normalized),
+        start=offsets[start],
+        stop=offsets[stop],
+        spelling=RunHasher(tokens["spelling"], tokens["length"])(start, stop),
+        key=key,
+        parts=parts,
+        is_compound=~joined[first - 1] & ~joined[last],
+        sentence=sentence,
+        sentence_hash=sentence_hash,
+        sentence_text=np.searchsorted(text_stops, offsets[sentence_start + 1]),
+    )
+
+
+def _find_words(role: NDArray[np.uint8], joins: NDArray[np.uint8]) -> tuple[Indices, ...]:
+    """Each word's noun, first token, and the token after its last."""
+    noun = np.flatnonzero(role >= Role.NUMERAL)
+    own, before, after = role[noun], role[noun - 1], role[noun + 1]
+    follows_number = (before == Role.NUMBER) | (before == Role.NUMERAL)
+    is_unit = follows_number & ((own == Role.COUNTER) | (joins[noun] & Joins.HYPHEN > 0))
+    is_number = (own == Role.NUMERAL) & (follows_number | (after != Role.NOUN))
+    noun = noun[~is_unit & ~is_number & (after != Role.ADJECTIVE_SUFFIX)]
+    start, stop = noun.copy(), noun + 1
+    for _ in range(2):  # 中+小+企業, 高齢+化+率
+        start -= role[start - 1] == Role.PREFIX
+        stop += role[stop] == Role.SUFFIX
+    has_model_number = (role[stop] == Role.NUMBER) & (joins[noun] & joins[stop] & Joins.DIGITS > 0)
+    return noun, start, stop + has_model_number
+
+
+def _joined_to_next(
+    role: NDArray[np.uint8], joins: NDArray[np.uint8], noun: Indices, start: Indices, stop: Indices
+) -> NDArray[np.bool_]:
+    """Whether each word and the next are in one compound. False for the last word."""
+    gap_token, gap = stop[:-1], start[1:] - stop[:-1]
+    accepted = joins[noun[:-1]] & joins[gap_token] & joins[noun[1:]] > 0
+    bridged = (gap == 1) & (role[gap_token] == Role.JOINER) & accepted
+    return np.append((gap == 0) | bridged, False)
+
+
+def _enumerate_runs(joined: NDArray[np.bool_], vague: NDArray[np.bool_]) -> tuple[Indices, Indices]:
+    """The first and last word of every run of joined words, except vague words by themselves."""
+    firsts = [np.flatnonzero(~vague)]
+    first = np.arange(len(vague))
+    for n_words in range(1, MAX_WORDS_PER_PHRASE):
+        first = first[joined[first + n_words - 1]]
+        firsts.append(first)
+    lasts = [first + extra for extra, first in enumerate(firsts)]
+    return np.concatenate(firsts), np.concatenate(lasts)
+
+
+def _find_sentences(
+    role: NDArray[np.uint8], spelling: NDArray[np.uint64], phrase_start: Indices
+) -> tuple[Indices, Indices, NDArray[np.uint64]]:
+    """Each phrase's sentence, and the first token and hash of the sentences that have a phrase."""
+    is_end = role == Role.SENTENCE_END
+    bounds = np.concatenate([[0], np.flatnonzero(is_end) + 1])
+    sentence = np.cumsum(is_end)[phrase_start]
+    has_phrase = np.bincount(sentence, minlength=len(bounds) - 1) > 0
+    is_wording = ~is_end & (role != Role.NUMBER) & (role != Role.JOINER)
+    # Squaring keeps sentences apart whose characters merely add up alike.
+    hashes = np.add.reduceat(spelling * spelling * is_wording, bounds[:-1])
+    return np.cumsum(has_phrase)[sentence] - 1, bounds[:-1][has_phrase], hashes[has_phrase]

@@ -1,0 +1,61 @@
+"""MeCab with unidic-lite. Only strings leave this module, as fugashi's nodes go stale."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+import fugashi
+import unidic_lite
+
+from language.normalize import LINE_END, SPACE
+
+# MeCab crashes on millions of characters, and is quadratic in a run of one script.
+_PIECE = re.compile(
+    rf".{{1,2000}}\Z|.{{1,2000}}{LINE_END}|.{{1,2000}}{SPACE}|.{{1,2000}}", re.DOTALL
+)
+_DICTIONARY = Path(unidic_lite.DICDIR)
+
+
+class Tagger:
+    """Splits normalised text into tags: a token's surface, a tab, and its context id.
+
+    The context id fixes the part of speech, and printing it spares MeCab from reading the
+    token's features, which is a quarter of its time. One thread may use a tagger at a time.
+    """
+
+    def __init__(self) -> None:
+        self._tags = _mecab(known=r"%m\t%phl\n", unknown=r"%m\t%phl\n")
+        self._lemmas = _mecab(known=r"%f[1]\t%f[7]\n", unknown=r"\t%m\n")
+        lines = (_DICTIONARY / "left-id.def").read_text(encoding="utf-8").splitlines()
+        self._parts_of_speech = {
+            context_id: tuple(features.split(",")[:3])
+            for context_id, features in (line.split(" ", 1) for line in lines)
+        }
+
+    def tag(self, text: str) -> Iterator[list[str]]:
+        """The tags of a text, a piece at a time. Their surfaces add up to the text."""
+        for piece in _PIECE.findall(text):
+            yield self._tags.parse(piece).split("\n")
+
+    def read(self, tag: str) -> tuple[str, tuple[str, ...]]:
+        """A tag's surface, and the first three levels of its UniDic part of speech."""
+        surface, context_id = tag.split("\t")
+        return surface, self._parts_of_speech[context_id]
+
+    def standard_spelling(self, noun: str) -> str:
+        """The dictionary's spelling of a noun, such as 子供 for 子ども.
+
+        Names stay as written: their lemma is a reading, which would merge 伊藤 with 伊東.
+        """
+        fields = self._lemmas.parse(noun).split("\t")
+        if len(fields) != 2 or fields[0] != "普通名詞":
+            return noun
+        return str(fields[1].partition("-")[0] or noun)
+
+
+def _mecab(*, known: str, unknown: str) -> fugashi.GenericTagger:
+    # The dictionary is named, because an installed `unidic` package would take its place.
+    dictionary = ["-d", str(_DICTIONARY), "-r", str(_DICTIONARY / "mecabrc")]
+    output = ["-O", "", "-F", known, "-U", unknown, "-E", ""]
+    return fugashi.GenericTagger(shlex.join(dictionary + output))

@@ -1,0 +1,60 @@
+"""A corpus's terms, and where they stand in a text."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.boilerplate import is_boilerplate
+from language.normalize import original_offsets
+from language.phrases import find_phrases
+
+
+class Mention(NamedTuple):
+    start: int  # code points into the text as given
+    stop: int
+    term: int
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Terms are numbered by falling number of articles. The numbers are the counts' columns."""
+
+    spellings: NDArray[np.uint8]  # each term's commonest spelling in UTF-8, end to end
+    spelling_offsets: NDArray[np.intp]  # (n_terms + 1,)
+    keys: NDArray[np.uint64]  # (n_terms,), ascending
+    key_terms: NDArray[np.intp]  # the term of each key
+    repeated_sentences: NDArray[np.uint64]  # hashes, ascending
+    repeats: NDArray[np.intp]  # the number of articles with each of those sentences
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, term: int) -> str:
+        start, stop = self.spelling_offsets[term : term + 2]
+        return self.spellings[start:stop].tobytes().decode()
+
+    def mentions(self, text: str) -> list[Mention]:
+        """Exactly the occurrences that are counted for this text, in order. They may nest."""
+        phrases = find_phrases([text])
+        boilerplate = is_boilerplate(
+            look_up(phrases.sentence_hash, self.repeated_sentences, self.repeats, default=1),
+            np.bincount(phrases.sentence),
+            phrases.sentence_text,
+        )
+        term = look_up(phrases.key, self.keys, self.key_terms, default=-1)
+        counted = (term >= 0) & ~boilerplate[phrases.sentence]
+        offsets = original_offsets(text)
+        columns = offsets[phrases.start[counted]], offsets[phrases.stop[counted]], term[counted]
+        return sorted(map(Mention, *(column.tolist() for column in columns)))
+
+
+def look_up(
+    wanted: NDArray[np.uint64], keys: NDArray[np.uint64], values: NDArray[np.intp], *, default: int
+) -> NDArray[np.intp]:
+    """The value of each wanted key. `keys` is ascending."""
+    if len(keys) == 0:
+        return np.full(wanted.shape, default)
+    position = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[position] == wanted, values[position], default)
