@@ -1,0 +1,187 @@
+"""The public face of the package, after scikit-learn's conventions."""
+
+import sys
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse, safely_cast_index_arrays
+
+from clustering.effort import Effort
+from clustering.scoring import route_by_scores
+from clustering.tree import Tree
+
+CRITERIA = ("topic", "variance")
+
+# Up to here a float holds every value, and every midpoint between two, exactly.
+_MAX_VALUE = 2**51
+_PARAMETERS = ("criterion", "leaf_size", "max_branches", "max_depth")
+
+
+class KeywordTree:
+    """Clusters the rows of an articles-by-terms table into a tree of readable rules.
+
+    Args:
+        criterion: `"topic"` gives each branch weighted keywords, and the highest sum wins.
+            `"variance"` is Tanaka's method, with one `count > threshold` a branch.
+        leaf_size: `variance` splits any node that is larger; `topic` aims at this size.
+        max_branches: The most branches a node may have, the rest included. By default `topic`
+            makes about twelve, and `variance` as many as the spine has.
+        max_depth: 1 stops at the main branches.
+
+    Attributes:
+        tree_: The nodes and their rules.
+        labels_: Each training row's main branch, from 0.
+        effort_: The paper's Table 2 for a `variance` fit, otherwise None.
+    """
+
+    tree_: Tree
+    labels_: NDArray[np.int64]
+    effort_: Effort | None
+    n_features_in_: int
+
+    def __init__(
+        self,
+        criterion: str = "topic",
+        leaf_size: int = 20,
+        max_branches: int | None = None,
+        max_depth: int | None = None,
+    ) -> None:
+        self.criterion = criterion
+        self.leaf_size = leaf_size
+        self.max_branches = max_branches
+        self.max_depth = max_depth
+
+    def fit(
+        self,
+        counts: Any,
+        y: object = None,
+        *,
+        hints: Any = None,
+        on_progress: Callable[[float], None] = lambda share_done: None,
+    ) -> Self:
+        """Build the tree from an integer array or sparse matrix. `y` is ignored.
+
+        `hints` is an optional articles-by-anything table whose non-zeros mark what articles have
+        in common beside their terms, such as a footer. It draws them to one main branch of a
+        `topic` tree as far as their terms agree. It is never part of a rule.
+        """
+        self._check_parameters()
+        table = self._as_table(counts)
+        if table.shape[0] == 0:
+            raise ValueError("The table has no rows.")
+        max_depth = int(self.max_depth or sys.maxsize)
+        # The builders are imported late: they load numba, which readers of a tree can do without.
+        if self.criterion == "variance":
+            from clustering.variance import build_variance_tree
+
+            self.tree_, self.effort_ = build_variance_tree(
+                table,
+                leaf_size=int(self.leaf_size),
+                max_branches=int(self.max_branches or sys.maxsize),
+                max_depth=max_depth,
+            )
+        else:
+            from clustering.topic import build_topic_tree
+
+            self.effort_ = None
+            self.tree_ = build_topic_tree(
+                table,
+                _as_hints(hints, table.shape[0]),
+                leaf_size=self.leaf_size,
+                max_branches=self.max_branches,
+                max_depth=max_depth,
+                on_progress=on_progress,
+            )
+        self.labels_ = self.tree_.main_branches()
+        self.n_features_in_ = table.shape[1]
+        return self
+
+    def fit_predict(self, counts: Any, y: object = None, **fit_params: Any) -> NDArray[np.int64]:
+        return self.fit(counts, **fit_params).labels_
+
+    def apply(self, counts: Any) -> NDArray[np.int64]:
+        """The leaf to which the rules send each row, as a node of `tree_`."""
+        if not hasattr(self, "tree_"):
+            raise ValueError("This KeywordTree is not fitted yet. Call fit first.")
+        table = self._as_table(counts)
+        if table.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"The table has {table.shape[1]} columns; the tree has {self.n_features_in_}."
+            )
+        if self.criterion == "topic":
+            return route_by_scores(self.tree_, table)
+        from clustering.variance import route_by_thresholds
+
+        return route_by_thresholds(self.tree_, table)
+
+    def predict(self, counts: Any) -> NDArray[np.int64]:
+        """Each row's main branch, numbered as in `labels_`."""
+        leaves = self.apply(counts)
+        return self.labels_[self.tree_.order[self.tree_.start[leaves]]]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _PARAMETERS}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := sorted(set(params) - set(_PARAMETERS)):
+            raise ValueError(f"Unknown parameters {unknown}; there are {_PARAMETERS}.")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self.get_params().items())
+        return f"KeywordTree({arguments})"
+
+    def __sklearn_tags__(self) -> Any:
+        """Lets a `Pipeline` end in this class. Only scikit-learn calls it."""
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        return Tags("clusterer", TargetTags(required=False), input_tags=InputTags(sparse=True))
+
+    def _check_parameters(self) -> None:
+        if self.criterion not in CRITERIA:
+            raise ValueError(f"criterion is {self.criterion!r}; choose one of {CRITERIA}.")
+        for name in ("leaf_size", "max_branches", "max_depth"):
+            value = getattr(self, name)
+            is_unset = value is None and name != "leaf_size"
+            if not is_unset and not (isinstance(value, Integral) and int(value) >= 1):
+                raise ValueError(f"{name} is {value!r}; it must be a whole number from 1.")
+
+    def _as_table(self, counts: Any) -> csr_array:
+        """Canonical CSR with 32-bit indices. The caller's arrays are never written to."""
+        values = counts if issparse(counts) else np.asarray(counts)
+        if values.ndim != 2 or values.dtype.kind not in "biuf":
+            raise ValueError("Expected a two-dimensional table of integers, articles by terms.")
+        table = csr_array(values)
+        if table.dtype.kind == "f" and (np.isinf(table.data).any() or np.modf(table.data)[0].any()):
+            raise ValueError("The table holds fractions, NaN or infinity; expected integers.")
+        lowest, highest = int(table.data.min(initial=0)), int(table.data.max(initial=0))
+        if max(-lowest, highest) > _MAX_VALUE:
+            raise ValueError(f"Values must lie between -{_MAX_VALUE} and {_MAX_VALUE}.")
+        if lowest < 0 and self.criterion == "topic":
+            raise ValueError("The topic criterion needs counts, and the table has negative values.")
+        indices, offsets = safely_cast_index_arrays(table)
+        data = table.data if table.dtype == np.int32 else table.data.astype(np.int64)
+        table = csr_array((data, indices, offsets), shape=table.shape)
+        if not (table.has_canonical_format and data.all()):
+            table = table.copy()
+            table.sum_duplicates()
+            table.eliminate_zeros()
+        return table
+
+
+def _as_hints(hints: Any, n_rows: int) -> csr_array | None:
+    if hints is None:
+        return None
+    table = (csr_array(hints) != 0).astype(np.float32)
+    if table.shape[0] != n_rows:
+        raise ValueError(f"hints has {table.shape[0]} rows, and counts has {n_rows}.")
+    return table
+
+
+def compile_kernels(criterion: str) -> None:
+    """Load a criterion's machine code, compiling it if this is the first use after install."""
+    KeywordTree(criterion, leaf_size=1).fit(np.eye(4, dtype=np.int32))

@@ -1,0 +1,279 @@
+"""The compiled loops of the `variance` criterion.
+
+The table's non-zero cells are sorted once, by term and then by value. A node owns a slice of them,
+in which each term is one *run*, and reading a run in order gives the term's frequency histogram.
+Handing cells down to the branches keeps that order, so nothing is sorted again.
+
+Terms go by *rank*: their place by falling variation over the whole table, which also breaks ties.
+"""
+
+import heapq
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Records = NDArray[Any]
+Integers = NDArray[np.int64]
+
+NO_TERM = -1
+_STILL_HERE = -1
+# Gains this close are equal: they differ only by the rounding of the last few operations.
+_TIE = 1e-14
+# Added to a variation before it serves as a bound, so that rounding never skips the best term.
+_SLACK = 1e-9
+
+# `level` indexes the table's distinct values, ascending.
+CELL = np.dtype([("row", np.int32), ("rank", np.int32), ("level", np.int32)])
+NODE = np.dtype(
+    [(name, np.int64) for name in ("start", "stop", "first_cell", "stop_cell", "depth")]
+    + [("n_branches", np.int64), ("rank", np.int64), ("threshold", float), ("gain", float)]
+)
+
+
+@njit(cache=True, nogil=True)
+def grow(
+    cells: Records,
+    values: Integers,
+    n_rows: int,
+    n_terms: int,
+    leaf_size: int,
+    max_branches: int,
+    max_depth: int,
+) -> tuple[Records, Integers, int, int]:
+    """The nodes breadth first, the order of rows, the terms evaluated and the thresholds tried."""
+    spare = np.empty_like(cells)
+    _sort_by(cells["level"], len(values), cells, spare)
+    _sort_by(spare["rank"], n_terms, spare, cells)
+
+    order = np.arange(n_rows)
+    branch_of = np.empty(n_rows, np.int32)
+    keys = np.empty(max(len(cells), n_rows), np.int32)
+    tally = np.zeros(2, np.int64)
+    nodes = np.zeros(2 * n_rows, NODE)
+    nodes[0].stop, nodes[0].stop_cell, nodes[0].rank = n_rows, len(cells), NO_TERM
+    n_nodes = 1
+    for number in range(len(nodes)):
+        node = nodes[number]
+        if node.stop - node.start <= leaf_size or node.depth >= max_depth:
+            continue
+        rows, own = order[node.start : node.stop], cells[node.first_cell : node.stop_cell]
+        node.n_branches = _split_along_spine(
+            rows, own, spare, values, leaf_size, max_branches, branch_of, nodes[n_nodes:], tally
+        )
+        if node.n_branches == 0:
+            continue
+
+        unsorted_rows = rows.copy()
+        for i in range(len(rows)):
+            keys[i] = branch_of[rows[i]]
+        row_stops = _sort_by(keys, node.n_branches, unsorted_rows, rows)
+        for i in range(len(own)):
+            keys[i], spare[i] = branch_of[own[i].row], own[i]
+        cell_stops = _sort_by(keys, node.n_branches, spare[: len(own)], own)
+        start, first_cell = node.start, node.first_cell
+        for i in range(node.n_branches):
+            branch = nodes[n_nodes + i]
+            branch.start, branch.stop = start, node.start + row_stops[i]
+            branch.first_cell, branch.stop_cell = first_cell, node.first_cell + cell_stops[i]
+            branch.depth = node.depth + 1
+            start, first_cell = branch.stop, branch.stop_cell
+        n_nodes += node.n_branches
+    return nodes[:n_nodes], order, tally[0], tally[1]
+
+
+@njit
+def _split_along_spine(
+    rows: Integers,
+    cells: Records,
+    spare: Records,
+    values: Integers,
+    leaf_size: int,
+    max_branches: int,
+    branch_of: NDArray[np.int32],
+    branches: Records,
+    tally: Integers,
+) -> int:
+    """Split off one branch after another, writing their rules and their rows' `branch_of`.
+
+    Returns the number of branches, the rest included, or 0 if no term varies.
+
+    This is the paper's term skipping with a tighter bound. A gain never exceeds the term's
+    variation, and variation only falls as articles leave, so the last one computed is a bound.
+    """
+    for row in rows:
+        branch_of[row] = _STILL_HERE
+    n_here, n_split = len(rows), 0
+    heap = _list_runs(cells, values, n_here)
+    heapq.heapify(heap)
+    while n_here > leaf_size and n_split < max_branches - 1:
+        gain, threshold, rank, best_run = 0.0, 0.0, NO_TERM, cells[:0]
+        evaluated = heap[:0]
+        while len(heap) > 0 and -heap[0][0] >= gain:
+            _, start, stop = heapq.heappop(heap)
+            stop = start + _move_departed_to_end(cells[start:stop], spare, branch_of)
+            run = cells[start:stop]
+            variation, run_gain, run_threshold, n_tests = _evaluate(run, values, n_here)
+            tally[0] += 1
+            tally[1] += n_tests
+            if n_tests == 0:
+                continue
+            evaluated.append((-variation * (1 + _SLACK), start, stop))
+            is_tie = abs(run_gain - gain) <= _TIE * gain
+            if run[0].rank < rank if is_tie else run_gain > gain:
+                gain, threshold, rank, best_run = run_gain, run_threshold, run[0].rank, run
+        if rank == NO_TERM:
+            break
+        for entry in evaluated:
+            heapq.heappush(heap, entry)
+        n_here -= _send_away(rows, best_run, values, threshold, branch_of, n_split)
+        branch = branches[n_split]
+        branch.rank, branch.threshold, branch.gain = rank, threshold, gain
+        n_split += 1
+
+    if n_split == 0:
+        return 0
+    for row in rows:
+        if branch_of[row] == _STILL_HERE:
+            branch_of[row] = n_split
+    branches[n_split].rank = NO_TERM
+    return n_split + 1
+
+
+@njit
+def _list_runs(cells: Records, values: Integers, n_rows: int) -> list[tuple[float, int, int]]:
+    """Each term's negated bound, and the start and stop of its run."""
+    runs = [(0.0, 0, 0) for _ in range(0)]  # the comprehension gives numba the type
+    start, total, squares = 0, 0.0, 0.0
+    for i in range(len(cells)):
+        value = float(values[cells[i].level])
+        total += value
+        squares += value * value
+        if i + 1 == len(cells) or cells[i + 1].rank != cells[i].rank:
+            runs.append((total * total / n_rows - squares * (1 + _SLACK), start, i + 1))
+            start, total, squares = i + 1, 0.0, 0.0
+    return runs
+
+
+@njit
+def _move_departed_to_end(run: Records, spare: Records, branch_of: NDArray[np.int32]) -> int:
+    """Returns how many cells remain. A branch's cells all move at once, and so stay in order."""
+    n_kept = n_departed = 0
+    for i in range(len(run)):
+        if branch_of[run[i].row] == _STILL_HERE:
+            run[n_kept] = run[i]
+            n_kept += 1
+        else:
+            spare[n_departed] = run[i]
+            n_departed += 1
+    for i in range(n_departed):
+        run[n_kept + i] = spare[i]
+    return n_kept
+
+
+@njit
+def _evaluate(run: Records, values: Integers, n_rows: int) -> tuple[float, float, float, int]:
+    """One term's variation, best gain and its threshold, and the number of thresholds tried."""
+    if len(run) == 0:
+        return 0.0, 0.0, 0.0, 0
+    n_zeros = n_rows - len(run)
+    lowest = values[run[0].level]
+    if n_zeros > 0:
+        lowest = min(lowest, 0)
+    # Sums are taken above the lowest value, which keeps them small enough to be exact.
+    total = -float(lowest) * n_zeros
+    for cell in run:
+        total += values[cell.level] - lowest
+
+    variation = best_gain = threshold = sum_below = 0.0
+    i = n_below = n_tests = previous = 0
+    while n_below < n_rows:
+        # The histogram's next bin. The zeros have no cells, and come after any negative values.
+        if n_zeros > 0 and (i == len(run) or values[run[i].level] > 0):
+            value, frequency, n_zeros = 0, n_zeros, 0
+        else:
+            first = i
+            while i < len(run) and run[i].level == run[first].level:
+                i += 1
+            value, frequency = values[run[first].level], i - first
+        if n_below > 0:
+            n_tests += 1
+            contrast = total * n_below - sum_below * n_rows
+            gain = contrast * contrast / (float(n_rows) * n_below * (n_rows - n_below))
+            if gain > best_gain * (1 + _TIE):
+                best_gain, threshold = gain, (previous + value) / 2
+        variation += frequency * (value - lowest - total / n_rows) ** 2
+        sum_below += float(value - lowest) * frequency
+        n_below += frequency
+        previous = value
+    return variation, best_gain, threshold, n_tests
+
+
+@njit
+def _send_away(
+    rows: Integers,
+    run: Records,
+    values: Integers,
+    threshold: float,
+    branch_of: NDArray[np.int32],
+    branch: int,
+) -> int:
+    """Give the rows above the threshold to a branch, and count them."""
+    n_sent = 0
+    if threshold < 0:
+        # Rows without a cell leave too, so send every row and take back the low ones.
+        for row in rows:
+            if branch_of[row] == _STILL_HERE:
+                branch_of[row] = branch
+                n_sent += 1
+    for cell in run:
+        was_sent, is_above = branch_of[cell.row] == branch, values[cell.level] > threshold
+        branch_of[cell.row] = branch if is_above else _STILL_HERE
+        n_sent += int(is_above) - int(was_sent)
+    return n_sent
+
+
+@njit
+def _sort_by(keys: NDArray[np.int32], n_keys: int, items: Records, out: Records) -> Integers:
+    """A stable counting sort of `items` into `out`. Returns where each key's items stop."""
+    position = np.zeros(n_keys + 1, np.int64)
+    for i in range(len(items)):
+        position[keys[i] + 1] += 1
+    for key in range(n_keys):
+        position[key + 1] += position[key]
+    for i in range(len(items)):
+        out[position[keys[i]]] = items[i]
+        position[keys[i]] += 1
+    return position
+
+
+@njit(cache=True, nogil=True)
+def descend(
+    row_offsets: Integers,
+    terms: Integers,
+    values: Integers,
+    n_terms: int,
+    branch_offsets: Integers,
+    rule_offsets: Integers,
+    rule_terms: Integers,
+    thresholds: NDArray[np.float64],
+) -> Integers:
+    """The leaf of each row of a CSR matrix."""
+    leaves = np.zeros(len(row_offsets) - 1, np.int64)
+    dense = np.zeros(n_terms, np.int64)
+    for row in range(len(leaves)):
+        for i in range(row_offsets[row], row_offsets[row + 1]):
+            dense[terms[i]] = values[i]
+        node = 0
+        while branch_offsets[node] < branch_offsets[node + 1]:
+            node, rest = branch_offsets[node], branch_offsets[node + 1] - 1
+            while node < rest:
+                rule = rule_offsets[node]
+                if dense[rule_terms[rule]] > thresholds[rule]:
+                    break
+                node += 1
+        leaves[row] = node
+        for i in range(row_offsets[row], row_offsets[row + 1]):
+            dense[terms[i]] = 0
+    return leaves

@@ -1,0 +1,85 @@
+"""The tree as parallel arrays. Builders fill it; nothing here depends on the criterion."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = 0
+
+
+class Rule(NamedTuple):
+    terms: NDArray[np.int64]  # most telling first
+    values: NDArray[np.float64]  # weights, or the threshold
+    coverage: NDArray[np.float64]  # the share of the branch's articles that each term speaks for
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Nodes are numbered breadth first, so each node's branches have consecutive numbers.
+
+    A branch's rule is a list of terms with a value each: one term and its threshold under
+    `variance`, many terms and their weights under `topic`. The root has no rule. Any other node
+    without one is its parent's last branch, and holds the rest of the parent's articles.
+    """
+
+    branch_offsets: NDArray[np.int64]  # (n_nodes + 1,): a node's branches, as a range of nodes
+    order: NDArray[np.int64]  # (n_articles,): rows, arranged so that each node's are one slice
+    start: NDArray[np.int64]  # (n_nodes,): that slice
+    stop: NDArray[np.int64]
+    rule_offsets: NDArray[np.int64]  # (n_nodes + 1,): a node's slice of the arrays of `Rule`
+    rule_terms: NDArray[np.int64]
+    rule_values: NDArray[np.float64]
+    rule_coverage: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def branches(self, node: int) -> range:
+        return range(self.branch_offsets[node], self.branch_offsets[node + 1])
+
+    def parent(self, node: int) -> int:
+        """The node that this one is a branch of; -1 for the root."""
+        return int(np.searchsorted(self.branch_offsets, node, side="right")) - 1
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one, both included."""
+        path = [node]
+        while path[-1] != ROOT:
+            path.append(self.parent(path[-1]))
+        return path[::-1]
+
+    def rows(self, node: int) -> NDArray[np.int64]:
+        return self.order[self.start[node] : self.stop[node]]
+
+    def size(self, node: int) -> int:
+        return int(self.stop[node] - self.start[node])
+
+    def rule(self, node: int) -> Rule:
+        span = slice(self.rule_offsets[node], self.rule_offsets[node + 1])
+        return Rule(self.rule_terms[span], self.rule_values[span], self.rule_coverage[span])
+
+    def is_rest(self, node: int) -> bool:
+        return node != ROOT and bool(self.rule_offsets[node] == self.rule_offsets[node + 1])
+
+    def leaf_of(self, row: int) -> int:
+        position = np.flatnonzero(self.order == row)[0]
+        holders = np.flatnonzero((self.start <= position) & (position < self.stop))
+        return int(holders[-1])
+
+    def main_branches(self) -> NDArray[np.int64]:
+        """Each row's place among the root's branches; 0 if the root is a leaf."""
+        sizes = [self.size(branch) for branch in self.branches(ROOT)] or [len(self.order)]
+        labels = np.empty(len(self.order), np.int64)
+        labels[self.order] = np.repeat(np.arange(len(sizes)), sizes)
+        return labels
+
+    def walk(self) -> Iterator[tuple[int, int]]:
+        """Every node with its depth, in reading order."""
+        stack = [(ROOT, 0)]
+        while stack:
+            node, depth = stack.pop()
+            yield node, depth
+            stack.extend((branch, depth + 1) for branch in reversed(self.branches(node)))

@@ -1,0 +1,85 @@
+"""Tanaka's criterion: split on the `count(term) > threshold` that removes the most variation.
+
+The paper's tree is binary. Its right spines are stored flat: a node's branches are the left
+children along its spine, in order, and then the rest.
+"""
+
+import time
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from clustering import spine
+from clustering.effort import Effort, count_ward_cells
+from clustering.tree import Tree
+
+
+def build_variance_tree(
+    counts: csr_array, *, leaf_size: int, max_branches: int, max_depth: int
+) -> tuple[Tree, Effort]:
+    started = time.perf_counter()
+    n_articles, n_terms = counts.shape
+    # Nearly all counts are 1, and leaving those out makes the sort short.
+    values = np.union1d(counts.data[counts.data != 1], [1]).astype(np.int64)
+    variation = _scaled_variation(counts, largest=int(np.abs(values).max()))
+    by_variation = np.argsort(-variation, stable=True)
+    rank = np.argsort(by_variation).astype(np.int32)
+
+    cells = np.empty(counts.nnz, spine.CELL)
+    cells["row"] = np.repeat(np.arange(n_articles, dtype=np.int32), np.diff(counts.indptr))
+    cells["rank"] = rank[counts.indices]
+    cells["level"] = np.searchsorted(values, counts.data)
+    nodes, order, n_evaluated, n_tests = spine.grow(
+        cells, values, n_articles, n_terms, leaf_size, max_branches, max_depth
+    )
+
+    has_rule = nodes["rank"] != spine.NO_TERM
+    splits = nodes[has_rule]
+    tree = Tree(
+        branch_offsets=np.cumsum(np.r_[1, nodes["n_branches"]]),
+        order=order,
+        start=nodes["start"].copy(),
+        stop=nodes["stop"].copy(),
+        rule_offsets=np.cumsum(np.r_[0, has_rule]),
+        rule_terms=by_variation[splits["rank"]],
+        rule_values=splits["threshold"].copy(),
+        rule_coverage=np.ones(len(splits)),
+    )
+    # The paper goes down the ranks until a term's initial variation is at most the best gain.
+    initial = variation[by_variation].astype(float) / n_articles
+    by_paper = np.maximum(np.searchsorted(-initial, -splits["gain"]), splits["rank"] + 1)
+    return tree, Effort(
+        n_articles=n_articles,
+        n_terms=n_terms,
+        n_splits=len(splits),
+        terms_per_split=n_evaluated / max(len(splits), 1),
+        terms_per_split_by_paper_bound=float(by_paper.sum()) / max(len(splits), 1),
+        n_split_tests=n_tests,
+        n_ward_cells=count_ward_cells(n_articles),
+        seconds=time.perf_counter() - started,
+    )
+
+
+def route_by_thresholds(tree: Tree, counts: csr_array) -> NDArray[np.int64]:
+    """Each row's leaf: at every node, the first branch whose threshold it exceeds."""
+    leaves: NDArray[np.int64] = spine.descend(
+        counts.indptr.astype(np.int64),
+        counts.indices.astype(np.int64),
+        counts.data.astype(np.int64),
+        counts.shape[1],
+        *map(np.array, (tree.branch_offsets, tree.rule_offsets, tree.rule_terms, tree.rule_values)),
+    )
+    return leaves
+
+
+def _scaled_variation(counts: csr_array, *, largest: int) -> NDArray[np.int64 | np.object_]:
+    """Each term's variation times the number of articles: an integer, so that ties are exact."""
+    n_articles, n_terms = counts.shape
+    values = counts.data.astype(np.int64 if n_articles * largest**2 < 2**63 else object)
+    sums, squares = np.zeros((2, n_terms), values.dtype)
+    np.add.at(sums, counts.indices, values)
+    np.add.at(squares, counts.indices, values * values)
+    if n_articles * int(squares.max(initial=0)) >= 2**63:
+        sums, squares = sums.astype(object), squares.astype(object)
+    return np.asarray(n_articles * squares - sums * sums)
