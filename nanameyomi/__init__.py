@@ -1,0 +1,1 @@
+"""Nanameyomi: skim thousands of articles as a tree of keywords."""

@@ -1,0 +1,3 @@
+from nanameyomi.cli import main
+
+main(prog_name="nanameyomi")

@@ -1,0 +1,205 @@
+"""The commands and their options."""
+
+import io
+import sqlite3
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nanameyomi.cli.output import ProgressLine, plain, print_json, print_row, tell
+from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
+from nanameyomi.messages import Problem
+
+Command = Callable[..., None]
+
+_corpus = click.argument("corpus")
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+_criterion = click.option(
+    "--criterion",
+    type=click.Choice(CRITERIA),
+    help="topic: weighted keywords. variance: Tanaka's method. [default: the corpus's, or topic]",
+)
+_leaf_size = click.option(
+    "--leaf-size",
+    type=click.IntRange(1, MAX_LEAF_SIZE),
+    help="Articles in a leaf. [default: the corpus's, or 20]",
+)
+
+
+def _branches(*, required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        "--branches",
+        "max_branches",
+        type=click.IntRange(1, MAX_BRANCHES),
+        required=required,
+        help="The most branches that a node may have, the rest included.",
+    )
+
+
+def _tree_options(command: Command) -> Command:
+    return _criterion(_leaf_size(_branches()(command)))
+
+
+def _server_options(command: Command) -> Command:
+    host = click.option("--host", help="A loopback address. [default: 127.0.0.1]")
+    port = click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, if free]")
+    browser = click.option("--no-browser", is_flag=True, help="Do not open a browser window.")
+    return host(port(browser(command)))
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in its own code page
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except (Problem, OSError, sqlite3.Error) as error:
+            raise click.ClickException(plain(str(error))) from error
+
+
+@click.group(cls=_Group, invoke_without_command=True)
+@_server_options
+@click.version_option(package_name="nanameyomi")
+@click.pass_context
+def main(context: click.Context, /, **options: Any) -> None:
+    """Skim thousands of articles as a tree of keywords. With no command, start the web app.
+
+    Corpora are kept in $NANAMEYOMI_HOME, by default your user data folder.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(serve, **options)
+    elif any(options.values()):
+        raise click.UsageError("Put the options after the command.")
+
+
+@main.command()
+@_server_options
+def serve(host: str | None, port: int | None, no_browser: bool) -> None:
+    """Start the web app."""
+    from nanameyomi.ui.server import serve
+
+    serve(host, port, open_browser=not no_browser)
+
+
+@main.command("import")
+@_corpus
+@click.argument(
+    "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
+)
+@click.option("--text-column", help="The column with the text. [default: guessed, as are the next]")
+@click.option("--title-column", help='The column with the headline; "" for none.')
+@click.option("--date-column", help='The column with the date; "" for none.')
+@click.option("--id-column", help='The column with the id; "" for none.')
+@click.option("--encoding", help="Such as utf-8 or cp932.")
+@_tree_options
+def import_(corpus: str, paths: list[Path], encoding: str | None, **options: Any) -> None:
+    """Create or extend a corpus from CSV, JSON Lines, text, .zip and .gz files, or folders.
+
+    Example: nanameyomi import news 2024.csv 2025.zip
+    """
+    from nanameyomi.corpus.build import import_files
+    from nanameyomi.ingest import EVERY_LAYOUT, ROLES, Reading
+
+    columns = _given(**{role: options.pop(f"{role}_column") for role in ROLES})
+    reading = Reading(encoding, {EVERY_LAYOUT: columns})
+    files = [(path.name or str(path), path) for path in paths]
+    with ProgressLine() as progress:
+        receipt = import_files(corpus, files, reading, _given(**options), progress)
+    for message in receipt.messages():
+        tell(message.text())
+
+
+@main.command()
+@_corpus
+@_tree_options
+def rebuild(corpus: str, **options: Any) -> None:
+    """Build a corpus's tree again and store it.
+
+    Example: nanameyomi rebuild news --criterion variance
+    """
+    from nanameyomi.corpus.build import rebuild
+
+    with ProgressLine() as progress:
+        rebuild(corpus, _given(**options), progress)
+
+
+@main.command("list")
+@_json
+def list_(as_json: bool) -> None:
+    """List the corpora: name, articles, criterion and leaf size."""
+    from nanameyomi.corpus.library import list_corpora
+
+    listing = list_corpora()
+    for entry in listing.entries:
+        row = {
+            "name": entry.name,
+            "n_articles": entry.build.n_articles,
+            "criterion": entry.build.settings.criterion,
+            "leaf_size": entry.build.settings.leaf_size,
+        }
+        if as_json:
+            print_json(row)
+        else:
+            print_row(*row.values())
+    for problem in listing.unreadable.values():
+        tell(str(problem))
+
+
+@main.command()
+@_corpus
+@_json
+def articles(corpus: str, as_json: bool) -> None:
+    """Print the stored articles in import order: id, date and headline, or all with --json."""
+    from language.lead import headline_and_lead
+    from nanameyomi.corpus import database, library
+
+    with database.connect(library.get(corpus).folder) as stored:
+        for article in stored.articles():
+            if as_json:
+                main_fields = {
+                    name: getattr(article, name) for name in ("id", "title", "text", "date")
+                }
+                print_json(main_fields | article.fields)
+            else:
+                headline, _ = headline_and_lead(article.title, article.text)
+                print_row(article.id, article.date or "", headline)
+
+
+@main.command()
+@_corpus
+@_tree_options
+@click.option("--depth", type=click.IntRange(0), help="Print this many levels; 1 is main keywords.")
+@_json
+def tree(corpus: str, depth: int | None, as_json: bool, **options: Any) -> None:
+    """Print the keyword tree. Options that differ from the corpus's build one just for this.
+
+    Example: nanameyomi tree news --depth 2
+    """
+    from nanameyomi.cli.trees import print_tree
+
+    print_tree(corpus, _given(**options), depth=depth, as_json=as_json)
+
+
+@main.command()
+@_corpus
+@_branches(required=True)
+@_criterion
+@_leaf_size
+@_json
+def groups(corpus: str, as_json: bool, **options: Any) -> None:
+    """Print each article's main branch: id, group and keyword.
+
+    Example: nanameyomi groups news --branches 9
+    """
+    from nanameyomi.cli.trees import print_groups
+
+    print_groups(corpus, _given(**options), as_json=as_json)

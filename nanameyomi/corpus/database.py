@@ -1,0 +1,133 @@
+"""A corpus's SQLite file: its articles, its name, and which index folder is current.
+
+The index is written beside it first, and one transaction then stores new articles and points to
+that index. So a corpus is whole, old or new, at every moment.
+"""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from nanameyomi.corpus.settings import Settings
+from nanameyomi.ingest import Article
+
+# Covers the tables, the index's arrays, and the analysis that made the counts.
+FORMAT_VERSION = 1
+FILE_NAME = "corpus.sqlite"
+
+_SCHEMA = f"""
+PRAGMA page_size = 16384;
+PRAGMA journal_mode = WAL;
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE properties (key TEXT PRIMARY KEY, value TEXT NOT NULL);  -- values are JSON
+CREATE TABLE articles (
+    row INTEGER PRIMARY KEY,  -- from 0 in import order: the article's row in the counts
+    digest BLOB NOT NULL UNIQUE,  -- of all the columns below
+    id TEXT NOT NULL,
+    date TEXT,
+    title TEXT NOT NULL,
+    fields TEXT NOT NULL,  -- a JSON object
+    text TEXT NOT NULL
+);
+CREATE INDEX articles_by_id ON articles (id);
+"""
+_COLUMNS = "id, title, text, date, fields"
+
+
+@dataclass(frozen=True)
+class Build:
+    """The current index and how it was made."""
+
+    index: str  # the folder's name
+    settings: Settings
+    n_articles: int
+    n_terms: int
+    n_main_branches: int
+    finished: str  # ISO, with its zone
+    seconds: float
+    effort: dict[str, Any] | None  # `clustering.Effort`
+
+
+class Database:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def format_version(self) -> int:
+        return int(self._connection.execute("PRAGMA user_version").fetchone()[0])
+
+    def name(self) -> str:
+        return str(self._get("name"))
+
+    def set_name(self, name: str) -> None:
+        self._set("name", name)
+
+    def build(self) -> Build:
+        stored = self._get("build")
+        return Build(**stored | {"settings": Settings(**stored["settings"])})
+
+    def set_build(self, build: Build) -> None:
+        self._set("build", asdict(build))
+
+    def add(self, article: Article) -> bool:
+        """Append an article. False if an identical one is stored."""
+        fields = json.dumps(article.fields, ensure_ascii=False)
+        values = (article.id, article.title, article.text, article.date, fields)
+        digest = hashlib.sha256("\0".join(map(str, values)).encode()).digest()[:16]
+        cursor = self._connection.execute(
+            f"INSERT OR IGNORE INTO articles (row, digest, {_COLUMNS})"
+            " VALUES ((SELECT coalesce(max(row) + 1, 0) FROM articles), ?, ?, ?, ?, ?, ?)",
+            (digest, *values),
+        )
+        return cursor.rowcount == 1
+
+    def reused_ids(self, *, from_row: int) -> list[str]:
+        """The id of each article from this row on that an earlier article has too."""
+        query = """SELECT id FROM articles AS later WHERE row >= ? AND EXISTS
+            (SELECT 1 FROM articles WHERE id = later.id AND row < later.row)"""
+        return [id_ for (id_,) in self._connection.execute(query, (from_row,))]
+
+    def count_characters(self) -> int:
+        query = "SELECT total(length(title) + length(text)) FROM articles"
+        return int(self._connection.execute(query).fetchone()[0])
+
+    def ids(self) -> list[str]:
+        return [id_ for (id_,) in self._connection.execute("SELECT id FROM articles ORDER BY row")]
+
+    def articles(self) -> Iterator[Article]:
+        query = f"SELECT {_COLUMNS} FROM articles ORDER BY row"
+        return map(_article, self._connection.execute(query))
+
+    def article(self, row: int) -> Article:
+        query = f"SELECT {_COLUMNS} FROM articles WHERE row = ?"
+        return _article(self._connection.execute(query, (row,)).fetchone())
+
+    def _get(self, key: str) -> Any:
+        query = "SELECT value FROM properties WHERE key = ?"
+        return json.loads(self._connection.execute(query, (key,)).fetchone()[0])
+
+    def _set(self, key: str, value: Any) -> None:
+        self._connection.execute("REPLACE INTO properties VALUES (?, ?)", (key, json.dumps(value)))
+
+
+def create(folder: Path) -> None:
+    folder.mkdir()
+    with closing(sqlite3.connect(folder / FILE_NAME)) as connection:
+        connection.executescript(_SCHEMA)
+
+
+@contextmanager
+def connect(folder: Path) -> Iterator[Database]:
+    """Whatever is written is committed at the end of the block, or not at all."""
+    address = f"{(folder / FILE_NAME).as_uri()}?mode=rw"  # never creates the file
+    with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection, connection:
+        yield Database(connection)
+
+
+def _article(columns: tuple[Any, ...]) -> Article:
+    id_, title, text, date, fields = columns
+    return Article(id_, title, text, date, json.loads(fields))

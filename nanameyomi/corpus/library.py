@@ -1,0 +1,120 @@
+"""The corpora in the data folder. A corpus's folder has a random name, so names are never paths."""
+
+import hashlib
+import secrets
+import shutil
+import sqlite3
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from nanameyomi.corpus import database
+from nanameyomi.corpus.database import FORMAT_VERSION, Build
+from nanameyomi.messages import Problem
+from nanameyomi.paths import data_folder
+
+MAX_NAME_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class Entry:
+    folder: Path
+    name: str
+    build: Build
+
+    @property
+    def id(self) -> str:
+        """Stays the same through renames and rebuilds, so links use it."""
+        return self.folder.name
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: list[Entry]  # the latest build first
+    unreadable: dict[str, Problem]  # by name, or by folder if the name is lost too
+
+
+def list_corpora() -> Listing:
+    entries, unreadable = [], {}
+    for file in data_folder("corpora").glob(f"*/{database.FILE_NAME}"):
+        try:
+            with database.connect(file.parent) as stored:
+                name, found = stored.name(), stored.format_version()
+                if found > FORMAT_VERSION:
+                    unreadable[name] = Problem(
+                        "newer_format", name=name, found=found, known=FORMAT_VERSION
+                    )
+                else:
+                    entries.append(Entry(file.parent, name, stored.build()))
+        except sqlite3.Error as error:
+            unreadable[str(file)] = Problem("unreadable_file", file=str(file), reason=str(error))
+    return Listing(
+        sorted(entries, key=lambda entry: entry.build.finished, reverse=True), unreadable
+    )
+
+
+def find(name: str) -> Entry | None:
+    name, listing = clean_name(name), list_corpora()
+    if name in listing.unreadable:
+        raise listing.unreadable[name]
+    return next((entry for entry in listing.entries if entry.name == name), None)
+
+
+def get(name: str) -> Entry:
+    if entry := find(name):
+        return entry
+    raise Problem("no_such_corpus", name=name)
+
+
+def rename(name: str, new_name: str) -> None:
+    new_name = clean_name(new_name)
+    if new_name == clean_name(name):
+        return
+    with reserve(name), reserve(new_name):
+        if find(new_name):
+            raise Problem("name_taken", name=new_name)
+        with database.connect(get(name).folder) as stored:
+            stored.set_name(new_name)
+
+
+def delete(name: str) -> None:
+    with reserve(name) as scratch:
+        get(name).folder.rename(scratch)  # gone in one step, however long the files take
+
+
+def publish(folder: Path) -> None:
+    """Make a finished new corpus visible."""
+    folder.rename(data_folder("corpora") / secrets.token_hex(4))
+
+
+@contextmanager
+def reserve(name: str) -> Iterator[Path]:
+    """The sole right to change the corpus of this name, and a scratch path that is cleared after.
+
+    The system releases the lock of a killed process, and the next holder clears what it left.
+    """
+    scratch = data_folder("work") / hashlib.sha256(clean_name(name).encode()).hexdigest()[:32]
+    lock = FileLock(scratch.with_suffix(".lock"), blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise Problem("corpus_busy", name=name) from None
+    try:
+        shutil.rmtree(scratch, ignore_errors=True)
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        lock.release()
+
+
+def clean_name(name: str) -> str:
+    """One spelling of a name: macOS hands over file names with their accents taken apart."""
+    name = unicodedata.normalize("NFC", name).strip()
+    has_control = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
+    if has_control or not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise Problem("bad_name", max_length=MAX_NAME_LENGTH)
+    return name

@@ -1,0 +1,53 @@
+"""Picks from a branch's rule the few keywords that an editor would call it by."""
+
+from collections.abc import Iterator
+
+from clustering import Tree
+from language.vocabulary import Vocabulary
+
+N_KEYWORDS = 4
+_N_CANDIDATES = 16
+# A compound stands in for a word inside it if it is in this share of the word's articles.
+_COMPOUND_SHARE = 0.6
+
+
+def name_branches(
+    tree: Tree, vocabulary: Vocabulary, node: int, names_above: list[str]
+) -> list[list[str]]:
+    """The keywords of each branch of a `topic` node, its name first. The rest has none.
+
+    No two branches get one name, and none repeats a name above it if it has another to offer.
+    """
+    taken: set[str] = set()
+    keywords = []
+    for branch in tree.branches(node):
+        fresh = [word for word in _candidates(tree, vocabulary, branch) if word not in taken]
+        # One character is a poor name (県, 男), and so is a piece of a name that is already given.
+        fresh.sort(key=lambda word: (any(word in name for name in names_above), len(word) == 1))
+        chosen: list[str] = []
+        for word in fresh:
+            if len(chosen) < N_KEYWORDS and not any(_overlap(word, other) for other in chosen):
+                chosen.append(word)
+        if not chosen and not tree.is_rest(branch):
+            chosen = [f"{vocabulary[tree.rule(branch).terms[0]]} ({len(keywords) + 1})"]
+        taken.update(chosen[:1])
+        keywords.append(chosen)
+    return keywords
+
+
+def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str]:
+    """The most telling terms, each grown to the longest compound that it mostly stands in."""
+    rule = tree.rule(branch)
+    words = map(vocabulary.__getitem__, rule.terms[:_N_CANDIDATES].tolist())
+    coverage = dict(zip(words, rule.coverage.tolist(), strict=False))
+    for word, share in coverage.items():
+        wholes = (
+            other
+            for other, other_share in coverage.items()
+            if word in other and other_share >= _COMPOUND_SHARE * share
+        )
+        yield max(wholes, key=len)
+
+
+def _overlap(word: str, other: str) -> bool:
+    return word in other or other in word

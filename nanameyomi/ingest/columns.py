@@ -1,0 +1,57 @@
+"""Which column holds an article's text, headline, date and id."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+# For each role, the likeliest name first.
+_NAMES = {
+    "text": """text 本文 記事本文 body articlebody articletext bodytext fulltext content contents 内容
+        記事内容 テキスト 原稿 文章 article 記事 story""",
+    "title": "title 見出し headline タイトル 記事タイトル 主見出し 見出 表題 題名 件名 heading subject",
+    "date": """date 日付 掲載日 掲載日時 配信日 配信日時 公開日 公開日時 発行日 放送日 投稿日 投稿日時 日時
+        年月日 published publishedat pubdate publishdate publisheddate publicationdate datetime
+        timestamp 作成日 createdat""",
+    "id": "id 記事id articleid docid 記事番号 管理番号 番号 no uid guid",
+}
+_NAME_LISTS = {role: names.split() for role, names in _NAMES.items()}
+ROLES = tuple(_NAMES)
+
+_SAMPLE_ROWS = 500
+
+Columns = dict[str, str | None]  # role to column
+
+
+def named_columns(columns: Sequence[str]) -> Columns:
+    """The roles that the columns' names give away, in any case or width."""
+    by_key = {_key(column): column for column in reversed(columns)}
+    return {
+        role: next((by_key[name] for name in names if name in by_key), None)
+        for role, names in _NAME_LISTS.items()
+    }
+
+
+def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Columns:
+    """Roles by name. An unnamed text is the column that is at least twice as long as any other."""
+    guess = named_columns(columns)
+    if guess["text"] is None:
+        sample = rows[:: 1 + len(rows) // _SAMPLE_ROWS]
+        length = {
+            column: sum(len(row[column]) for row in sample if _is_prose(row.get(column)))
+            for column in columns
+            if column not in (guess["id"], guess["date"])
+        }
+        longest, *others = sorted(length, key=length.__getitem__, reverse=True) or [""]
+        runner_up = length[others[0]] if others else 0
+        if longest != guess["title"] and length.get(longest, 0) > 2 * runner_up:
+            guess["text"] = longest
+    return guess
+
+
+def _key(column: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", column)).casefold()
+
+
+def _is_prose(value: object) -> bool:
+    return isinstance(value, str) and not re.fullmatch(r"https?://\S*|[\d\W]*", value)

@@ -1,0 +1,37 @@
+"""What the library tells its users, in English or Japanese. The wording is in messages.toml."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+CATALOGUE = Path(__file__).with_suffix(".toml")
+
+
+@cache
+def read_catalogue(path: Path) -> dict[str, dict[str, str]]:
+    """Format strings by key, then by language."""
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Message:
+    """A key and its details, which survive JSON and become text in the reader's language."""
+
+    key: str
+    details: dict[str, Any] = field(default_factory=dict)
+
+    def text(self, language: str = "en") -> str:
+        return read_catalogue(CATALOGUE)[self.key][language].format(**self.details)
+
+
+class Problem(Exception):
+    """Something that the user can put right. It is shown without a traceback."""
+
+    def __init__(self, key: str, **details: Any) -> None:
+        super().__init__()
+        self.message = Message(key, details)
+
+    def __str__(self) -> str:
+        return self.message.text()
