@@ -26,7 +26,7 @@ _MAX_SAMPLE = 12_000
 _MAX_FEATURES = 10_000
 _MAX_DIMENSIONS = 128
 
-_NO_RULE = Rule(np.empty(0, np.int64), np.empty(0), np.empty(0))
+_NO_RULE = Rule(np.empty(0, np.int64), *np.empty((3, 0)))
 
 Integers = NDArray[np.int64]
 
@@ -84,6 +84,7 @@ def _as_tree(nodes: list[_Node], order: Integers) -> Tree:
         rule_terms=np.concatenate([node.rule.terms for node in nodes]),
         rule_values=np.concatenate([node.rule.values for node in nodes]),
         rule_coverage=np.concatenate([node.rule.coverage for node in nodes]),
+        rule_merit=np.concatenate([node.rule.merit for node in nodes]),
     )
 
 
@@ -157,9 +158,10 @@ def _make_branches(
         ranked = ranked[:-1]  # the rest needs the place more
     chosen = choose_branches(scores[:, ranked], has_rest=len(ranked) != max_branches)
 
+    membership = np.eye(len(ranked) + 1, dtype=np.float32)[chosen]
     presence = weighting.with_values(strengths, np.ones(strengths.nnz, np.float32))
-    n_with = presence.T @ np.eye(len(ranked) + 1, dtype=np.float32)[chosen]
-    share_overall = n_with.sum(axis=1) / len(rows)
+    n_with, total = presence.T @ membership, strengths.T @ membership
+    mean_overall = total.sum(axis=1) / len(rows)
     branches = []
     for place in np.unique(chosen):
         members = rows[chosen == place]
@@ -168,10 +170,10 @@ def _make_branches(
             continue
         weight = weights[:, ranked[place]]
         rule = np.flatnonzero(weight)
-        # A keyword is telling if it is common in the branch and less so beside it.
-        share = n_with[rule, place].astype(float) / len(members)
-        telling = share * np.log((share + 1e-9) / share_overall[rule])
-        best = np.lexsort((-weight[rule], -telling))
-        rule = rule[best]
-        branches.append(_Node(members, Rule(terms[rule], weight[rule].astype(float), share[best])))
+        # A keyword describes a branch if it is strong there, and stronger than in the whole node.
+        mean = total[rule, place] / len(members)
+        merit = mean * np.log(np.maximum(mean / mean_overall[rule], 1))
+        best = np.lexsort((-weight[rule], -merit))
+        columns = np.array([weight[rule], n_with[rule, place] / len(members), merit], float)
+        branches.append(_Node(members, Rule(terms[rule[best]], *columns[:, best])))
     return branches

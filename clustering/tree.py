@@ -11,9 +11,10 @@ ROOT = 0
 
 
 class Rule(NamedTuple):
-    terms: NDArray[np.int64]  # most telling first
+    terms: NDArray[np.int64]
     values: NDArray[np.float64]  # weights, or the threshold
     coverage: NDArray[np.float64]  # the share of the branch's articles that each term speaks for
+    merit: NDArray[np.float64]  # how well each term describes the branch; descending
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Tree:
     rule_terms: NDArray[np.int64]
     rule_values: NDArray[np.float64]
     rule_coverage: NDArray[np.float64]
+    rule_merit: NDArray[np.float64]
 
     def __len__(self) -> int:
         return len(self.start)
@@ -59,7 +61,12 @@ class Tree:
 
     def rule(self, node: int) -> Rule:
         span = slice(self.rule_offsets[node], self.rule_offsets[node + 1])
-        return Rule(self.rule_terms[span], self.rule_values[span], self.rule_coverage[span])
+        return Rule(
+            self.rule_terms[span],
+            self.rule_values[span],
+            self.rule_coverage[span],
+            self.rule_merit[span],
+        )
 
     def is_rest(self, node: int) -> bool:
         return node != ROOT and bool(self.rule_offsets[node] == self.rule_offsets[node + 1])

@@ -45,6 +45,7 @@ def build_variance_tree(
         rule_terms=by_variation[splits["rank"]],
         rule_values=splits["threshold"].copy(),
         rule_coverage=np.ones(len(splits)),
+        rule_merit=splits["gain"].copy(),
     )
     # The paper goes down the ranks until a term's initial variation is at most the best gain.
     initial = variation[by_variation].astype(float) / n_articles

@@ -13,7 +13,6 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from language.normalize import SPACE
 from language.phrases import find_phrases
 
 CHARACTERS_PER_BATCH = 400_000
@@ -29,14 +28,18 @@ class Batch:
 
     n_texts: int
     n_characters: int
+    text: str
 
     # One entry for each distinct spelling. See `Phrases` for their meaning.
-    spellings: str  # one a line
+    spelling: NDArray[np.uint64]  # ascending
+    start: NDArray[np.int32]  # of its first occurrence
+    length: NDArray[np.int16]
     key: NDArray[np.uint64]
     parts: NDArray[np.uint64]
     is_compound: NDArray[np.bool_]  # anywhere in the batch
 
     occurrences: NDArray[np.int32]  # the spelling of each, in order of sentence
+    usage: NDArray[np.uint8]
 
     sentence_size: NDArray[np.intp]  # occurrences in each sentence
     sentence_hash: NDArray[np.uint64]
@@ -84,16 +87,19 @@ def _analyze_batch(texts: list[str]) -> Batch:
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
     example = np.full(len(distinct), len(spelling))
     np.minimum.at(example, spelling, np.arange(len(spelling)))
-    spans = zip(phrases.start[example].tolist(), phrases.stop[example].tolist(), strict=True)
-    text = phrases.text.replace(SPACE, " ")
+    by_sentence = np.argsort(phrases.sentence, stable=True)
     return Batch(
         n_texts=len(texts),
         n_characters=sum(map(len, texts)),
-        spellings="\n".join([text[start:stop] for start, stop in spans]),
+        text=phrases.text,
+        spelling=distinct,
+        start=phrases.start[example].astype(np.int32),
+        length=(phrases.stop - phrases.start)[example].astype(np.int16),
         key=phrases.key[example],
         parts=phrases.parts[example],
         is_compound=np.bincount(spelling, phrases.is_compound) > 0,
-        occurrences=spelling[np.argsort(phrases.sentence, kind="stable")].astype(np.int32),
+        occurrences=spelling[by_sentence].astype(np.int32),
+        usage=phrases.usage[by_sentence],
         sentence_size=np.bincount(phrases.sentence),
         sentence_hash=phrases.sentence_hash,
         sentence_text=phrases.sentence_text,

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,9 @@ from scipy.sparse import csr_array
 
 from language.batches import Batch, analyze
 from language.boilerplate import count_repeats, is_boilerplate
-from language.phrases import MAX_WORDS_PER_PHRASE
+from language.normalize import SPACE
+from language.phrases import AS_NAME, AS_VERB, MAX_WORDS_PER_PHRASE
+from language.strings import gather, offsets_of, to_code_points
 from language.vocabulary import Vocabulary, look_up
 
 # A phrase in one article links it to no other. Only a corpus below this size needs such terms.
@@ -43,42 +44,41 @@ def count_terms(
     repeated, repeats = count_repeats(hashes, text)
     kept = ~is_boilerplate(look_up(hashes, repeated, repeats, default=1), sizes, text)
     left_out = text[~kept], np.searchsorted(repeated, hashes[~kept])
-    boilerplate = csr_array(
-        (np.ones(len(left_out[0]), np.bool_), left_out), shape=(found.n_texts, len(repeated))
-    )
-    occurrences = found.pop("occurrences")[np.repeat(kept, sizes)]
-    per_text = np.bincount(text[kept], sizes[kept], minlength=found.n_texts).astype(np.intp)
+    marks = np.ones(len(left_out[0]), np.bool_)
+    boilerplate = csr_array((marks, left_out), shape=(found.n_texts, len(repeated)))
+    is_counted = np.repeat(kept, sizes)
+    occurrences = found.pop("occurrences")[is_counted]
+    text_offsets = offsets_of(np.bincount(text[kept], sizes[kept], found.n_texts).astype(np.intp))
 
     # Spellings with one key are one phrase, and the commonest of them speaks for it.
-    spelling_keys = found.pop("key")
-    commonest_first = np.argsort(
-        -np.bincount(occurrences, minlength=len(spelling_keys)), stable=True
-    )
-    keys, first, phrase = np.unique(
-        spelling_keys[commonest_first], return_index=True, return_inverse=True
-    )
-    usual_spelling = commonest_first[first]
-    phrase_of_spelling = np.empty(len(phrase), np.int32)
-    phrase_of_spelling[commonest_first] = phrase
-
-    counts = _tally(phrase_of_spelling[occurrences], per_text, len(keys))
-    n_texts_with = np.bincount(counts.indices, minlength=len(keys))
+    keys, phrase_of_spelling = np.unique(found.pop("key"), return_inverse=True)
+    usual_spelling = _commonest(phrase_of_spelling, occurrences, len(keys))
+    phrases = phrase_of_spelling.astype(np.int32)[occurrences]
+    n_occurrences = np.bincount(phrases, minlength=len(keys))
+    usage = found.pop("usage")[is_counted]
+    n_as_name = np.bincount(phrases[usage == AS_NAME], minlength=len(keys))
+    n_as_verb = np.bincount(phrases[usage == AS_VERB], minlength=len(keys))
     is_compound = np.bincount(phrase_of_spelling[found.pop("compounds")], minlength=len(keys)) > 0
-    is_term = _choose_terms(
-        keys,
-        found.pop("parts")[usual_spelling],
-        is_compound,
-        is_frequent=n_texts_with >= (1 if found.n_texts < SMALL_CORPUS else 2),
-        n_occurrences=np.bincount(counts.indices, counts.data, minlength=len(keys)),
-    )
 
-    chosen = np.flatnonzero(is_term)
+    ones = np.ones(len(phrases), np.int32)
+    counts = csr_array(
+        (ones, phrases, text_offsets.astype(np.int32)), shape=(found.n_texts, len(keys))
+    )
+    counts.sum_duplicates()
+    n_texts_with = np.bincount(counts.indices, minlength=len(keys))
+    is_frequent = n_texts_with >= (1 if found.n_texts < SMALL_CORPUS else 2)
+    parts = found.pop("parts")[usual_spelling]
+    chosen = np.flatnonzero(_is_term(keys, parts, is_compound, is_frequent, n_occurrences))
     terms = chosen[np.argsort(-n_texts_with[chosen], stable=True)]
-    spellings = list(found.spellings)
-    encoded = [spellings[number].encode() for number in usual_spelling[terms].tolist()]
+
+    lengths, spelling = found.pop("length"), usual_spelling[terms]
+    characters = gather(found.pop("characters"), offsets_of(lengths)[spelling], lengths[spelling])
+    characters[characters == ord(SPACE)] = ord(" ")
     vocabulary = Vocabulary(
-        spellings=np.frombuffer(b"".join(encoded), np.uint8),
-        spelling_offsets=np.cumsum([0, *map(len, encoded)]),
+        characters=characters,
+        character_offsets=offsets_of(lengths[spelling]),
+        name_share=(n_as_name[terms] / n_occurrences[terms]).astype(np.float32),
+        verb_share=(n_as_verb[terms] / n_occurrences[terms]).astype(np.float32),
         keys=keys[chosen],
         key_terms=np.argsort(terms),
         repeated_sentences=repeated,
@@ -95,22 +95,30 @@ class _Collector:
     def __init__(self) -> None:
         self.n_texts = 0
         self.n_characters = 0
-        self.spellings: defaultdict[str, int] = defaultdict(count().__next__)
+        self._spellings = np.empty(0, np.uint64)  # ascending
+        self._numbers = np.empty(0, np.intp)
         self._arrays: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
 
     def add(self, batch: Batch) -> None:
-        n_known = len(self.spellings)
-        number = np.fromiter(
-            map(self.spellings.__getitem__, batch.spellings.splitlines()), np.int32
-        )
-        is_new = number >= n_known
-        self._arrays["key"].append(batch.key[is_new])
-        self._arrays["parts"].append(batch.parts[is_new])
-        self._arrays["compounds"].append(number[batch.is_compound])
-        self._arrays["occurrences"].append(number[batch.occurrences])
-        self._arrays["sentence_size"].append(batch.sentence_size)
-        self._arrays["sentence_hash"].append(batch.sentence_hash)
-        self._arrays["sentence_text"].append(batch.sentence_text + self.n_texts)
+        number = look_up(batch.spelling, self._spellings, self._numbers, default=-1)
+        new = np.flatnonzero(number < 0)
+        number[new] = len(self._numbers) + np.arange(len(new))
+        places = np.searchsorted(self._spellings, batch.spelling[new])
+        self._spellings = np.insert(self._spellings, places, batch.spelling[new])
+        self._numbers = np.insert(self._numbers, places, number[new])
+        for name, values in {
+            "characters": gather(to_code_points(batch.text), batch.start[new], batch.length[new]),
+            "length": batch.length[new],
+            "key": batch.key[new],
+            "parts": batch.parts[new],
+            "compounds": number[batch.is_compound].astype(np.int32),
+            "occurrences": number[batch.occurrences].astype(np.int32),
+            "usage": batch.usage,
+            "sentence_size": batch.sentence_size,
+            "sentence_hash": batch.sentence_hash,
+            "sentence_text": batch.sentence_text + self.n_texts,
+        }.items():
+            self._arrays[name].append(values)
         self.n_texts += batch.n_texts
         self.n_characters += batch.n_characters
 
@@ -118,21 +126,23 @@ class _Collector:
         return np.concatenate(self._arrays.pop(name))
 
 
-def _tally(phrases: NDArray[np.int32], per_text: NDArray[np.intp], n_phrases: int) -> csr_array:
-    starts = np.concatenate([[0], np.cumsum(per_text)]).astype(np.int32)
-    ones = np.ones(len(phrases), np.int32)
-    counts = csr_array((ones, phrases, starts), shape=(len(per_text), n_phrases))
-    counts.sum_duplicates()
-    return counts
+def _commonest(
+    phrase_of_spelling: NDArray[np.intp], occurrences: NDArray[np.int32], n_phrases: int
+) -> NDArray[np.intp]:
+    """Each phrase's most frequent spelling."""
+    n_spellings = len(phrase_of_spelling)
+    merit = np.bincount(occurrences, minlength=n_spellings) * n_spellings + np.arange(n_spellings)
+    best = np.zeros(n_phrases, np.intp)
+    np.maximum.at(best, phrase_of_spelling, merit)
+    return best % max(n_spellings, 1)
 
 
-def _choose_terms(
+def _is_term(
     keys: NDArray[np.uint64],
     parts: NDArray[np.uint64],
     is_compound: NDArray[np.bool_],
-    *,
     is_frequent: NDArray[np.bool_],
-    n_occurrences: NDArray[Any],
+    n_occurrences: NDArray[np.intp],
 ) -> NDArray[np.bool_]:
     """Words, and runs of words that somewhere stand alone, unless they are fragments.
 
@@ -146,9 +156,8 @@ def _choose_terms(
     whole, part = np.broadcast_to(long[:, None], part.shape)[part >= 0], part[part >= 0]
 
     # The occurrences of the commonest candidate around each phrase, handed down a word at a time.
-    n_inside = np.zeros(len(keys))
+    n_inside = np.zeros(len(keys), np.intp)
     for _ in range(MAX_WORDS_PER_PHRASE - 1):
-        np.maximum.at(
-            n_inside, part, np.where(is_candidate[whole], n_occurrences[whole], n_inside[whole])
-        )
+        n_around = np.where(is_candidate[whole], n_occurrences[whole], n_inside[whole])
+        np.maximum.at(n_inside, part, n_around)
     return is_candidate & (n_inside < _FRAGMENT_SHARE * n_occurrences)

@@ -35,5 +35,5 @@ def _shifts(base: int, lengths: NDArray[np.uint8]) -> NDArray[np.uint64]:
     """`base` to the power of each string's offset, and of the total length."""
     powers = np.uint64(base) ** np.arange(256, dtype=np.uint64)
     shifts = np.ones(len(lengths) + 1, np.uint64)
-    np.cumprod(powers[lengths], out=shifts[1:])
+    np.cumprod(powers.take(lengths), out=shifts[1:])
     return shifts

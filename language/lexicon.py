@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum, IntFlag
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +21,10 @@ class Role(IntEnum):
     PREFIX = 4
     SUFFIX = 5
     ADJECTIVE_SUFFIX = 6  # 的, which leaves no noun in 具体的
-    NUMERAL = 7  # a number, unless it opens a compound such as 二酸化炭素
-    NOUN = 8
-    COUNTER = 9  # a noun, unless it follows a number
+    VERB_ENDING = 7  # する, which makes a verb of the noun before it
+    NUMERAL = 8  # a number, unless it opens a compound such as 二酸化炭素
+    NOUN = 9
+    COUNTER = 10  # a noun, unless it follows a number
 
 
 class Joins(IntFlag):
@@ -42,6 +42,7 @@ TOKEN = np.dtype(
         ("role", np.uint8),
         ("joins", np.uint8),
         ("vague", np.bool_),  # too general to be a term by itself
+        ("proper", np.bool_),
         ("length", np.uint8),  # of the surface; MeCab's tokens have a few dozen characters at most
         ("key_length", np.uint8),
         ("spelling", np.uint64),  # hash of the surface
@@ -69,8 +70,7 @@ class Lexicon(dict[str, int]):
 
     def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
         """The tokens of normalised texts, end to end, as an array of `TOKEN`."""
-        tags = chain.from_iterable(chain.from_iterable(map(self._tagger.tag, texts)))
-        numbers = np.fromiter(map(self.__getitem__, tags), np.int32)
+        numbers = np.fromiter(map(self.__getitem__, self._tagger.tag(texts)), np.int32)
         if self._pending:
             self._tokens = np.concatenate([self._tokens, np.array(self._pending, TOKEN)])
             self._pending.clear()
@@ -81,7 +81,10 @@ class Lexicon(dict[str, int]):
         role, joins, vague, key = self._classify(surface, part_of_speech)
         spelling = hash_string(surface)
         key_hash = spelling if key == surface else hash_string(key)
-        self._pending.append((role, joins, vague, len(surface), len(key), spelling, key_hash))
+        proper = part_of_speech[1] == "固有名詞" or surface != surface.lower()
+        self._pending.append(
+            (role, joins, vague, proper, len(surface), len(key), spelling, key_hash)
+        )
         self[tag] = number = len(self)
         return number
 
@@ -111,6 +114,8 @@ def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:
     category, kind, use = pos
     if not surface.replace("・", "").isalpha():
         return Role.SENTENCE_END if _SENTENCE_END.search(surface) else Role.OTHER
+    if category == "動詞" and surface in ("する", "し", "さ", "せ", "す", "でき", "できる"):
+        return Role.VERB_ENDING
     if kind == "数詞":
         return Role.NUMERAL if surface in set("一二三四五六七八九十") else Role.NUMBER
     if category == "接頭辞" or surface == "半":  # the tagger often takes 半導体's 半 for a noun

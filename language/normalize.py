@@ -7,6 +7,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from language.strings import to_code_points, to_text
+
 # MeCab skips ASCII white space. It keeps these two, so its tokens tile a normalised text.
 SPACE = "\u3000"
 LINE_END = "。"
@@ -23,7 +25,9 @@ _ADDRESS = re.compile(
 
 def normalize(text: str) -> str:
     """Fold width and compatibility variants, and blank out control characters and addresses."""
-    folded = _ASCII_RUN.sub(_blank_addresses, _fold(text))
+    folded = _fold(text)
+    if "." in folded or "://" in folded:
+        folded = _ASCII_RUN.sub(_blank_addresses, folded)
     return folded.replace(" ", SPACE).replace("\n", LINE_END)
 
 
@@ -38,12 +42,13 @@ def original_offsets(text: str) -> NDArray[np.intp]:
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", _replace_characters(text).replace(_DELETED, ""))
+    # A sentence at a time, since only those that fail NFKC's quick check cost anything.
+    sentences = _replace_characters(text).replace(_DELETED, "").split(LINE_END)
+    return LINE_END.join([unicodedata.normalize("NFKC", sentence) for sentence in sentences])
 
 
 def _replace_characters(text: str) -> str:
-    code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
-    return _replacements()[code_points].tobytes().decode("utf-32-le")
+    return to_text(_replacements().take(to_code_points(text)))
 
 
 @cache

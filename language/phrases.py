@@ -16,8 +16,10 @@ from language import stopwords
 from language.hashing import RunHasher, hash_string
 from language.lexicon import Joins, Lexicon, Role
 from language.normalize import LINE_END, normalize
+from language.strings import offsets_of
 
 MAX_WORDS_PER_PHRASE = 6
+AS_NAME, AS_VERB = 1, 2
 
 # Rules look this many tokens ahead; sentence ends after each text keep them inside the array.
 _PADDING = LINE_END * 3
@@ -40,6 +42,7 @@ class Phrases:
     key: NDArray[np.uint64]  # hash that its variants share
     parts: NDArray[np.uint64]  # (n, 2): its key without the last and first word; 0 for a word
     is_compound: NDArray[np.bool_]  # no word adjoins it
+    usage: NDArray[np.uint8]  # `AS_NAME`, `AS_VERB`, or 0 for a common noun
     sentence: Indices  # into the two arrays below
 
     sentence_hash: NDArray[np.uint64]  # blind to numbers and spacing
@@ -51,7 +54,7 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     with _lexicon_lock:
         tokens = _lexicon().tokenize(normalized)
     role, joins = tokens["role"].copy(), tokens["joins"].copy()
-    offsets = np.concatenate([[0], np.cumsum(tokens["length"], dtype=np.intp)])
+    offsets = offsets_of(tokens["length"])
 
     noun, word_start, word_stop = _find_words(role, joins)
     joined = _joined_to_next(role, joins, noun, word_start, word_stop)
@@ -75,6 +78,10 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     parts[long, 0] = hash_key(start[long], word_stop[last[long] - 1])
     parts[long, 1] = hash_key(word_start[first[long] + 1], stop[long])
 
+    n_proper = offsets_of(tokens["proper"][noun])
+    usage = (n_proper[last + 1] > n_proper[first]) * np.uint8(AS_NAME)
+    usage[role[stop] == Role.VERB_ENDING] = AS_VERB
+
     sentence, sentence_start, sentence_hash = _find_sentences(role, tokens["spelling"], start)
     text_stops = np.cumsum([len(text) for text in normalized])
     return Phrases(
@@ -85,6 +92,7 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
         key=key,
         parts=parts,
         is_compound=~joined[first - 1] & ~joined[last],
+        usage=usage,
         sentence=sentence,
         sentence_hash=sentence_hash,
         sentence_text=np.searchsorted(text_stops, offsets[sentence_start + 1]),

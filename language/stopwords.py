@@ -22,14 +22,14 @@ JAPANESE_VAGUE_WORDS = _words("""
     人 方 者 物 所 点 面 形 型 式 性 化 用 手 気 名 数 量 率 的 感 系 類 種 例 度 分 部 級 別 先 次
     上 下 左 右 横 外 元 末 初 半 大 小 新 旧 多 身 力 声 姿 話 後ろ 笑 他方 一方 一部 一つ 多く 全体
     自分 本人 人々 方々 相手 場所 場合 状態 状況 様子 内容 部分 理由 意味 必要 可能 可能性 関係 関連
-    問題 対象 目的 方法 結果 最初 最後 最終 中心 一般 通常 普通 実際 本当 基本 存在 以来 当初 同日 同年
+    問題 対象 目的 方法 結果 最初 最後 最終 中心 一般 通常 普通 実際 本当 基本 存在 以来 当初 同日 同年 同社 同氏 同市 同国 同誌 同紙 本作 本項 時間 情報
     今回 前回 次回 今後 今度 現在 当時 時点 時期 予定 感じ 思い 考え 違い 一緒 自ら 概要 詳細 参照
     記事 紹介 使用 利用 発表 明らか 主 共通 程度 全て すべて 年間 平成 昭和 令和 午前 午後 日本時間
     現地時間 月曜 火曜 水曜 木曜 金曜 土曜 日曜 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日
 """)
 
 # Two hiragana are usually a scrap of a reading or of slang. These are words.
-SHORT_HIRAGANA_NOUNS = _words("がん うつ ごみ そば すし けが いす かぜ ねこ いぬ うそ まち")
+SHORT_HIRAGANA_NOUNS = _words("がん うつ ごみ そば すし けが ねこ いぬ")
 
 ENGLISH_FUNCTION_WORDS = _words("""
     a an the this that these those some any each every either neither no none all both few many
@@ -51,7 +51,7 @@ ENGLISH_FUNCTION_WORDS = _words("""
     recently finally eventually nearly likely probably approximately respectively previously
     am is are was were be been being have has had having do does did done doing will would shall
     should can cannot could may might must ll ve re don doesn didn isn aren wasn weren hasn haven
-    hadn won wouldn couldn shouldn mr mrs ms dr st nd rd th
+    hadn won wouldn couldn shouldn vol pp mr mrs ms dr st nd rd th
     say says said saying tell tells told ask asks asked get gets got getting go goes went gone
     going come comes came coming make makes made making take takes took taken taking give gives
     gave given giving see sees saw seen know knows knew known think thinks thought want wants

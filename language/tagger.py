@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import fugashi
@@ -33,10 +34,11 @@ class Tagger:
             for context_id, features in (line.split(" ", 1) for line in lines)
         }
 
-    def tag(self, text: str) -> Iterator[list[str]]:
-        """The tags of a text, a piece at a time. Their surfaces add up to the text."""
-        for piece in _PIECE.findall(text):
-            yield self._tags.parse(piece).split("\n")
+    def tag(self, texts: Iterable[str]) -> Iterator[str]:
+        """The tags of the texts, end to end. Their surfaces add up to the texts."""
+        # All parsing comes first, so that the dictionary stays in the processor's cache.
+        parsed = [self._tags.parse(piece) for text in texts for piece in _PIECE.findall(text)]
+        return chain.from_iterable(lines.split("\n") for lines in parsed)
 
     def read(self, tag: str) -> tuple[str, tuple[str, ...]]:
         """A tag's surface, and the first three levels of its UniDic part of speech."""

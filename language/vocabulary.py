@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from language.boilerplate import is_boilerplate
 from language.normalize import original_offsets
 from language.phrases import find_phrases
+from language.strings import CodePoints, to_text
 
 
 class Mention(NamedTuple):
@@ -21,8 +22,10 @@ class Mention(NamedTuple):
 class Vocabulary:
     """Terms are numbered by falling number of articles. The numbers are the counts' columns."""
 
-    spellings: NDArray[np.uint8]  # each term's commonest spelling in UTF-8, end to end
-    spelling_offsets: NDArray[np.intp]  # (n_terms + 1,)
+    characters: CodePoints  # each term's commonest spelling, end to end
+    character_offsets: NDArray[np.intp]  # (n_terms + 1,)
+    name_share: NDArray[np.float32]  # (n_terms,): how often it is or holds a proper noun
+    verb_share: NDArray[np.float32]  # how often it is a verb, as 発売 is in 発売する
     keys: NDArray[np.uint64]  # (n_terms,), ascending
     key_terms: NDArray[np.intp]  # the term of each key
     repeated_sentences: NDArray[np.uint64]  # hashes, ascending
@@ -32,8 +35,8 @@ class Vocabulary:
         return len(self.keys)
 
     def __getitem__(self, term: int) -> str:
-        start, stop = self.spelling_offsets[term : term + 2]
-        return self.spellings[start:stop].tobytes().decode()
+        start, stop = self.character_offsets[term : term + 2]
+        return to_text(self.characters[start:stop])
 
     def mentions(self, text: str) -> list[Mention]:
         """Exactly the occurrences that are counted for this text, in order. They may nest."""

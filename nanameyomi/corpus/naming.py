@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from clustering import Tree
+import numpy as np
+
+from clustering import ROOT, Tree
 from language.vocabulary import Vocabulary
 
 N_KEYWORDS = 4
-_N_CANDIDATES = 16
+_N_CANDIDATES = 20
+_NAME_PENALTY = 0.5
 # A compound stands in for a word inside it if it is in this share of the word's articles.
 _COMPOUND_SHARE = 0.6
 
@@ -36,17 +39,17 @@ def name_branches(
 
 
 def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str]:
-    """The most telling terms, each grown to the longest compound that it mostly stands in."""
-    rule = tree.rule(branch)
-    words = map(vocabulary.__getitem__, rule.terms[:_N_CANDIDATES].tolist())
-    coverage = dict(zip(words, rule.coverage.tolist(), strict=False))
-    for word, share in coverage.items():
-        wholes = (
-            other
-            for other, other_share in coverage.items()
-            if word in other and other_share >= _COMPOUND_SHARE * share
-        )
-        yield max(wholes, key=len)
+    """The best names first, each grown to the longest compound that it mostly stands in."""
+    terms, _, coverage, merit = (column[:_N_CANDIDATES] for column in tree.rule(branch))
+    # Sections are named for things rather than deeds (家電, not 発売), and for kinds of things.
+    merit = merit * (1 - vocabulary.verb_share[terms]) ** 2
+    if tree.parent(branch) == ROOT:
+        merit *= 1 - _NAME_PENALTY * vocabulary.name_share[terms]
+    best = np.argsort(-merit, stable=True).tolist()
+    shares = {vocabulary[terms[place]]: float(coverage[place]) for place in best}
+    for word, share in shares.items():
+        least = _COMPOUND_SHARE * share
+        yield max((other for other in shares if word in other and shares[other] >= least), key=len)
 
 
 def _overlap(word: str, other: str) -> bool:
