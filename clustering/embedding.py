@@ -34,7 +34,7 @@ def _orthonormal(matrix: Dense) -> Dense:
     """The left singular vectors, strongest first. Through the Gram matrix, as it is tiny."""
     energy, directions = np.linalg.eigh((matrix.T @ matrix).astype(float))
     kept = np.flatnonzero(energy > 1e-6 * energy.max(initial=0))[::-1]
-    return matrix @ (directions[:, kept] / np.sqrt(energy[kept])).astype(np.float32)
+    return np.asarray(matrix @ (directions[:, kept] / np.sqrt(energy[kept])).astype(np.float32))
 
 
 def _adjustment(hints: csr_array | None) -> tuple[Callable[[Dense], Dense], ...]:

@@ -1,9 +1,10 @@
 """Turns clusters into weighted-keyword rules that reproduce them."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from clustering.kernels import vector_kernel
 
 Weights = NDArray[np.float32]  # (n_terms, n_branches), never negative
 
@@ -51,7 +52,7 @@ def _is_among_best(merit: Weights, n_best: int) -> NDArray[np.bool_]:
     return mask.T
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@vector_kernel
 def _train(
     row_offsets: NDArray[np.int32],
     terms: NDArray[np.int32],

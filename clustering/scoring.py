@@ -10,7 +10,7 @@ from clustering.tree import ROOT, Tree
 
 def choose_branches(scores: NDArray[np.floating], has_rest: bool) -> NDArray[np.int64]:
     """The highest score wins, and the earlier branch a tie. No score at all means the rest."""
-    chosen = scores.argmax(axis=1)
+    chosen: NDArray[np.int64] = scores.argmax(axis=1)
     return np.where(scores.any(axis=1), chosen, scores.shape[1]) if has_rest else chosen
 
 

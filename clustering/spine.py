@@ -11,8 +11,9 @@ import heapq
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from clustering.kernels import kernel
 
 Records = NDArray[Any]
 Integers = NDArray[np.int64]
@@ -32,7 +33,7 @@ NODE = np.dtype(
 )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def grow(
     cells: Records,
     values: Integers,
@@ -83,7 +84,7 @@ def grow(
     return nodes[:n_nodes], order, tally[0], tally[1]
 
 
-@njit
+@kernel
 def _split_along_spine(
     rows: Integers,
     cells: Records,
@@ -141,7 +142,7 @@ def _split_along_spine(
     return n_split + 1
 
 
-@njit
+@kernel
 def _list_runs(cells: Records, values: Integers, n_rows: int) -> list[tuple[float, int, int]]:
     """Each term's negated bound, and the start and stop of its run."""
     runs = [(0.0, 0, 0) for _ in range(0)]  # the comprehension gives numba the type
@@ -156,7 +157,7 @@ def _list_runs(cells: Records, values: Integers, n_rows: int) -> list[tuple[floa
     return runs
 
 
-@njit
+@kernel
 def _move_departed_to_end(run: Records, spare: Records, branch_of: NDArray[np.int32]) -> int:
     """Returns how many cells remain. A branch's cells all move at once, and so stay in order."""
     n_kept = n_departed = 0
@@ -172,7 +173,7 @@ def _move_departed_to_end(run: Records, spare: Records, branch_of: NDArray[np.in
     return n_kept
 
 
-@njit
+@kernel
 def _evaluate(run: Records, values: Integers, n_rows: int) -> tuple[float, float, float, int]:
     """One term's variation, best gain and its threshold, and the number of thresholds tried."""
     if len(run) == 0:
@@ -210,7 +211,7 @@ def _evaluate(run: Records, values: Integers, n_rows: int) -> tuple[float, float
     return variation, best_gain, threshold, n_tests
 
 
-@njit
+@kernel
 def _send_away(
     rows: Integers,
     run: Records,
@@ -234,7 +235,7 @@ def _send_away(
     return n_sent
 
 
-@njit
+@kernel
 def _sort_by(keys: NDArray[np.int32], n_keys: int, items: Records, out: Records) -> Integers:
     """A stable counting sort of `items` into `out`. Returns where each key's items stop."""
     position = np.zeros(n_keys + 1, np.int64)
@@ -248,7 +249,7 @@ def _sort_by(keys: NDArray[np.int32], n_keys: int, items: Records, out: Records)
     return position
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def descend(
     row_offsets: Integers,
     terms: Integers,

@@ -135,8 +135,8 @@ class _Splitter:
         if not has_terms.all():
             vectors, points = vectors[has_terms], points[has_terms]
         # Every reader sees the main keywords, so the root gets as many tries as it can afford.
-        n_starts = min(max(40_000 // len(sample), 10), 100) if node == ROOT else 2
-        labels = cluster(points, n_clusters, n_starts, rng)
+        n_swaps = min(max(100_000 // len(sample), 36), 200) if node == ROOT else n_clusters // 2
+        labels = cluster(points, n_clusters, n_swaps, rng)
         n_keywords = min(MAX_KEYWORDS, 10 + own.shape[0] // n_clusters)
         return terms, learn_rules(vectors, labels, rarity, n_keywords, rng)
 

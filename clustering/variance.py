@@ -64,14 +64,16 @@ def build_variance_tree(
 
 def route_by_thresholds(tree: Tree, counts: csr_array) -> NDArray[np.int64]:
     """Each row's leaf: at every node, the first branch whose threshold it exceeds."""
-    leaves: NDArray[np.int64] = spine.descend(
+    return spine.descend(
         counts.indptr.astype(np.int64),
         counts.indices.astype(np.int64),
         counts.data.astype(np.int64),
         counts.shape[1],
-        *map(np.array, (tree.branch_offsets, tree.rule_offsets, tree.rule_terms, tree.rule_values)),
+        tree.branch_offsets,
+        tree.rule_offsets,
+        tree.rule_terms,
+        tree.rule_values,
     )
-    return leaves
 
 
 def _scaled_variation(counts: csr_array, *, largest: int) -> NDArray[np.int64 | np.object_]:

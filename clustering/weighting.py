@@ -10,7 +10,7 @@ def strength(counts: NDArray[np.integer]) -> NDArray[np.int32]:
 
     Being whole numbers, like the weights, they give scores that a reader can check exactly.
     """
-    return np.frexp(counts)[1]
+    return np.asarray(np.frexp(counts)[1])
 
 
 def strengths(counts: csr_array) -> csr_array:

@@ -106,7 +106,7 @@ class _Collector:
         places = np.searchsorted(self._spellings, batch.spelling[new])
         self._spellings = np.insert(self._spellings, places, batch.spelling[new])
         self._numbers = np.insert(self._numbers, places, number[new])
-        for name, values in {
+        arrays: dict[str, NDArray[Any]] = {
             "characters": gather(to_code_points(batch.text), batch.start[new], batch.length[new]),
             "length": batch.length[new],
             "key": batch.key[new],
@@ -117,7 +117,8 @@ class _Collector:
             "sentence_size": batch.sentence_size,
             "sentence_hash": batch.sentence_hash,
             "sentence_text": batch.sentence_text + self.n_texts,
-        }.items():
+        }
+        for name, values in arrays.items():
             self._arrays[name].append(values)
         self.n_texts += batch.n_texts
         self.n_characters += batch.n_characters
@@ -160,4 +161,4 @@ def _is_term(
     for _ in range(MAX_WORDS_PER_PHRASE - 1):
         n_around = np.where(is_candidate[whole], n_occurrences[whole], n_inside[whole])
         np.maximum.at(n_inside, part, n_around)
-    return is_candidate & (n_inside < _FRAGMENT_SHARE * n_occurrences)
+    return np.asarray(is_candidate & (n_inside < _FRAGMENT_SHARE * n_occurrences))

@@ -50,7 +50,12 @@ class Phrases:
 
 
 def find_phrases(texts: Sequence[str]) -> Phrases:
-    normalized = [normalize(text) + _PADDING for text in texts]
+    """The first line of each text is taken for its headline."""
+    pairs = [
+        (normalize(head), normalize(end + body))
+        for head, end, body in (text.partition("\n") for text in texts)
+    ]
+    normalized = [headline + body + _PADDING for headline, body in pairs]
     with _lexicon_lock:
         tokens = _lexicon().tokenize(normalized)
     role, joins = tokens["role"].copy(), tokens["joins"].copy()
@@ -83,7 +88,11 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     usage[role[stop] == Role.VERB_ENDING] = AS_VERB
 
     sentence, sentence_start, sentence_hash = _find_sentences(role, tokens["spelling"], start)
-    text_stops = np.cumsum([len(text) for text in normalized])
+    text_starts = offsets_of(np.array([len(text) for text in normalized]))
+    sentence_text = np.searchsorted(text_starts, offsets[sentence_start], side="right") - 1
+    # A headline is not a copy of the links to it that other articles carry.
+    headline_stops = text_starts[:-1] + [len(headline) for headline, _ in pairs]
+    sentence_hash += offsets[sentence_start] < headline_stops[sentence_text]
     return Phrases(
         text="".join(normalized),
         start=offsets[start],
@@ -95,7 +104,7 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
         usage=usage,
         sentence=sentence,
         sentence_hash=sentence_hash,
-        sentence_text=np.searchsorted(text_stops, offsets[sentence_start + 1]),
+        sentence_text=sentence_text,
     )
 
 

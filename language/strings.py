@@ -26,4 +26,4 @@ def gather(
 ) -> CodePoints:
     """The given slices, end to end."""
     offsets = offsets_of(length)
-    return code_points[np.arange(offsets[-1]) + np.repeat(start - offsets[:-1], length)]
+    return code_points.take(np.arange(offsets[-1]) + np.repeat(start - offsets[:-1], length))

@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 
 _PACKAGE = Path(__file__).resolve().parent
-# The folder with app.py, pages/ and samples/: inside the package in a wheel, above it in a checkout.
+# Holds app.py, pages/ and samples/: inside the package in a wheel, above it in a checkout.
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 SAMPLE_NEWS = SITE / "samples" / "news"
 

@@ -98,8 +98,7 @@ class _Builder:
             if n_read % 1000 == 0:
                 self._report("read", n_read / (n_read + 20_000))  # the total is not known yet
         if receipt.n_added + receipt.n_known == 0:
-            cause = receipt.notes[0] if receipt.notes else None
-            raise Problem(cause.key, **cause.details) if cause else Problem("no_articles")
+            raise receipt.why_empty()
         if reused := stored.reused_ids(from_row=n_stored):
             receipt.note("shared_ids", n_articles=len(reused), id=reused[0])
 

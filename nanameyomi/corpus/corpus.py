@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering import ROOT, KeywordTree, Tree, weighting
-from clustering.typicality import most_typical_first
+from clustering import ROOT, KeywordTree, Tree
+from clustering.typicality import Typicality
 from language.counting import TermCounts
 from nanameyomi.corpus import database, index
 from nanameyomi.corpus.library import Entry
@@ -78,11 +78,12 @@ class Corpus:
 
     def _rank_rows(self, node: int) -> NDArray[np.int64]:
         """A node's articles, most typical first. At the root the main branches take turns."""
-        rows = np.sort(self.tree.rows(node))
-        groups = self.tree.main_branches() if node == ROOT else np.zeros(len(rows), np.int64)
-        return rows[most_typical_first(self.terms.counts[rows], self._rarity, groups)]
+        if node != ROOT or not self.tree.branches(ROOT):
+            return self._typicality.rank(self.tree.rows(node))
+        rows = [self._typicality.rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
+        turn = np.concatenate([np.arange(len(own)) for own in rows])
+        return np.concatenate(rows)[np.argsort(turn, stable=True)]
 
     @cached_property
-    def _rarity(self) -> NDArray[np.float32]:
-        counts = self.terms.counts
-        return weighting.rarity(weighting.article_frequency(counts), counts.shape[0])
+    def _typicality(self) -> Typicality:
+        return Typicality(self.terms.counts)

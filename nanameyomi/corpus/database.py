@@ -9,7 +9,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,7 @@ class Build:
     n_main_branches: int
     finished: str  # ISO, with its zone
     seconds: float
-    effort: dict[str, Any] | None  # `clustering.Effort`
+    effort: dict[str, Any] | None = field(hash=False)  # `clustering.Effort`
 
 
 class Database:

@@ -22,7 +22,7 @@ def name_branches(
     No two branches get one name, and none repeats a name above it if it has another to offer.
     """
     taken: set[str] = set()
-    keywords = []
+    keywords: list[list[str]] = []
     for branch in tree.branches(node):
         fresh = [word for word in _candidates(tree, vocabulary, branch) if word not in taken]
         # One character is a poor name (県, 男), and so is a piece of a name that is already given.
@@ -40,13 +40,14 @@ def name_branches(
 
 def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str]:
     """The best names first, each grown to the longest compound that it mostly stands in."""
-    terms, _, coverage, merit = (column[:_N_CANDIDATES] for column in tree.rule(branch))
+    rule = tree.rule(branch)
+    terms = rule.terms[:_N_CANDIDATES]
     # Sections are named for things rather than deeds (家電, not 発売), and for kinds of things.
-    merit = merit * (1 - vocabulary.verb_share[terms]) ** 2
+    merit = rule.merit[:_N_CANDIDATES] * (1 - vocabulary.verb_share[terms]) ** 2
     if tree.parent(branch) == ROOT:
         merit *= 1 - _NAME_PENALTY * vocabulary.name_share[terms]
     best = np.argsort(-merit, stable=True).tolist()
-    shares = {vocabulary[terms[place]]: float(coverage[place]) for place in best}
+    shares = {vocabulary[terms[place]]: float(rule.coverage[place]) for place in best}
     for word, share in shares.items():
         least = _COMPOUND_SHARE * share
         yield max((other for other in shares if word in other and shares[other] >= least), key=len)

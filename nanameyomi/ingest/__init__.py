@@ -1,20 +1,29 @@
 """Files to articles, with a receipt that accounts for every row."""
 
-from nanameyomi.ingest.articles import EVERY_LAYOUT, Article, Reading, read_articles, read_tables
-from nanameyomi.ingest.columns import ROLES, guess_columns
+from nanameyomi.ingest.articles import (
+    DATE_AS_WRITTEN,
+    EVERY_LAYOUT,
+    Article,
+    Reading,
+    as_text,
+    read_articles,
+)
+from nanameyomi.ingest.columns import ROLES, Columns
 from nanameyomi.ingest.files import ENCODINGS
+from nanameyomi.ingest.preview import Preview, preview_files
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import Table
 
 __all__ = [
+    "DATE_AS_WRITTEN",
     "ENCODINGS",
     "EVERY_LAYOUT",
     "ROLES",
     "Article",
+    "Columns",
+    "Preview",
     "Reading",
     "Receipt",
-    "Table",
-    "guess_columns",
+    "as_text",
+    "preview_files",
     "read_articles",
-    "read_tables",
 ]

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from nanameyomi.ingest.columns import ROLES, Columns, guess_columns, named_columns
-from nanameyomi.ingest.dates import parse_date
+from nanameyomi.ingest.dates import has_time_of_day, parse_date
 from nanameyomi.ingest.files import find_sources
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import Table, read_table
 from nanameyomi.messages import Problem
 
 EVERY_LAYOUT = ""
+# The field that keeps a date cell which says more than the day, or no clear day.
+DATE_AS_WRITTEN = "date_as_written"
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -53,7 +55,7 @@ def read_tables(
         elif source.is_member:
             receipt.note("no_rows", file=source.name)
         elif table and len(receipt.notes) > n_notes:
-            raise Problem(receipt.notes[n_notes].key, **receipt.notes[n_notes].details)
+            raise receipt.why_empty(n_notes)
         else:
             raise Problem("no_rows" if table else "empty_file", file=source.name)
 
@@ -96,7 +98,7 @@ def _make_article(
     if _has_surrogate(row):
         receipt.note("broken_character", **place)
         row = json.loads(_SURROGATE.sub("\ufffd", json.dumps(row, ensure_ascii=False)))
-    cell = {role: _as_text(row.get(column) if column else None) for role, column in columns.items()}
+    cell = {role: as_text(row.get(column) if column else None) for role, column in columns.items()}
     if not (cell["text"].strip() or cell["title"].strip()):
         receipt.skip("empty_row", **place)
         return None
@@ -110,7 +112,9 @@ def _make_article(
     date = parse_date(cell["date"]) if cell["date"].strip() else None
     if date is None and cell["date"].strip():
         receipt.note("unreadable_date", **place, value=cell["date"][:60])
-        fields["date as written"] = cell["date"]
+        fields[DATE_AS_WRITTEN] = cell["date"]
+    elif has_time_of_day(cell["date"]):
+        fields[DATE_AS_WRITTEN] = cell["date"]
 
     identifier = cell["id"].strip()
     if not identifier:
@@ -122,7 +126,8 @@ def _make_article(
     return Article(identifier, cell["title"], cell["text"], date, fields)
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """A cell of any JSON type as text. A list of strings is taken for paragraphs."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
@@ -133,7 +138,7 @@ def _as_text(value: Any) -> str:
 def _has_surrogate(row: dict[str, Any]) -> bool:
     """JSON can spell half a character, which no file or database can hold."""
     try:
-        "".join([*row, *map(_as_text, row.values())]).encode("utf-16")
+        "".join([*row, *map(as_text, row.values())]).encode("utf-16")
     except UnicodeEncodeError:
         return True
     return False

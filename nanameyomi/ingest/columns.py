@@ -7,13 +7,21 @@ from typing import Any
 
 # For each role, the likeliest name first.
 _NAMES = {
-    "text": """text 本文 記事本文 body articlebody articletext bodytext fulltext content contents 内容
-        記事内容 テキスト 原稿 文章 article 記事 story""",
-    "title": "title 見出し headline タイトル 記事タイトル 主見出し 見出 表題 題名 件名 heading subject",
-    "date": """date 日付 掲載日 掲載日時 配信日 配信日時 公開日 公開日時 発行日 放送日 投稿日 投稿日時 日時
-        年月日 published publishedat pubdate publishdate publisheddate publicationdate datetime
-        timestamp 作成日 createdat""",
-    "id": "id 記事id articleid docid 記事番号 管理番号 番号 no uid guid",
+    "text": """
+        text 本文 記事本文 body articlebody articletext bodytext fulltext content contents 内容
+        記事内容 テキスト 原稿 文章 article 記事 story
+    """,
+    "title": """
+        title 見出し headline タイトル 記事タイトル 主見出し 見出 表題 題名 件名 heading subject
+    """,
+    "date": """
+        date 日付 掲載日 掲載日時 配信日 配信日時 公開日 公開日時 発行日 放送日 投稿日 投稿日時
+        日時 年月日 published publishedat pubdate publishdate publisheddate publicationdate
+        datetime timestamp 作成日 createdat
+    """,
+    "id": """
+        id 記事id articleid docid 記事番号 管理番号 番号 no uid guid
+    """,
 }
 _NAME_LISTS = {role: names.split() for role, names in _NAMES.items()}
 ROLES = tuple(_NAMES)

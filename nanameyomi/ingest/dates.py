@@ -33,6 +33,12 @@ def parse_date(written: str) -> str | None:
     return day.isoformat() if day and 1000 <= day.year <= 2200 else None
 
 
+def has_time_of_day(written: str) -> bool:
+    """Midnight does not count: spreadsheets add it to plain dates."""
+    time = re.search(r"(\d\d?)[:：時](\d\d?)?", written)
+    return time is not None and int(time[1]) + int(time[2] or 0) > 0
+
+
 def _parse(text: str) -> date | None:
     if match := _YEAR_FIRST.match(text) or _COMPACT.fullmatch(text):
         year = int(match["year"] or _ERAS[match["era"]] + int(match["era_year"].replace("元", "1")))

@@ -1,6 +1,7 @@
 """Opens files, folders and archives, and turns bytes into text."""
 
 import gzip
+import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +16,14 @@ import charset_normalizer
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.messages import Problem
 
-ENCODINGS = ("utf_8", "utf_16", "cp932", "euc_jp", "iso2022_jp", "cp1252")
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp932": "Shift_JIS",
+    "euc_jp": "EUC-JP",
+    "iso2022_jp": "ISO-2022-JP",
+    "cp1252": "Windows-1252",
+}
 SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".txt", ".text", ".md", ""}
 MAX_MEGABYTES = 2000
 
@@ -83,7 +91,7 @@ def _unpack(name: str, path: Path, *, is_member: bool) -> Iterator[Source]:
             yield from _unzip(name, path)
         else:
             _check_size(name, path.stat().st_size)
-            yield Source(_printable(name), partial(path.open, "rb"), is_member)
+            yield Source(_printable(name), partial(io.FileIO, path), is_member)
 
 
 def _unzip(name: str, path: Path) -> Iterator[Source]:

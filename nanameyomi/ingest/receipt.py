@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from nanameyomi.messages import Message
+from nanameyomi.messages import Message, Problem
 
 MAX_NOTES = 200
 
@@ -25,6 +25,12 @@ class Receipt:
     def skip(self, key: str, **details: Any) -> None:
         self.n_skipped += 1
         self.note(key, **details)
+
+    def why_empty(self, first_note: int = 0) -> Problem:
+        """When nothing could be read, the first note is the cause."""
+        for note in self.notes[first_note:]:
+            return Problem(note.key, **note.details)
+        return Problem("no_articles")
 
     def messages(self) -> list[Message]:
         """The totals, and then the notes."""

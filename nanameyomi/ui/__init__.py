@@ -1,0 +1,1 @@
+"""The web interface: pages' parts, figures, escaping and interface text."""

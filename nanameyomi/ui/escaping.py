@@ -1,0 +1,36 @@
+"""The only ways in which users' text reaches the screen, beside `textContent` in static/.
+
+Streamlit reads nearly every label as Markdown, and no escaping stops it from linking addresses.
+So users' text never goes into a label: it goes through `show`, `st.text` or `st.dataframe`.
+"""
+
+import html
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+import streamlit as st
+
+from nanameyomi.messages import Problem
+from nanameyomi.ui.text import Text
+
+Style = Literal["name", "note", "problem"]
+
+
+def for_plotly(text: str) -> str:
+    """Plotly reads a little HTML in every text, and shows `&quot;` as it stands."""
+    return html.escape(text, quote=False)
+
+
+def show(text: str, style: Style) -> None:
+    role = "alert" if style == "problem" else "note"
+    st.html(f'<div class="plain-{style}" role="{role}">{html.escape(text)}</div>')
+
+
+@contextmanager
+def problems_shown(text: Text) -> Iterator[None]:
+    """Shows a problem in place, and lets the rest of the page be drawn."""
+    try:
+        yield
+    except Problem as problem:
+        show(problem.message.text(text.language), "problem")

@@ -1,0 +1,45 @@
+"""How a node is called and coloured, wherever it appears."""
+
+from dataclasses import dataclass
+
+from clustering import ROOT
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.ui.text import Text
+
+# Neighbours differ in hue. Colour only repeats what the labels say.
+_PALETTE = (
+    "#3b74c4", "#d9772b", "#3a9469", "#c9485b", "#8664c2", "#2b98a8",
+    "#b08d1e", "#c7589c", "#6b8f2f", "#5566c9", "#a9653f", "#4f8496",
+)  # fmt: skip
+GREY = "#8b8f98"
+
+
+@dataclass(frozen=True)
+class Labels:
+    corpus: Corpus
+    text: Text
+
+    def name(self, node: int) -> str:
+        return self.corpus.label(node) or self.text("all_articles" if node == ROOT else "rest")
+
+    def more_keywords(self, node: int) -> list[str]:
+        return self.corpus.keywords(node)[1:]
+
+    def colour(self, node: int) -> str:
+        """That of the node's main branch."""
+        tree = self.corpus.tree
+        if node == ROOT or tree.is_rest(main := tree.path(node)[1]):
+            return GREY
+        return _PALETTE[(main - 1) % len(_PALETTE)]
+
+
+def tint(colour: str, strength: float) -> str:
+    """The colour mixed with white: pale enough to bear dark text in either theme."""
+    channels = (round(255 - (255 - channel) * strength) for channel in bytes.fromhex(colour[1:]))
+    return f"#{bytes(channels).hex()}"
+
+
+def page_of(position: int, length: int, page_size: int) -> range:
+    """The positions on the page that holds this one."""
+    start = position // page_size * page_size
+    return range(start, min(start + page_size, length))

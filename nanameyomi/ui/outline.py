@@ -1,0 +1,88 @@
+"""The tree pane's rows, and the current branch's rule."""
+
+import unicodedata
+from typing import Any
+
+from clustering import ROOT
+from nanameyomi.ui.labels import Labels, page_of
+
+BRANCHES_PER_PAGE = 100
+MAX_FOUND = 60
+
+Row = dict[str, Any]
+
+
+def outline(labels: Labels, node: int) -> list[Row]:
+    """The branches of each node on the way to this one, and its own.
+
+    A long spine shows one page. The rows at its ends lead to the nearest branch that is left out,
+    so that paging is just moving.
+    """
+    tree, text = labels.corpus.tree, labels.text
+    path = tree.path(node)
+    rows, at = [_row(labels, ROOT, 0)], 1
+    for depth, (parent, on_path) in enumerate(zip(path, [*path[1:], None], strict=True), 1):
+        branches = tree.branches(parent)
+        page = page_of(branches.index(on_path) if on_path else 0, len(branches), BRANCHES_PER_PAGE)
+        level = [_row(labels, branch, depth) for branch in branches[page.start : page.stop]]
+        if earlier := branches[: page.start]:
+            level.insert(0, _gap(earlier[-1], depth, text("earlier_branches", n=len(earlier))))
+        if later := branches[page.stop :]:
+            level.append(_gap(later[0], depth, text("later_branches", n=len(later))))
+        rows[at:at] = level
+        at += 1 + next((place for place, row in enumerate(level) if row["node"] == on_path), 0)
+    return rows
+
+
+def find_branches(labels: Labels, query: str) -> list[Row]:
+    """The branches with the query in a keyword, the higher ones first."""
+    corpus, wanted = labels.corpus, _fold(query)
+    rows = []
+    for node in range(1, len(corpus.tree)):
+        if wanted in _fold(" ".join(corpus.keywords(node))):
+            above = corpus.tree.path(node)[1:-1]
+            row = _row(labels, node, min(len(above) + 1, 2))
+            rows.append(
+                row | {"more": " › ".join(map(labels.name, above)) or row["more"], "opens": False}
+            )
+            if len(rows) == MAX_FOUND:
+                break
+    return rows
+
+
+def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
+    """The membership test in a sentence, with its weighted keywords if it has any."""
+    corpus, text = labels.corpus, labels.text
+    rule, threshold = corpus.tree.rule(node), corpus.threshold(node)
+    if node == ROOT:
+        return {"summary": text("rule_root"), "keywords": []}
+    if corpus.tree.is_rest(node):
+        return {"summary": text(f"rule_rest_{corpus.criterion}"), "keywords": []}
+    if threshold is not None:
+        summary = text("rule_variance", term=corpus.keywords(node)[0], n=int(threshold) + 1)
+        return {"summary": summary, "keywords": []}
+    keywords = [
+        {"term": corpus.terms.vocabulary[term], "value": str(int(weight))}
+        for term, weight in zip(rule.terms, rule.values, strict=True)
+    ]
+    return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}
+
+
+def _row(labels: Labels, node: int, depth: int) -> Row:
+    return {
+        "node": node,
+        "depth": depth,
+        "name": labels.name(node),
+        "more": " ".join(labels.more_keywords(node)),
+        "count": f"{labels.corpus.tree.size(node):,}",
+        "colour": labels.colour(node),
+        "opens": bool(labels.corpus.tree.branches(node)),
+    }
+
+
+def _gap(node: int, depth: int, label: str) -> Row:
+    return {"node": node, "depth": depth, "name": label, "gap": True}
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip()

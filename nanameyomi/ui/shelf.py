@@ -1,0 +1,79 @@
+"""The stored corpora, and what can be done to each."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from nanameyomi.corpus import jobs, library
+from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.ui.progress import follow, open_corpus
+from nanameyomi.ui.text import Text
+from nanameyomi.ui.tree_options import choose_settings
+from nanameyomi.ui.welcome import SAMPLE_NAMES, offer_sample
+
+
+def show_shelf(listing: library.Listing, text: Text) -> None:
+    for problem in listing.unreadable.values():
+        show(problem.message.text(text.language), "problem")
+    for entry in listing.entries:
+        with st.container(border=True, key=f"corpus-{entry.id}", gap="xsmall"):
+            _show_entry(entry, text)
+    if not any(entry.name in SAMPLE_NAMES for entry in listing.entries):
+        offer_sample(text, is_primary=not listing.entries)
+        st.caption(text("sample_note"))
+
+
+def _show_entry(entry: library.Entry, text: Text) -> None:
+    build = entry.build
+    show(entry.name, "name")
+    st.caption(
+        text(
+            "corpus_facts",
+            articles=text("n_articles", n=build.n_articles),
+            n_main=build.n_main_branches,
+            criterion=text(f"criterion_{build.settings.criterion}"),
+            leaf_size=build.settings.leaf_size,
+            finished=datetime.fromisoformat(build.finished).astimezone(),
+            seconds=build.seconds,
+        )
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button(text("skim"), key=f"skim-{entry.id}", type="primary"):
+            open_corpus(entry)
+        for action, form in {"rename": _rename, "rebuild": _rebuild, "delete": _delete}.items():
+            if st.button(text(action), key=f"{action}-{entry.id}"):
+                st.dialog(text(action), width="medium")(form)(entry, text)
+    if build.effort:
+        with st.expander(text("effort_heading")):
+            st.markdown(text("effort_table", **build.effort))
+
+
+def _rename(entry: library.Entry, text: Text) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input(text("corpus_name"), entry.name, library.MAX_NAME_LENGTH)
+        if st.form_submit_button(text("save"), type="primary"):
+            with problems_shown(text):
+                library.rename(entry.name, name)
+                st.rerun()
+
+
+def _rebuild(entry: library.Entry, text: Text) -> None:
+    show(entry.name, "name")
+    changes = choose_settings(entry.build.settings, f"rebuild-{entry.id}", text)
+    st.caption(text("rebuild_note"))
+    if st.button(text("build"), type="primary"):
+        follow(jobs.start_rebuild(entry.name, changes))
+        st.rerun()
+
+
+def _delete(entry: library.Entry, text: Text) -> None:
+    show(entry.name, "name")
+    st.markdown(text("delete_warning", n=entry.build.n_articles))
+    with st.container(horizontal=True):
+        is_confirmed = st.button(text("delete_for_good"), type="primary")
+        if st.button(text("cancel")):
+            st.rerun()
+    if is_confirmed:
+        with problems_shown(text):
+            library.delete(entry.name)
+            st.rerun()

@@ -1,0 +1,39 @@
+"""What every page has around it: title, styles, the language switch and the last word on errors."""
+
+import streamlit as st
+
+from nanameyomi.messages import Problem
+from nanameyomi.ui.escaping import show
+from nanameyomi.ui.text import LANGUAGE_KEY, LANGUAGES, Text, browser_language, current_text
+from nanameyomi.ui.web import STATIC
+
+SKIM_PAGE = "pages/skim.py"
+CORPORA_PAGE = "pages/corpora.py"
+
+
+def frame(text: Text, page_title: str) -> None:
+    title = f"{page_title} · {text('product')}"
+    st.set_page_config(title, page_icon=STATIC / "icon.svg", layout="wide")
+    st.html(STATIC / "shell.css")
+    with st.container(key="language"):
+        st.segmented_control(
+            text("language"),
+            list(LANGUAGES),
+            format_func=LANGUAGES.__getitem__,
+            default=browser_language(),
+            required=True,
+            key=LANGUAGE_KEY,
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+        # Streamlit says "en" whatever the page holds, which picks Chinese glyphs on some systems.
+        script = f"<script>document.documentElement.lang = '{text.language}'</script>"
+        st.html(script, unsafe_allow_javascript=True)
+
+
+def show_error(error: Exception) -> bool:
+    """Replaces Streamlit's own display. It has already logged the traceback."""
+    text = current_text()
+    known = isinstance(error, Problem) and error.message.text(text.language)
+    show(known or text("unexpected_error"), "problem")
+    return True

@@ -1,0 +1,56 @@
+// Draws a Plotly figure whose tiles or boxes open nodes.
+
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
+
+// Loaded beside Streamlit's own copy, which it does not share with components.
+const plotly = new Promise((resolve, reject) => {
+  const script = document.createElement("script");
+  script.src = "/plotly/plotly.min.js";
+  script.onload = () => resolve(window.Plotly);
+  script.onerror = reject;
+  document.head.append(script);
+});
+
+export class Chart {
+  #element;
+  #figure;
+  #onPick;
+
+  constructor(element, onPick) {
+    this.#element = element;
+    this.#onPick = onPick;
+    new ResizeObserver(() => this.#draw()).observe(element);
+  }
+
+  show(figure) {
+    this.#figure = figure;
+    this.#draw();
+  }
+
+  async #draw() {
+    const Plotly = await plotly;
+    const element = this.#element;
+    if (!this.#figure || !element.clientWidth) return;
+    const { data, layout } = structuredClone(this.#figure);
+    const isFirst = !element.on;
+    Plotly.react(
+      element,
+      data,
+      {
+        ...layout,
+        width: element.clientWidth,
+        height: element.clientHeight,
+        font: { family: getComputedStyle(element).fontFamily },
+        paper_bgcolor: "rgba(0,0,0,0)",
+        plot_bgcolor: "rgba(0,0,0,0)",
+      },
+      CONFIG,
+    );
+    if (!isFirst) return;
+    element.on("plotly_treemapclick", ({ points: [tile] }) => {
+      if (/^\d+$/.test(tile.id)) this.#onPick(Number(tile.id));
+      return false; // Plotly would zoom by itself, and then disagree with the tree
+    });
+    element.on("plotly_clickannotation", ({ annotation }) => this.#onPick(Number(annotation.name)));
+  }
+}

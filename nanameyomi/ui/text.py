@@ -1,0 +1,33 @@
+"""Interface text in the reader's language. The wording is in text.toml."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from nanameyomi.messages import read_catalogue
+
+CATALOGUE = Path(__file__).with_suffix(".toml")
+LANGUAGES = {"ja": "日本語", "en": "English"}
+LANGUAGE_KEY = "lang"  # in the session, and in the URL when it is not the browser's
+
+
+@dataclass(frozen=True)
+class Text:
+    language: str
+
+    def __call__(self, key: str, **details: Any) -> str:
+        """The wording for a key. A detail `n` of 1 picks the singular, where there is one."""
+        forms = read_catalogue(CATALOGUE)[key]
+        singular = forms.get(f"{self.language}_one") if details.get("n") == 1 else None
+        return (singular or forms[self.language]).format(**details)
+
+
+def browser_language() -> str:
+    return "ja" if (st.context.locale or "").lower().startswith("ja") else "en"
+
+
+def current_text() -> Text:
+    chosen = st.session_state.get(LANGUAGE_KEY) or st.query_params.get(LANGUAGE_KEY)
+    return Text(chosen if chosen in LANGUAGES else browser_language())

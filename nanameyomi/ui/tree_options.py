@@ -1,0 +1,32 @@
+"""The controls for a tree's settings, shared by upload and rebuild."""
+
+from typing import Any
+
+import streamlit as st
+
+from nanameyomi.corpus.settings import CRITERIA, MAX_LEAF_SIZE, Settings
+from nanameyomi.ui.text import Text
+
+
+def choose_settings(current: Settings, key: str, text: Text) -> dict[str, Any]:
+    """The chosen fields of `Settings`."""
+    left, right = st.columns([3, 1])
+    criterion = left.radio(
+        text("criterion"),
+        CRITERIA,
+        CRITERIA.index(current.criterion),
+        format_func=lambda name: text(f"criterion_{name}"),
+        captions=[text(f"criterion_{name}_help") for name in CRITERIA],
+        key=f"{key}-criterion",
+    )
+    leaf_size = right.number_input(
+        text("leaf_size"),
+        1,
+        MAX_LEAF_SIZE,
+        current.leaf_size,
+        help=text("leaf_size_help"),
+        key=f"{key}-leaf-size",
+    )
+    # A limit on branches that suited one criterion would distort the other.
+    max_branches = current.max_branches if criterion == current.criterion else None
+    return {"criterion": criterion, "leaf_size": leaf_size, "max_branches": max_branches}

@@ -1,0 +1,43 @@
+"""The first visit, and the sample corpus."""
+
+import streamlit as st
+
+from nanameyomi.corpus import jobs
+from nanameyomi.ingest import Reading
+from nanameyomi.paths import SAMPLE_NEWS
+from nanameyomi.ui.progress import follow, show_jobs
+from nanameyomi.ui.shell import CORPORA_PAGE
+from nanameyomi.ui.text import LANGUAGES, Text
+
+SAMPLE_NAMES = {Text(language)("sample_name") for language in LANGUAGES}
+# Leaves of twenty would give so small a corpus no sub keywords.
+_SAMPLE_SETTINGS = {"leaf_size": 5, "max_branches": 10}
+
+
+def show_welcome(text: Text) -> None:
+    with st.container(key="welcome"):
+        st.title(text("product"), anchor=False)
+        st.markdown(text("welcome"))
+        with st.container(horizontal=True):
+            offer_sample(text, is_primary=True)
+            if st.button(text("welcome_upload"), icon=":material/upload:"):
+                st.switch_page(CORPORA_PAGE)
+        st.caption(text("sample_note"))
+        show_jobs(text)
+
+
+def offer_sample(text: Text, *, is_primary: bool) -> None:
+    def start() -> None:
+        files = [("samples", SAMPLE_NEWS)]
+        follow(jobs.start_import(text("sample_name"), files, Reading(), _SAMPLE_SETTINGS))
+
+    st.button(
+        text("open_sample"),
+        type="primary" if is_primary else "secondary",
+        icon=":material/newspaper:",
+        on_click=start,
+        disabled=any(
+            job.request.name in SAMPLE_NAMES and job.status().state == "running"
+            for job in jobs.list_jobs()
+        ),
+    )

@@ -1,0 +1,20 @@
+"""Upload files, watch builds and manage the stored corpora."""
+
+import streamlit as st
+
+from nanameyomi.corpus.library import list_corpora
+from nanameyomi.ui.progress import show_jobs
+from nanameyomi.ui.shelf import show_shelf
+from nanameyomi.ui.text import current_text
+from nanameyomi.ui.upload import show_upload
+
+text = current_text()
+listing = list_corpora()
+new, stored = st.columns([6, 5], gap="large")
+with new:
+    show_upload(listing, text)
+with stored:
+    st.subheader(text("stored_heading"), anchor=False)
+    with st.container():
+        show_jobs(text)
+    show_shelf(listing, text)
