@@ -20,16 +20,15 @@ def build_variance_tree(
 ) -> tuple[Tree, Effort]:
     started = time.perf_counter()
     n_articles, n_terms = counts.shape
-    # Nearly all counts are 1, and leaving those out makes the sort short.
-    values = np.union1d(counts.data[counts.data != 1], [1]).astype(np.int64)
+    values, levels = _levels(counts.data)
     variation = _scaled_variation(counts, largest=int(np.abs(values).max()))
     by_variation = np.argsort(-variation, stable=True)
     rank = np.argsort(by_variation).astype(np.int32)
 
     cells = np.empty(counts.nnz, spine.CELL)
     cells["row"] = np.repeat(np.arange(n_articles, dtype=np.int32), np.diff(counts.indptr))
-    cells["rank"] = rank[counts.indices]
-    cells["level"] = np.searchsorted(values, counts.data)
+    cells["rank"] = rank.take(counts.indices)
+    cells["level"] = levels
     nodes, order, n_evaluated, n_tests = spine.grow(
         cells, values, n_articles, n_terms, leaf_size, max_branches, max_depth
     )
@@ -74,6 +73,15 @@ def route_by_thresholds(tree: Tree, counts: csr_array) -> NDArray[np.int64]:
         tree.rule_terms,
         tree.rule_values,
     )
+
+
+def _levels(data: NDArray[np.integer]) -> tuple[NDArray[np.int64], NDArray[np.integer]]:
+    """Ascending values that include all of the data, and each datum's place among them."""
+    lowest, highest = int(data.min(initial=0)), int(data.max(initial=0))
+    if highest - lowest < len(data):  # as with any real counts, which then need no sorting
+        return np.arange(lowest, highest + 1), data - lowest
+    values, levels = np.unique(np.append(data, 0), return_inverse=True)
+    return values.astype(np.int64), levels[:-1]
 
 
 def _scaled_variation(counts: csr_array, *, largest: int) -> NDArray[np.int64 | np.object_]:

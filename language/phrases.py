@@ -51,10 +51,8 @@ class Phrases:
 
 def find_phrases(texts: Sequence[str]) -> Phrases:
     """The first line of each text is taken for its headline."""
-    pairs = [
-        (normalize(head), normalize(end + body))
-        for head, end, body in (text.partition("\n") for text in texts)
-    ]
+    lines = [text.partition("\n") for text in texts]
+    pairs = [(normalize(first), normalize(end + others)) for first, end, others in lines]
     normalized = [headline + body + _PADDING for headline, body in pairs]
     with _lexicon_lock:
         tokens = _lexicon().tokenize(normalized)

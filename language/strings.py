@@ -26,4 +26,5 @@ def gather(
 ) -> CodePoints:
     """The given slices, end to end."""
     offsets = offsets_of(length)
-    return code_points.take(np.arange(offsets[-1]) + np.repeat(start - offsets[:-1], length))
+    positions: NDArray[np.intp] = np.arange(offsets[-1]) + np.repeat(start - offsets[:-1], length)
+    return code_points[positions]

@@ -1,0 +1,59 @@
+"""Runs the real server and a real browser, for the tests and the click benchmark."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+
+SERVE = [sys.executable, "-m", "nanameyomi", "serve", "--no-browser", "--port"]
+
+
+def find_chromium():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch_chromium(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium())
+
+
+@contextmanager
+def running_server(command=SERVE, **options):
+    """Runs a command that takes a port as its last argument, and yields the address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    process = psutil.Popen([*command, str(port)], stdout=subprocess.DEVNULL, **options)
+    try:
+        wait_until(lambda: process.poll() is not None or _is_listening(port))
+        assert process.poll() is None, "the server did not start"
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for member in [*process.children(recursive=True), process]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+        process.wait()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
+
+
+def settle(page):
+    """Wait until the desk shows all that was asked of it."""
+    page.wait_for_selector(".desk:not([aria-busy=true]) .chart .main-svg")
+
+
+def _is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
