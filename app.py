@@ -3,11 +3,10 @@
 import streamlit as st
 
 from nanameyomi.ui import shell, web
-from nanameyomi.ui.text import current_text
 
 
 def main() -> None:
-    text = current_text()
+    text = shell.choose_language()
     # The pages have no icons: the browser would fetch them from Google for its tab.
     page = st.navigation(
         [
@@ -19,7 +18,7 @@ def main() -> None:
         ],
         position="top",
     )
-    shell.frame(text, page.title)
+    shell.set_title(text, page.title)
     page.run()
 
 

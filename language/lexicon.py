@@ -56,6 +56,9 @@ _SENTENCE_END = re.compile(f"[{LINE_END}.!?:|【】]")
 _LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
 _KATAKANA = re.compile("[ァ-ヺ][ァ-ヺー]+")
 _SCRAP = re.compile("[ぁ-ゖー]{1,2}|[ァ-ヺー]")
+# The stem of a compound verb, which opens nouns such as 振り込め詐欺 and 立ち入り検査.
+_VERB_STEM = re.compile("[一-鿿]+[ぁ-ゖ]*[一-鿿][ぁ-ゖ]?[いきぎしちびみりえけげせてねべめれ]")
+_NUMERALS = set("一二三四五六七八九十")
 _NOUN_CATEGORIES = {"名詞", "形状詞"}
 
 
@@ -98,9 +101,10 @@ class Lexicon(dict[str, int]):
         role = _japanese_role(surface, pos)
         if role < Role.NOUN:
             return role, Joins.NOTHING, True, surface
-        key = surface if pos[1] == "固有名詞" else self._tagger.standard_spelling(surface)
+        # By the surface alone, so that one spelling has one key in any context.
+        key = self._tagger.standard_spelling(surface)
         vague = (
-            pos[0] == "形状詞"
+            pos[0] != "名詞"
             or (role == Role.COUNTER and len(surface) == 1)
             or key in stopwords.JAPANESE_VAGUE_WORDS
             or (bool(_SCRAP.fullmatch(surface)) and surface not in stopwords.SHORT_HIRAGANA_NOUNS)
@@ -117,14 +121,14 @@ def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:
     if category == "動詞" and surface in ("する", "し", "さ", "せ", "す", "でき", "できる"):
         return Role.VERB_ENDING
     if kind == "数詞":
-        return Role.NUMERAL if surface in set("一二三四五六七八九十") else Role.NUMBER
+        return Role.NUMERAL if surface in _NUMERALS else Role.NUMBER
     if category == "接頭辞" or surface == "半":  # the tagger often takes 半導体's 半 for a noun
         return Role.OTHER if surface in stopwords.JAPANESE_FUNCTION_PREFIXES else Role.PREFIX
     if surface in stopwords.JAPANESE_FUNCTION_WORDS or kind == "助動詞語幹" or use == "副詞可能":
         return Role.OTHER
     if category == "接尾辞":
         return {"名詞的": Role.SUFFIX, "形状詞的": Role.ADJECTIVE_SUFFIX}.get(kind, Role.OTHER)
-    if category in _NOUN_CATEGORIES:
+    if category in _NOUN_CATEGORIES or (category == "動詞" and _VERB_STEM.fullmatch(surface)):
         return Role.COUNTER if use == "助数詞可能" else Role.NOUN
     return Role.OTHER
 

@@ -38,7 +38,7 @@ class Phrases:
     text: str  # the normalised texts, joined
     start: Indices  # offsets into `text`
     stop: Indices
-    spelling: NDArray[np.uint64]  # hash of the phrase as written
+    spelling: NDArray[np.uint64]  # hash of the phrase as written, and of its key
     key: NDArray[np.uint64]  # hash that its variants share
     parts: NDArray[np.uint64]  # (n, 2): its key without the last and first word; 0 for a word
     is_compound: NDArray[np.bool_]  # no word adjoins it
@@ -95,7 +95,7 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
         text="".join(normalized),
         start=offsets[start],
         stop=offsets[stop],
-        spelling=RunHasher(tokens["spelling"], tokens["length"])(start, stop),
+        spelling=RunHasher(tokens["spelling"], tokens["length"])(start, stop) * np.uint64(2) + key,
         key=key,
         parts=parts,
         is_compound=~joined[first - 1] & ~joined[last],

@@ -11,13 +11,12 @@ SKIM_PAGE = "pages/skim.py"
 CORPORA_PAGE = "pages/corpora.py"
 
 
-def frame(text: Text, page_title: str) -> None:
-    title = f"{page_title} · {text('product')}"
-    st.set_page_config(title, page_icon=STATIC / "icon.svg", layout="wide")
+def choose_language() -> Text:
+    """Draws the switch. It comes first, because it is what reads the language from the URL."""
     st.html(STATIC / "shell.css")
     with st.container(key="language"):
         st.segmented_control(
-            text("language"),
+            "言語 / Language",
             list(LANGUAGES),
             format_func=LANGUAGES.__getitem__,
             default=browser_language(),
@@ -26,9 +25,15 @@ def frame(text: Text, page_title: str) -> None:
             bind="query-params",
             label_visibility="collapsed",
         )
+        text = current_text()
         # Streamlit says "en" whatever the page holds, which picks Chinese glyphs on some systems.
         script = f"<script>document.documentElement.lang = '{text.language}'</script>"
         st.html(script, unsafe_allow_javascript=True)
+    return text
+
+
+def set_title(text: Text, page_title: str) -> None:
+    st.set_page_config(f"{page_title} · {text('product')}", STATIC / "icon.svg", layout="wide")
 
 
 def show_error(error: Exception) -> bool:

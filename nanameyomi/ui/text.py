@@ -29,5 +29,4 @@ def browser_language() -> str:
 
 
 def current_text() -> Text:
-    chosen = st.session_state.get(LANGUAGE_KEY) or st.query_params.get(LANGUAGE_KEY)
-    return Text(chosen if chosen in LANGUAGES else browser_language())
+    return Text(st.session_state.get(LANGUAGE_KEY) or browser_language())

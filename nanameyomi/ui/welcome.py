@@ -10,8 +10,9 @@ from nanameyomi.ui.shell import CORPORA_PAGE
 from nanameyomi.ui.text import LANGUAGES, Text
 
 SAMPLE_NAMES = {Text(language)("sample_name") for language in LANGUAGES}
-# Leaves of twenty would give so small a corpus no sub keywords.
-_SAMPLE_SETTINGS = {"leaf_size": 5, "max_branches": 10}
+# Leaves of twenty would give so small a corpus no sub keywords, and twelve branches would cut
+# its ten topics into scraps.
+_SAMPLE_SETTINGS = {"leaf_size": 5, "max_branches": 11}
 
 
 def show_welcome(text: Text) -> None:

@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.driving import find_chromium, launch_chromium, running_server
+
+# A build on a slow machine may have to compile first.
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("Chromium is not on PATH. Install it, or name it in $CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def server(home):
+    with running_server() as address:
+        yield address
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens pages, and fails the test if one throws or asks for anything outside the app."""
+    contexts, faults = [], []
+
+    def open_page(address, path="/", locale="en-US"):
+        def refuse(route):
+            faults.append(route.request.url)
+            route.abort()
+
+        context = browser.new_context(
+            base_url=address, locale=locale, viewport={"width": 1440, "height": 900}
+        )
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.route(lambda url: not url.startswith(address + "/"), refuse)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,0 +1,98 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.driving import settle
+
+
+@pytest.fixture
+def corpus(build):
+    return build(leaf_size=5)
+
+
+@pytest.fixture
+def page(open_page, server, corpus):
+    page = open_page(server)
+    settle(page)
+    return page
+
+
+def expect_node(page, corpus, node):
+    names = ["All articles", *map(corpus.label, corpus.tree.path(node)[1:])]
+    expect(page.locator(".path a")).to_have_text(names)
+    expect(page.locator(".tree [aria-selected]")).to_have_id(f"node-{node}")
+
+
+def expect_article(page, corpus, node, place):
+    (article,) = corpus.articles([corpus.ranked_rows(node)[place]])
+    expect(page.locator(".desk h1")).to_have_text(article.title)
+
+
+def test_all_of_the_desk_is_on_one_screen(page):
+    for selector in (".tree", ".chart", ".path", ".headlines", "article", ".reasons"):
+        expect(page.locator(f".desk {selector}")).to_be_in_viewport(ratio=0.99)
+
+
+def test_map_diagram_and_breadcrumb_are_clickable_and_back_retraces(page, corpus):
+    sub = corpus.tree.branches(2)[1]
+    page.locator(".chart g.slice", has_text=corpus.label(2)).first.click()
+    expect_node(page, corpus, 2)
+    page.get_by_role("button", name="Diagram").click()
+    page.locator(".chart .annotation", has_text=corpus.label(sub)).last.click()
+    expect_node(page, corpus, sub)
+    page.locator(".headlines a").nth(1).click()
+    expect_article(page, corpus, sub, 1)
+    page.locator(".path a").first.click()
+    expect_node(page, corpus, 0)
+
+    page.go_back()
+    expect_article(page, corpus, sub, 1)
+    page.go_back()
+    expect_article(page, corpus, sub, 0)
+    page.go_back()
+    expect_node(page, corpus, 2)
+    page.go_forward()
+    expect_node(page, corpus, sub)
+
+
+def test_arrow_keys_walk_the_tree_and_the_headlines(page, corpus):
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        settle(page)
+
+    press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp")  # faster than the server answers
+    expect_node(page, corpus, 2)
+    press("ArrowRight", "ArrowRight")
+    sub = corpus.tree.branches(2)[0]
+    expect_node(page, corpus, sub)
+    press("Enter", "ArrowDown", "ArrowDown")
+    expect_article(page, corpus, sub, 2)
+    press("ArrowLeft", "ArrowLeft")
+    expect_node(page, corpus, 2)
+
+
+def test_finding_a_keyword(page, corpus):
+    node = len(corpus.tree) - 1
+    page.get_by_role("searchbox").fill(corpus.label(node))
+    page.locator(f"#node-{node}").click()
+    expect_node(page, corpus, node)
+    expect(page.get_by_role("searchbox")).to_be_empty()
+
+
+def test_switching_corpus_and_a_link_to_one_that_is_gone(page, build, write_jsonl):
+    build(write_jsonl([{"title": "灯台が完成"}]), name="other")
+    page.goto("/?corpus=gone&node=3")
+    expect(page.locator(".notice")).to_contain_text("no longer here")
+    expect(page.locator(".desk h1")).to_have_text("灯台が完成")
+    page.get_by_label("Corpus", exact=True).select_option(label="news")
+    expect(page.locator(".tree a.root")).to_contain_text("150")
+
+
+def test_an_unforeseen_error_shows_no_traceback(page, corpus):
+    (corpus.entry.folder / corpus.entry.build.index / "tree.order.npy").write_bytes(
+        (corpus.entry.folder / corpus.entry.build.index / "tree.order.npy").read_bytes()[:128]
+        + b"\x7f" * 1200
+    )
+    page.goto(f"/?corpus={corpus.entry.id}&node=1")
+    expect(page.get_by_role("alert")).to_contain_text("Something went wrong")
+    expect(page.locator("body")).not_to_contain_text("Traceback")

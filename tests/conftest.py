@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+from nanameyomi.corpus import library
+from nanameyomi.corpus.build import import_files
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.paths import SAMPLE_NEWS
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the user's data, or another test's."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("NANAMEYOMI_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample_rows():
+    files = sorted(SAMPLE_NEWS.glob("*.jsonl"))
+    return [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
+
+
+@pytest.fixture
+def write_jsonl(tmp_path):
+    def write(rows, name="articles.jsonl"):
+        path = tmp_path / name
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def build():
+    """Imports a path, by default the sample, and opens the corpus."""
+
+    def build(path=SAMPLE_NEWS, name="news", **changes):
+        import_files(name, [(path.name, path)], changes=changes)
+        return Corpus.open(library.get(name))
+
+    return build
+
+
+@pytest.fixture
+def large_file(sample_rows, write_jsonl):
+    """Enough text for the workers, and for a build to be caught in the act."""
+    rows = [row | {"id": f"{row['id']}-{copy}"} for copy in range(120) for row in sample_rows]
+    return write_jsonl(rows, "large.jsonl")

@@ -1,0 +1,106 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from nanameyomi.corpus import database, library
+from nanameyomi.corpus.build import import_files, rebuild
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.messages import Problem
+
+
+def stored_articles(name="news"):
+    with database.connect(library.get(name).folder) as stored:
+        return list(stored.articles())
+
+
+def add(path, name="news", **options):
+    return import_files(name, [(path.name, path)], **options)
+
+
+def test_articles_are_stored_untouched(write_jsonl):
+    text = " ﾃﾞｼﾞﾀﾙ庁\r\n\0'); DROP TABLE articles; -- 😀 "
+    add(write_jsonl([{"id": "007", "title": "=A1", "text": text, "desk": {"n": 1}}]))
+    (article,) = stored_articles()
+    assert (article.id, article.title, article.text) == ("007", "=A1", text)
+    assert article.fields == {"desk": {"n": 1}}
+
+
+def test_extending_adds_only_what_is_new_and_keeps_the_settings(sample_rows, write_jsonl):
+    add(write_jsonl(sample_rows[:100]), changes={"leaf_size": 5})
+    receipt = add(write_jsonl(sample_rows[50:]))
+    assert (receipt.n_added, receipt.n_known) == (50, 50)
+    assert [article.id for article in stored_articles()] == [row["id"] for row in sample_rows]
+    entry = library.get("news")
+    assert (entry.build.settings.leaf_size, Corpus.open(entry).tree.size(0)) == (5, 150)
+    assert add(write_jsonl(sample_rows)).n_added == 0
+    assert library.get("news") == entry
+
+
+def test_two_articles_with_one_id_are_both_kept_and_reported(write_jsonl):
+    add(write_jsonl([{"id": "1", "text": "初版"}]))
+    receipt = add(write_jsonl([{"id": "1", "text": "訂正版"}]))
+    assert [article.text for article in stored_articles()] == ["初版", "訂正版"]
+    assert [note.key for note in receipt.notes] == ["shared_ids"]
+
+
+def test_a_bad_file_after_a_good_one_changes_nothing(sample_rows, write_jsonl, tmp_path):
+    add(write_jsonl(sample_rows[:10]))
+    before = library.list_corpora()
+    files = [("good.jsonl", write_jsonl(sample_rows)), ("missing.csv", tmp_path / "missing.csv")]
+    for name in ("news", "another"):
+        with pytest.raises(Problem, match=r"missing\.csv cannot be read"):
+            import_files(name, files)
+    assert library.list_corpora() == before
+    assert len(stored_articles()) == 10
+
+
+@pytest.mark.parametrize("last_stage", ["read", "analyze", "tree", "save"])
+def test_stopping_at_any_stage_changes_nothing(sample_rows, write_jsonl, last_stage):
+    def stop(stage, share_done):
+        if stage == last_stage:
+            raise KeyboardInterrupt
+
+    add(write_jsonl(sample_rows[:10]))
+    with pytest.raises(KeyboardInterrupt):
+        add(write_jsonl(sample_rows), on_progress=stop)
+    assert len(stored_articles()) == Corpus.open(library.get("news")).tree.size(0) == 10
+
+
+def test_progress_only_moves_forward(large_file):
+    shares = []
+    add(large_file, on_progress=lambda stage, share_done: shares.append(share_done))
+    assert shares == sorted(shares)
+    assert len(set(shares)) > 20
+    assert (shares[0], round(shares[-1])) == (0, 1)
+
+
+def test_rebuilding_changes_the_tree_and_keeps_no_pile_of_indexes(build):
+    entry = build().entry
+    for leaf_size in (3, 4, 5):
+        rebuild("news", {"criterion": "variance", "leaf_size": leaf_size})
+    corpus = Corpus.open(library.get("news"))
+    assert (corpus.criterion, corpus.entry.id) == ("variance", entry.id)
+    assert corpus.entry.build.effort["n_articles"] == 150
+    assert len(list(entry.folder.glob("index-*"))) == 2
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 200])
+def test_a_damaged_index_is_named_and_a_rebuild_mends_it(build, kept_bytes):
+    entry = build().entry
+    damaged = entry.folder / entry.build.index / "counts.indices.npy"
+    damaged.write_bytes(damaged.read_bytes()[:kept_bytes])
+    with pytest.raises(Problem, match="rebuild"):
+        Corpus.open(entry)
+    rebuild("news")
+    assert Corpus.open(library.get("news")).tree.size(0) == 150
+
+
+def test_a_newer_format_is_refused_untouched(build, write_jsonl):
+    file = build().entry.folder / database.FILE_NAME
+    with closing(sqlite3.connect(file)) as connection:
+        connection.execute(f"PRAGMA user_version = {database.FORMAT_VERSION + 1}")
+    before = file.read_bytes()
+    with pytest.raises(Problem, match="newer Nanameyomi"):
+        add(write_jsonl([{"text": "記事"}]))
+    assert file.read_bytes() == before

@@ -1,0 +1,55 @@
+import pytest
+
+from nanameyomi.corpus import library
+from nanameyomi.messages import Problem
+
+
+def names():
+    return [entry.name for entry in library.list_corpora().entries]
+
+
+def test_rename_keeps_the_id_and_never_overwrites(build):
+    first, _ = build(name="a"), build(name="b")
+    with pytest.raises(Problem, match="already"):
+        library.rename("a", "b")
+    library.rename("a", " 朝刊 ")
+    assert names() == ["b", "朝刊"]
+    assert library.get("朝刊").id == first.entry.id
+
+
+def test_delete_leaves_no_article_behind(build, home):
+    build()
+    library.delete("news")
+    assert names() == []
+    assert not [path for path in home.rglob("*") if path.is_file() and path.stat().st_size > 100]
+
+
+def test_a_name_is_never_a_path(build, home):
+    entry = build(name="../../outside/CON?").entry
+    assert entry.folder.parent == home / "corpora"
+    assert [path.name for path in home.parent.iterdir()] == ["home"]
+
+
+def test_a_name_is_found_however_its_accents_are_written(build):
+    assert build(name="テ\u3099スク").entry == library.get("デスク")
+
+
+@pytest.mark.parametrize("name", ["", "  ", "a\nb", "長" * 101])
+def test_bad_names(name):
+    with pytest.raises(Problem, match="needs a name"):
+        library.find(name)
+
+
+def test_a_corpus_being_built_cannot_be_changed(build):
+    build()
+    with library.reserve("news"):
+        for change in (build, lambda: library.delete("news"), lambda: library.rename("news", "b")):
+            with pytest.raises(Problem, match="being built"):
+                change()
+
+
+def test_one_damaged_corpus_does_not_hide_the_others(build):
+    (build(name="a").entry.folder / "corpus.sqlite").write_bytes(b"not a database" * 100)
+    build(name="b")
+    assert names() == ["b"]
+    assert len(library.list_corpora().unreadable) == 1

@@ -1,0 +1,109 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from language import batches
+from language.counting import count_terms
+
+
+def terms_of(*texts):
+    counts, vocabulary, _ = count_terms(texts)
+    return [
+        {vocabulary[term]: row[term] for term in np.flatnonzero(row)} for row in counts.toarray()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("警察は容疑者を逮捕した。", "警察 容疑者 逮捕"),
+        ("気象庁は東京で会見した。", "気象庁 東京 会見"),
+        ("日米首脳会談が開かれた。", "日米首脳会談"),
+        ("中小企業と半導体と二酸化炭素", "中小企業 半導体 二酸化炭素"),
+        ("ソフトバンクとジョニー・デップとAKB48", "ソフトバンク ジョニー・デップ AKB48"),
+        ("振り込め詐欺に取り組む警察", "振り込め詐欺 警察"),
+        ("首相　辞任", "首相 辞任"),
+        ("田中さんらは具体的なことを学ぶため、今日も来た。", "田中"),
+        ("2024年1月5日、三十人が15メートル、16GB、百万円。", ""),
+        ("詳細はhttps://news.example.com/a?b=1やdesk@example.jp、ｗｗｗ．example．org。", ""),
+        ("首相\0が辞任した。\v後任は\ud83d", "首相 辞任 後任"),
+        ("The police didn't find 3 suspects in New York.", "police suspects New_York"),
+        ("WHO and the US, who told us", "WHO US"),
+        ("AppleがWi-Fiの特許を得た。", "Apple Wi-Fi 特許"),
+        ("", ""),
+    ],
+)
+def test_terms_are_words_that_an_editor_would_say(text, terms):
+    assert set(terms_of(text)[0]) == {term.replace("_", " ") for term in terms.split()}
+
+
+@pytest.mark.parametrize(
+    ("usual", "variant"),
+    [
+        ("デジタル庁", "ﾃﾞｼﾞﾀﾙ庁"),
+        ("デジタル庁", "テ\u3099シ\u3099タル庁"),
+        ("葛飾区", "葛\U000e0100飾区"),
+        ("コンピューター", "コンピュータ"),
+        ("バイオリン", "ヴァイオリン"),
+        ("子ども", "子供"),
+        ("引っ越し業者", "引越し業者"),
+        ("売り上げ", "売上"),
+        ("NHK", "ＮＨＫ"),
+        ("temple", "Temples"),
+        ("city", "cities"),
+    ],
+)
+def test_variants_merge_under_the_usual_spelling(usual, variant):
+    assert terms_of(f"{variant}がある。", f"{usual}と{usual}がある。") == [{usual: 1}, {usual: 2}]
+
+
+def test_names_that_sound_alike_stay_apart():
+    assert terms_of("伊藤さんと伊東さん") == [{"伊藤": 1, "伊東": 1}]
+
+
+def test_a_word_that_also_stands_alone_is_counted_inside_compounds():
+    assert terms_of("田中容疑者が来た。", "佐藤容疑者が来た。") == [
+        {"田中容疑者": 1, "容疑者": 1},
+        {"佐藤容疑者": 1, "容疑者": 1},
+    ]
+
+
+def test_a_large_corpus_drops_terms_of_one_article(sample_rows):
+    counts = count_terms(row["text"] for row in sample_rows).counts
+    assert (counts > 0).sum(axis=0).min() == 2
+
+
+def test_mentions_are_exactly_what_was_counted(sample_rows):
+    texts = [
+        f"{row['title']}\n{row['text']}\n関連記事は汐見日報の電子版へ。" for row in sample_rows
+    ]
+    counts, vocabulary, _ = count_terms(texts)
+    for text, row in zip(texts, counts.toarray(), strict=True):
+        mentioned = Counter(mention.term for mention in vocabulary.mentions(text))
+        assert mentioned == {term: row[term] for term in np.flatnonzero(row)}
+
+
+def test_mentions_point_into_the_original_text():
+    text = "㍿…\u200b😀のﾃﾞｼﾞﾀﾙ庁は https://example.com/ で葛\U000e0100飾区を"
+    vocabulary = count_terms(["デジタル庁と葛飾区"]).vocabulary
+    assert [text[start:stop] for start, stop, _ in vocabulary.mentions(text)] == [
+        "ﾃﾞｼﾞﾀﾙ庁",
+        "葛\U000e0100飾区",
+    ]
+
+
+def test_workers_and_batch_sizes_do_not_change_the_counts(sample_rows, monkeypatch):
+    texts = [row["text"] for row in sample_rows]
+    alone = count_terms(texts)
+    monkeypatch.setattr(batches, "CHARACTERS_PER_BATCH", 2000)
+    progress = []
+    shared = count_terms(texts, progress.append)
+    assert (alone.counts != shared.counts).nnz == 0
+    assert np.array_equal(alone.vocabulary.keys, shared.vocabulary.keys)
+    assert len(progress) > 10
+    assert progress[-1] == sum(map(len, texts))
+
+
+def test_a_line_that_would_crash_mecab():
+    assert terms_of("東京で" + "x" * 2_500_000 + "、大阪で")[0].keys() >= {"東京", "大阪"}

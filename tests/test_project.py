@@ -1,0 +1,57 @@
+"""The layout, the docs and the sample keep their promises."""
+
+import ast
+import re
+from collections import Counter
+
+import pytest
+
+from nanameyomi.cli import main
+from nanameyomi.paths import SITE
+
+
+def imports_of(folder):
+    found = set()
+    for path in (SITE / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                found |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                found.add(node.module)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("folder", "forbidden"),
+    [
+        ("clustering", "language|nanameyomi|streamlit|fugashi"),
+        ("language", "clustering|nanameyomi|streamlit"),
+        ("nanameyomi/ingest", r"nanameyomi\.(corpus|ui|cli)|streamlit"),
+        ("nanameyomi/corpus", r"nanameyomi\.(ui|cli)|streamlit"),
+        ("nanameyomi", "fugashi|pickle"),
+    ],
+)
+def test_imports_run_downward(folder, forbidden):
+    imports = imports_of(folder)
+    assert imports
+    assert [name for name in imports if re.match(forbidden, name)] == []
+
+
+def test_every_command_and_option_is_documented():
+    manual = (SITE / "docs" / "commands.md").read_text(encoding="utf-8")
+    for name, command in main.commands.items():
+        options = [
+            option
+            for parameter in command.params
+            for option in parameter.opts
+            if option.startswith("--")
+        ]
+        assert [word for word in [f"`{name}", *options] if word not in manual] == []
+
+
+def test_the_sample_is_what_its_readme_says(sample_rows):
+    assert set(Counter(row["category"] for row in sample_rows).values()) == {15}
+    assert len({row["id"] for row in sample_rows}) == 150
+    translated = [row for row in sample_rows if "translation" in row]
+    assert len(translated) == 30
+    assert all(row["text"].count("\n") == row["translation"].count("\n") for row in translated)
