@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-MIN_ARTICLES = 4
-# Copies of one story share sentences too. So a sentence must also be this many times as common
-# as the article's own wording, which is taken from its rarest sentences: as many of them as hold
-# a third of its phrases, or `_OWN_PHRASES` if that is fewer.
+# Copies of one story share sentences too. So boilerplate must be this many times as common as
+# the article's own wording: its rarest sentences, up to a third of its phrases.
 _MIN_RATIO = 3
-_OWN_PHRASES = 16
+# The articles that a sentence must be in, and the phrases of own wording that then suffice. Few
+# stories run a dozen times, so beyond that even a one-line brief is parted from its footer.
+_TIERS = ((4, 16), (12, 7))
 
 
 def count_repeats(
@@ -28,10 +28,12 @@ def is_boilerplate(
 ) -> NDArray[np.bool_]:
     """Judge sentences by the articles that each is in, its phrases, and its own article."""
     _, first, article = np.unique(article, return_index=True, return_inverse=True)
-    own_phrases = np.minimum(np.ceil(np.bincount(article, n_phrases) / 3), _OWN_PHRASES)
+    a_third = np.ceil(np.bincount(article, n_phrases) / 3)
     rarest_first = np.lexsort((n_articles, article))
     phrases_through = np.cumsum(n_phrases[rarest_first])
     phrases_before = phrases_through[first] - n_phrases[rarest_first[first]]
-    last_own = rarest_first[np.searchsorted(phrases_through, phrases_before + own_phrases)]
-    limit = np.maximum(MIN_ARTICLES, _MIN_RATIO * n_articles[last_own])
-    return np.asarray(n_articles >= limit[article])
+    limits = []
+    for min_articles, own_phrases in _TIERS:
+        last_own = np.searchsorted(phrases_through, phrases_before + a_third.clip(max=own_phrases))
+        limits.append(np.maximum(min_articles, _MIN_RATIO * n_articles[rarest_first[last_own]]))
+    return np.asarray(n_articles >= np.min(limits, axis=0)[article])

@@ -14,7 +14,7 @@ _SENTENCE = re.compile(
 
 def headline_and_lead(title: str, text: str) -> tuple[str, str]:
     """The title and the first sentence. Without a title, the first two sentences."""
-    opening = text.lstrip()[: 4 * MAX_LENGTH]
+    opening = text.lstrip()[: 4 * MAX_LENGTH].replace("\r", "\n")
     sentences = (match[0].strip() for match in _SENTENCE.finditer(opening))
     others = (sentence for sentence in sentences if sentence not in ("", title.strip()))
     headline = title.strip() or _shorten(next(others, ""))

@@ -43,6 +43,7 @@ TOKEN = np.dtype(
         ("joins", np.uint8),
         ("vague", np.bool_),  # too general to be a term by itself
         ("proper", np.bool_),
+        ("inflected", np.bool_),  # looks like an English participle or adverb
         ("length", np.uint8),  # of the surface; MeCab's tokens have a few dozen characters at most
         ("key_length", np.uint8),
         ("spelling", np.uint64),  # hash of the surface
@@ -85,8 +86,9 @@ class Lexicon(dict[str, int]):
         spelling = hash_string(surface)
         key_hash = spelling if key == surface else hash_string(key)
         proper = part_of_speech[1] == "固有名詞" or surface != surface.lower()
+        inflected = not proper and surface.endswith(("ed", "ing", "ly", "born", "written"))
         self._pending.append(
-            (role, joins, vague, proper, len(surface), len(key), spelling, key_hash)
+            (role, joins, vague, proper, inflected, len(surface), len(key), spelling, key_hash)
         )
         self[tag] = number = len(self)
         return number

@@ -83,7 +83,7 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
 
     n_proper = offsets_of(tokens["proper"][noun])
     usage = (n_proper[last + 1] > n_proper[first]) * np.uint8(AS_NAME)
-    usage[role[stop] == Role.VERB_ENDING] = AS_VERB
+    usage[(role[stop] == Role.VERB_ENDING) | tokens["inflected"][stop - 1]] = AS_VERB
 
     sentence, sentence_start, sentence_hash = _find_sentences(role, tokens["spelling"], start)
     text_starts = offsets_of(np.array([len(text) for text in normalized]))

@@ -60,10 +60,12 @@ class _Group(click.Group):
             sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in its own code page
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly, as `| head` expects
-        except (Problem, OSError, sqlite3.Error) as error:
-            raise click.ClickException(plain(str(error))) from error
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise  # click's own; on a broken pipe it ends quietly, as `| head` expects
+        except Exception as error:
+            is_foreseen = isinstance(error, Problem | OSError | sqlite3.Error)
+            cause = str(error) if is_foreseen else f"Unexpected {error!r}"
+            raise click.ClickException(plain(cause)) from error
 
 
 @click.group(cls=_Group, invoke_without_command=True)

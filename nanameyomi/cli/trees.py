@@ -1,6 +1,5 @@
 """What `tree` and `groups` print."""
 
-from dataclasses import replace
 from typing import Any
 
 from clustering import ROOT, Effort
@@ -43,7 +42,7 @@ def _open(
     """The stored tree, or one built on the spot if the options ask for another."""
     corpus = Corpus.open(library.get(name))
     build = corpus.entry.build
-    settings = replace(build.settings, **changes)
+    settings = build.settings.updated(changes)
     if settings == build.settings:
         return corpus, Effort(**build.effort) if build.effort else None
     tell("Building the tree")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,7 @@ def import_files(
     builder, receipt = _Builder(on_progress), Receipt()
     with _explained(), library.reserve(name) as scratch:
         entry = library.find(name)
-        settings = replace(entry.build.settings if entry else Settings(), **changes or {})
+        settings = (entry.build.settings if entry else Settings()).updated(changes or {})
         if entry is None:
             database.create(scratch)
         folder = entry.folder if entry else scratch
@@ -77,7 +77,7 @@ def rebuild(
         with suppress(Problem):
             terms = Corpus.open(entry).terms
         with database.connect(entry.folder) as stored:
-            settings = replace(entry.build.settings, **changes or {})
+            settings = entry.build.settings.updated(changes or {})
             builder.build(stored, entry.folder, settings, terms=terms, previous=entry)
 
 

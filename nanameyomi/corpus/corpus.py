@@ -1,5 +1,6 @@
 """A stored corpus, open for reading."""
 
+import gc
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cached_property, lru_cache
@@ -87,3 +88,15 @@ class Corpus:
     @cached_property
     def _typicality(self) -> Typicality:
         return Typicality(self.terms.counts)
+
+
+@lru_cache(8)
+def open_shared(entry: Entry) -> Corpus:
+    """One copy of a build for all sessions."""
+    return Corpus.open(entry)
+
+
+def release_shared() -> None:
+    """Unmap the files. A mapped corpus keeps its disk space, and Windows cannot delete it."""
+    open_shared.cache_clear()
+    gc.collect()

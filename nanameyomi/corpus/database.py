@@ -75,13 +75,13 @@ class Database:
 
     def add(self, article: Article) -> bool:
         """Append an article. False if an identical one is stored."""
-        fields = json.dumps(article.fields, ensure_ascii=False)
-        values = (article.id, article.title, article.text, article.date, fields)
-        digest = hashlib.sha256("\0".join(map(str, values)).encode()).digest()[:16]
+        values = (article.id, article.title, article.text, article.date)
+        content = "\0".join([*map(str, values), json.dumps(article.fields, sort_keys=True)])
+        digest = hashlib.sha256(content.encode()).digest()[:16]
         cursor = self._connection.execute(
             f"INSERT OR IGNORE INTO articles (row, digest, {_COLUMNS})"
             " VALUES ((SELECT coalesce(max(row) + 1, 0) FROM articles), ?, ?, ?, ?, ?, ?)",
-            (digest, *values),
+            (digest, *values, json.dumps(article.fields, ensure_ascii=False)),
         )
         return cursor.rowcount == 1
 

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from nanameyomi.corpus.jobs import Job, Status
@@ -35,8 +34,7 @@ def _build(job: Job) -> list[Message]:
     def on_progress(stage: str, share_done: float) -> None:
         if job.is_cancelled:
             raise _Cancelled
-        with suppress(PermissionError):  # Windows, while the page is reading the file
-            job.report(Status("running", stage, share_done))
+        job.report(Status("running", stage, share_done))
 
     request = job.request
     if request.files is None:

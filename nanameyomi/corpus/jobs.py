@@ -165,4 +165,9 @@ def _write_json(path: Path, value: Any) -> None:
     """Replaces the file in one step, so that a reader never sees half of it."""
     draft = path.with_suffix(".draft")
     draft.write_text(json.dumps(value), encoding="ascii")
+    for _ in range(50):
+        with suppress(PermissionError):  # on Windows, while a page is reading the file
+            draft.replace(path)
+            return
+        time.sleep(0.01)
     draft.replace(path)

@@ -76,7 +76,12 @@ def _json_values(file: str, text: str, receipt: Receipt) -> Iterator[tuple[int, 
 
 
 def _read_separated(file: str, text: str, separator: str, receipt: Receipt) -> Table:
-    records = list(_records(file, text, separator))
+    # Typed as "id, title, text": the spaces then belong to the separator.
+    is_spaced = any(
+        _count_roles(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
+        for row in _head(text, separator)
+    )
+    records = list(_records(file, text, separator, is_spaced=is_spaced))
     if not records:
         return Table(file)
     header = _find_header([cells for _, cells in records[:_HEAD_ROWS]])
@@ -110,10 +115,14 @@ def _read_separated(file: str, text: str, separator: str, receipt: Receipt) -> T
     return table
 
 
-def _records(file: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _records(
+    file: str, text: str, separator: str, *, is_spaced: bool = False
+) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, each with its first line."""
     # Unless it is strict, the reader lets a stray quote swallow the rows after it.
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=is_spaced
+    )
     line = 1
     try:
         for cells in reader:

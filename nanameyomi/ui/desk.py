@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import streamlit as st
 
 from clustering import ROOT
-from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.corpus import Corpus, open_shared
 from nanameyomi.corpus.library import Entry
 from nanameyomi.ui.diagram import diagram
 from nanameyomi.ui.labels import Labels
@@ -43,7 +42,7 @@ def show_desk(entries: list[Entry], text: Text) -> None:
     entry = next((entry for entry in entries if entry.id == wanted), entries[0])
     is_gone = st.query_params.get("corpus", entry.id) != entry.id
     st.session_state.last_corpus = entry.id
-    corpus = _open(entry)
+    corpus = open_shared(entry)
     place = find_place(corpus, {} if is_gone else st.query_params)
     request = st.session_state.get("desk_request", {})
 
@@ -97,11 +96,6 @@ def describe(labels: Labels, place: Place, query: str) -> dict[str, Any]:
         "headlines": headlines(labels, node, place.row),
         "article": open_article(labels, place.row),
     }
-
-
-@lru_cache(8)
-def _open(entry: Entry) -> Corpus:
-    return Corpus.open(entry)
 
 
 def _move() -> None:

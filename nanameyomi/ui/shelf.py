@@ -5,6 +5,7 @@ from datetime import datetime
 import streamlit as st
 
 from nanameyomi.corpus import jobs, library
+from nanameyomi.corpus.corpus import release_shared
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow, open_corpus
 from nanameyomi.ui.text import Text
@@ -75,5 +76,6 @@ def _delete(entry: library.Entry, text: Text) -> None:
             st.rerun()
     if is_confirmed:
         with problems_shown(text):
+            release_shared()
             library.delete(entry.name)
             st.rerun()

@@ -27,6 +27,4 @@ def choose_settings(current: Settings, key: str, text: Text) -> dict[str, Any]:
         help=text("leaf_size_help"),
         key=f"{key}-leaf-size",
     )
-    # A limit on branches that suited one criterion would distort the other.
-    max_branches = current.max_branches if criterion == current.criterion else None
-    return {"criterion": criterion, "leaf_size": leaf_size, "max_branches": max_branches}
+    return {"criterion": criterion, "leaf_size": leaf_size}

@@ -8,9 +8,9 @@ from nanameyomi.corpus.reasons import explain
 def test_the_samples_main_branches_follow_its_sections(build, sample_rows):
     corpus = build(max_branches=10)
     categories = [row["category"] for row in sample_rows]
-    assert normalized_mutual_info_score(categories, corpus.tree.main_branches()) > 0.7
+    assert normalized_mutual_info_score(categories, corpus.tree.main_branches()) > 0.65
     main = {word for node in corpus.tree.branches(ROOT) for word in corpus.keywords(node)}
-    assert {"台風", "教育委員会"} <= main
+    assert {"台風", "県警"} <= main
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

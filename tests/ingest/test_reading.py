@@ -65,6 +65,7 @@ SAME_ARTICLES = {
     "title.csv": as_csv([["記事一覧", "", "", ""], [], HEADER, ROWS[0], [""] * 4, ROWS[1]]),
     "margins.csv": as_csv([["", *row, ""] for row in [HEADER, *ROWS]]),
     "english.csv": as_csv([[" Ｉｄ", "HEADLINE", "Published At ", "body"], *ROWS]),
+    "spaced.csv": as_csv([HEADER, *ROWS], delimiter="|").replace("|", ", "),
     "joined.csv": as_csv([HEADER, ROWS[0], HEADER, ROWS[1]]),
     "lines.jsonl": f"\ufeff{JSONL}\r\n\r\n",
     "array.json": json.dumps(OBJECTS, indent=2),

@@ -41,3 +41,9 @@ def test_links_to_an_article_do_not_cost_it_its_headline(sample_rows):
     linking = [f"{row['title']}\n{row['text']}\n幻の深海魚を捕獲" for row in sample_rows[::10]]
     linked = f"幻の深海魚を捕獲\n{sample_rows[1]['text']}"
     assert count_of("深海魚", [linked, *linking]).tolist() == [1] + [0] * 15
+
+
+def test_a_brief_is_parted_from_a_footer_longer_than_itself(sample_rows):
+    footer = "\n売れ筋の家電、家具、寝具、食器、文具、玩具、衣類、雑貨を通販で販売中。" * 6
+    briefs = [f"{row['title']}\n{row['text'].split('。')[0]}。{footer}" for row in sample_rows[::5]]
+    assert not count_of("売れ筋", briefs).any()
