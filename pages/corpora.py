@@ -3,12 +3,14 @@
 import streamlit as st
 
 from nanameyomi.corpus.library import list_corpora
+from nanameyomi.ui.place import current_visit
 from nanameyomi.ui.progress import show_jobs
 from nanameyomi.ui.shelf import show_shelf
 from nanameyomi.ui.text import current_text
 from nanameyomi.ui.upload import show_upload
 
 text = current_text()
+current_visit().leave()
 listing = list_corpora()
 new, stored = st.columns([6, 5], gap="large")
 with new:

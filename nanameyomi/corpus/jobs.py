@@ -125,6 +125,17 @@ def list_jobs() -> list[Job]:
     return sorted(jobs, key=lambda job: job.request.started)
 
 
+def names_being_built() -> set[str]:
+    return {job.request.name for job in list_jobs() if job.status().state == "running"}
+
+
+def dismiss_ended(name: str) -> None:
+    """Drop the reports on a corpus that has since changed or gone."""
+    for job in list_jobs():
+        if job.request.name == name and job.status().state != "running":
+            job.dismiss()
+
+
 def save_uploads(files: Iterable[tuple[str, bytes | Path]], folder: Path) -> list[tuple[str, Path]]:
     """Write bytes to numbered files, since an upload's own name must never become a path."""
     folder.mkdir(exist_ok=True)
@@ -154,6 +165,7 @@ def _new_folder() -> Path:
 
 
 def _start(folder: Path, request: Request) -> Job:
+    dismiss_ended(request.name)
     job = Job(folder, request)
     job.report(Status())
     _write_json(folder / "request.json", asdict(request))

@@ -9,6 +9,7 @@ from nanameyomi.ingest.articles import (
     read_articles,
 )
 from nanameyomi.ingest.columns import ROLES, Columns
+from nanameyomi.ingest.dates import time_of_day
 from nanameyomi.ingest.files import ENCODINGS
 from nanameyomi.ingest.preview import Preview, preview_files
 from nanameyomi.ingest.receipt import Receipt
@@ -26,4 +27,5 @@ __all__ = [
     "as_text",
     "preview_files",
     "read_articles",
+    "time_of_day",
 ]

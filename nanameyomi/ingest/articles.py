@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from nanameyomi.ingest.columns import ROLES, Columns, guess_columns, named_columns
-from nanameyomi.ingest.dates import has_time_of_day, parse_date
+from nanameyomi.ingest.dates import parse_date, time_of_day
 from nanameyomi.ingest.files import find_sources
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import Table, read_table
@@ -113,7 +113,7 @@ def _make_article(
     if date is None and cell["date"].strip():
         receipt.note("unreadable_date", **place, value=cell["date"][:60])
         fields[DATE_AS_WRITTEN] = cell["date"]
-    elif has_time_of_day(cell["date"]):
+    elif time_of_day(cell["date"]):
         fields[DATE_AS_WRITTEN] = cell["date"]
 
     identifier = cell["id"].strip()

@@ -33,10 +33,11 @@ def parse_date(written: str) -> str | None:
     return day.isoformat() if day and 1000 <= day.year <= 2200 else None
 
 
-def has_time_of_day(written: str) -> bool:
-    """Midnight does not count: spreadsheets add it to plain dates."""
+def time_of_day(written: str) -> str | None:
+    """As HH:MM. Midnight does not count: spreadsheets add it to plain dates."""
     time = re.search(r"(\d\d?)[:：時](\d\d?)?", written)
-    return time is not None and int(time[1]) + int(time[2] or 0) > 0
+    hour, minute = (int(time[1]), int(time[2] or 0)) if time else (0, 0)
+    return f"{hour:02}:{minute:02}" if hour or minute else None
 
 
 def _parse(text: str) -> date | None:

@@ -10,8 +10,8 @@ from typing import Any
 from clustering import ROOT
 from nanameyomi.ui.escaping import for_plotly
 from nanameyomi.ui.labels import GREY, Labels, page_of, tint
-from nanameyomi.ui.treemap import INK
 
+_INK = "#1d2026"
 _TESTS_PER_SPINE = 4
 _BRANCHES_PER_PAGE = 14
 _MAX_LABEL = 14
@@ -36,9 +36,9 @@ class _Drawing:
                 "x": column,
                 "y": row,
                 "text": f"<b>{label}</b>" if is_current else label,
-                "font": {"size": 12, "color": INK},
+                "font": {"size": 12, "color": _INK},
                 "bgcolor": tint(colour, 0.3 if is_test else 0),
-                "bordercolor": INK if is_current else colour,
+                "bordercolor": _INK if is_current else colour,
                 "borderwidth": 2 if is_current else 1,
                 "borderpad": 3,
                 "showarrow": False,
@@ -50,7 +50,8 @@ class _Drawing:
         self.edges += [*points, (None, None)]
 
     def name(self, node: int) -> str:
-        keyword, test, threshold = self.labels.name(node).partition(" > ")
+        name = self.labels.corpus.label(node) or self.labels.name(node)
+        keyword, test, threshold = name.partition(" > ")
         short = keyword if len(keyword) <= _MAX_LABEL else keyword[: _MAX_LABEL - 1] + "…"
         return for_plotly(short + test + threshold)
 
@@ -122,7 +123,11 @@ def _draw_branches(drawing: _Drawing, node: int) -> None:
     for row, branch in enumerate(branches[page.start : page.stop]):
         drawing.edge((0, 0), (0, row), (2, row))
         drawing.box(branch, 1, row, drawing.name(branch), is_test=True)
-        drawing.box(branch, 2, row, drawing.size(branch), is_test=False)
+        below = [
+            *map(drawing.name, drawing.labels.corpus.tree.branches(branch)[:1]),
+            drawing.size(branch),
+        ]
+        drawing.box(branch, 2, row, "… ".join(below), is_test=False)
     if later := branches[page.stop :]:
         drawing.edge((0, 0), (0, len(page)), (1, len(page)))
         label = drawing.labels.text("later_branches", n=len(later))

@@ -20,6 +20,10 @@ class Labels:
     text: Text
 
     def name(self, node: int) -> str:
+        threshold = self.corpus.threshold(node)
+        if threshold is not None:
+            # Plainer than "> 3.5", which the diagram keeps.
+            return self.text("at_least", term=self.corpus.keywords(node)[0], n=int(threshold) + 1)
         return self.corpus.label(node) or self.text("all_articles" if node == ROOT else "rest")
 
     def more_keywords(self, node: int) -> list[str]:
@@ -37,6 +41,12 @@ def tint(colour: str, strength: float) -> str:
     """The colour mixed with white: pale enough to bear dark text in either theme."""
     channels = (round(255 - (255 - channel) * strength) for channel in bytes.fromhex(colour[1:]))
     return f"#{bytes(channels).hex()}"
+
+
+def veil(colour: str, opacity: float) -> str:
+    """The colour as a wash over the page, which bears the theme's own text."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
 
 
 def page_of(position: int, length: int, page_size: int) -> range:

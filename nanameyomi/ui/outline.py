@@ -1,6 +1,7 @@
 """The tree pane's rows, and the current branch's rule."""
 
 import unicodedata
+from itertools import islice
 from typing import Any
 
 from clustering import ROOT
@@ -35,19 +36,19 @@ def outline(labels: Labels, node: int) -> list[Row]:
 
 
 def find_branches(labels: Labels, query: str) -> list[Row]:
-    """The branches with the query in a keyword, the higher ones first."""
-    corpus, wanted = labels.corpus, _fold(query)
-    rows = []
-    for node in range(1, len(corpus.tree)):
-        if wanted in _fold(" ".join(corpus.keywords(node))):
-            above = corpus.tree.path(node)[1:-1]
-            row = _row(labels, node, min(len(above) + 1, 2))
-            rows.append(
-                row | {"more": " › ".join(map(labels.name, above)) or row["more"], "opens": False}
-            )
-            if len(rows) == MAX_FOUND:
-                break
-    return rows
+    """The branches whose keywords hold every word of the query, the higher ones first."""
+    corpus, words = labels.corpus, _fold(query).split()
+
+    def holds_query(node: int) -> bool:
+        keywords = _fold(" ".join(corpus.keywords(node)))
+        return all(word in keywords for word in words)
+
+    found = islice(filter(holds_query, range(1, len(corpus.tree))), MAX_FOUND)
+    return [
+        _row(labels, node, 1)
+        | {"opens": False, "under": " › ".join(map(labels.name, corpus.tree.path(node)[1:-1]))}
+        for node in found
+    ]
 
 
 def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
@@ -55,14 +56,14 @@ def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
     corpus, text = labels.corpus, labels.text
     rule, threshold = corpus.tree.rule(node), corpus.threshold(node)
     if node == ROOT:
-        return {"summary": text("rule_root"), "keywords": []}
+        return {"summary": text("rule_root") if corpus.tree.branches(ROOT) else "", "keywords": []}
     if corpus.tree.is_rest(node):
         return {"summary": text(f"rule_rest_{corpus.criterion}"), "keywords": []}
     if threshold is not None:
         summary = text("rule_variance", term=corpus.keywords(node)[0], n=int(threshold) + 1)
         return {"summary": summary, "keywords": []}
     keywords = [
-        {"term": corpus.terms.vocabulary[term], "value": str(int(weight))}
+        {"term": corpus.terms.vocabulary[term], "value": f"×{weight:.0f}"}
         for term, weight in zip(rule.terms, rule.values, strict=True)
     ]
     return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}

@@ -8,7 +8,7 @@ from nanameyomi.corpus import library
 from nanameyomi.corpus.jobs import Job, Status, list_jobs
 from nanameyomi.messages import Message
 from nanameyomi.ui.escaping import show
-from nanameyomi.ui.shell import SKIM_PAGE
+from nanameyomi.ui.place import open_corpus
 from nanameyomi.ui.text import Text
 
 _FOLLOWED = "followed_job"
@@ -16,18 +16,14 @@ _POLL_SECONDS = 0.4
 
 
 def follow(job: Job) -> None:
-    """Open the job's corpus as soon as it is built, unless the receipt has something to say."""
+    """Open the corpus if this page sees the job succeed, unless the receipt has notes to read."""
     st.session_state[_FOLLOWED] = job.id
-
-
-def open_corpus(entry: library.Entry) -> None:
-    st.switch_page(SKIM_PAGE, query_params={"corpus": entry.id})
 
 
 def show_jobs(text: Text) -> None:
     for job in list_jobs():
         status = job.status()
-        with st.container(border=True, key=f"job-{job.id}"):
+        with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
             show(job.request.name, "name")
             if status.state == "running":
                 _show_running(job, text)
@@ -39,30 +35,33 @@ def show_jobs(text: Text) -> None:
 def _show_running(job: Job, text: Text) -> None:
     status = job.status()
     if status.state != "running":
+        entry, is_followed = _built(job, status), st.session_state.get(_FOLLOWED) == job.id
+        if entry and is_followed and len(status.messages) <= 1:
+            job.dismiss()
+            open_corpus(entry, _report(status, text))
         st.rerun()
     stage = Message(f"stage_{status.stage}").text(text.language)
+    doing = text("cancelling") if job.is_cancelled else stage
     seconds = time.time() - job.request.started
-    label = text(
-        "progress", stage=text("cancelling") if job.is_cancelled else stage, seconds=seconds
-    )
-    st.progress(status.share_done, label)
-    st.button(
-        text("cancel"), key=f"cancel-{job.id}", on_click=job.cancel, disabled=job.is_cancelled
-    )
+    st.progress(status.share_done, text("progress", stage=doing, seconds=seconds))
+    st.button(text("cancel"), f"cancel-{job.id}", on_click=job.cancel, disabled=job.is_cancelled)
 
 
 def _show_ended(job: Job, status: Status, text: Text) -> None:
-    lines = [message.text(text.language) for message in status.messages]
-    entry = library.find(job.request.name) if status.state == "done" else None
-    if entry and len(lines) <= 1 and st.session_state.get(_FOLLOWED) == job.id:
-        job.dismiss()
-        st.toast(lines[0] if lines else text("job_done"))  # the totals, with no text of the user's
-        open_corpus(entry)
     st.markdown(text(f"job_{status.state}"))
-    if lines:
-        show("\n".join(lines), "problem" if status.state == "failed" else "note")
+    if status.messages:
+        show(_report(status, text), "problem" if status.state == "failed" else "note")
     with st.container(horizontal=True):
+        entry = _built(job, status)
         if entry and st.button(text("skim"), key=f"open-{job.id}", type="primary"):
             job.dismiss()
             open_corpus(entry)
         st.button(text("dismiss"), key=f"dismiss-{job.id}", on_click=job.dismiss)
+
+
+def _built(job: Job, status: Status) -> library.Entry | None:
+    return library.find(job.request.name) if status.state == "done" else None
+
+
+def _report(status: Status, text: Text) -> str:
+    return "\n".join(message.text(text.language) for message in status.messages)

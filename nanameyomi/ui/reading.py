@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from language.lead import headline_and_lead
 from nanameyomi.corpus.index import analyzed_text
 from nanameyomi.corpus.reasons import TopicStep, VarianceStep, explain
-from nanameyomi.ingest import DATE_AS_WRITTEN, Article, as_text
+from nanameyomi.ingest import DATE_AS_WRITTEN, Article, as_text, time_of_day
 from nanameyomi.ui.labels import Labels, page_of
 
 HEADLINES_PER_PAGE = 40
@@ -44,12 +44,13 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
     steps = explain(labels.corpus, row)
     title, body = _marked(labels, article, steps)
     others = {name: as_text(value) for name, value in article.fields.items()}
-    date = others.pop(DATE_AS_WRITTEN, article.date)
+    written = others.pop(DATE_AS_WRITTEN, "")
+    date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
     fields = list(others.items())
     return {
         "title": title,
         "body": body,
-        "date": date or "",
+        "date": date,
         "facts": [("ID", article.id)]
         + [field for field in fields if len(field[1]) <= _MAX_SHORT_FIELD],
         "appendices": [field for field in fields if len(field[1]) > _MAX_SHORT_FIELD],

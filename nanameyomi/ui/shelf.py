@@ -7,7 +7,8 @@ import streamlit as st
 from nanameyomi.corpus import jobs, library
 from nanameyomi.corpus.corpus import release_shared
 from nanameyomi.ui.escaping import problems_shown, show
-from nanameyomi.ui.progress import follow, open_corpus
+from nanameyomi.ui.place import open_corpus
+from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.tree_options import choose_settings
 from nanameyomi.ui.welcome import SAMPLE_NAMES, offer_sample
@@ -55,6 +56,7 @@ def _rename(entry: library.Entry, text: Text) -> None:
         if st.form_submit_button(text("save"), type="primary"):
             with problems_shown(text):
                 library.rename(entry.name, name)
+                jobs.dismiss_ended(entry.name)
                 st.rerun()
 
 
@@ -78,4 +80,5 @@ def _delete(entry: library.Entry, text: Text) -> None:
         with problems_shown(text):
             release_shared()
             library.delete(entry.name)
+            jobs.dismiss_ended(entry.name)
             st.rerun()

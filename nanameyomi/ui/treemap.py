@@ -1,63 +1,88 @@
 """The map: one tile for each branch of the current node, as a Plotly figure."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from clustering import ROOT
 from nanameyomi.ui.escaping import for_plotly
-from nanameyomi.ui.labels import GREY, Labels, page_of, tint
+from nanameyomi.ui.labels import GREY, Labels, page_of, veil
 
-MAX_TILES = 24
-INK = "#1d2026"
+MAX_TILES = 14
+# Shares of the map. Plotly shrinks a tile's text until it fits, so no tile is drawn too small
+# to read, and only a large one lists further keywords.
+_LEAST_AREA, _AREA_FOR_KEYWORDS = 0.045, 0.075
+_KEYWORDS_WIDTH = 18
+
+
+class _Tile(NamedTuple):
+    node: int  # opened by a click
+    area: float
+    colour: str
+    lines: list[str]
 
 
 def treemap(labels: Labels, node: int) -> dict[str, Any]:
-    """A leaf is shown among its siblings. Each tile's id is the node that a click opens."""
-    tree, text = labels.corpus.tree, labels.text
-    branches = tree.branches(node) or (
-        tree.branches(tree.parent(node)) if node != ROOT else range(1)
-    )
-    page = page_of(branches.index(node) if node in branches else 0, len(branches), MAX_TILES)
-    shown = branches[page.start : page.stop]
-
-    names = [labels.name(branch) for branch in shown]
-    counts = [tree.size(branch) for branch in shown]
-    details = [" ".join(labels.more_keywords(branch)[:2]) for branch in shown]
-    targets, areas = list(shown), list(counts)
-    colours = [tint(labels.colour(branch), 0.55 if branch == node else 0.28) for branch in shown]
-    if later := branches[page.stop :]:
-        names.append(text("later_branches", n=len(later)))
-        counts.append(sum(map(tree.size, later)))
-        details.append("")
-        targets.append(later[0])
-        areas.append(sum(areas) // 8 + 1)  # to scale, it would squeeze out the branches on show
-        colours.append(tint(GREY, 0.2))
-
-    names, details = list(map(for_plotly, names)), list(map(for_plotly, details))
-    sizes = [text("n_articles", n=count) for count in counts]
-    small = '<span style="font-size:11px">{}</span>'.format
+    """A leaf is shown among its siblings."""
+    tiles = _tiles(labels, node)
     trace = {
         "type": "treemap",
-        "ids": list(map(str, targets)),
-        "parents": [""] * len(targets),
-        "values": areas,
-        "labels": names,
-        "text": [
-            "<br>".join([f"<b>{name}</b>", *map(small, filter(None, [detail, size]))])
-            for name, detail, size in zip(names, details, sizes, strict=True)
-        ],
+        "ids": [str(tile.node) for tile in tiles],
+        "parents": [""] * len(tiles),
+        "values": [max(tile.area, _LEAST_AREA) for tile in tiles],
+        "labels": [for_plotly(tile.lines[0]) for tile in tiles],
+        "text": [_markup(*filter(None, tile.lines)) for tile in tiles],
         "textinfo": "text",
         "hoverinfo": "text",
         "textposition": "middle center",
-        "textfont": {"size": 16, "color": INK},
+        "textfont": {"size": 16},
         "marker": {
-            "colors": colours,
+            "colors": [veil(tile.colour, 0.55 if tile.node == node else 0.28) for tile in tiles],
             "cornerradius": 4,
             "pad": dict.fromkeys("tlrb", 0),
-            "line": {"width": [2 * (target == node) for target in targets], "color": INK},
+            "line": {"width": [3 * (tile.node == node) for tile in tiles], "color": GREY},
         },
-        "tiling": {"pad": 3, "squarifyratio": 1.5},
+        "tiling": {"pad": 3},
         "sort": False,
         "pathbar": {"visible": False},
         "root": {"color": "rgba(0,0,0,0)"},
     }
     return {"data": [trace], "layout": {"margin": dict.fromkeys("tlrb", 2)}}
+
+
+def _tiles(labels: Labels, node: int) -> list[_Tile]:
+    tree, text = labels.corpus.tree, labels.text
+    branches = tree.branches(node) or (
+        range(1) if node == ROOT else tree.branches(tree.parent(node))
+    )
+    page = page_of(branches.index(node) if node in branches else 0, len(branches), MAX_TILES)
+    shown = branches[page.start : page.stop]
+    total = sum(map(tree.size, shown))
+    tiles = []
+    for branch in shown:
+        name, area = labels.name(branch), tree.size(branch) / total
+        keyword = next(iter(labels.corpus.keywords(branch)), name)
+        more = labels.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
+        detail = name.removeprefix(keyword).strip() or _as_many_as_fit(
+            more
+        )  # a threshold, or keywords
+        lines = [keyword, detail, text("n_articles", n=tree.size(branch))]
+        tiles.append(_Tile(branch, area, labels.colour(branch), lines))
+    if later := branches[page.stop :]:
+        size = text("n_articles", n=sum(map(tree.size, later)))
+        # To scale, it would squeeze out the branches on show.
+        tiles.append(_Tile(later[0], 0.12, GREY, [text("later_branches", n=len(later)), size]))
+    return tiles
+
+
+def _markup(name: str, *details: str) -> str:
+    small = [f'<span style="font-size:11px">{for_plotly(line)}</span>' for line in details]
+    return "<br>".join([f"<b>{for_plotly(name)}</b>", *small])
+
+
+def _as_many_as_fit(keywords: list[str]) -> str:
+    """Keywords for one short line. A Japanese character is as wide as two Latin ones."""
+    line = ""
+    for keyword in keywords:
+        longer = f"{line} {keyword}".strip()
+        if sum(1 if char.isascii() else 2 for char in longer) <= _KEYWORDS_WIDTH:
+            line = longer
+    return line

@@ -37,8 +37,5 @@ def offer_sample(text: Text, *, is_primary: bool) -> None:
         type="primary" if is_primary else "secondary",
         icon=":material/newspaper:",
         on_click=start,
-        disabled=any(
-            job.request.name in SAMPLE_NAMES and job.status().state == "running"
-            for job in jobs.list_jobs()
-        ),
+        disabled=bool(SAMPLE_NAMES & jobs.names_being_built()),
     )

@@ -27,7 +27,10 @@ def server(home):
 
 @pytest.fixture
 def open_page(browser):
-    """Opens pages, and fails the test if one throws or asks for anything outside the app."""
+    """Opens pages, and fails the test if one throws or asks for anything outside the app.
+
+    Ask for it after `server`, so that its pages close before the server does.
+    """
     contexts, faults = [], []
 
     def open_page(address, path="/", locale="en-US"):

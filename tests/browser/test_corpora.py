@@ -14,7 +14,7 @@ def press(scope, name):
     scope.get_by_role("button", name=name).click()
 
 
-def test_upload_build_click_down_to_an_article_and_reload(open_page, server, sample_rows, tmp_path):
+def test_upload_build_click_down_to_an_article_and_reload(server, open_page, sample_rows, tmp_path):
     path = tmp_path / "朝刊.csv"
     with path.open("w", encoding="cp932", newline="") as file:
         rows = ([row["id"], row["title"], row["text"]] for row in sample_rows)
@@ -45,10 +45,15 @@ def test_upload_build_click_down_to_an_article_and_reload(open_page, server, sam
         page.reload()
 
 
-def test_a_first_visit_offers_the_sample_in_the_browsers_language(open_page, server):
+def test_a_first_visit_offers_the_sample_in_the_browsers_language(server, open_page):
     page = open_page(server, locale="ja-JP")
     press(page, "サンプルで試す")
     expect(page.locator(".tree a.root")).to_have_text("すべての記事150")
+    expect(page.locator(".notice")).to_contain_text("150件を追加しました")
+    page.get_by_role("link", name="コーパス").click()
+    expect(page.get_by_text("保存済みのコーパス")).to_be_visible()
+    page.get_by_role("link", name="読む").click()
+    settle(page)
 
     page.get_by_text("English").click()
     expect(page.locator(".tree a.root")).to_contain_text("All articles")
@@ -62,7 +67,7 @@ def test_a_first_visit_offers_the_sample_in_the_browsers_language(open_page, ser
     expect(page.get_by_text("Add articles")).to_be_visible()
 
 
-def test_a_bad_file_is_explained_and_cannot_be_built(open_page, server, tmp_path):
+def test_a_bad_file_is_explained_and_cannot_be_built(server, open_page, tmp_path):
     path = tmp_path / "broken.csv"
     path.write_text('id,text\n1,"open\n2,b\n3,"c"\n')
     page = open_page(server, "/corpora")
@@ -71,7 +76,7 @@ def test_a_bad_file_is_explained_and_cannot_be_built(open_page, server, tmp_path
     expect(page.get_by_role("button", name="Build the tree")).to_have_count(0)
 
 
-def test_a_build_survives_a_reload_and_can_be_cancelled(open_page, server, large_file):
+def test_a_build_survives_a_reload_and_can_be_cancelled(server, open_page, large_file):
     large_file.write_bytes(
         b"".join(
             large_file.read_bytes().replace(b'"id": "', b'"id": "%d' % copy) for copy in range(4)
@@ -88,7 +93,22 @@ def test_a_build_survives_a_reload_and_can_be_cancelled(open_page, server, large
     assert library.list_corpora().entries == []
 
 
-def test_rename_rebuild_and_delete(open_page, server, build):
+def test_adding_to_a_corpus_must_be_asked_for(server, open_page, build, write_jsonl):
+    build()
+    page = open_page(server, "/corpora")
+    upload(page, write_jsonl([{"text": "灯台が完成した。"}]))
+    page.get_by_label("Corpus name").fill("news")
+    page.keyboard.press("Enter")
+    press(page, "Build the tree")
+    expect(page.get_by_role("alert")).to_contain_text("already a corpus")
+    page.get_by_role("combobox", name="Import into").click()
+    page.get_by_role("option", name="Add to news").click()
+    expect(page.get_by_label("Corpus name")).to_be_disabled()
+    press(page, "Build the tree")
+    expect(page.locator(".tree a.root")).to_contain_text("151")
+
+
+def test_rename_rebuild_and_delete(server, open_page, build):
     build()
     page = open_page(server, "/corpora")
     dialog = page.get_by_role("dialog")
@@ -100,7 +120,7 @@ def test_rename_rebuild_and_delete(open_page, server, build):
     press(page, "Rebuild")
     dialog.get_by_text("Variance", exact=True).click()
     press(dialog, "Build the tree")
-    expect(page.locator(".tree a.main").first).to_contain_text(" > ")
+    expect(page.locator(".tree a.main").first).to_contain_text(" ≥ ")
 
     page.get_by_role("link", name="Corpora").click()
     page.get_by_text("the paper's Table 2").click()
@@ -113,7 +133,7 @@ def test_rename_rebuild_and_delete(open_page, server, build):
     assert library.find("夕刊") is None
 
 
-def test_markup_stays_text(open_page, server, write_jsonl):
+def test_markup_stays_text(server, open_page, write_jsonl):
     markup = f"![x]({server}/x.png) <img src=x.png> <b>太字</b> **太字** :red[赤]"
     row = {"id": markup, "title": markup, "text": markup, "date": markup, markup: markup}
     page = open_page(server, "/corpora")

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from nanameyomi.corpus.build import rebuild
 from tests.driving import settle
 
 
@@ -10,7 +11,7 @@ def corpus(build):
 
 
 @pytest.fixture
-def page(open_page, server, corpus):
+def page(server, open_page, corpus):
     page = open_page(server)
     settle(page)
     return page
@@ -69,6 +70,26 @@ def test_arrow_keys_walk_the_tree_and_the_headlines(page, corpus):
     expect_article(page, corpus, sub, 2)
     press("ArrowLeft", "ArrowLeft")
     expect_node(page, corpus, 2)
+    press("ArrowDown", "Enter", "ArrowDown")
+    expect_node(page, corpus, 3)
+    expect_article(page, corpus, 3, 1)
+
+
+def test_the_place_outlasts_a_visit_to_another_page_and_a_search_does_not(page, corpus):
+    page.locator("#node-2").click()
+    page.get_by_role("searchbox").fill("no such keyword")
+    expect(page.locator(".tree a")).to_have_count(0)
+    page.get_by_role("link", name="Corpora").click()
+    expect(page.get_by_text("Your corpora")).to_be_visible()
+    page.get_by_role("link", name="Skim").click()
+    expect_node(page, corpus, 2)
+
+
+def test_a_click_on_a_tree_that_has_been_rebuilt_says_so(page, corpus):
+    rebuild("news", {"criterion": "variance"})
+    page.locator("#node-2").click()
+    expect(page.locator(".notice")).to_contain_text("rebuilt")
+    expect_node(page, corpus, 0)
 
 
 def test_finding_a_keyword(page, corpus):

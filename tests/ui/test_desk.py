@@ -4,8 +4,9 @@ import plotly.graph_objects as go
 import pytest
 
 from clustering import CRITERIA, ROOT
-from nanameyomi.ui.desk import Place, describe, find_place
+from nanameyomi.ui.desk import describe
 from nanameyomi.ui.labels import Labels
+from nanameyomi.ui.place import Place, find_place
 from nanameyomi.ui.text import Text
 
 
@@ -52,7 +53,7 @@ def test_a_long_spine_is_shown_a_page_at_a_time(build, write_jsonl):
     shown = view(corpus, 750)
     gaps = [(row["node"], row["name"]) for row in shown["rows"] if row.get("gap")]
     assert gaps == [(700, "700 earlier branches"), (801, "531 more branches")]
-    assert len(shown["map"]["data"][0]["ids"]) == 25
+    assert len(shown["map"]["data"][0]["ids"]) == 15
     assert [
         row["node"] for row in view(corpus, ROOT, corpus.keywords(1200)[0].upper())["rows"]
     ] == [1200]

@@ -32,6 +32,8 @@ export class Chart {
     const element = this.#element;
     if (!this.#figure || !element.clientWidth) return;
     const { data, layout } = structuredClone(this.#figure);
+    const { fontFamily, color } = getComputedStyle(element);
+    if (data[0].textfont) data[0].textfont.color = color;
     const isFirst = !element.on;
     Plotly.react(
       element,
@@ -40,7 +42,7 @@ export class Chart {
         ...layout,
         width: element.clientWidth,
         height: element.clientHeight,
-        font: { family: getComputedStyle(element).fontFamily },
+        font: { family: fontFamily },
         paper_bgcolor: "rgba(0,0,0,0)",
         plot_bgcolor: "rgba(0,0,0,0)",
       },

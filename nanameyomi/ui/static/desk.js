@@ -1,7 +1,7 @@
 // The desk's state and its conversation with Python: a request goes up, a whole view comes down.
 
 import { Chart } from "./chart.js";
-import { handleKey } from "./keys.js";
+import { handleKey, level } from "./keys.js";
 import * as panes from "./panes.js";
 
 const VIEW_KEY = "nanameyomi-view";
@@ -19,7 +19,7 @@ class Desk {
   #inFlight = null;
   #waiting = null;
   #timer;
-  #afterSettling = null;
+  #heldKeys = [];
   #isUnfolded = true;
 
   constructor(root) {
@@ -66,9 +66,21 @@ class Desk {
     this.#markSelection();
   }
 
-  whenSettled(action) {
-    if (this.#inFlight === null) action();
-    else this.#afterSettling = action;
+  // Keys act in the order pressed, and one that needs the server's answer waits for it.
+  press(action, { needsAnswer }) {
+    this.#heldKeys.push({ action, needsAnswer });
+    this.#releaseKeys();
+  }
+
+  #releaseKeys() {
+    const isAnswered = () => this.#inFlight === null;
+    while (this.#heldKeys.length && (isAnswered() || !this.#heldKeys[0].needsAnswer())) {
+      this.#heldKeys.shift().action();
+    }
+  }
+
+  get showsSelectedNode() {
+    return this.#place.node === this.#data.place.node;
   }
 
   update(data, send) {
@@ -77,11 +89,7 @@ class Desk {
     if (data.request === this.#inFlight) this.#sendWaiting();
     if (this.#inFlight === null) this.#place = data.place;
     this.#draw();
-    if (this.#inFlight === null) {
-      const action = this.#afterSettling;
-      this.#afterSettling = null;
-      action?.();
-    }
+    this.#releaseKeys();
   }
 
   #request(wish) {
@@ -166,11 +174,12 @@ class Desk {
     const selected = this.selectedRow;
     const rows = [...this.tree.querySelectorAll("a")];
     if (selected && !this.find.value) {
-      const level = (row) => Number(row.getAttribute("aria-level"));
       const open = new Set(this.#isUnfolded || level(selected) === 1 ? [selected] : []);
       let above = level(selected);
       for (const row of rows.slice(0, rows.indexOf(selected)).reverse()) {
-        if (level(row) < above) [above] = [level(row), open.add(row)];
+        if (level(row) >= above) continue;
+        above = level(row);
+        open.add(row);
       }
       const parents = [];
       for (const row of rows) {

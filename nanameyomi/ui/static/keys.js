@@ -3,6 +3,8 @@
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 const OWN_KEYS = "input, select, textarea, article, summary, [role=radiogroup], [role=dialog]";
 
+export const level = (row) => Number(row.getAttribute("aria-level"));
+
 function neighbour(rows, current, step) {
   const place = rows.indexOf(current) + step;
   return rows[Math.max(0, Math.min(place, rows.length - 1))];
@@ -12,32 +14,32 @@ function inHeadlines(desk, key) {
   if (key in STEPS) {
     const row = neighbour([...desk.headlines.children], desk.selectedHeadline, STEPS[key]);
     desk.openArticle(Number(row.dataset.article));
-  } else if (key === "ArrowLeft") {
-    desk.tree.focus();
   } else {
-    desk.article.focus();
+    (key === "ArrowLeft" ? desk.tree : desk.article).focus();
   }
 }
 
 function inTree(desk, key) {
   const rows = [...desk.tree.querySelectorAll("a:not([hidden])")];
   const current = desk.selectedRow;
-  const level = (row) => Number(row.getAttribute("aria-level"));
   const expanded = current?.getAttribute("aria-expanded");
-  const moveTo = (row) => row && row !== current && desk.openNode(Number(row.dataset.node), { unfold: false });
+  const moveTo = (row) => {
+    if (row && row !== current) desk.openNode(Number(row.dataset.node), { unfold: false });
+  };
 
+  desk.tree.focus();
   if (key in STEPS) {
-    desk.tree.focus();
     moveTo(neighbour(rows, current, STEPS[key]));
   } else if (key === "ArrowLeft") {
+    const above = rows.slice(0, Math.max(rows.indexOf(current), 0));
     if (expanded === "true" && level(current) > 1) desk.unfold(false);
-    else moveTo(rows.slice(0, Math.max(rows.indexOf(current), 0)).findLast((row) => level(row) < level(current)));
+    else moveTo(above.findLast((row) => level(row) < level(current)));
   } else if (key === "Enter" || !expanded) {
     desk.headlines.focus();
   } else if (expanded === "false") {
     desk.unfold(true);
   } else {
-    desk.whenSettled(() => inTree(desk, "ArrowDown")); // its branches may not have arrived yet
+    moveTo(neighbour(rows, current, 1));
   }
 }
 
@@ -45,14 +47,18 @@ export function handleKey(desk, event) {
   const { key, target } = event;
   if (event.isComposing || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const isList = target === desk.tree || target === desk.headlines;
+  const isInHeadlines = () => document.activeElement === desk.headlines;
   if (target === desk.article && key === "ArrowLeft") {
     desk.headlines.focus();
   } else if (target === desk.find && (key === "ArrowDown" || key === "Enter")) {
-    desk.whenSettled(() => inTree(desk, "Home"));
+    desk.press(() => inTree(desk, "Home"), { needsAnswer: () => true });
   } else if (target.closest(OWN_KEYS)) {
     return;
   } else if (key.startsWith("Arrow") || (isList && (key in STEPS || key === "Enter"))) {
-    (target === desk.headlines ? inHeadlines : inTree)(desk, key);
+    // A node's neighbours are on screen already; its branches and headlines may not be.
+    desk.press(() => (isInHeadlines() ? inHeadlines : inTree)(desk, key), {
+      needsAnswer: () => !desk.showsSelectedNode && (isInHeadlines() || key === "ArrowRight"),
+    });
   } else {
     return;
   }

@@ -39,7 +39,7 @@ export function treeRows(rows, corpus, nothingFound) {
       row.node,
       {
         id: `node-${row.node}`,
-        class: row.gap ? "gap" : ["root", "main", "sub"][Math.min(row.depth, 2)],
+        class: row.gap ? "gap" : row.under ? "found" : ["root", "main", "sub"][Math.min(row.depth, 2)],
         role: "treeitem",
         tabindex: -1,
         title: row.gap ? undefined : `${row.name}  ${row.more}`,
@@ -47,6 +47,7 @@ export function treeRows(rows, corpus, nothingFound) {
         "aria-level": row.depth + 1,
         "aria-expanded": row.opens ? false : undefined,
       },
+      span("under", row.under),
       span("name", row.name),
       element("span", { class: "more" }, row.more),
       span("count", row.count),

@@ -1,0 +1,87 @@
+"""Shows the first rows of uploaded files, and lets the user say which column is which."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from nanameyomi.corpus.jobs import save_uploads
+from nanameyomi.ingest import Columns, Preview, preview_files
+from nanameyomi.messages import Problem
+from nanameyomi.ui.escaping import show
+from nanameyomi.ui.text import Text
+
+_SHOWN_ROLES = ("title", "text", "date", "id")
+# Layouts past these keep their guesses; a page of forms would help nobody.
+_MAX_FORMS = 5
+
+
+def choose_columns(
+    uploads: Sequence[UploadedFile], encoding: str | None, text: Text
+) -> dict[str, Columns] | None:
+    """The roles for each layout of columns. None, with the reason shown, if they will not do."""
+    previews = _preview(uploads, encoding, text)[:_MAX_FORMS]
+    chosen = {preview.layout: _show_form(preview, text) for preview in previews}
+    valid = {layout: columns for layout, columns in chosen.items() if columns}
+    return valid if valid and valid == chosen else None
+
+
+def named_bytes(uploads: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
+    return [(upload.name, upload.getvalue()) for upload in uploads]
+
+
+def _preview(uploads: Sequence[UploadedFile], encoding: str | None, text: Text) -> list[Preview]:
+    """Read once for each choice of files and encoding. A problem is shown, and gives none."""
+    choice = [upload.file_id for upload in uploads], encoding
+    if st.session_state.get("preview", (None,))[0] != choice:
+        with st.spinner(text("reading")), tempfile.TemporaryDirectory() as folder:
+            try:
+                files = save_uploads(named_bytes(uploads), Path(folder))
+                st.session_state.preview = choice, preview_files(files, encoding), None
+            except Problem as problem:
+                st.session_state.preview = choice, [], problem.message
+    _, previews, message = st.session_state.preview
+    if message:
+        show(message.text(text.language), "problem")
+    return list(previews)
+
+
+def _show_form(preview: Preview, text: Text) -> Columns | None:
+    first, *others = preview.files
+    caption = "preview_files" if others else "preview_file"
+    show(text(caption, file=first, more=len(others), n=preview.n_rows), "note")
+    options = [None, *preview.columns]
+    chosen = {
+        role: cell.selectbox(
+            text(f"role_{role}"),
+            options,
+            options.index(preview.guess[role]),
+            format_func=lambda column: text("no_column") if column is None else column,
+            key=f"{role}-{text.language}-{first}-{preview.layout}",
+        )
+        for role, cell in zip(_SHOWN_ROLES, st.columns(len(_SHOWN_ROLES)), strict=True)
+    }
+    _show_rows(preview, chosen, text)
+    if chosen["text"] == chosen["title"]:
+        st.warning(text("same_column" if chosen["text"] else "choose_text_column"))
+        return None
+    if not chosen["text"]:
+        st.info(text("headlines_only"))
+    return chosen
+
+
+def _show_rows(preview: Preview, chosen: Columns, text: Text) -> None:
+    """The chosen columns first, under the names of their roles."""
+    config = {
+        column: st.column_config.TextColumn(
+            text(f"role_{role}"), width="medium" if role in ("text", "title") else None
+        )
+        for role, column in chosen.items()
+        if column
+    }
+    order = list(dict.fromkeys([*config, *preview.columns]))
+    rows = pd.DataFrame(preview.first_rows, columns=order, dtype=object)
+    st.dataframe(rows, hide_index=True, column_config=config)
