@@ -38,12 +38,12 @@ class Batch:
     parts: NDArray[np.uint64]
     is_compound: NDArray[np.bool_]  # anywhere in the batch
 
-    occurrences: NDArray[np.int32]  # the spelling of each, in order of sentence
+    occurrences: NDArray[np.int32]  # the spelling of each, in order of passage
     usage: NDArray[np.uint8]
 
-    sentence_size: NDArray[np.intp]  # occurrences in each sentence
-    sentence_hash: NDArray[np.uint64]
-    sentence_text: NDArray[np.intp]
+    passage_size: NDArray[np.intp]  # occurrences in each passage
+    passage_hash: NDArray[np.uint64]
+    passage_text: NDArray[np.intp]
 
 
 def analyze(texts: Iterable[str]) -> Iterator[Batch]:
@@ -87,7 +87,7 @@ def _analyze_batch(texts: list[str]) -> Batch:
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
     example = np.full(len(distinct), len(spelling))
     np.minimum.at(example, spelling, np.arange(len(spelling)))
-    by_sentence = np.argsort(phrases.sentence, stable=True)
+    by_passage = np.argsort(phrases.passage, stable=True)
     return Batch(
         n_texts=len(texts),
         n_characters=sum(map(len, texts)),
@@ -98,11 +98,11 @@ def _analyze_batch(texts: list[str]) -> Batch:
         key=phrases.key[example],
         parts=phrases.parts[example],
         is_compound=np.bincount(spelling, phrases.is_compound) > 0,
-        occurrences=spelling[by_sentence].astype(np.int32),
-        usage=phrases.usage[by_sentence],
-        sentence_size=np.bincount(phrases.sentence),
-        sentence_hash=phrases.sentence_hash,
-        sentence_text=phrases.sentence_text,
+        occurrences=spelling[by_passage].astype(np.int32),
+        usage=phrases.usage[by_passage],
+        passage_size=np.bincount(phrases.passage),
+        passage_hash=phrases.passage_hash,
+        passage_text=phrases.passage_text,
     )
 
 

@@ -1,12 +1,12 @@
-"""Footers, credits and related links: sentences that many otherwise different articles share."""
+"""Footers, credits and related links: passages that many otherwise different articles share."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-# Copies of one story share sentences too. So boilerplate must be this many times as common as
-# the article's own wording: its rarest sentences, up to a third of its phrases.
+# Copies of one story share passages too. So boilerplate must be this many times as common as
+# the article's own wording: its rarest passages, up to a third of its phrases.
 _MIN_RATIO = 3
-# The articles that a sentence must be in, and the phrases of own wording that then suffice. Few
+# The articles that a passage must be in, and the phrases of own wording that then suffice. Few
 # stories run a dozen times, so beyond that even a one-line brief is parted from its footer.
 _TIERS = ((4, 16), (12, 7))
 
@@ -14,7 +14,7 @@ _TIERS = ((4, 16), (12, 7))
 def count_repeats(
     hashes: NDArray[np.uint64], article: NDArray[np.intp]
 ) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
-    """The sentences that stand in several articles, ascending, and in how many each does."""
+    """The passages that stand in several articles, ascending, and in how many each does."""
     order = np.argsort(hashes, kind="stable")
     hashes, article = hashes[order], article[order]
     is_new = np.ones(len(hashes), np.bool_)
@@ -26,7 +26,7 @@ def count_repeats(
 def is_boilerplate(
     n_articles: NDArray[np.intp], n_phrases: NDArray[np.intp], article: NDArray[np.intp]
 ) -> NDArray[np.bool_]:
-    """Judge sentences by the articles that each is in, its phrases, and its own article."""
+    """Judge passages by the articles that each is in, its phrases, and its own article."""
     _, first, article = np.unique(article, return_index=True, return_inverse=True)
     a_third = np.ceil(np.bincount(article, n_phrases) / 3)
     rarest_first = np.lexsort((n_articles, article))

@@ -24,7 +24,7 @@ _FRAGMENT_SHARE = 0.8
 class TermCounts(NamedTuple):
     counts: csr_array  # texts by terms
     vocabulary: Vocabulary
-    boilerplate: csr_array  # texts by repeated sentences: those that were not counted
+    boilerplate: csr_array  # texts by repeated passages: those that were not counted
 
 
 def count_terms(
@@ -40,7 +40,7 @@ def count_terms(
         found.add(batch)
         on_progress(found.n_characters)
 
-    hashes, sizes, text = map(found.pop, ("sentence_hash", "sentence_size", "sentence_text"))
+    hashes, sizes, text = map(found.pop, ("passage_hash", "passage_size", "passage_text"))
     repeated, repeats = count_repeats(hashes, text)
     kept = ~is_boilerplate(look_up(hashes, repeated, repeats, default=1), sizes, text)
     left_out = text[~kept], np.searchsorted(repeated, hashes[~kept])
@@ -81,7 +81,7 @@ def count_terms(
         verb_share=(n_as_verb[terms] / n_occurrences[terms]).astype(np.float32),
         keys=keys[chosen],
         key_terms=np.argsort(terms),
-        repeated_sentences=repeated,
+        repeated_passages=repeated,
         repeats=repeats,
     )
     term_counts = counts[:, terms]
@@ -114,9 +114,9 @@ class _Collector:
             "compounds": number[batch.is_compound].astype(np.int32),
             "occurrences": number[batch.occurrences].astype(np.int32),
             "usage": batch.usage,
-            "sentence_size": batch.sentence_size,
-            "sentence_hash": batch.sentence_hash,
-            "sentence_text": batch.sentence_text + self.n_texts,
+            "passage_size": batch.passage_size,
+            "passage_hash": batch.passage_hash,
+            "passage_text": batch.passage_text + self.n_texts,
         }
         for name, values in arrays.items():
             self._arrays[name].append(values)

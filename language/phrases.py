@@ -16,6 +16,7 @@ from language import stopwords
 from language.hashing import RunHasher, hash_string
 from language.lexicon import Joins, Lexicon, Role
 from language.normalize import LINE_END, normalize
+from language.passages import find_passages
 from language.strings import offsets_of
 
 MAX_WORDS_PER_PHRASE = 6
@@ -33,7 +34,7 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Phrases:
-    """Each occurrence of a phrase, and the sentences that hold one, in parallel arrays."""
+    """Each occurrence of a phrase, and the passages that hold one, in parallel arrays."""
 
     text: str  # the normalised texts, joined
     start: Indices  # offsets into `text`
@@ -43,10 +44,10 @@ class Phrases:
     parts: NDArray[np.uint64]  # (n, 2): its key without the last and first word; 0 for a word
     is_compound: NDArray[np.bool_]  # no word adjoins it
     usage: NDArray[np.uint8]  # `AS_NAME`, `AS_VERB`, or 0 for a common noun
-    sentence: Indices  # into the two arrays below
+    passage: Indices  # into the two arrays below
 
-    sentence_hash: NDArray[np.uint64]  # blind to numbers and spacing
-    sentence_text: Indices  # position of its text in the batch, ascending
+    passage_hash: NDArray[np.uint64]  # blind to numbers and spacing
+    passage_text: Indices  # position of its text in the batch, ascending
 
 
 def find_phrases(texts: Sequence[str]) -> Phrases:
@@ -85,12 +86,12 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     usage = (n_proper[last + 1] > n_proper[first]) * np.uint8(AS_NAME)
     usage[(role[stop] == Role.VERB_ENDING) | tokens["inflected"][stop - 1]] = AS_VERB
 
-    sentence, sentence_start, sentence_hash = _find_sentences(role, tokens["spelling"], start)
+    passage, passage_start, passage_hash = find_passages(role, tokens["spelling"], start)
     text_starts = offsets_of(np.array([len(text) for text in normalized]))
-    sentence_text = np.searchsorted(text_starts, offsets[sentence_start], side="right") - 1
+    passage_text = np.searchsorted(text_starts, offsets[passage_start], side="right") - 1
     # A headline is not a copy of the links to it that other articles carry.
     headline_stops = text_starts[:-1] + [len(headline) for headline, _ in pairs]
-    sentence_hash += offsets[sentence_start] < headline_stops[sentence_text]
+    passage_hash += offsets[passage_start] < headline_stops[passage_text]
     return Phrases(
         text="".join(normalized),
         start=offsets[start],
@@ -100,9 +101,9 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
         parts=parts,
         is_compound=~joined[first - 1] & ~joined[last],
         usage=usage,
-        sentence=sentence,
-        sentence_hash=sentence_hash,
-        sentence_text=sentence_text,
+        passage=passage,
+        passage_hash=passage_hash,
+        passage_text=passage_text,
     )
 
 
@@ -141,17 +142,3 @@ def _enumerate_runs(joined: NDArray[np.bool_], vague: NDArray[np.bool_]) -> tupl
         firsts.append(first)
     lasts = [first + extra for extra, first in enumerate(firsts)]
     return np.concatenate(firsts), np.concatenate(lasts)
-
-
-def _find_sentences(
-    role: NDArray[np.uint8], spelling: NDArray[np.uint64], phrase_start: Indices
-) -> tuple[Indices, Indices, NDArray[np.uint64]]:
-    """Each phrase's sentence, and the first token and hash of the sentences that have a phrase."""
-    is_end = role == Role.SENTENCE_END
-    bounds = np.concatenate([[0], np.flatnonzero(is_end) + 1])
-    sentence = np.cumsum(is_end)[phrase_start]
-    has_phrase = np.bincount(sentence, minlength=len(bounds) - 1) > 0
-    is_wording = ~is_end & (role != Role.NUMBER) & (role != Role.JOINER)
-    # Squaring keeps sentences apart whose characters merely add up alike.
-    hashes = np.add.reduceat(spelling * spelling * is_wording, bounds[:-1])
-    return np.cumsum(has_phrase)[sentence] - 1, bounds[:-1][has_phrase], hashes[has_phrase]

@@ -28,8 +28,8 @@ class Vocabulary:
     verb_share: NDArray[np.float32]  # how often it is a verb, as 発売 is in 発売する
     keys: NDArray[np.uint64]  # (n_terms,), ascending
     key_terms: NDArray[np.intp]  # the term of each key
-    repeated_sentences: NDArray[np.uint64]  # hashes, ascending
-    repeats: NDArray[np.intp]  # the number of articles with each of those sentences
+    repeated_passages: NDArray[np.uint64]  # hashes, ascending
+    repeats: NDArray[np.intp]  # the number of articles with each of those passages
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -42,12 +42,12 @@ class Vocabulary:
         """Exactly the occurrences that are counted for this text, in order. They may nest."""
         phrases = find_phrases([text])
         boilerplate = is_boilerplate(
-            look_up(phrases.sentence_hash, self.repeated_sentences, self.repeats, default=1),
-            np.bincount(phrases.sentence),
-            phrases.sentence_text,
+            look_up(phrases.passage_hash, self.repeated_passages, self.repeats, default=1),
+            np.bincount(phrases.passage),
+            phrases.passage_text,
         )
         term = look_up(phrases.key, self.keys, self.key_terms, default=-1)
-        counted = (term >= 0) & ~boilerplate[phrases.sentence]
+        counted = (term >= 0) & ~boilerplate[phrases.passage]
         offsets = original_offsets(text)
         columns = offsets[phrases.start[counted]], offsets[phrases.stop[counted]], term[counted]
         return sorted(map(Mention, *(column.tolist() for column in columns)))

@@ -10,6 +10,9 @@ from language.vocabulary import Vocabulary
 N_KEYWORDS = 4
 _N_CANDIDATES = 20
 _NAME_PENALTY = 0.5
+# In the news, a newspaper or agency is far more often the source than the subject.
+_OUTLET_ENDINGS = ("新聞", "通信", "新報", "日報", "ニュース")
+_OUTLET_FACTOR = 0.3
 # A compound stands in for a word inside it if it is in this share of the word's articles.
 _COMPOUND_SHARE = 0.6
 
@@ -46,8 +49,10 @@ def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str
     merit = rule.merit[:_N_CANDIDATES] * (1 - vocabulary.verb_share[terms]) ** 2
     if tree.parent(branch) == ROOT:
         merit *= 1 - _NAME_PENALTY * vocabulary.name_share[terms]
+    words = [vocabulary[term] for term in terms]
+    merit *= [_OUTLET_FACTOR if word.endswith(_OUTLET_ENDINGS) else 1 for word in words]
     best = np.argsort(-merit, stable=True).tolist()
-    shares = {vocabulary[terms[place]]: float(rule.coverage[place]) for place in best}
+    shares = {words[place]: float(rule.coverage[place]) for place in best}
     for word, share in shares.items():
         least = _COMPOUND_SHARE * share
         yield max((other for other in shares if word in other and shares[other] >= least), key=len)

@@ -47,3 +47,14 @@ def test_a_brief_is_parted_from_a_footer_longer_than_itself(sample_rows):
     footer = "\n売れ筋の家電、家具、寝具、食器、文具、玩具、衣類、雑貨を通販で販売中。" * 6
     briefs = [f"{row['title']}\n{row['text'].split('。')[0]}。{footer}" for row in sample_rows[::5]]
     assert not count_of("売れ筋", briefs).any()
+
+
+def test_most_of_a_list_of_links_run_into_the_lead_is_not_counted(sample_rows):
+    links = "".join(row["title"] for row in sample_rows[:12]).replace("\u3000", "")
+    glued = [links + row["text"] for row in sample_rows[30::10]]
+    totals = [
+        count_terms(texts).counts.sum()
+        for texts in ([links], glued, [text.removeprefix(links) for text in glued])
+    ]
+    in_links, with_links, without = totals
+    assert with_links - without < 0.2 * in_links * len(glued)
