@@ -17,8 +17,16 @@ from clustering import KeywordTree
 from language.counting import count_terms
 
 N_SEEDS = 5
+FOOTERS = ["会員登録で特典を進呈。", "記事の無断転載を禁じます。", "購読の案内はアプリで。"]
 
 Articles = list[dict[str, Any]]
+
+
+def with_random_footers(articles: Articles) -> Articles:
+    """Boilerplate that says nothing of the subject, as when several outlets cover all the news."""
+    footers = np.random.default_rng(0).choice(FOOTERS, len(articles))
+    pairs = zip(articles, footers, strict=True)
+    return [article | {"text": f"{article['text']}\n{footer}"} for article, footer in pairs]
 
 
 def corpora(data: Path) -> Iterator[tuple[str, Articles]]:
@@ -28,6 +36,7 @@ def corpora(data: Path) -> Iterator[tuple[str, Articles]]:
         labelled = [article for article in articles if article.get("category")]
         if len(labelled) < len(articles):
             yield f"{name}, labelled only", labelled
+            yield f"{name}, labelled, random footers", with_random_footers(labelled)
     parallel = common.read_jsonl(data / "parallel" / "kyoto.jsonl.gz")
     yield "kyoto in English", [row | {"title": "", "text": row["translation"]} for row in parallel]
 

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from clustering import weighting
-from clustering.embedding import embed
+from clustering.embedding import embed, follow_hints
 from clustering.kmeans import cluster
 from clustering.rules import Weights, learn_rules
 from clustering.scoring import choose_branches
@@ -24,7 +24,7 @@ MAX_KEYWORDS = 200
 # A larger node learns its rules from a sample, so that only routing grows with its size.
 _MAX_SAMPLE = 12_000
 _MAX_FEATURES = 10_000
-_MAX_DIMENSIONS = 128
+_ROOT_DIMENSIONS = 96
 
 _NO_RULE = Rule(np.empty(0, np.int64), *np.empty((3, 0)))
 
@@ -127,15 +127,19 @@ class _Splitter:
         rarity = weighting.rarity(frequency[terms], len(sample))
         vectors = weighting.unit_vectors(training[:, terms], rarity)
 
-        hints = self.hints[sample] if node == ROOT and self.hints is not None else None
+        # Every reader sees the main keywords, so the root gets more dimensions and more tries.
+        if node == ROOT:
+            most_dimensions, n_swaps = _ROOT_DIMENSIONS, min(max(100_000 // len(sample), 30), 200)
+        else:
+            most_dimensions, n_swaps = 4 * n_clusters, n_clusters // 2
         # Few articles support few dimensions; the others would be noise.
-        n_dimensions = min(max(len(sample) // 8, 2 * n_clusters), 4 * n_clusters, _MAX_DIMENSIONS)
-        points = embed(vectors, hints, n_dimensions, rng)
+        n_dimensions = min(max(len(sample) // 8, 2 * n_clusters), most_dimensions)
+        points = embed(vectors, n_dimensions, rng)
+        if node == ROOT and self.hints is not None:
+            points = follow_hints(points, self.hints[sample])
         has_terms = np.diff(vectors.indptr) > 0
         if not has_terms.all():
             vectors, points = vectors[has_terms], points[has_terms]
-        # Every reader sees the main keywords, so the root gets as many tries as it can afford.
-        n_swaps = min(max(100_000 // len(sample), 36), 200) if node == ROOT else n_clusters // 2
         labels = cluster(points, n_clusters, n_swaps, rng)
         n_keywords = min(MAX_KEYWORDS, 10 + own.shape[0] // n_clusters)
         return terms, learn_rules(vectors, labels, rarity, n_keywords, rng)

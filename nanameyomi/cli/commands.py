@@ -44,7 +44,7 @@ def _tree_options(command: Command) -> Command:
 
 
 def _server_options(command: Command) -> Command:
-    host = click.option("--host", help="A loopback address. [default: 127.0.0.1]")
+    host = click.option("--host", help="127.0.0.1 (the default) or localhost.")
     port = click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, if free]")
     browser = click.option("--no-browser", is_flag=True, help="Do not open a browser window.")
     return host(port(browser(command)))

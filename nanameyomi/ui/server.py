@@ -6,7 +6,7 @@ import sys
 from nanameyomi.messages import Problem
 from nanameyomi.paths import SITE
 
-LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost")
 
 
 def serve(host: str | None, port: int | None, *, open_browser: bool) -> None:

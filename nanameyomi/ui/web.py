@@ -35,7 +35,7 @@ def routes() -> list[BaseRoute]:
 
 def middleware() -> list[Middleware]:
     """Streamlit checks Host on its WebSocket only. This checks every request."""
-    hosts = [f"[{host}]" if ":" in host else host for host in st.get_option("server.allowedHosts")]
+    hosts = st.get_option("server.allowedHosts")
     return [Middleware(TrustedHostMiddleware, allowed_hosts=hosts or ["*"], www_redirect=False)]
 
 

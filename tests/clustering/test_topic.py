@@ -106,12 +106,12 @@ def test_hints_join_topics_that_share_them():
 
 
 def test_hints_that_cut_across_topics_change_nothing():
-    counts, topics = planted(900, 6)
-    outlets = np.random.default_rng(1).integers(4, size=900)
-    assert (
-        nmi(topics, KeywordTree(max_branches=6).fit_predict(counts, hints=np.eye(4)[outlets]))
-        > 0.95
-    )
+    # Short articles, whose topics are weak enough for a careless pull to override them.
+    counts, _ = planted(900, 12)
+    counts = np.random.default_rng(0).binomial(counts, 0.3)
+    outlets = np.eye(3)[np.random.default_rng(1).integers(3, size=900)]
+    model = KeywordTree(max_depth=1)
+    assert np.array_equal(model.fit_predict(counts, hints=outlets), model.fit_predict(counts))
 
 
 @pytest.mark.filterwarnings("error")
