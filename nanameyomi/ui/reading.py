@@ -15,7 +15,7 @@ from nanameyomi.ui.labels import Labels, page_of
 HEADLINES_PER_PAGE = 40
 PLAIN, SUB, MAIN = 0, 1, 2  # how a stretch of text is marked; the higher wins where they overlap
 
-_MARKED_TERMS_PER_STEP = 6
+_MARKED_TERMS_PER_STEP = 3
 _MAX_NEAR_MISSES = 8
 _MAX_SHORT_FIELD = 80
 
@@ -66,7 +66,13 @@ def _marked(
     mark_of: dict[int, int] = {}
     for step in steps:
         if isinstance(step, TopicStep):
-            terms = [item.term for item in step.evidence[:_MARKED_TERMS_PER_STEP]]
+            # The words that scored most, and those that the branch is called by.
+            names = corpus.keywords(step.branch)
+            terms = [
+                item.term
+                for place, item in enumerate(step.evidence)
+                if place < _MARKED_TERMS_PER_STEP or corpus.terms.vocabulary[item.term] in names
+            ]
         else:
             terms = corpus.tree.rule(step.branch).terms.tolist()
         mark_of = dict.fromkeys(terms, MAIN if step is steps[0] else SUB) | mark_of
