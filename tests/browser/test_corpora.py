@@ -11,6 +11,8 @@ def upload(page, path):
 
 
 def press(scope, name):
+    # While a page is redrawn, its old widgets stand beside the new ones for a moment.
+    expect(scope.get_by_role("button", name=name)).to_have_count(1)
     scope.get_by_role("button", name=name).click()
 
 
@@ -72,7 +74,7 @@ def test_a_bad_file_is_explained_and_cannot_be_built(server, open_page, tmp_path
     path.write_text('id,text\n1,"open\n2,b\n3,"c"\n')
     page = open_page(server, "/corpora")
     upload(page, path)
-    expect(page.get_by_role("alert")).to_contain_text("broken.csv, line 2")
+    expect(page.get_by_role("alert")).to_contain_text(["broken.csv, line 2"])
     expect(page.get_by_role("button", name="Build the tree")).to_have_count(0)
 
 
@@ -100,10 +102,10 @@ def test_adding_to_a_corpus_must_be_asked_for(server, open_page, build, write_js
     page.get_by_label("Corpus name").fill("news")
     page.keyboard.press("Enter")
     press(page, "Build the tree")
-    expect(page.get_by_role("alert")).to_contain_text("already a corpus")
+    expect(page.get_by_role("alert")).to_contain_text(["already a corpus"])
     page.get_by_role("combobox", name="Import into").click()
     page.get_by_role("option", name="Add to news").click()
-    expect(page.get_by_label("Corpus name")).to_be_disabled()
+    expect(page.locator("[aria-label='Corpus name']:disabled")).to_have_value("news")
     press(page, "Build the tree")
     expect(page.locator(".tree a.root")).to_contain_text("151")
 
@@ -115,7 +117,8 @@ def test_rename_rebuild_and_delete(server, open_page, build):
     press(page, "Rename")
     dialog.get_by_label("Corpus name").fill("夕刊")
     press(dialog, "Save")
-    expect(page.locator(".plain-name")).to_have_text("夕刊")
+    expect(page.locator(".plain-name")).to_have_text(["夕刊"])
+    expect(dialog).to_have_count(0)
 
     press(page, "Rebuild")
     dialog.get_by_text("Variance", exact=True).click()
