@@ -22,7 +22,7 @@ from language.strings import offsets_of
 MAX_WORDS_PER_PHRASE = 6
 AS_NAME, AS_VERB = 1, 2
 
-# Rules look this many tokens ahead; sentence ends after each text keep them inside the array.
+# Rules look at a noun's neighbours. Sentence ends after each text keep them inside that text.
 _PADDING = LINE_END * 3
 _VAGUE_KEYS = np.array([hash_string(word) for word in stopwords.JAPANESE_VAGUE_WORDS], np.uint64)
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from clustering import ROOT, Effort
+from clustering import ROOT, Effort, compile_kernels
 from nanameyomi.cli.output import plain, print_json, print_row, tell
 from nanameyomi.corpus import database, library
 from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.messages import Message
 
 _ALL, _REST = "(all)", "(other)"
 
@@ -45,7 +46,9 @@ def _open(
     settings = build.settings.updated(changes)
     if settings == build.settings:
         return corpus, Effort(**build.effort) if build.effort else None
-    tell("Building the tree")
+    tell(Message("stage_compile").text())
+    compile_kernels(settings.criterion)  # or the reported time would include it
+    tell(Message("stage_tree").text())
     corpus, model = corpus.refit(settings, max_depth)
     return corpus, model.effort_
 
