@@ -7,13 +7,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from clustering import ROOT, KeywordTree, compile_kernels
+from clustering import ROOT, compile_kernels
 from language.counting import TermCounts, count_terms
 from nanameyomi.corpus import database, index, library
 from nanameyomi.corpus.corpus import Corpus
@@ -58,7 +59,8 @@ def import_files(
             builder.store(articles, stored, entry.build.n_articles if entry else 0, receipt)
             if entry is None or receipt.n_added or settings != entry.build.settings:
                 stored.set_name(library.clean_name(name))
-                builder.build(stored, folder, settings, terms=None, previous=entry)
+                terms = _stored_terms(entry) if entry and not receipt.n_added else None
+                builder.build(stored, folder, settings, terms=terms, previous=entry)
         if entry is None:
             library.publish(scratch)
     return receipt
@@ -73,12 +75,18 @@ def rebuild(
     builder = _Builder(on_progress)
     with _explained(), library.reserve(name):
         entry = library.get(name)
-        terms = None
-        with suppress(Problem):
-            terms = Corpus.open(entry).terms
+        terms = _stored_terms(entry)
         with database.connect(entry.folder) as stored:
             settings = entry.build.settings.updated(changes or {})
             builder.build(stored, entry.folder, settings, terms=terms, previous=entry)
+
+
+def _stored_terms(entry: library.Entry) -> TermCounts | None:
+    """None if the index is damaged."""
+    try:
+        return Corpus.open(entry).terms
+    except Problem:
+        return None
 
 
 class _Builder:
@@ -122,11 +130,7 @@ class _Builder:
             self._report("compile", waited / (waited + _TYPICAL_COMPILE_SECONDS))
 
         self._report("tree", 0)
-        model = KeywordTree(**asdict(settings)).fit(
-            terms.counts,
-            hints=terms.boilerplate,
-            on_progress=lambda share: self._report("tree", share),
-        )
+        model = index.fit_tree(terms, settings, on_progress=partial(self._report, "tree"))
         self._report("save", 0)
         # The index being replaced stays until the next build, for readers about to open it.
         for old in folder.glob("index-*"):

@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Iterable
-from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -41,8 +40,7 @@ class Corpus:
 
     def refit(self, settings: Settings, max_depth: int | None = None) -> tuple[Self, KeywordTree]:
         """The same articles under another tree, which is not stored."""
-        model = KeywordTree(**asdict(settings), max_depth=max_depth)
-        model.fit(self.terms.counts, hints=self.terms.boilerplate)
+        model = index.fit_tree(self.terms, settings, max_depth=max_depth)
         return type(self)(self.entry, self.terms, model.tree_, settings.criterion), model
 
     def articles(self, rows: Iterable[int]) -> list[Article]:

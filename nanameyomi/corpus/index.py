@@ -1,7 +1,8 @@
 """The arrays derived from a corpus's articles: one .npy file each, memory-mapped when read."""
 
 import os
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from clustering import Tree
+from clustering import KeywordTree, Tree
 from language.counting import TermCounts
 from language.vocabulary import Vocabulary
+from nanameyomi.corpus.settings import Settings
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
@@ -25,6 +27,18 @@ class Index:
 def analyzed_text(title: str, text: str) -> str:
     """What an article's terms are counted in."""
     return f"{title}\n{text}"
+
+
+def fit_tree(
+    terms: TermCounts,
+    settings: Settings,
+    *,
+    max_depth: int | None = None,
+    on_progress: Callable[[float], None] = lambda share_done: None,
+) -> KeywordTree:
+    """The one way from terms to a tree, so that a stored tree and one built on the spot agree."""
+    model = KeywordTree(**asdict(settings), max_depth=max_depth)
+    return model.fit(terms.counts, hints=terms.boilerplate, on_progress=on_progress)
 
 
 def save(index: Index, folder: Path) -> None:

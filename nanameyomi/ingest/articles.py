@@ -110,10 +110,10 @@ def _make_article(
         if column not in columns.values() and value not in (None, "")
     }
     date = parse_date(cell["date"]) if cell["date"].strip() else None
-    if date is None and cell["date"].strip():
+    is_unreadable = date is None and bool(cell["date"].strip())
+    if is_unreadable:
         receipt.note("unreadable_date", **place, value=cell["date"][:60])
-        fields[DATE_AS_WRITTEN] = cell["date"]
-    elif time_of_day(cell["date"]):
+    if is_unreadable or time_of_day(cell["date"]):
         fields[DATE_AS_WRITTEN] = cell["date"]
 
     identifier = cell["id"].strip()

@@ -37,6 +37,14 @@ def test_extending_adds_only_what_is_new_and_keeps_the_settings(sample_rows, wri
     assert library.get("news") == entry
 
 
+def test_new_settings_for_the_same_articles_skip_the_analysis(sample_rows, write_jsonl):
+    path, stages = write_jsonl(sample_rows), set()
+    add(path)
+    add(path, changes={"leaf_size": 5}, on_progress=lambda stage, share_done: stages.add(stage))
+    assert "analyze" not in stages
+    assert library.get("news").build.settings.leaf_size == 5
+
+
 def test_two_articles_with_one_id_are_both_kept_and_reported(write_jsonl):
     add(write_jsonl([{"id": "1", "text": "初版"}]))
     receipt = add(write_jsonl([{"id": "1", "text": "訂正版"}]))
