@@ -1,22 +1,15 @@
 """The opening of an article, as shown under its headline."""
 
-import re
+from language.sentences import split_sentences
 
 MAX_LENGTH = 160
-
-# A full stop inside quotes or brackets, or after an initial or a title, ends nothing.
-_SENTENCE = re.compile(
-    r"(?>「[^」\n]*」|『[^』\n]*』|（[^）\n]*）|\([^)\n]*\)|“[^”\n]*”|.)+?"
-    r"(?:[。！？]+|．(?!\d)|(?<!\b[A-Z])(?<!\b[MD][rs])(?<!\bMrs)[.!?]+(?=\s)|$)",
-    re.MULTILINE,
-)
 
 
 def headline_and_lead(title: str, text: str) -> tuple[str, str]:
     """The title and the first sentence. Without a title, the first two sentences."""
-    opening = text.lstrip()[: 4 * MAX_LENGTH].replace("\r", "\n")
-    sentences = (match[0].strip() for match in _SENTENCE.finditer(opening))
-    others = (sentence for sentence in sentences if sentence not in ("", title.strip()))
+    opening = text.lstrip()[: 4 * MAX_LENGTH]
+    sentences = (opening[start:stop] for start, stop, _ in split_sentences(opening))
+    others = (sentence for sentence in sentences if sentence != title.strip())
     headline = title.strip() or _shorten(next(others, ""))
     return headline, _shorten(next(others, ""))
 

@@ -98,8 +98,8 @@ class Lexicon(dict[str, int]):
             return Role.JOINER, _JOINERS[surface], False, ""
         if surface.isdecimal():
             return Role.NUMBER, Joins.DIGITS, False, surface
-        if _LATIN.fullmatch(surface):
-            return _classify_latin(surface)
+        if is_latin(surface):
+            return classify_latin(surface)
         role = _japanese_role(surface, pos)
         if role < Role.NOUN:
             return role, Joins.NOTHING, True, surface
@@ -135,7 +135,12 @@ def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:
     return Role.OTHER
 
 
-def _classify_latin(surface: str) -> tuple[Role, Joins, bool, str]:
+def is_latin(surface: str) -> bool:
+    return bool(_LATIN.fullmatch(surface))
+
+
+def classify_latin(surface: str) -> tuple[Role, Joins, bool, str]:
+    """Its role, the joiners that it accepts, whether it is vague, and its key."""
     lower = surface.lower()
     if lower in stopwords.ENGLISH_FUNCTION_WORDS and surface not in stopwords.ACRONYMS:
         return Role.OTHER, Joins.NOTHING, False, lower

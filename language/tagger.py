@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import fugashi
 import unidic_lite
@@ -18,6 +19,18 @@ _PIECE = re.compile(
 _DICTIONARY = Path(unidic_lite.DICDIR)
 
 
+class Entry(NamedTuple):
+    """What the dictionary says of a token. A field that does not apply is empty."""
+
+    surface: str
+    lemma: str
+    reading: str  # of the lemma, in katakana
+    category: str  # the three levels of the part of speech
+    kind: str
+    use: str
+    form: str  # of inflection
+
+
 class Tagger:
     """Splits normalised text into tags: a token's surface, a tab, and its context id.
 
@@ -28,9 +41,10 @@ class Tagger:
     def __init__(self) -> None:
         self._tags = _mecab(known=r"%m\t%phl\n", unknown=r"%m\t%phl\n")
         self._lemmas = _mecab(known=r"%f[1]\t%f[7]\n", unknown=r"\t%m\n")
+        self._full_tags = _mecab(known=r"%m\t%f[7]\t%f[6]\t%phl\n", unknown=r"%m\t\t\t%phl\n")
         lines = (_DICTIONARY / "left-id.def").read_text(encoding="utf-8").splitlines()
-        self._parts_of_speech = {
-            context_id: tuple(features.split(",")[:3])
+        self._features = {
+            context_id: tuple(features.split(","))
             for context_id, features in (line.split(" ", 1) for line in lines)
         }
 
@@ -43,7 +57,20 @@ class Tagger:
     def read(self, tag: str) -> tuple[str, tuple[str, ...]]:
         """A tag's surface, and the first three levels of its UniDic part of speech."""
         surface, context_id = tag.split("\t")
-        return surface, self._parts_of_speech[context_id]
+        return surface, self._features[context_id][:3]
+
+    def tag_with_lemmas(self, texts: Iterable[str]) -> list[list[str]]:
+        """Each text's tags, with lemma and reading in the middle."""
+        parsed = [[*map(self._full_tags.parse, _PIECE.findall(text))] for text in texts]
+        return [[tag for lines in pieces for tag in lines.split("\n")] for pieces in parsed]
+
+    def read_with_lemma(self, tag: str) -> Entry:
+        surface, lemma, reading, context_id = tag.split("\t")
+        category, kind, use, _, _, form, *_ = (
+            feature.strip("*").partition("-")[0] for feature in self._features[context_id]
+        )
+        lemma = lemma.partition("-")[0] or surface
+        return Entry(surface, lemma, reading or surface, category, kind, use, form)
 
     def standard_spelling(self, noun: str) -> str:
         """The dictionary's spelling of a noun, such as 子供 for 子ども.

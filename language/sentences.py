@@ -1,0 +1,160 @@
+"""Cuts a text into sentences, in linear time and with offsets into the text as given."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# A longer stretch in brackets is a passage, or its closing bracket belongs to another.
+MAX_QUOTE_LENGTH = 300
+
+LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_BLANK = " \t\u3000\xa0\u200b\ufeff"
+_CLOSER_OF = dict(zip("「『｢“〝（(［[【〔〈《｛", "」』｣”〟))]]】〕〉》｝", strict=True))
+_SAME_BRACKET = {"）": ")", "］": "]"}  # people open in one width and close in the other
+_QUOTES = '」』｣”〟"'
+_CLOSERS = re.escape("".join([*_CLOSER_OF.values(), *_SAME_BRACKET]))
+_BRACKET = re.compile(f'[{re.escape("".join(_CLOSER_OF))}{_CLOSERS}"]')
+_STOP = re.compile(rf"[。｡．！？!?.‼⁇⁈⁉]+(?:[{_CLOSERS}’]|[\"'](?!\w))*")
+_RUNS_ON = re.compile(
+    r"[、，,]|と(?!ころ[がで]|にかく|もかく|もあれ|ても|き[にど]|うとう|りわけ|りあえず)|って|など"
+    r"|なんて|を|の[はがをにでだ]|の(?![ぁ-ゖ])|[がはもにでや](?![ぁ-ゖ])|で[あす]|だ[。っと]"
+)
+_ABBREVIATION = re.compile(
+    r"(?<![A-Za-z'’])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt"
+    r"|Fig|Vol|vol|vs|cf|pp?|ca?|e\.g|i\.e)\Z"
+)
+_ITEM_NUMBER = re.compile(r"[\d一二三四五六七八九十IVXⅠ-Ⅻ.．]{1,5}")
+_NOT_BLANK = re.compile(rf"[^\s{_BLANK}]")
+_LETTER = re.compile(r"[^\W_]")
+
+
+class Span(NamedTuple):
+    """A sentence without the white space around it."""
+
+    start: int
+    stop: int
+    n_line_breaks: int  # before it: 0 inside a paragraph, 2 or more after a blank line
+
+
+def split_sentences(text: str) -> list[Span]:
+    spans: list[Span] = []
+    has_words = False  # whether the last span does
+    for line_start, line_stop, n_line_breaks in _paragraphs(text):
+        line, start = text[line_start:line_stop], 0
+        for stop in _sentence_ends(line):
+            first = _NOT_BLANK.search(line, start, stop)
+            if first is None:
+                continue
+            is_worded = bool(_LETTER.search(line, start, stop))
+            if spans and not (is_worded and has_words):
+                # Dots or a row of stars are no sentence; on a line of their own they part two.
+                spans[-1] = spans[-1]._replace(stop=line_start + stop)
+            else:
+                if n_line_breaks and spans:
+                    n_line_breaks += _ends_in_ornament(text, spans[-1])
+                spans.append(Span(line_start + first.start(), line_start + stop, n_line_breaks))
+            has_words, start, n_line_breaks = has_words or is_worded, stop, 0
+    return spans
+
+
+def _ends_in_ornament(text: str, span: Span) -> bool:
+    *above, last_line = LINE_BREAK.split(text[span.start : span.stop])
+    return bool(above) and not _LETTER.search(last_line)
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, int, int]]:
+    """The start and stop of each line that holds anything, and the line breaks before it.
+
+    In a text that was wrapped to a width, as mail and PDF are, a full line runs on into the next.
+    """
+    starts = [0, *(match.end() for match in LINE_BREAK.finditer(text))]
+    lines = [line.rstrip(_BLANK) for line in LINE_BREAK.split(text)]
+    full = _full_length(lines)
+    opened, n_line_breaks = None, 0
+    for start, line, below in zip(starts, lines, [*lines[1:], ""], strict=True):
+        if not line:
+            n_line_breaks += 1
+            continue
+        opened = start if opened is None else opened
+        if len(line) < full or not below or below[0] in _BLANK:
+            yield opened, start + len(line), n_line_breaks
+            opened, n_line_breaks = None, 1
+
+
+def _full_length(lines: list[str]) -> float:
+    """The length from which a line counts as full. Infinite unless the text is wrapped."""
+    filled = [line for line in lines if line]
+    width = max(map(len, filled), default=0)
+    broken = [line for line in filled if len(line) >= 0.8 * width and not _STOP.search(line[-2:])]
+    has_sentences = any(_STOP.search(line[:-2]) for line in filled)  # unlike a list of headlines
+    is_wrapped = 20 <= width <= 160 and len(broken) >= max(2, 0.4 * len(filled)) and has_sentences
+    return 0.8 * width if is_wrapped else float("inf")
+
+
+def _sentence_ends(line: str) -> Iterator[int]:
+    enclosures = _enclosures(line)
+    start = 0
+    for match in _STOP.finditer(line):
+        while enclosures and enclosures[-1][1] <= match.start():
+            enclosures.pop()
+        if enclosures and enclosures[-1][0] < match.start():
+            opening, closing = enclosures[-1]
+            is_aside = line[closing - 1] not in _QUOTES and _NOT_BLANK.search(line, start, opening)
+            is_end = match.end() >= closing and not is_aside and not _runs_on(line, match.end())
+        else:
+            is_end = _is_full_stop(line, start, match)
+        if is_end:
+            yield (start := match.end())
+    yield len(line)
+
+
+def _enclosures(line: str) -> list[tuple[int, int]]:
+    """The outermost stretches in matching brackets, the last one first."""
+    found: list[tuple[int, int]] = []
+    unclosed: dict[str, list[int]] = {closer: [] for closer in [*_CLOSER_OF.values(), '"']}
+    for match in _BRACKET.finditer(line):
+        bracket, place = _SAME_BRACKET.get(match[0], match[0]), match.start()
+        waiting = unclosed[_CLOSER_OF.get(bracket, bracket)]
+        is_near = bool(waiting) and place - waiting[-1] <= MAX_QUOTE_LENGTH
+        if bracket in _CLOSER_OF or (bracket == '"' and not is_near and _may_open(line, place)):
+            waiting.append(place)
+        elif is_near:
+            opening = waiting.pop()
+            while found and found[-1][1] > opening:
+                opening = min(opening, found.pop()[0])
+            found.append((opening, place + 1))
+    return found[::-1]
+
+
+def _may_open(line: str, place: int) -> bool:
+    """A straight quotation mark before a space, or after a digit as in 12", opens nothing."""
+    return bool(line[place + 1 : place + 2].strip()) and not line[place - 1 : place].isdigit()
+
+
+def _is_full_stop(line: str, start: int, match: re.Match[str]) -> bool:
+    mark, place = match[0], match.start()
+    if mark[0] in "。｡":
+        return True
+    before, after = line[max(start, place - 8) : place], line[match.end() : match.end() + 2]
+    if mark[0] not in ".．":
+        is_inside_word = mark.isascii() and before[-1:].isascii() and after[:1].strip() != ""
+        return not is_inside_word and not _runs_on(line, match.end())
+    if place - start <= 8 and _ITEM_NUMBER.fullmatch(before.strip()):
+        return False
+    if not _is_western(before[-1:]):
+        return mark[0] == "．" or not mark.startswith("..")
+    if mark[0] == "．":
+        return not _is_western(after[:1])  # 3．14, Ｕ．Ｓ
+    if _ABBREVIATION.search(before) or (before.endswith("No") and after.strip().isdigit()):
+        return False
+    is_glued = before[-2:].islower() and after.istitle() and after.isalpha()  # the end.Then
+    return (is_glued or not after[:1].strip()) and not _runs_on(line, match.end())
+
+
+def _is_western(char: str) -> bool:
+    return char.isdecimal() or (char.isascii() and char != "") or char.lower() != char.upper()
+
+
+def _runs_on(line: str, place: int) -> bool:
+    """Whether what follows carries on the sentence, as in 「行く。」と言った or "Go!" he said."""
+    return bool(_RUNS_ON.match(line, place)) or line[place : place + 3].lstrip()[:1].islower()

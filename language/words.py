@@ -1,0 +1,97 @@
+"""Sentences as words with their lemma and part of speech, for reading a text's grammar."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from language import stopwords
+from language.lexicon import Role, classify_latin, is_latin
+from language.memo import memoized
+from language.normalize import SPACE, normalize
+from language.sentences import LINE_BREAK, split_sentences
+from language.tagger import Entry, Tagger
+
+LATIN, SYMBOL = "ラテン文字", "補助記号"  # categories
+NAME, NUMBER = "固有名詞", "数詞"  # kinds
+
+_SEPARATOR = "\uffff"  # no character, and left alone by normalisation
+_TO_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(ord("ァ"), ord("ヶ") + 1)}
+_tagger = cache(Tagger)
+_tagger_lock = threading.Lock()
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """One object stands for all of a word's occurrences, so it is never changed."""
+
+    surface: str  # normalised
+    lemma: str  # shared by its spellings and inflections
+    category: str  # UniDic's part of speech, such as 助詞; `LATIN` for a word in Latin letters
+    kind: str  # its second level, such as 係助詞
+    use: str  # its third level, such as 人名
+    form: str  # of inflection, such as 終止形, or ""
+    is_content: bool  # says what a text is about
+    is_noun: bool  # and is a noun. Any English content word counts as one.
+
+
+class Sentence(NamedTuple):
+    start: int  # code points into the text as given
+    stop: int
+    n_line_breaks: int  # before it
+    words: list[Word]  # without spaces
+
+
+def read_sentences(text: str) -> list[Sentence]:
+    spans = split_sentences(text)
+    pieces = [unwrap(text[start:stop]).replace(_SEPARATOR, " ") for start, stop, _ in spans]
+    sentences = normalize(_SEPARATOR.join(pieces)).split(_SEPARATOR)[: len(spans)]
+    with _tagger_lock:
+        tagged = _tagger().tag_with_lemmas(sentences)
+    return [
+        Sentence(*span, [*filter(None, map(_word, tags))])
+        for span, tags in zip(spans, tagged, strict=True)
+    ]
+
+
+def unwrap(text: str) -> str:
+    """The text on one line. Only words in Latin letters need a space where a line ended."""
+    lines = LINE_BREAK.split(text)
+    if len(lines) == 1:
+        return text
+    lines = [line.strip() for line in lines if line.strip()]
+    return "".join(line + " " * line[-1].isascii() for line in lines).rstrip()
+
+
+@memoized
+def _word(tag: str) -> Word | None:
+    entry = _tagger().read_with_lemma(tag)
+    surface = entry.surface
+    if not surface.strip(SPACE):
+        return None
+    if is_latin(surface):
+        role, _, is_vague, key = classify_latin(surface)
+        is_content = role == Role.NOUN and not is_vague
+        return Word(surface, key, LATIN, "", "", "", is_content, is_content)
+    # The tagger takes whatever it does not know for a noun.
+    if surface.isdecimal():
+        return Word(surface, surface, "名詞", NUMBER, "", "", False, False)
+    if not any(map(str.isalnum, surface)):
+        return Word(surface, surface, SYMBOL, "", "", "", False, False)
+    is_noun = _is_noun(entry)
+    is_predicate = entry.category in ("動詞", "形容詞", "形状詞") and entry.kind in ("一般", "タリ")
+    lemma = surface if entry.kind == NAME else entry.lemma  # a name's lemma is only its reading
+    if not is_predicate and entry.category not in ("名詞", "接頭辞", "接尾辞", "記号"):
+        lemma = entry.reading.translate(_TO_HIRAGANA)  # しかし, which the dictionary spells 然し
+    return Word(surface, lemma, *entry[3:], is_noun or is_predicate, is_noun)
+
+
+def _is_noun(entry: Entry) -> bool:
+    return (
+        entry.category == "名詞"
+        and entry.kind not in (NUMBER, "助動詞語幹")
+        and entry.use != "副詞可能"
+        and not (entry.use == "助数詞可能" and len(entry.surface) == 1)
+        and not (entry.lemma in stopwords.JAPANESE_VAGUE_WORDS and len(entry.lemma) == 1)
+        and stopwords.JAPANESE_FUNCTION_WORDS.isdisjoint((entry.surface, entry.lemma))
+    )
