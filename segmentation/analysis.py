@@ -1,0 +1,119 @@
+"""A text with its sentences, and its cue values as they are asked for."""
+
+import hashlib
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.strings import to_code_points
+from language.words import read_sentences
+from segmentation.chains import Chains, find_chains
+from segmentation.cues import Values, bayes, cohesion, layout, mentions, paper, shape
+from segmentation.cues.catalogue import MEASURED_NAMES
+from segmentation.cues.terms import find_terms
+from segmentation.cues.wording import Wording
+from segmentation.thesaurus import BUILT_IN, Thesaurus
+from segmentation.word_table import WordTable
+
+# Cohesion costs the square of the number of sentences, so long texts are read in stretches.
+_STRETCH, _MARGIN = 240, 30
+_MIN_JAPANESE_SHARE = 0.15
+# Essays are about 57% hiragana and reference texts 40%. Midway, a text counts as half of each.
+_HIRAGANA_SHARE, _SHARPNESS = 0.48, 25
+
+
+class AnalysedText:
+    """Nothing here depends on weights, so one analysis serves any number of models."""
+
+    def __init__(self, text: str, thesaurus: Thesaurus = BUILT_IN) -> None:
+        self.text = text
+        self.thesaurus = thesaurus
+        self.sentences = read_sentences(text)
+        self.n_points = max(len(self.sentences) - 1, 0)
+
+    def sentence_text(self, number: int) -> str:
+        return self.text[self.sentences[number].start : self.sentences[number].stop]
+
+    @cached_property
+    def offsets(self) -> NDArray[np.intp]:
+        """For each point, where the sentence after it begins."""
+        return np.array([sentence.start for sentence in self.sentences[1:]], np.intp)
+
+    @cached_property
+    def n_line_breaks(self) -> NDArray[np.intp]:
+        """At each point."""
+        return np.array([sentence.n_line_breaks for sentence in self.sentences[1:]], np.intp)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.text)
+
+    @property
+    def is_japanese(self) -> bool:
+        return self._style[0]
+
+    @property
+    def essay_share(self) -> float:
+        """From 0 for a reference text, dense in kanji and numbers, to 1 for an essay."""
+        return self._style[1]
+
+    @cached_property
+    def _style(self) -> tuple[bool, float]:
+        sample = self.sentences[:: 1 + len(self.sentences) // 200]
+        characters = "".join([self.text[start:stop][:200] for start, stop, *_ in sample])
+        code = to_code_points(characters)
+        n_hiragana = np.count_nonzero((code >= 0x3041) & (code <= 0x3096))
+        n_japanese = np.count_nonzero((code >= 0x3041) & (code <= 0x9FFF))
+        is_japanese = n_hiragana > 0 and n_japanese > _MIN_JAPANESE_SHARE * len(code)
+        evidence = _SHARPNESS * (n_hiragana / max(len(code), 1) - _HIRAGANA_SHARE)
+        return bool(is_japanese), float(1 / (1 + np.exp(-evidence)))
+
+    @cached_property
+    def chains(self) -> Chains:
+        return find_chains(self.word_table, self.thesaurus)
+
+    @cached_property
+    def firings(self) -> paper.Firings:
+        return paper.find_firings(self.word_table, self.chains, is_japanese=self.is_japanese)
+
+    @cached_property
+    def paper_values(self) -> Values:
+        return paper.values(self.firings, len(self.sentences))
+
+    @cached_property
+    def word_table(self) -> WordTable:
+        return WordTable(self.sentences)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.word_table)
+
+    @cached_property
+    def layout_values(self) -> Values:
+        return layout.values(self.word_table, self.n_line_breaks)
+
+    @cached_property
+    def measured_values(self) -> Values:
+        """In the order of `MEASURED_NAMES`."""
+        if not self.n_points:
+            return np.zeros((len(MEASURED_NAMES), 0), np.float32)
+        n_stretches = -(-max(self.n_points - 2 * _MARGIN, 1) // _STRETCH)
+        edges = np.linspace(0, self.n_points, n_stretches + 1).astype(int).tolist()
+        stretches = [self._stretch(*edge) for edge in pairwise(edges)]
+        return np.concatenate(
+            [np.hstack(stretches), shape.values(self.word_table)], dtype=np.float32
+        )
+
+    def _stretch(self, first_point: int, stop_point: int) -> Values:
+        read = range(len(self.sentences))[max(first_point - _MARGIN, 0) : stop_point + 1 + _MARGIN]
+        terms = find_terms(self.word_table, read)
+        values = np.concatenate([family.values(terms) for family in (cohesion, mentions, bayes)])
+        return values[:, first_point - read.start : stop_point - read.start]
+
+
+def fingerprint(text: str) -> str:
+    """The same for texts that differ only in white space."""
+    letters = "".join(text.split()).encode(errors="replace")
+    return hashlib.blake2b(letters, digest_size=16).hexdigest()

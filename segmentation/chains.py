@@ -1,0 +1,80 @@
+"""Lexical chains: the nouns of a text that repeat each other or share a sense."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segmentation.cues import Indices
+from segmentation.thesaurus import Thesaurus
+from segmentation.word_table import WordTable
+
+# A chain has a gap where this many sentences in a row lack it.
+MIN_GAP = 3
+# A word further away than this many sentences says nothing about which sense is meant.
+_CONTEXT = 10
+
+
+class Chains(NamedTuple):
+    """One entry for each link, by chain and then in the order of the text.
+
+    A chain spans two sentences or more. Chains are numbered from 0 in the order of their starts.
+    """
+
+    chain: Indices
+    word: Indices  # into the word table
+    sentence: Indices
+    starts: NDArray[np.bool_]  # it is its chain's first link
+    ends: NDArray[np.bool_]
+    follows_gap: NDArray[np.bool_]
+    precedes_gap: NDArray[np.bool_]
+
+    @property
+    def main(self) -> NDArray[np.bool_]:
+        """The links of the chain that has most, the earliest of equals."""
+        return np.asarray(self.chain == np.bincount(self.chain, minlength=1).argmax())
+
+
+def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
+    word = np.flatnonzero(table.records["is_noun"])
+    sentence = table.sentence[word]
+    lemmas = [table.words[place].lemma for place in word.tolist()]
+    sense_of = choose_senses(lemmas, sentence.tolist(), thesaurus)
+    numbers: dict[tuple[str] | str, int] = {}
+    number_of = {
+        lemma: numbers.setdefault(sense_of.get(lemma) or (lemma,), len(numbers))
+        for lemma in dict.fromkeys(lemmas)
+    }
+    group = np.fromiter(map(number_of.__getitem__, lemmas), np.intp, len(lemmas))
+
+    order = np.argsort(group, stable=True)
+    spreads = (np.diff(group[order]) == 0) & (np.diff(sentence[order]) > 0)
+    is_chain = np.bincount(group[order[1:][spreads]], minlength=len(numbers)) > 0
+    order = order[is_chain[group[order]]]
+    chain, sentence = (is_chain.cumsum() - 1)[group[order]], sentence[order]
+    is_edge = np.diff(chain, prepend=-1, append=-1) != 0
+    is_gap = ~is_edge & (np.diff(sentence, prepend=0, append=0) > MIN_GAP)
+    return Chains(chain, word[order], sentence, is_edge[:-1], is_edge[1:], is_gap[:-1], is_gap[1:])
+
+
+def choose_senses(lemmas: list[str], sentences: list[int], thesaurus: Thesaurus) -> dict[str, str]:
+    """One sense for each word throughout the text: the one that nearby other words support most.
+
+    Whenever two different words of a class follow each other, both gain support for that class,
+    the more the closer they stand. A word with no support has no sense, and only repeats itself.
+    """
+    senses = {lemma: thesaurus.senses(lemma) for lemma in set(lemmas)}
+    n_words_with = Counter([sense for own in senses.values() for sense in own])
+    support: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    latest: dict[str, tuple[str, int]] = {}
+    for lemma, sentence in zip(lemmas, sentences, strict=True):
+        for sense in senses[lemma]:
+            if n_words_with[sense] > 1:
+                other, other_sentence = latest.get(sense, (lemma, sentence))
+                latest[sense] = lemma, sentence
+                if other != lemma and (distance := sentence - other_sentence) <= _CONTEXT:
+                    support[lemma][sense] += 1 / (1 + distance)
+                    support[other][sense] += 1 / (1 + distance)
+    # Ties go by the class's name, so that two words that share several classes meet in one.
+    return {lemma: max(sorted(own), key=own.__getitem__) for lemma, own in support.items()}

@@ -1,0 +1,35 @@
+"""The cues, one family to a module. Each gives its names and their values at every point.
+
+A cue's name is its parts joined by slashes: the sentence that it reads (`next` or `previous`),
+if only one; what it measures; and details, such as the unit and the window.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.floating]  # (n_cues, n_points), or (n_cues, n_sentences) where so named
+Indices = NDArray[np.intp]
+
+NEXT, PREVIOUS = SIDES = ("next", "previous")
+
+
+def on_both_sides(measures: list[str]) -> list[str]:
+    return [f"{side}/{measure}" for side in SIDES for measure in measures]
+
+
+def at_points(by_sentence: Values) -> Values:
+    """Values of sentences as values of points, in the order of `on_both_sides`."""
+    return np.concatenate([by_sentence[:, 1:], by_sentence[:, :-1]])
+
+
+def standardized(values: Values) -> Values:
+    """Each row in standard deviations from its mean, so that a writer's habits cancel out."""
+    centred = values - values.mean(axis=-1, keepdims=True)
+    scaled: Values = centred / (np.sqrt((centred**2).mean(axis=-1, keepdims=True)) + 1e-4)
+    return scaled
+
+
+def distances(n_sentences: int) -> Indices:
+    """At [i, j], how far sentence j lies after sentence i."""
+    places = np.arange(n_sentences)
+    return places - places[:, None]

@@ -1,0 +1,69 @@
+"""The opinion of a Bayesian segmenter, for which each paragraph draws on its own vocabulary.
+
+A paragraph's terms come from a Pólya urn that starts with the whole text's proportions, so a
+paragraph is likely when it repeats itself. Summing over all segmentations gives each point's
+probability of being a boundary.
+"""
+
+import numpy as np
+
+from segmentation.cues import Values, standardized
+from segmentation.cues.terms import UNITS, Terms
+
+MAX_SENTENCES = 32  # in a paragraph
+_UNITS = UNITS[:2]
+_URN_SIZE = 200
+_TEMPERATURE = 0.7  # terms are not independent, which makes the raw likelihood too sure
+_BOUNDARY_COST = 2
+
+NAMES = [f"{measure}/{unit}" for measure in ("bayes", "bayes_rank") for unit in _UNITS]
+
+
+def values(terms: Terms) -> Values:
+    merit = paragraph_merits(terms.first_units(len(_UNITS)))
+    log_probability = boundary_log_probabilities(merit * _TEMPERATURE - _BOUNDARY_COST)
+    return np.concatenate(
+        [3 * np.exp(log_probability), standardized(np.maximum(log_probability, -9))]
+    )
+
+
+def paragraph_merits(terms: Terms) -> Values:
+    """(n_units, n_sentences, `MAX_SENTENCES`): at [u, i, k], the merit of sentences i to i + k.
+
+    It is their log likelihood, less that of drawing every term by the text's proportions alone.
+    """
+    n_units, n_sentences = terms.n_units, terms.n_sentences
+    sizes = terms.total([np.ones(len(terms.term))])[0].astype(np.intp)
+    # Of two mentions of one term, the later is likelier in a paragraph that has the earlier.
+    earlier, later = terms.pairs(within=MAX_SENTENCES)
+    unit = terms.unit[later]
+    in_urn = _URN_SIZE * terms.n_with[later] / sizes.sum(axis=1)[unit]
+    gain = np.log1p(1 / (in_urn + (later - earlier - 1)))
+    cells = (unit * n_sentences + terms.sentence[earlier]) * n_sentences + terms.sentence[later]
+    gains = np.bincount(cells, gain, n_units * n_sentences**2).reshape(n_units, n_sentences, -1)
+    gains = gains[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)  # of the pairs within i to j
+
+    first = np.arange(n_sentences)[:, None]
+    last = np.minimum(first + np.arange(MAX_SENTENCES), n_sentences - 1)
+    n_through = sizes.cumsum(axis=1)
+    n_drawn = n_through[:, last] - (n_through - sizes)[:, first]
+    dilution = np.append(0, np.log1p(np.arange(n_drawn.max()) / _URN_SIZE).cumsum())
+    merits: Values = gains[:, first, last] - dilution[n_drawn]
+    return merits
+
+
+def boundary_log_probabilities(merit: Values) -> Values:
+    """(n_rows, n_points) from (n_rows, n_sentences, n_lengths), by forward and backward sums."""
+    n_rows, n_sentences, n_lengths = merit.shape
+    # The backward sum is the forward sum of the mirrored text, so one loop does both.
+    lengths = np.arange(n_lengths)
+    mirrored = merit[:, np.maximum(np.arange(n_sentences)[::-1, None] - lengths, 0), lengths]
+    merit = np.concatenate([merit, mirrored])
+    reached = np.full((2 * n_rows, n_sentences + n_lengths), -np.inf)
+    reached[:, 0] = 0
+    for start in range(n_sentences):
+        ahead = reached[:, start + 1 : start + 1 + n_lengths]
+        np.logaddexp(ahead, reached[:, start, None] + merit[:, start], out=ahead)
+    forward, backward = reached[:n_rows], reached[n_rows:, n_sentences::-1]
+    through: Values = forward[:, 1:n_sentences] + backward[:, 1:n_sentences]
+    return through - forward[:, n_sentences, None]

@@ -1,0 +1,55 @@
+"""The text's own line breaks. In a text without any, all of these are 0."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segmentation.cues import Values
+from segmentation.word_table import WordTable
+
+# The weights that training starts from. Labelled texts have no headings or blank lines left, as
+# those are the labels, so the last three stay as they are.
+PRESET = {
+    "inside_paragraph": -5.0,
+    "line_break": 0.0,
+    "previous/paragraph_size": 0.3,
+    "next/paragraph_size": 0.3,
+    "blank_line": 2.0,
+    "next/heading": 4.0,
+    "previous/heading": -8.0,
+}
+NAMES = list(PRESET)
+
+# A line of very many sentences is no paragraph: its line breaks were lost. Trust fades over these.
+_PARAGRAPH_SIZES = (20, 50)
+_MAX_HEADING_WORDS = 24
+
+
+def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
+    """`n_breaks` has the number of line breaks at each point."""
+    is_break = n_breaks > 0
+    if not is_break.any():
+        return np.zeros((len(NAMES), len(n_breaks)))
+    paragraph = np.append(0, is_break.cumsum())
+    size = np.bincount(paragraph)[paragraph]
+    trust = np.interp(size[1:], _PARAGRAPH_SIZES, (1, 0))
+    log_size = np.log(np.minimum(size, _PARAGRAPH_SIZES[0]))
+    # A blank line says little where most paragraphs have one.
+    is_blank = n_breaks > 1
+    rarity = 1 - is_blank.sum() / is_break.sum()
+
+    is_closing = np.arange(len(table.words)) >= table.predicate_stop[table.sentence]
+    is_prose = table.has(is_closing & table.records["ends_prose"])
+    is_bare = (size == 1) & (table.sizes <= _MAX_HEADING_WORDS) & ~is_prose
+    # Bare lines in a row are a list or a poem; a heading stands over prose.
+    is_heading = is_bare & ~np.append(is_bare[1:], True) & ~np.append(False, is_bare[:-1])
+    return np.array(
+        [
+            ~is_break * trust,
+            is_break,
+            is_break * log_size[:-1],
+            is_break * log_size[1:],
+            is_blank * rarity,
+            is_heading[1:],
+            is_bare[:-1],
+        ]
+    )

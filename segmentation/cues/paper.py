@@ -1,0 +1,100 @@
+"""The 23 cues of Mochizuki, Honda and Okumura's Table 1, with the words that fire them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from segmentation import grammar
+from segmentation.chains import Chains
+from segmentation.cues import PREVIOUS, SIDES, Indices, Values
+from segmentation.word_table import WordTable
+
+GROUPS = {
+    "particles": ["next/wa", "previous/wa", "next/ga", "previous/ga"],
+    "conjunctions": [
+        f"next/conjunction/{name}"
+        for name in ("addition", "emphasis", "explanation", "consequence", "contrast", "change")
+    ],
+    "anaphora": [f"next/demonstrative/{name}" for name in ("a", "ko", "so")],
+    "subject": ["next/no_subject"],
+    "sentence_types": [f"same_type/{name}" for name in grammar.SentenceType],
+    "modifiers": ["next/new_modifier"],
+    "chains": ["next/chain_start", "previous/chain_end", "previous/gap_start", "next/gap_end"],
+}
+NAMES = [name for names in GROUPS.values() for name in names]  # in the paper's order
+_WORDS_SHOWN = 3
+
+# For each cue, the words that fire it: a row for each, with the sentence and the start and stop of
+# the words. Every row adds 1 to the cue's value at the point on the cue's side of that sentence.
+Firings = dict[str, Indices]
+
+
+def find_firings(table: WordTable, chains: Chains, *, is_japanese: bool) -> Firings:
+    links = np.array([chains.sentence, chains.word, chains.word + 1]).T
+    marks = (chains.starts, chains.ends, chains.precedes_gap, chains.follows_gap)
+    firings = {name: links[mark] for name, mark in zip(GROUPS["chains"], marks, strict=True)}
+    if is_japanese:
+        firings |= _particle_firings(table)
+        rows: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
+        for name, row in chain(
+            _sentence_firings(table), _modifier_firings(table, links[chains.main])
+        ):
+            rows[name].append(row)
+        firings |= {name: np.array(own) for name, own in rows.items()}
+    return firings
+
+
+def values(firings: Firings, n_sentences: int) -> Values:
+    counts = np.zeros((len(NAMES), max(n_sentences - 1, 0)), np.float32)
+    for row, name in enumerate(NAMES):
+        if name in firings:
+            by_sentence = np.bincount(firings[name][:, 0], minlength=n_sentences)
+            counts[row] = by_sentence[:-1] if name.startswith(PREVIOUS) else by_sentence[1:]
+    return counts
+
+
+def _particle_firings(table: WordTable) -> Firings:
+    """は, が and も count after a noun and outside quotation marks, once in a sentence."""
+    records = table.records
+    # Each sentence starts far below the last, so that its lowest level so far is outside quotes.
+    depth = records["quoting"].cumsum() - table.sentence * len(records)
+    is_outside = depth <= np.minimum.accumulate(depth - records["quoting"])
+    marks_noun = is_outside & np.roll(records["is_nominal"], 1) & (table.from_start > 0)
+    firings: Firings = {}
+    for particle in ("wa", "ga"):
+        word = np.flatnonzero(marks_noun & records[particle])
+        word = word[np.diff(table.sentence[word], prepend=-1) > 0]
+        start = word - np.minimum(table.from_start[word], _WORDS_SHOWN)
+        rows = np.array([table.sentence[word], start, word + 1]).T
+        firings |= {f"{side}/{particle}": rows for side in SIDES}
+    has_subject = table.has(marks_noun & (records["wa"] | records["ga"] | records["mo"]))
+    sentence = np.flatnonzero(~has_subject)
+    return firings | {"next/no_subject": np.array([sentence, 0 * sentence, 0 * sentence]).T}
+
+
+def _sentence_firings(table: WordTable) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    previous_type = None
+    edges = np.array([table.start, table.predicate_stop, table.stop]).T.tolist()
+    for sentence, (start, end, stop) in enumerate(edges):
+        for name, first, last in grammar.opening(table.words[start : min(start + 12, stop)]):
+            yield f"next/{name}", (sentence, start + first, start + last)
+        own_type = grammar.sentence_type(
+            table.words[max(end - 8, start) : end], table.words[end:stop]
+        )
+        if own_type == previous_type:
+            yield f"same_type/{own_type}", (sentence, max(end - _WORDS_SHOWN, start), stop)
+        previous_type = own_type
+
+
+def _modifier_firings(
+    table: WordTable, links: Indices
+) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    latest = ""
+    for sentence, word, stop in links.tolist():
+        modifier = grammar.modifier(table.words[max(word - 2, table.start[sentence]) : word])
+        lemmas = " ".join(own.lemma for own in modifier)
+        if lemmas and latest and lemmas != latest:
+            yield "next/new_modifier", (sentence, word - len(modifier), stop)
+        latest = lemmas or latest

@@ -1,0 +1,112 @@
+"""Which terms occur in which sentences. Every cohesion cue is computed from this one table."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from language.strings import to_code_points
+from segmentation.cues import Indices, Values
+from segmentation.word_table import Form, WordTable
+
+# What counts as a term: nouns; single kanji, which link 寺 with 寺院; pairs of characters; and, for
+# parallel wording, a sentence's first and last words with their places.
+UNITS = ("words", "kanji", "pairs", "openings", "endings")
+JAPANESE_UNITS = ("kanji", "pairs")
+
+_EDGE_WORDS = 4
+# An entry is packed into one integer, so that a single sort orders and deduplicates them:
+# 3 bits of unit, 42 of term, 10 of sentence, and 1 that is set outside the topic words.
+_TERM, _UNIT = 11, 53
+_WORDS, _KANJI, _PAIRS, _OPENINGS, _ENDINGS = (unit << _UNIT for unit in range(len(UNITS)))
+
+
+class Terms(NamedTuple):
+    """One entry for each term in each sentence that has it, ordered by unit, term and sentence."""
+
+    n_units: int
+    n_sentences: int
+    unit: Indices
+    term: Indices  # numbered from 0 across the units
+    sentence: Indices
+    in_topic: NDArray[np.bool_]  # it is among the sentence's topic words
+    n_with: Indices  # the number of sentences with the term
+    rarity: NDArray[np.floating]  # inverse sentence frequency
+    since: NDArray[np.floating]  # sentences since its last mention; infinite for the first
+    until: NDArray[np.floating]  # and until its next
+
+    def first_units(self, n_units: int) -> Self:
+        stop = np.searchsorted(self.unit, n_units)
+        columns: list[Any] = [column[:stop] for column in self[2:]]
+        return type(self)(n_units, self.n_sentences, *columns)
+
+    def total(self, amounts: ArrayLike) -> Values:
+        """(n_rows, n_units, n_sentences) from (n_rows, n_entries)."""
+        return self._reduce(np.add, amounts)
+
+    def highest(self, amounts: ArrayLike) -> Values:
+        """Like `total`, and at least 0."""
+        return self._reduce(np.maximum, amounts)
+
+    def _reduce(self, operation: np.ufunc, amounts: ArrayLike) -> Values:
+        rows = np.asarray(amounts, np.float64)
+        result = np.zeros((len(rows), self.n_units, self.n_sentences))
+        row_starts = np.arange(len(rows))[:, None] * result[0].size
+        cells = row_starts + (self.unit * self.n_sentences + self.sentence)
+        operation.at(result.ravel(), cells.ravel(), rows.ravel())
+        return result
+
+    def pairs(self, *, within: int) -> tuple[Indices, Indices]:
+        """The earlier and later entry of all pairs of one term that are at most this far apart."""
+        places = self.term * (self.n_sentences + within) + self.sentence
+        n_earlier = np.arange(len(places)) - np.searchsorted(places, places - within)
+        later = np.repeat(np.arange(len(places)), n_earlier)
+        n_back: Indices = np.cumsum(n_earlier)[later] - np.arange(len(later))
+        return np.asarray(later - n_back, np.intp), later
+
+
+def find_terms(table: WordTable, sentences: range) -> Terms:
+    """For at most 1,024 sentences, which are numbered from 0."""
+    own = slice(table.start[sentences[0]], table.stop[sentences[-1]])
+    records, from_start, from_end = table.records[own], table.from_start[own], table.from_end[own]
+    place = (table.sentence[own] - sentences[0]) << 1 | ~table.in_topic[own]
+    lemma = (records["hashes"][:, Form.LEMMA] >> np.uint64(25)).astype(np.int64)
+    surfaces = [word.surface for word in table.words[own]]
+    code = to_code_points("".join(surfaces)).astype(np.int64)
+    code_place = np.repeat(place, np.fromiter(map(len, surfaces), np.intp, len(surfaces)))
+    is_pair = code_place[:-1] >> 1 == code_place[1:] >> 1
+    units = [
+        (_WORDS | lemma << _TERM | place)[records["is_noun"]],
+        (_KANJI | code << _TERM | code_place)[(code >= 0x4E00) & (code <= 0x9FFF)],
+        (_PAIRS | (code[:-1] << 21 | code[1:]) << _TERM | code_place[:-1])[is_pair],
+        (_OPENINGS | (lemma << 3 | from_start) << _TERM | place)[from_start < _EDGE_WORDS],
+        (_ENDINGS | (lemma << 3 | from_end) << _TERM | place)[from_end <= _EDGE_WORDS],
+    ]
+    entries = np.sort(np.concatenate(units))
+    return _unpack(entries[_differs(entries >> 1)], len(sentences))
+
+
+def _differs(values: NDArray[np.int64]) -> NDArray[np.bool_]:
+    differs = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs
+
+
+def _unpack(entries: NDArray[np.int64], n_sentences: int) -> Terms:
+    is_first = _differs(entries >> _TERM)
+    term, sentence = np.cumsum(is_first) - 1, entries >> 1 & 1023
+    n_with = np.bincount(term)[term]
+    steps = np.full(len(entries) + 1, np.inf)
+    steps[1:-1] = np.where(is_first[1:], np.inf, sentence[1:] - sentence[:-1])
+    return Terms(
+        n_units=len(UNITS),
+        n_sentences=n_sentences,
+        unit=entries >> _UNIT,
+        term=term,
+        sentence=sentence,
+        in_topic=entries & 1 == 0,
+        n_with=n_with,
+        rarity=np.log((n_sentences + 1) / (n_with + 0.5)),
+        since=steps[:-1],
+        until=steps[1:],
+    )

@@ -1,0 +1,142 @@
+"""Texts with known boundaries, in one answer set or several."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from language.sentences import LINE_BREAK
+from language.strings import to_code_points
+from language.words import unwrap
+from segmentation.analysis import AnalysedText, fingerprint
+from segmentation.cues import Indices
+from segmentation.errors import SegmentationError
+from segmentation.model import Cuts
+from segmentation.thesaurus import Thesaurus
+
+UNNAMED, MAJORITY = "", "majority"
+
+_MARKER = re.compile(
+    r"([-=*_~#+－＝＊＿＃─━―〜～]\s*){3,}|([*＊※◇◆□■○●◎△▲▽▼☆★×§⁂]\s*)+"  # a rule or an ornament
+    r"|[#＃]{1,6}\s.*|[#＃]{1,6}[^\x00-\x7f][^。]{0,60}|==+[^=].*==+"  # Markdown and wiki headings
+    r"|[■□◆◇▼▽§][^。]{1,60}|【[^】。]{1,60}】"  # headings as newspapers set them
+    r"|[(（]?[\d一二三四五六七八九十]{1,3}[)）.．]?|第[\d一二三四五六七八九十]{1,3}[章節部](\s[^。]{0,60})?"
+)
+_BLANKS = [*(code for code in range(0x3001) if chr(code).isspace()), 0x200B, 0xFEFF]
+
+
+@dataclass(frozen=True)
+class LabelledText:
+    id: str
+    title: str
+    text: str
+    # By answer set, the offsets at which a new semantic paragraph begins. Empty if unlabelled.
+    answers: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    author: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A text as it is trained on or tested, with one answer."""
+
+    source: LabelledText
+    text: AnalysedText
+    truth: Cuts
+    n_boundaries: int  # with any that lie inside a sentence, where no point can find them
+    n_line_breaks: Indices  # at each point, before they were removed
+
+
+def join_sections(sections: Iterable[Iterable[str]]) -> tuple[str, tuple[int, ...]]:
+    """A line for each paragraph, and where each section after the first begins.
+
+    Blank lines are dropped, so that nothing in the text gives its boundaries away.
+    """
+    filled = ["\n".join(line for line in lines if line.strip()) for lines in sections]
+    filled = [section for section in filled if section]
+    starts = np.cumsum([len(section) + 1 for section in filled[:-1]], dtype=np.intp)
+    return "\n".join(filled), tuple(starts.tolist())
+
+
+def split_at_markers(text: str) -> list[list[str]] | None:
+    """The lines between marker lines and headings. None if the text has neither."""
+    sections: list[list[str]] = [[]]
+    for line in LINE_BREAK.split(text):
+        if len(line) < 200 and _MARKER.fullmatch(line.strip()):
+            sections.append([])
+        else:
+            sections[-1].append(line)
+    return sections if sum(any(map(str.strip, lines)) for lines in sections) > 1 else None
+
+
+def merge_answers(texts: Iterable[LabelledText]) -> list[LabelledText]:
+    """One entry for each text. The unnamed answers of its copies become sets 1, 2 and so on."""
+    merged: dict[str, LabelledText] = {}
+    for text in texts:
+        first = merged.setdefault(fingerprint(text.text), replace(text, answers={}))
+        for name, offsets in text.answers.items():
+            free, number = name or "1", 1
+            while free in first.answers:
+                free = f"{name} {(number := number + 1)}".lstrip()
+            first.answers[free] = tuple(move_offsets(offsets, text.text, first.text).tolist())
+    return list(merged.values())
+
+
+def answer_sets(texts: Sequence[LabelledText]) -> list[str]:
+    """The names of the sets, and last the majority if there are several."""
+    names = list(dict.fromkeys(name for text in texts for name in text.answers))
+    return [*names, MAJORITY] if len(names) > 1 and MAJORITY not in names else names
+
+
+def boundaries(
+    text: LabelledText, answers: str = MAJORITY, voters: Sequence[str] = ()
+) -> tuple[int, ...] | None:
+    """One set's offsets, or those that over half of the voters chose. None if it has no answer."""
+    if answers in text.answers or answers != MAJORITY:
+        return text.answers.get(answers)
+    ballots = [own for name, own in text.answers.items() if name in voters or not voters]
+    votes = Counter(
+        at for own in ballots for at in set(move_offsets(own, text.text, text.text).tolist())
+    )
+    return tuple(sorted(at for at, n in votes.items() if 2 * n > len(ballots))) if ballots else None
+
+
+def analyse(text: LabelledText, thesaurus: Thesaurus, *, keep_line_breaks: bool) -> AnalysedText:
+    return AnalysedText(text.text if keep_line_breaks else unwrap(text.text), thesaurus)
+
+
+def make_example(source: LabelledText, text: AnalysedText, offsets: Sequence[int]) -> Example:
+    """`text` is the source's text, perhaps with other white space. The offsets are the source's."""
+    starts = np.unique(move_offsets(offsets, source.text, text.text))
+    first = text.sentences[0].start if text.sentences else 0
+    n_boundaries = np.count_nonzero((starts > first) & (starts < len(text.text)))
+    n_line_breaks = text.n_line_breaks
+    if text.text != source.text:
+        line_starts = [match.end() for match in LINE_BREAK.finditer(source.text)]
+        n_line_breaks = np.isin(text.offsets, move_offsets(line_starts, source.text, text.text)) * 1
+    return Example(source, text, np.isin(text.offsets, starts), int(n_boundaries), n_line_breaks)
+
+
+def examples_of(
+    texts: Sequence[tuple[LabelledText, AnalysedText]], answers: str, voters: Sequence[str] = ()
+) -> list[Example]:
+    """The texts that have this answer and at least one point."""
+    known = answer_sets([source for source, _ in texts])
+    for name in (answers, *voters):
+        if name not in (*known, MAJORITY):
+            raise SegmentationError("no_such_answers", name=name, known=", ".join(known))
+    return [
+        make_example(source, text, offsets)
+        for source, text in texts
+        if text.n_points and (offsets := boundaries(source, answers, voters)) is not None
+    ]
+
+
+def move_offsets(offsets: Sequence[int], source: str, target: str) -> Indices:
+    """Where the first letter from each offset on stands in a text with other white space."""
+    old, new = (
+        np.flatnonzero(~np.isin(to_code_points(text), _BLANKS)) for text in (source, target)
+    )
+    moved: Indices = np.append(new, len(target))[np.searchsorted(old, offsets).clip(max=len(new))]
+    return moved

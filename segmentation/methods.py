@@ -1,0 +1,7 @@
+"""The names of the ways to score points."""
+
+CLUSTER_METHODS = {"cluster-inner": "inner", "cluster-cosine": "cosine"}  # and their similarities
+PAPER_METHODS = ("hand", "regression", "stepwise", *CLUSTER_METHODS)
+# `adapted` starts from the default model, and `logistic` from nothing.
+TRAINING_METHODS = ("adapted", "logistic", *PAPER_METHODS)
+BASELINES = ("chance", "no-boundaries", "texttiling")

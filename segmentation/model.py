@@ -1,0 +1,199 @@
+"""Weights for cues, and the scores and cuts that they give a text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.vocabulary import look_up
+from segmentation.analysis import AnalysedText
+from segmentation.cues import Indices, Values, layout, paper, spacing, wording
+from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, parse
+
+Scores = NDArray[np.float64]  # (n_points,)
+Cuts = NDArray[np.bool_]
+
+ALL_TEXTS = ("all",)
+REGISTERS = ("essay", "reference", "other_language")
+FINGERPRINT_LENGTH = 8  # of a training text, in a model
+
+# How many cuts are made for each boundary that the scores lead one to expect.
+_CUTS_PER_EXPECTED = 0.7
+
+
+class Significance(NamedTuple):
+    standard_error: float
+    f: float
+    p: float
+
+
+class Step(NamedTuple):
+    """Of stepwise selection."""
+
+    action: str  # "add" or "remove"
+    cue: str
+    f: float
+    p: float
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """What a regression says of the first column's weights."""
+
+    significance: dict[str, Significance] = field(default_factory=dict)
+    left_out: dict[str, str] = field(
+        default_factory=dict
+    )  # "constant", "collinear", "not_selected"
+    steps: list[Step] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """Groups of training texts. Column 0 is for texts that are like none; column i for group i."""
+
+    similarity: str  # "inner" or "cosine"
+    threshold: float
+    centres: list[list[float]]  # each group's mean profile
+
+    def column(self, text: AnalysedText) -> int:
+        # The product with the mean is the mean of the products: average linkage.
+        similarities = np.array(self.centres) @ profile(text, self.similarity)
+        return int(similarities.argmax()) + 1 if similarities.max() >= self.threshold else 0
+
+
+def profile(text: AnalysedText, similarity: str) -> Scores:
+    """The mean of each of the paper's cues; of length 1 for the cosine."""
+    means: Scores = text.paper_values.sum(axis=1, dtype=np.float64) / max(text.n_points, 1)
+    return means / (np.linalg.norm(means) or 1) if similarity == "cosine" else means
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Each cue has a weight in every column, and a text takes its own mix of the columns."""
+
+    method: str
+    weights: dict[str, tuple[float, ...]]
+    columns: tuple[str, ...] = ALL_TEXTS
+    # The share of points to cut. None where the scores are log odds, which say it for each text.
+    boundary_share: float | None = None
+    thesaurus: str = ""
+    clusters: Clusters | None = None
+    statistics: Statistics = field(default_factory=Statistics)
+    trained_on: frozenset[str] = frozenset()  # the start of each text's fingerprint
+    note: str = ""
+
+    def was_trained_on(self, text: AnalysedText) -> bool:
+        return text.fingerprint[:FINGERPRINT_LENGTH] in self.trained_on
+
+    def mix(self, text: AnalysedText) -> Scores:
+        """The share of each column in this text's weights."""
+        if self.columns == REGISTERS:
+            share = text.essay_share
+            return np.array([share, 1 - share, 0] if text.is_japanese else [0.0, 0, 1])
+        column = self.clusters.column(text) if self.clusters else 0
+        return np.eye(1, len(self.columns), column).ravel()
+
+    def scores(self, text: AnalysedText) -> Scores:
+        if not text.n_points:
+            return np.zeros(0)
+        mix = self.mix(text)
+        scores = self.scores_before_spacing(text, mix)
+        if self._has["spacing"]:
+            scores += self._blocks["spacing"] @ mix @ spacing.values(scores)
+        return scores
+
+    def scores_before_spacing(self, text: AnalysedText, mix: Scores) -> Scores:
+        scores = self.content_scores(text, mix)
+        if self._has["layout"]:
+            scores += self._blocks["layout"] @ mix @ text.layout_values
+        return scores
+
+    def content_scores(self, text: AnalysedText, mix: Scores) -> Scores:
+        """From the cues that the text would have without its line breaks."""
+        scores: Scores = self._blocks["paper"] @ mix @ text.paper_values
+        scores += self._blocks[CONSTANT] @ mix
+        if self._has["measured"]:
+            scores += self._blocks["measured"] @ mix @ text.measured_values
+        for side in self._phrases:
+            _, points, weights = self.find_phrases(text, side)
+            scores += np.bincount(points, weights @ mix, text.n_points)
+        return scores
+
+    def find_phrases(self, text: AnalysedText, side: str) -> tuple[Indices, Indices, Values]:
+        """The entries of the text's wording that are cues on this side, with points and weights."""
+        if side not in self._phrases:
+            return np.zeros(0, np.intp), np.zeros(0, np.intp), self.matrix([])
+        keys, weights = self._phrases[side]
+        entries, points = text.wording.at_points(side)
+        rows = look_up(text.wording.keys[entries], keys, np.arange(len(keys)), default=-1)
+        return entries[rows >= 0], points[rows >= 0], weights[rows[rows >= 0]]
+
+    def cuts(self, scores: Scores, fineness: float = 1) -> Cuts:
+        """The best points, as many as the model expects boundaries, times the fineness."""
+        if self.boundary_share is not None:
+            return top(scores, round(fineness * self.boundary_share * len(scores)))
+        expected = np.exp(-np.logaddexp(0, -scores)).sum()
+        return top(scores, round(fineness * _CUTS_PER_EXPECTED * expected))
+
+    def weight(self, cue: str, text: AnalysedText) -> float:
+        return float(self.mix(text) @ self.weights[cue]) if cue in self.weights else 0.0
+
+    def with_weights(self, weights: Mapping[str, tuple[float, ...]]) -> Self:
+        """The regression's statistics no longer hold then."""
+        return replace(self, weights=self.weights | dict(weights), statistics=Statistics())
+
+    def with_weight_for(self, text: AnalysedText, cue: str, weight: float) -> Self:
+        """Moves the columns that this text uses, so that it gets just this weight."""
+        old = np.array(self.weights.get(cue, [0.0] * len(self.columns)))
+        new = old + (weight - self.weight(cue, text)) * (self.mix(text) > 0)
+        return self.with_weights({cue: tuple(new.round(6).tolist())})
+
+    def matrix(self, cues: list[str]) -> Values:
+        """(n_cues, n_columns)"""
+        absent = (0.0,) * len(self.columns)
+        rows = [self.weights.get(cue, absent) for cue in cues]
+        return np.array(rows, np.float64).reshape(len(cues), len(self.columns))
+
+    @cached_property
+    def _blocks(self) -> dict[str, Values]:
+        return {block: self.matrix(names) for block, names in _BLOCKS.items()}
+
+    @cached_property
+    def _has(self) -> dict[str, bool]:
+        return {block: bool(weights.any()) for block, weights in self._blocks.items()}
+
+    @cached_property
+    def _phrases(self) -> dict[str, tuple[wording.Keys, Values]]:
+        """By side: the phrases' keys in ascending order, and their weights."""
+        names: dict[str, dict[int, str]] = {}
+        for name in self.weights:
+            if (cue := parse(name)).is_wording:
+                names.setdefault(cue.side, {})[wording.key_of(cue.measure, *cue.details)] = name
+        return {
+            side: (np.array(sorted(own), np.uint64), self.matrix([own[key] for key in sorted(own)]))
+            for side, own in names.items()
+        }
+
+
+_BLOCKS = {
+    CONSTANT: [CONSTANT],
+    "paper": paper.NAMES,
+    "measured": MEASURED_NAMES,
+    "layout": layout.NAMES,
+    "spacing": spacing.NAMES,
+}
+
+
+def ranking(scores: Scores) -> Indices:
+    """The points from best to worst. Of equals, the earlier comes first."""
+    # Rounded, so that equal sums stay equal in whatever order they were added up.
+    return np.argsort(-scores.round(9), stable=True)
+
+
+def top(scores: Scores, n_points: int) -> Cuts:
+    cuts = np.zeros(len(scores), np.bool_)
+    cuts[ranking(scores)[:n_points]] = True
+    return cuts

@@ -1,0 +1,128 @@
+"""The one format of all models: JSON with a line for each cue, for people to read and edit."""
+
+import json
+import math
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from segmentation.cues import paper
+from segmentation.cues.catalogue import family
+from segmentation.errors import SegmentationError
+from segmentation.model import ALL_TEXTS, REGISTERS, Clusters, Model, Significance, Statistics, Step
+
+FORMAT, FORMAT_VERSION = "nanameyomi segmentation model", 1
+DEFAULT_FILE = Path(__file__).with_name("default.json")
+MAX_WEIGHT = 1e6
+
+
+@cache
+def default_model() -> Model:
+    return read_model(DEFAULT_FILE.name, DEFAULT_FILE.read_text(encoding="utf-8"))
+
+
+def write_model(model: Model) -> str:
+    document = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "method": model.method,
+        "note": model.note,
+        "thesaurus": model.thesaurus,
+        "boundary_share": model.boundary_share,
+        "clusters": model.clusters and asdict(model.clusters),
+        "columns": model.columns,
+        "weights": model.weights,
+        "significance": model.statistics.significance,
+        "left_out": model.statistics.left_out,
+        "steps": model.statistics.steps,
+        "trained_on": " ".join(sorted(model.trained_on)),
+    }
+    return (
+        _lines({key: value for key, value in document.items() if value or key == "weights"}) + "\n"
+    )
+
+
+def _lines(values: dict[str, Any], indent: str = "") -> str:
+    def dump(value: Any) -> str:
+        if isinstance(value, dict) and not indent:
+            return _lines(value, " ")
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+    lines = ",\n".join(f"{indent} {dump(key)}: {dump(value)}" for key, value in values.items())
+    return f"{{\n{lines}\n{indent}}}"
+
+
+def read_model(file: str, text: str) -> Model:
+    try:
+        document = json.loads(text.lstrip("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise SegmentationError("not_a_model", file=file, reason=str(error)) from error
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise SegmentationError("not_a_model", file=file, reason=f'"format" is not "{FORMAT}"')
+    try:
+        if document["version"] > FORMAT_VERSION:
+            raise SegmentationError("newer_model", file=file)
+        model = _model(document)
+    except SegmentationError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        reason = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        raise SegmentationError("not_a_model", file=file, reason=reason) from error
+    for cue in [
+        *model.weights,
+        *model.statistics.left_out,
+        *(s.cue for s in model.statistics.steps),
+    ]:
+        if family(cue) is None:
+            raise SegmentationError("unknown_cue", file=file, cue=cue)
+    return model
+
+
+def _model(document: dict[str, Any]) -> Model:
+    columns = tuple(map(str, document.get("columns", ALL_TEXTS)))
+    clusters = _clusters(document["clusters"]) if "clusters" in document else None
+    n_columns = 1 + len(clusters.centres) if clusters else 1
+    if len(columns) != n_columns and (clusters or columns != REGISTERS):
+        raise ValueError(f'"columns" should have {n_columns}')
+    share = document.get("boundary_share")
+    if share is not None and not 0 < share <= 1:
+        raise ValueError('"boundary_share" should be above 0 and at most 1')
+    return Model(
+        method=str(document["method"]),
+        weights={cue: _numbers(cue, row, len(columns)) for cue, row in document["weights"].items()},
+        columns=columns,
+        boundary_share=share,
+        thesaurus=str(document.get("thesaurus", "")),
+        clusters=clusters,
+        statistics=Statistics(
+            significance={
+                cue: Significance(*_numbers(cue, row, 3, math.inf))
+                for cue, row in document.get("significance", {}).items()
+            },
+            left_out={cue: str(why) for cue, why in document.get("left_out", {}).items()},
+            steps=[
+                Step(str(action), str(cue), *_numbers(cue, test, 2, math.inf))
+                for action, cue, *test in document.get("steps", [])
+            ],
+        ),
+        trained_on=frozenset(document.get("trained_on", "").split()),
+        note=str(document.get("note", "")),
+    )
+
+
+def _clusters(stored: dict[str, Any]) -> Clusters:
+    if stored["similarity"] not in ("inner", "cosine") or not stored["centres"]:
+        raise ValueError('"clusters" needs centres, and "inner" or "cosine"')
+    centres = [[*_numbers("centres", row, len(paper.NAMES))] for row in stored["centres"]]
+    (threshold,) = _numbers("threshold", stored["threshold"], 1)
+    return Clusters(stored["similarity"], threshold, centres)
+
+
+def _numbers(name: str, row: Any, count: int, limit: float = MAX_WEIGHT) -> tuple[float, ...]:
+    """A single number stands for all columns, which is how people write a weight."""
+    values = row if isinstance(row, list) else [row] * count
+    are_numbers = all(type(value) in (int, float) and abs(value) < limit for value in values)
+    if len(values) != count or not are_numbers:
+        raise ValueError(f'"{name}" should have {count} number(s) below {limit:g}')
+    return tuple(map(float, values))

@@ -1,0 +1,88 @@
+"""Keywords and a key sentence for each semantic paragraph."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from language.normalize import SPACE
+from language.phrases import AS_NAME, AS_VERB, find_phrases
+from language.words import unwrap
+from segmentation.analysis import AnalysedText
+from segmentation.grammar import opening
+from segmentation.model import Cuts
+
+MAX_KEYWORDS = 4
+_USAGE_MERIT = {AS_NAME: 1.2, AS_VERB: 0.4}
+_GOOD_LENGTH = 25  # words; a shorter sentence is not favoured for its density
+
+
+class Paragraph(NamedTuple):
+    sentences: range
+    start: int  # code points into the text
+    stop: int
+    keywords: list[str]
+    key_sentence: int
+
+
+class _Phrases(NamedTuple):
+    by_sentence: list[list[int]]  # keys
+    n_sentences_with: Counter[int]
+    spelling: dict[int, str]
+    merit: dict[int, float]  # as a keyword, wherever it stands
+
+
+def describe_paragraphs(text: AnalysedText, cuts: Cuts) -> list[Paragraph]:
+    if not text.sentences:
+        return []
+    edges = [0, *(np.flatnonzero(cuts) + 1).tolist(), len(text.sentences)]
+    return [_describe(text, range(start, stop)) for start, stop in pairwise(edges)]
+
+
+def _describe(text: AnalysedText, sentences: range) -> Paragraph:
+    phrases = _find_phrases(text)
+    counts = Counter(key for number in sentences for key in phrases.by_sentence[number])
+    # Frequent here, and more here than in the rest of the text.
+    weight = {
+        key: phrases.merit[key] * count * (count / (phrases.n_sentences_with[key] + 1)) ** 0.7
+        for key, count in counts.items()
+    }
+    keywords: list[str] = []
+    for key in sorted(weight, key=weight.__getitem__, reverse=True):
+        word = phrases.spelling[key]
+        if not any(word in other or other in word for other in keywords):
+            keywords.append(word)
+        if len(keywords) == MAX_KEYWORDS:
+            break
+
+    def merit(number: int) -> float:
+        """It has the words that the others have too, and can be read without them."""
+        words = text.sentences[number].words
+        shared = sum(weight[key] * (1 - 0.8 / counts[key]) for key in phrases.by_sentence[number])
+        is_first, leans_back = number == sentences.start, bool(opening(words))
+        size = max(len(words), _GOOD_LENGTH) ** 0.6
+        return float(shared / size * (1.6 if is_first else 0.6 if leans_back else 1))
+
+    start, stop = text.sentences[sentences.start].start, text.sentences[sentences[-1]].stop
+    return Paragraph(sentences, start, stop, keywords, max(sentences, key=merit))
+
+
+@lru_cache(8)
+def _find_phrases(text: AnalysedText) -> _Phrases:
+    found = find_phrases([unwrap(text.text[start:stop]) for start, stop, *_ in text.sentences])
+    is_whole = np.isin(found.key, found.key[found.is_compound])
+    columns = (found.key, found.start, found.stop, found.usage, found.passage_text[found.passage])
+    by_sentence: list[dict[int, None]] = [{} for _ in text.sentences]
+    spelling, merit = {}, {}
+    in_order = np.flatnonzero(is_whole)[np.argsort(found.start[is_whole], stable=True)]
+    for key, start, stop, usage, sentence in zip(
+        *(own[in_order].tolist() for own in columns), strict=True
+    ):
+        by_sentence[sentence][key] = None
+        if key not in spelling:
+            spelling[key] = found.text[start:stop].replace(SPACE, " ")
+            merit[key] = _USAGE_MERIT.get(usage, 1.0) * min(stop - start, 4) ** 0.4
+    counts = Counter(key for keys in by_sentence for key in keys)
+    return _Phrases([[*keys] for keys in by_sentence], counts, spelling, merit)

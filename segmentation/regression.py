@@ -1,0 +1,103 @@
+"""The paper's multiple regression, and its stepwise selection of cues by F test.
+
+Both work on sums of products, which add up over texts and take no longer for a million points.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import fdtrc
+
+from segmentation.cues import paper
+from segmentation.cues.catalogue import CONSTANT
+from segmentation.labelled import Example
+from segmentation.model import Significance, Statistics, Step
+
+BOUNDARY, NO_BOUNDARY = 10, -1  # the targets
+NAMES = [CONSTANT, *paper.NAMES]
+DEFAULT_ALPHA = 0.05
+
+# (25, 25): products of the constant, the 23 cues and the target, summed over points.
+Sums = NDArray[np.float64]
+_TOLERANCE = 1e-9
+
+
+class Fit(NamedTuple):
+    weights: NDArray[np.float64]  # in the order of `NAMES`; 0 where a cue is left out
+    statistics: Statistics
+
+
+def sums_of(example: Example) -> Sums:
+    target = np.where(example.truth, BOUNDARY, NO_BOUNDARY)
+    rows = np.vstack([np.ones(len(target)), example.text.paper_values, target])
+    return np.asarray(rows @ rows.T)
+
+
+def least_squares(sums: Sums) -> Fit:
+    """With all cues but those that the data cannot tell from the constant or from earlier cues."""
+    usable, left_out = _usable(sums)
+    weights, tests = _solve(sums, usable)
+    return Fit(weights, Statistics({NAMES[cue]: test for cue, test in tests.items()}, left_out))
+
+
+def stepwise(sums: Sums, alpha: float = DEFAULT_ALPHA) -> Fit:
+    """Adds the most significant cue and removes any that lost its significance, in turns."""
+    usable, left_out = _usable(sums)
+    chosen, steps = [0], []
+    seen: set[frozenset[int]] = set()
+    while frozenset(chosen) not in seen:
+        seen.add(frozenset(chosen))
+        trials = {
+            cue: _solve(sums, [*chosen, cue])[1].get(cue) for cue in usable if cue not in chosen
+        }
+        tested = {cue: test for cue, test in trials.items() if test}
+        best = max(tested, key=lambda cue: tested[cue].f, default=None)
+        if best is None or tested[best].p >= alpha:
+            break
+        chosen.append(best)
+        steps.append(Step("add", NAMES[best], *tested[best][1:]))
+        while weakest := _weakest(sums, chosen, alpha):
+            chosen.remove(NAMES.index(weakest.cue))
+            steps.append(weakest)
+    weights, tests = _solve(sums, sorted(chosen))
+    left_out |= {NAMES[cue]: "not_selected" for cue in usable if cue not in chosen}
+    significance = {NAMES[cue]: test for cue, test in tests.items()}
+    return Fit(weights, Statistics(significance, left_out, steps))
+
+
+def _weakest(sums: Sums, chosen: list[int], alpha: float) -> Step | None:
+    tests = _solve(sums, chosen)[1]
+    weak = [(test.f, cue) for cue, test in tests.items() if cue and test.p >= alpha]
+    return Step("remove", NAMES[min(weak)[1]], *tests[min(weak)[1]][1:]) if weak else None
+
+
+def _usable(sums: Sums) -> tuple[list[int], dict[str, str]]:
+    """Gaussian elimination in the cues' order: a cue with nothing left of it depends on others."""
+    usable, left_out = [], {}
+    remainder = sums[:-1, :-1].copy()
+    for cue, name in enumerate(NAMES):
+        if remainder[cue, cue] > _TOLERANCE * sums[cue, cue]:
+            usable.append(cue)
+            remainder -= np.outer(remainder[cue], remainder[cue] / remainder[cue, cue])
+        else:
+            is_constant = sums[cue, cue] * sums[0, 0] == sums[0, cue] ** 2
+            left_out[name] = "constant" if is_constant else "collinear"
+    return usable, left_out
+
+
+def _solve(sums: Sums, cues: Sequence[int]) -> tuple[NDArray[np.float64], dict[int, Significance]]:
+    """All weights, and the F test of each cue's. There is no test without points to spare."""
+    inverse = np.linalg.inv(sums[np.ix_(cues, cues)])
+    weights = np.zeros(len(NAMES))
+    weights[cues] = own = inverse @ sums[cues, -1]
+    freedom = sums[0, 0] - len(cues)
+    if freedom < 1:
+        return weights, {}
+    # A perfect fit leaves only rounding, which must not make idle cues look significant.
+    residual = max(sums[-1, -1] - own @ sums[cues, -1], _TOLERANCE * sums[-1, -1])
+    errors = np.sqrt(inverse.diagonal() * residual / freedom)
+    f = (own / errors) ** 2
+    tests = map(Significance, errors.tolist(), f.tolist(), fdtrc(1, freedom, f).tolist())
+    return weights, dict(zip(cues, tests, strict=True))

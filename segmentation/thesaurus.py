@@ -1,0 +1,88 @@
+"""Which classes of meaning a word may belong to."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from language.memo import memoized
+from segmentation.errors import SegmentationError
+
+_WORDNET_ROW = re.compile(r"^(\d{8}-[nvars])\t(?:jpn:lemma\t)?([^\t:\r\n]+)(?:\t\w+)?\r?$", re.M)
+_SUDACHI_ROW = re.compile(r"^\d{6},\d?,\d?,", re.M)
+_WORD_HEADINGS = {"word", "term", "lemma", "単語", "語", "語句", "見出し語"}
+_CLASS_HEADINGS = {"class", "category", "group", "分類", "クラス", "意味分類", "カテゴリ"}
+_KANJI_STEM = re.compile("[一-鿿]{2}|[一-鿿](?![一-鿿])")
+_SUDACHI_NEVER_EXPANDED = "2"
+
+
+@dataclass(frozen=True, eq=False)
+class Thesaurus:
+    name: str = ""  # empty for the one that needs no file
+    classes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by word
+
+    def senses(self, lemma: str) -> tuple[str, ...]:
+        """A word's listed classes. With none, it is related to words that have its kanji stem.
+
+        The stem is the first two kanji, or a lone first one: 研究 and 研究所, 流れ and 流し.
+        """
+        return self.classes.get(lemma) or _stem_class(lemma)
+
+
+@memoized
+def _stem_class(lemma: str) -> tuple[str, ...]:
+    stem = _KANJI_STEM.match(lemma)
+    return (f"stem:{stem[0]}",) if stem else ()
+
+
+BUILT_IN = Thesaurus()
+
+
+def read_thesaurus(name: str, text: str) -> Thesaurus:
+    """From Japanese WordNet's rows, Sudachi's synonym file, or a table of word and class."""
+    if _WORDNET_ROW.search(text[:5000]):
+        pairs: Iterable[tuple[str, str]] = (
+            (word.removesuffix("+する"), synset) for synset, word in _WORDNET_ROW.findall(text)
+        )
+    elif _SUDACHI_ROW.search(text[:5000]):
+        rows = (cells for _, cells in _rows(name, text) if len(cells) > 8)
+        pairs = ((row[8], row[0]) for row in rows if row[2] != _SUDACHI_NEVER_EXPANDED)
+    else:
+        pairs = _table(name, text)
+    classes: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for word, class_name in pairs:
+        classes[_fold(word)][_fold(class_name)] = None
+    if not classes:
+        raise SegmentationError("empty_thesaurus", file=name)
+    return Thesaurus(name, {word: tuple(names) for word, names in classes.items()})
+
+
+def _table(name: str, text: str) -> Iterator[tuple[str, str]]:
+    is_swapped = False
+    for place, (line, cells) in enumerate(_rows(name, text)):
+        if len(cells) < 2 or not cells[0] or not cells[1]:
+            raise SegmentationError("bad_thesaurus_row", file=name, line=line)
+        first, second = _fold(cells[0]), _fold(cells[1])
+        if place == 0 and {first, second} <= _WORD_HEADINGS | _CLASS_HEADINGS:
+            is_swapped = first in _CLASS_HEADINGS
+        else:
+            yield (second, first) if is_swapped else (first, second)
+
+
+def _rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
+    separator = max(",\t;，、", key=text[:5000].count)
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):
+                yield reader.line_num, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        raise SegmentationError("bad_thesaurus_row", file=name, line=reader.line_num) from error
+
+
+def _fold(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).strip().lower()

@@ -1,0 +1,126 @@
+"""A text's words as arrays, so that most cues need no loop over them."""
+
+import re
+import struct
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.hashing import hash_string
+from language.memo import memoized
+from language.strings import offsets_of
+from language.words import LATIN, NAME, NUMBER, SYMBOL, Sentence, Word
+from segmentation.grammar import CLOSING_QUOTES, OPENING_QUOTES
+
+
+class Form(IntEnum):
+    """The ways to write a word down, from particular to general. Classes are in angle brackets."""
+
+    LEMMA = 0
+    PATTERN = 1  # a class for a content word, else the lemma
+    CLASS = 2
+    SLOT = 3  # like the pattern, with one class for all parts of a noun phrase
+    INFLECTION = 4
+
+
+_FLAGS = (
+    "is_noun", "is_content", "is_symbol", "ends_topic", "ends_prose",
+    "past", "polite", "first_person", "quote", "list_item", "is_nominal", "wa", "ga", "mo",
+)  # fmt: skip
+RECORD = np.dtype(
+    [
+        ("hashes", np.uint64, len(Form)),  # of each form and a space after it
+        ("year", np.int16),  # or 0
+        ("lengths", np.uint8, len(Form)),
+        ("quoting", np.int8),  # 1 if it opens a quotation, -1 if it closes one
+        *((flag, np.bool_) for flag in _FLAGS),
+    ]
+)
+_PACKED = struct.Struct(f"={len(Form)}Qh{len(Form)}Bb{len(_FLAGS)}?")
+
+MAX_TOPIC_WORDS = 12
+_UNMARKED_TOPIC_WORDS = 4
+_CLASS_NAMES = {"普通名詞": "名詞", NAME: NAME, NUMBER: "数"}
+_TELLING_USES = {"人名": "人名", "地名": "地名", "副詞可能": "時", "助数詞可能": "単位"}
+_NOMINALS = {"名詞", "代名詞", "接尾辞", "記号", LATIN}
+_FIRST_PERSON = {"わたくし", "わたし", "ぼく", "おれ", "i", "my", "me"}
+_YEAR = re.compile(r"1\d{3}|20\d\d")
+
+
+class WordTable:
+    """Words are numbered through the text. A sentence may have none, if it was only an address."""
+
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self.words = [word for sentence in sentences for word in sentence.words]
+        self.records = np.frombuffer(b"".join(map(_record, self.words)), RECORD)
+        self.sizes = np.array([len(sentence.words) for sentence in sentences], np.intp)
+        edges = offsets_of(self.sizes)
+        self.start, self.stop = edges[:-1], edges[1:]  # by sentence
+        self.sentence = np.repeat(np.arange(len(sentences)), self.sizes)  # by word
+        self.from_start = np.arange(len(self.words)) - self.start[self.sentence]
+        self.from_end = self.sizes[self.sentence] - 1 - self.from_start
+
+        # The topic words say what a sentence is about: those up to an early は or comma.
+        markers = np.append(np.flatnonzero(self.records["ends_topic"]), len(self.words))
+        marked = markers[np.searchsorted(markers, self.start)] + 1
+        is_early = marked <= np.minimum(self.start + MAX_TOPIC_WORDS, self.stop)
+        unmarked = np.minimum(self.start + _UNMARKED_TOPIC_WORDS, self.stop)
+        self.topic_stop = np.where(is_early, marked, unmarked)
+        self.in_topic = np.arange(len(self.words)) < self.topic_stop[self.sentence]
+
+        # Where a sentence's closing punctuation begins.
+        worded = np.append(0, np.flatnonzero(~self.records["is_symbol"]) + 1)
+        last = worded[np.searchsorted(worded, self.stop, side="right") - 1]
+        self.predicate_stop = np.maximum(last, self.start)
+
+    def spell(self, start: int, stop: int) -> str:
+        words = self.words[start:stop]
+        return "".join(word.surface + " " * (word.category == LATIN) for word in words).rstrip()
+
+    def has(self, is_wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """By sentence, from a mark for each word."""
+        return np.bincount(self.sentence[is_wanted], minlength=len(self.sizes)) > 0
+
+
+def forms(word: Word) -> tuple[str, ...]:
+    """In the order of `Form`."""
+    name = _CLASS_NAMES.get(word.kind, word.category)
+    lemma = f"<{name}>" if word.kind == NUMBER else word.lemma[:20]
+    pattern = f"<{name}>" if word.is_content else lemma
+    own_class = lemma if word.category == SYMBOL else f"<{_TELLING_USES.get(word.use, name)}>"
+    slot = "<名詞句>" if word.category in ("名詞", "接頭辞", "接尾辞") else pattern
+    return lemma, pattern, own_class, slot, f"<{word.form or word.category}>"
+
+
+@memoized
+def hash_phrase(phrase: str) -> int:
+    """Forms with spaces between them hash like the run of words that has them."""
+    return hash_string(phrase + " ")
+
+
+@memoized
+def _record(word: Word) -> bytes:
+    surface, lemma, own = word.surface, word.lemma, forms(word)
+    particle = word.kind in ("係助詞", "格助詞") and surface
+    flags = (
+        word.is_noun,
+        word.is_content,
+        word.category == SYMBOL,
+        surface in ("は", "、", ","),
+        surface[-1] in '。.!?、,―」』”"',
+        lemma == "た",
+        lemma in ("ます", "です"),
+        lemma in _FIRST_PERSON,
+        surface[0] in '「『“"',
+        surface[0] in "-・*•",
+        # What a particle can make a subject of: 走るのは, 本などが and 「花」も too.
+        word.category in _NOMINALS or word.kind in ("準体助詞", "副助詞") or surface in "」』”)]",
+        particle == "は",
+        particle == "が",
+        particle == "も",
+    )
+    year = int(surface) if _YEAR.fullmatch(surface) else 0
+    quoting = (surface in OPENING_QUOTES) - (surface in CLOSING_QUOTES)
+    lengths = [len(form) + 1 for form in own]
+    return _PACKED.pack(*map(hash_phrase, own), year, *lengths, quoting, *flags)
