@@ -11,8 +11,9 @@ CATALOGUE = Path(__file__).with_suffix(".toml")
 
 @cache
 def read_catalogue(path: Path) -> dict[str, dict[str, str]]:
-    """Format strings by key, then by language."""
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    """Format strings by key, then by language. From a file, or from all the files in a folder."""
+    files = sorted(path.glob("*.toml")) if path.is_dir() else [path]
+    return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
 
 
 @dataclass(frozen=True)

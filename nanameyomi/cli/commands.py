@@ -9,14 +9,13 @@ from typing import Any
 
 import click
 
+from nanameyomi.cli import segment_commands
+from nanameyomi.cli.options import Command, as_json, encoding
 from nanameyomi.cli.output import ProgressLine, plain, print_json, print_row, tell
 from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
 from nanameyomi.messages import Problem
 
-Command = Callable[..., None]
-
 _corpus = click.argument("corpus")
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 _criterion = click.option(
     "--criterion",
     type=click.Choice(CRITERIA),
@@ -68,7 +67,7 @@ class _Group(click.Group):
             raise click.ClickException(plain(cause)) from error
 
 
-@click.group(cls=_Group, invoke_without_command=True)
+@click.group(cls=_Group, commands=segment_commands.COMMANDS, invoke_without_command=True)
 @_server_options
 @click.version_option(package_name="nanameyomi")
 @click.pass_context
@@ -101,7 +100,7 @@ def serve(host: str | None, port: int | None, no_browser: bool) -> None:
 @click.option("--title-column", help='The column with the headline; "" for none.')
 @click.option("--date-column", help='The column with the date; "" for none.')
 @click.option("--id-column", help='The column with the id; "" for none.')
-@click.option("--encoding", help="Such as utf-8 or cp932.")
+@encoding
 @_tree_options
 def import_(corpus: str, paths: list[Path], encoding: str | None, **options: Any) -> None:
     """Create or extend a corpus from CSV, JSON Lines, text, .zip and .gz files, or folders.
@@ -135,7 +134,7 @@ def rebuild(corpus: str, **options: Any) -> None:
 
 
 @main.command("list")
-@_json
+@as_json
 def list_(as_json: bool) -> None:
     """List the corpora: name, articles, criterion and leaf size."""
     from nanameyomi.corpus.library import list_corpora
@@ -158,7 +157,7 @@ def list_(as_json: bool) -> None:
 
 @main.command()
 @_corpus
-@_json
+@as_json
 def articles(corpus: str, as_json: bool) -> None:
     """Print the stored articles in import order: id, date and headline, or all with --json."""
     from language.lead import headline_and_lead
@@ -180,7 +179,7 @@ def articles(corpus: str, as_json: bool) -> None:
 @_corpus
 @_tree_options
 @click.option("--depth", type=click.IntRange(0), help="Print this many levels; 1 is main keywords.")
-@_json
+@as_json
 def tree(corpus: str, depth: int | None, as_json: bool, **options: Any) -> None:
     """Print the keyword tree. Options that differ from the corpus's build one just for this.
 
@@ -196,7 +195,7 @@ def tree(corpus: str, depth: int | None, as_json: bool, **options: Any) -> None:
 @_branches(required=True)
 @_criterion
 @_leaf_size
-@_json
+@as_json
 def groups(corpus: str, as_json: bool, **options: Any) -> None:
     """Print each article's main branch: id, group and keyword.
 

@@ -1,8 +1,10 @@
 """Results to standard output; progress and receipts to standard error."""
 
 import json
+import math
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from nanameyomi.messages import Message
@@ -18,6 +20,22 @@ def plain(text: str) -> str:
 
 def print_row(*cells: object) -> None:
     print("\t".join(plain(str(cell)) for cell in cells))
+
+
+def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In aligned columns, with fractions to three places and a dash for what does not exist."""
+    lines = [list(columns), *([*map(_cell, row)] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    print(title)
+    for line in lines:
+        print("  " + "  ".join(map(str.ljust, line, widths)).rstrip())
+    print()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return "-" if math.isnan(value) else f"{value:.3f}"
+    return "-" if value is None else plain(str(value))
 
 
 def print_json(value: dict[str, Any]) -> None:

@@ -98,6 +98,14 @@ class Database:
     def ids(self) -> list[str]:
         return [id_ for (id_,) in self._connection.execute("SELECT id FROM articles ORDER BY row")]
 
+    def find_rows(self, words: str, limit: int) -> list[int]:
+        """The first articles with these words in the headline or id, or in the text if untitled."""
+        query = """SELECT row FROM articles
+            WHERE id = :words OR instr(lower(iif(title = '', text, title)), lower(:words))
+            ORDER BY row LIMIT :limit"""
+        found = self._connection.execute(query, {"words": words, "limit": limit})
+        return [row for (row,) in found]
+
     def articles(self) -> Iterator[Article]:
         query = f"SELECT {_COLUMNS} FROM articles ORDER BY row"
         return map(_article, self._connection.execute(query))

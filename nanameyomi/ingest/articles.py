@@ -63,13 +63,21 @@ def read_tables(
 def read_articles(
     files: Iterable[tuple[str, Path]], reading: Reading, receipt: Receipt
 ) -> Iterator[Article]:
+    tables = read_tables(files, reading.encoding, receipt)
+    return (article for _, article in articles_in(tables, reading, receipt))
+
+
+def articles_in(
+    tables: Iterable[Table], reading: Reading, receipt: Receipt
+) -> Iterator[tuple[dict[str, Any], Article]]:
+    """Each article, after its file and line."""
     made_ids: Counter[str] = Counter()
-    for table in read_tables(files, reading.encoding, receipt):
+    for table in tables:
         columns = _choose_columns(table, reading, receipt)
         for line, row in zip(table.lines, table.rows, strict=True):
             place = {"file": table.file, "line": line}
             if article := _make_article(row, columns, made_ids, place, receipt):
-                yield article
+                yield place, article
 
 
 def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns:

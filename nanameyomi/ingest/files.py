@@ -68,6 +68,11 @@ def decode(data: bytes, encoding: str | None = None) -> str | None:
     return None if match is None else str(match)
 
 
+def read_file(name: str, path: Path) -> str:
+    """The text of one file of any name, which may be gzipped."""
+    return Source(_printable(name), partial(io.FileIO, path)).read(None)
+
+
 def find_sources(files: Iterable[tuple[str, Path]], receipt: Receipt) -> Iterator[Source]:
     """The readable files among named paths, in order. Read each before asking for the next."""
     for name, path in files:

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import streamlit as st
-
 from clustering import ROOT
 from nanameyomi.corpus.library import Entry
+from nanameyomi.ui.component import mount
 from nanameyomi.ui.diagram import diagram
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.outline import describe_rule, find_branches, outline
@@ -13,18 +12,10 @@ from nanameyomi.ui.place import Place, current_visit
 from nanameyomi.ui.reading import headlines, open_article
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.treemap import treemap
-from nanameyomi.ui.web import STATIC
 
-_KEY = "desk"
-_LOADER = """
-export default async function (component) {
-  const { show } = await import(new URL("/desk/desk.js", location.href));
-  show(component);
-}
-"""
 _WORDS = (
     "corpus", "tree", "find", "nothing_found", "map", "diagram", "headlines", "article", "why",
-    "why_nothing", "main_keyword", "sub_keyword", "keys", "path",
+    "why_nothing", "main_keyword", "sub_keyword", "keys", "path", "fold", "unfold", "to_segment",
 )  # fmt: skip
 
 
@@ -36,15 +27,7 @@ def show_desk(entries: list[Entry], text: Text) -> None:
         "corpora": [{"id": entry.id, "name": entry.name} for entry in entries],
         "notice": visit.notice,
     }
-    # Plotly's styles live in the document, so the desk cannot be in a shadow root.
-    component = st.components.v2.component(
-        "desk",
-        html=(STATIC / "desk.html").read_text(encoding="utf-8"),
-        css=(STATIC / "desk.css").read_text(encoding="utf-8"),
-        js=_LOADER,
-        isolate_styles=False,
-    )
-    component(key=_KEY, data=data, on_move_change=lambda: visit.move(st.session_state[_KEY].move))
+    mount("desk", data, visit.move)
 
 
 def describe(labels: Labels, place: Place, query: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import streamlit as st
 from nanameyomi.messages import Problem
 from nanameyomi.ui.text import Text
 
-Style = Literal["name", "note", "problem"]
+Style = Literal["name", "note", "notice", "problem"]
 
 
 def for_plotly(text: str) -> str:

@@ -1,5 +1,6 @@
 """The headline list, and the open article with its highlights and reasons."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,11 +12,13 @@ from nanameyomi.corpus.index import analyzed_text
 from nanameyomi.corpus.reasons import TopicStep, VarianceStep, explain
 from nanameyomi.ingest import DATE_AS_WRITTEN, Article, as_text, time_of_day
 from nanameyomi.ui.labels import Labels, page_of
+from segmentation import AnalysedText, default_model, describe_paragraphs
 
 HEADLINES_PER_PAGE = 40
 PLAIN, SUB, MAIN = 0, 1, 2  # how a stretch of text is marked; the higher wins where they overlap
 
 _MARKED_TERMS_PER_STEP = 3
+_FOLDABLE_LENGTHS = range(800, 50_000)  # characters; a longer article would hold up the click
 _MAX_NEAR_MISSES = 8
 _MAX_SHORT_FIELD = 80
 
@@ -42,14 +45,14 @@ def headlines(labels: Labels, node: int, row: int) -> list[dict[str, Any]]:
 def open_article(labels: Labels, row: int) -> dict[str, Any]:
     (article,) = labels.corpus.articles([row])
     steps = explain(labels.corpus, row)
-    title, body = _marked(labels, article, steps)
+    title_marks, body_marks = _marks(labels, article, steps)
     others = {name: as_text(value) for name, value in article.fields.items()}
     written = others.pop(DATE_AS_WRITTEN, "")
     date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
     fields = list(others.items())
     return {
-        "title": title,
-        "body": body,
+        "title": _stretches(article.title, title_marks),
+        "paragraphs": _paragraphs(article.text, body_marks),
         "date": date,
         "facts": [("ID", article.id)]
         + [field for field in fields if len(field[1]) <= _MAX_SHORT_FIELD],
@@ -58,10 +61,40 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
     }
 
 
-def _marked(
+def _paragraphs(text: str, marks: NDArray[np.int64]) -> list[dict[str, Any]]:
+    """Each in three parts, the middle one its key sentence. All the parts add up to the text."""
+    outline = _outline(text) if len(text) in _FOLDABLE_LENGTHS else []
+    outline = outline or [([], 0, 0, len(text))]
+    edges = [0, *(start for _, start, _, _ in outline[1:]), len(text)]
+    return [
+        {
+            "keywords": keywords,
+            "parts": [
+                _stretches(text[first:last], marks[first:last])
+                for first, last in pairwise((start, key_start, key_stop, stop))
+            ],
+        }
+        for (keywords, _, key_start, key_stop), (start, stop) in zip(
+            outline, pairwise(edges), strict=True
+        )
+    ]
+
+
+@lru_cache(64)
+def _outline(text: str) -> list[tuple[list[str], int, int, int]]:
+    """The keywords, start and key sentence of each semantic paragraph, if there are several."""
+    analysed, model = AnalysedText(text), default_model()
+    cuts = model.cuts(model.scores(analysed))
+    return [
+        (paragraph.keywords, paragraph.start, *analysed.sentences[paragraph.key_sentence][:2])
+        for paragraph in (describe_paragraphs(analysed, cuts) if cuts.any() else [])
+    ]
+
+
+def _marks(
     labels: Labels, article: Article, steps: list[TopicStep | VarianceStep]
-) -> tuple[list[tuple[str, int]], ...]:
-    """The title and the body in stretches that add up to them, each with its mark."""
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For each character of the title and of the body."""
     corpus = labels.corpus
     mark_of: dict[int, int] = {}
     for step in steps:
@@ -82,8 +115,7 @@ def _marked(
     for start, stop, term in corpus.terms.vocabulary.mentions(whole):
         if term in mark_of:
             marks[start:stop] = np.maximum(marks[start:stop], mark_of[term])
-    title_marks, body_marks = marks[: len(article.title)], marks[len(whole) - len(article.text) :]
-    return _stretches(article.title, title_marks), _stretches(article.text, body_marks)
+    return marks[: len(article.title)], marks[len(whole) - len(article.text) :]
 
 
 def _stretches(text: str, marks: NDArray[np.int64]) -> list[tuple[str, int]]:

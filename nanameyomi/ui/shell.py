@@ -8,6 +8,7 @@ from nanameyomi.ui.text import LANGUAGE_KEY, LANGUAGES, Text, browser_language, 
 from nanameyomi.ui.web import STATIC
 
 SKIM_PAGE = "pages/skim.py"
+SEGMENT_PAGE = "pages/segment.py"
 CORPORA_PAGE = "pages/corpora.py"
 
 

@@ -1,4 +1,4 @@
-"""Interface text in the reader's language. The wording is in text.toml."""
+"""Interface text in the reader's language. The wording is in words/."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ import streamlit as st
 
 from nanameyomi.messages import read_catalogue
 
-CATALOGUE = Path(__file__).with_suffix(".toml")
+CATALOGUE = Path(__file__).with_name("words")
 LANGUAGES = {"ja": "日本語", "en": "English"}
 LANGUAGE_KEY = "lang"  # in the session, and in the URL when it is not the browser's
 

@@ -26,9 +26,9 @@ class _AlwaysFresh(StaticFiles):
 
 
 def routes() -> list[BaseRoute]:
-    """The desk's scripts, and the plotly.js that comes with the plotly package."""
+    """The components' scripts, and the plotly.js that comes with the plotly package."""
     return [
-        Mount("/desk", _AlwaysFresh(directory=STATIC)),
+        Mount("/scripts", _AlwaysFresh(directory=STATIC)),
         Mount("/plotly", _AlwaysFresh(directory=str(files("plotly") / "package_data"))),
     ]
 

@@ -10,6 +10,10 @@ from nanameyomi.ui.place import Place, find_place
 from nanameyomi.ui.text import Text
 
 
+def body(article):
+    return [piece for own in article["paragraphs"] for part in own["parts"] for piece in part]
+
+
 def view(corpus, node, query="", language="en"):
     return describe(Labels(corpus, Text(language)), find_place(corpus, {"node": str(node)}), query)
 
@@ -23,7 +27,7 @@ def test_every_node_can_be_shown(build, criterion, language):
         assert listed >= {*corpus.tree.path(node), *corpus.tree.branches(node)}
         assert {item["article"] for item in shown["headlines"]} <= set(corpus.tree.rows(node))
         (article,) = corpus.articles([shown["place"]["article"]])
-        assert "".join(text for text, _ in shown["article"]["body"]) == article.text
+        assert "".join(text for text, _ in body(shown["article"])) == article.text
         assert "".join(text for text, _ in shown["article"]["title"]) == article.title
         if node < 5:
             assert go.Figure(shown["map"]).data and go.Figure(shown["diagram"]).layout.annotations
@@ -32,7 +36,7 @@ def test_every_node_can_be_shown(build, criterion, language):
 def test_the_main_keyword_is_highlighted_as_often_as_the_reason_says(build):
     corpus = build(criterion="variance")
     article = view(corpus, 1)["article"]
-    marked = [text for text, mark in article["title"] + article["body"] if mark == 2]
+    marked = [text for text, mark in article["title"] + body(article) if mark == 2]
     assert set(marked) == set(corpus.keywords(1))
     assert f"occurs {len(marked)} times" in article["reasons"][0]["verdict"]
 
@@ -80,4 +84,4 @@ def test_a_stale_or_mangled_link_leads_to_the_nearest_place(build):
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_a_corpus_of_one_article_without_a_term(build, write_jsonl, criterion):
     shown = view(build(write_jsonl([{"text": "123"}]), criterion=criterion), ROOT)
-    assert (shown["article"]["body"], shown["article"]["reasons"]) == ([("123", 0)], [])
+    assert (body(shown["article"]), shown["article"]["reasons"]) == ([("123", 0)], [])

@@ -1,4 +1,4 @@
-// Draws a Plotly figure whose tiles or boxes open nodes.
+// Draws a Plotly figure whose tiles, boxes or marks each stand for a number: a node or a point.
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 
@@ -42,7 +42,7 @@ export class Chart {
         ...layout,
         width: element.clientWidth,
         height: element.clientHeight,
-        font: { family: fontFamily },
+        font: { family: fontFamily, color },
         paper_bgcolor: "rgba(0,0,0,0)",
         plot_bgcolor: "rgba(0,0,0,0)",
       },
@@ -52,6 +52,9 @@ export class Chart {
     element.on("plotly_treemapclick", ({ points: [tile] }) => {
       if (/^\d+$/.test(tile.id)) this.#onPick(Number(tile.id));
       return false; // Plotly would zoom by itself, and then disagree with the tree
+    });
+    element.on("plotly_click", ({ points: [mark] }) => {
+      if (mark.data.type !== "treemap") this.#onPick(mark.customdata);
     });
     element.on("plotly_clickannotation", ({ annotation }) => this.#onPick(Number(annotation.name)));
   }

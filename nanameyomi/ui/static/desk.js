@@ -1,29 +1,29 @@
 // The desk's state and its conversation with Python: a request goes up, a whole view comes down.
 
+import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
+import { Panes, mounted } from "./dom.js";
 import { handleKey, level } from "./keys.js";
 import * as panes from "./panes.js";
 
 const VIEW_KEY = "nanameyomi-view";
-const GIVE_UP_MS = 5000;
+const FOLDED_KEY = "nanameyomi-folded";
 
 class Desk {
   #root;
   #chart;
-  #send;
+  #channel;
+  #panes;
   #data;
-  #drawn = new Map(); // each pane's last input, so that an unchanged pane keeps its scroll
 
-  // The selection follows the keys at once. One request is in flight, and the latest one waits.
-  #place;
-  #inFlight = null;
-  #waiting = null;
-  #timer;
+  #place; // the selection follows the keys at once, ahead of the server
   #heldKeys = [];
   #isUnfolded = true;
 
   constructor(root) {
     this.#root = root;
+    this.#channel = new Channel(root);
+    this.#panes = new Panes(root);
     this.tree = root.querySelector(".tree");
     this.headlines = root.querySelector(".headlines");
     this.article = root.querySelector("article");
@@ -31,6 +31,7 @@ class Desk {
     this.#chart = new Chart(root.querySelector(".chart"), (node) => this.openNode(node));
 
     root.dataset.view = sessionStorage.getItem(VIEW_KEY) ?? "map";
+    root.toggleAttribute("data-folded", sessionStorage.getItem(FOLDED_KEY) === "true");
     root.addEventListener("click", (event) => this.#click(event));
     root.querySelector("select").addEventListener("change", ({ target }) => {
       this.find.value = "";
@@ -73,8 +74,7 @@ class Desk {
   }
 
   #releaseKeys() {
-    const isAnswered = () => this.#inFlight === null;
-    while (this.#heldKeys.length && (isAnswered() || !this.#heldKeys[0].needsAnswer())) {
+    while (this.#heldKeys.length && (this.#channel.isIdle || !this.#heldKeys[0].needsAnswer())) {
       this.#heldKeys.shift().action();
     }
   }
@@ -85,28 +85,21 @@ class Desk {
 
   update(data, send) {
     this.#data = data;
-    this.#send = send;
-    if (data.request === this.#inFlight) this.#sendWaiting();
-    if (this.#inFlight === null) this.#place = data.place;
+    this.#channel.hear(data.request, send);
+    if (this.#channel.isIdle) this.#place = data.place;
     this.#draw();
     this.#releaseKeys();
   }
 
   #request(wish) {
-    this.#waiting = { ...this.#waiting, ...wish };
     this.#place = wish.place ?? this.#place;
     this.#markSelection();
-    if (this.#inFlight === null) this.#sendWaiting();
+    this.#channel.ask((waiting) => ({ ...waiting, ...wish, find: this.find.value }));
   }
 
-  #sendWaiting() {
-    clearTimeout(this.#timer);
-    this.#inFlight = this.#waiting && Math.random();
-    this.#root.setAttribute("aria-busy", this.#inFlight !== null);
-    if (!this.#waiting) return;
-    this.#send("move", { ...this.#waiting, find: this.find.value, number: this.#inFlight });
-    this.#waiting = null;
-    this.#timer = setTimeout(() => this.#sendWaiting(), GIVE_UP_MS);
+  toggleFolding() {
+    sessionStorage.setItem(FOLDED_KEY, this.#root.toggleAttribute("data-folded"));
+    for (const paragraph of this.article.querySelectorAll(".turned")) paragraph.classList.remove("turned");
   }
 
   #click(event) {
@@ -115,6 +108,9 @@ class Desk {
       sessionStorage.setItem(VIEW_KEY, (this.#root.dataset.view = view));
       this.#draw();
     }
+    const folder = event.target.closest("button[data-fold]");
+    if (folder?.dataset.fold === "all") this.toggleFolding();
+    else folder?.parentElement.classList.toggle("turned");
     const link = event.target.closest("a[data-node], a[data-article]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -131,11 +127,8 @@ class Desk {
     const { words, place } = data;
     const root = this.#root;
     root.style.setProperty("--colour", data.colour);
-    this.#ifChanged("words", words, () => {
-      for (const item of root.querySelectorAll("[data-word]")) item.textContent = words[item.dataset.word];
-      for (const item of root.querySelectorAll("[data-label]")) item.ariaLabel = words[item.dataset.label];
-      this.find.placeholder = words.find;
-    });
+    this.#panes.label(words);
+    this.find.placeholder = words.find;
     this.#fill("select", panes.corpusOptions, data.corpora);
     root.querySelector("select").value = place.corpus;
     this.#fill(".notice", Array.of, data.notice);
@@ -144,29 +137,19 @@ class Desk {
     this.#fill(".rule", panes.ruleBox, data.rule);
     this.#fill(".order", Array.of, data.order);
     this.#fill(".headlines", panes.headlineRows, data.headlines, place.corpus, place.node);
-    this.#fill("article", panes.articleParts, data.article);
+    this.#fill("article", panes.articleParts, data.article, words, { ...place, node: undefined });
     this.#fill(".reasons", panes.reasonRows, data.article.reasons, place.corpus, words.why_nothing);
     for (const button of root.querySelectorAll("button[data-view]")) {
       button.ariaPressed = button.dataset.view === root.dataset.view;
     }
     this.#markSelection();
     const figure = data[root.dataset.view];
-    this.#ifChanged("chart", figure, () => this.#chart.show(figure));
+    this.#panes.ifChanged("chart", figure, () => this.#chart.show(figure));
   }
 
   #fill(selector, build, ...input) {
-    this.#ifChanged(selector, input, () => {
-      const pane = this.#root.querySelector(selector);
-      pane.replaceChildren(...build(...input));
-      if (pane !== this.tree) pane.scrollTop = 0;
-    });
-  }
-
-  #ifChanged(name, input, draw) {
-    const written = JSON.stringify(input);
-    if (this.#drawn.get(name) === written) return;
-    this.#drawn.set(name, written);
-    draw();
+    const pane = this.#panes.fill(selector, build, ...input);
+    if (pane && pane !== this.tree) pane.scrollTop = 0;
   }
 
   // Only the way to the selected row is open, and the row itself if it is unfolded.
@@ -202,10 +185,4 @@ function select(list, row) {
   row?.scrollIntoView({ block: "nearest" });
 }
 
-const desks = new WeakMap();
-
-export function show({ parentElement, data, setTriggerValue }) {
-  const root = parentElement.querySelector(".desk");
-  if (!desks.has(root)) desks.set(root, new Desk(root));
-  desks.get(root).update(data, setTriggerValue);
-}
+export const show = mounted(".desk", Desk);

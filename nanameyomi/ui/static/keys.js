@@ -1,4 +1,5 @@
 // The arrow keys: the usual tree and list patterns, with left and right also crossing panes.
+// F folds long articles to their key sentences.
 
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 const OWN_KEYS = "input, select, textarea, article, summary, [role=radiogroup], [role=dialog]";
@@ -52,6 +53,8 @@ export function handleKey(desk, event) {
     desk.headlines.focus();
   } else if (target === desk.find && (key === "ArrowDown" || key === "Enter")) {
     desk.press(() => inTree(desk, "Home"), { needsAnswer: () => true });
+  } else if (key === "f" && !target.closest("input, select, textarea")) {
+    desk.toggleFolding();
   } else if (target.closest(OWN_KEYS)) {
     return;
   } else if (key.startsWith("Arrow") || (isList && (key in STEPS || key === "Enter"))) {

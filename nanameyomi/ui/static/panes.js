@@ -1,18 +1,9 @@
-// Builds the desk's elements from data. Strings only ever become text nodes, never markup.
+// Builds the desk's elements from data.
+
+import { element, span } from "./dom.js";
 
 const MARKS = [null, "sub", "main"];
 const RULE_PREVIEW = 14;
-
-function element(tag, attributes, ...children) {
-  const node = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined) node.setAttribute(name, value);
-  }
-  node.append(...children.filter(Boolean));
-  return node;
-}
-
-const span = (kind, text) => text && element("span", { class: kind }, text);
 
 function address(place) {
   const url = new URL(location.href);
@@ -93,7 +84,35 @@ const marked = (stretches) => {
   return fragment;
 };
 
-export const articleParts = ({ title, body, date, facts, appendices }) => [
+const semanticParagraph = ({ keywords, parts: [before, key, after] }) =>
+  element(
+    "div",
+    { class: "paragraph" },
+    element("button", { type: "button", "data-fold": "one" }, keywords.join(" · ")),
+    element(
+      "div",
+      { class: "body" },
+      element("span", { class: "rest" }, marked(before)),
+      element("span", { class: "key" }, marked(key)),
+      element("span", { class: "rest" }, marked(after)),
+    ),
+  );
+
+function articleBody(paragraphs, words, { corpus, article }) {
+  if (paragraphs.length === 1) return [element("div", { class: "body" }, marked(paragraphs[0].parts[1]))];
+  const query = new URLSearchParams(location.search);
+  for (const [key, value] of Object.entries({ corpus, article })) query.set(key, value);
+  query.delete("node");
+  const tools = element(
+    "div",
+    { class: "folding" },
+    element("button", { type: "button", "data-fold": "all" }, span("fold", words.fold), span("unfold", words.unfold)),
+    element("a", { href: `/segment?${query}` }, words.to_segment),
+  );
+  return [tools, ...paragraphs.map(semanticParagraph)];
+}
+
+export const articleParts = ({ title, paragraphs, date, facts, appendices }, words, place) => [
   element("h1", {}, marked(title)),
   element(
     "p",
@@ -101,7 +120,7 @@ export const articleParts = ({ title, body, date, facts, appendices }) => [
     span("date", date),
     ...facts.map(([name, value]) => element("span", {}, span("field", name), value)),
   ),
-  element("div", { class: "body" }, marked(body)),
+  ...articleBody(paragraphs, words, place),
   ...appendices.map(([name, value]) =>
     element("details", {}, element("summary", {}, name), element("div", { class: "body" }, value)),
   ),

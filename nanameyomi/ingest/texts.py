@@ -1,0 +1,97 @@
+"""Files to texts for segmentation, with their boundaries where the files have any."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from language.sentences import LINE_BREAK
+from nanameyomi.ingest.articles import Article, Reading, articles_in, as_text, read_tables
+from nanameyomi.ingest.columns import named_columns
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.tables import Table
+from segmentation.labelled import UNNAMED, LabelledText, join_sections, split_at_markers
+
+Files = Iterable[tuple[str, Path]]
+
+
+def read_texts(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Article]:
+    """Each text exactly as it is given, or made from its `sections`."""
+    tables = map(_with_text_column, read_tables(files, reading.encoding, receipt))
+    return (article for _, article in articles_in(tables, reading, receipt))
+
+
+def read_labelled(files: Files, reading: Reading, receipt: Receipt) -> Iterator[LabelledText]:
+    """Boundaries come from `boundaries`, `sections`, or marker lines, which are taken out."""
+    tables = map(_with_text_column, read_tables(files, reading.encoding, receipt))
+    for place, article in articles_in(tables, reading, receipt):
+        fields = article.fields
+        name = as_text(fields.get("answer_set")) or UNNAMED
+        if "boundaries" in fields:
+            text, answers = article.text, _answers(fields["boundaries"], name, len(article.text))
+        elif "sections" in fields:
+            text, offsets = join_sections(sections := _sections(fields["sections"]) or [])
+            answers = {name: offsets} if sections else None
+        else:
+            text, answers = take_out_markers(article.text, name)
+        if answers is None:
+            key = "bad_boundaries" if "boundaries" in fields else "bad_sections"
+            receipt.skip(key, **place)
+        else:
+            yield LabelledText(
+                article.id, article.title, text, answers, as_text(fields.get("author"))
+            )
+
+
+def take_out_markers(text: str, name: str = UNNAMED) -> tuple[str, dict[str, tuple[int, ...]]]:
+    """A text without markers stays as it is, and has no answer."""
+    if sections := split_at_markers(text):
+        text, offsets = join_sections(sections)
+        return text, {name: offsets}
+    return text, {}
+
+
+def labelled_row(text: LabelledText) -> dict[str, Any]:
+    """A line of JSON Lines that `read_labelled` reads back."""
+    boundaries = text.answers.get(UNNAMED, text.answers)
+    return {"id": text.id, "title": text.title, "text": text.text, "boundaries": boundaries}
+
+
+def _with_text_column(table: Table) -> Table:
+    if "sections" in table.columns:
+        column = named_columns(table.columns)["text"] or "text"
+        table.columns = list(dict.fromkeys([*table.columns, column]))
+        for row in table.rows:
+            if not row.get(column) and "sections" in row:
+                sections = _sections(row["sections"])
+                row[column] = join_sections(sections)[0] if sections else as_text(row["sections"])
+    return table
+
+
+def _sections(value: Any) -> list[list[str]] | None:
+    """A list of sections, each a list of paragraphs or one string."""
+    if not isinstance(value := _parsed(value), list):
+        return None
+    sections = [section if isinstance(section, list) else [section] for section in value]
+    if not all(isinstance(paragraph, str) for section in sections for paragraph in section):
+        return None
+    return [LINE_BREAK.split("\n".join(section)) for section in sections]
+
+
+def _answers(value: Any, name: str, length: int) -> dict[str, tuple[int, ...]] | None:
+    """A list of offsets, or such lists by answer set."""
+    by_name = value if isinstance(value := _parsed(value), dict) else {name: value}
+    are_offsets = all(
+        isinstance(offsets, list) and all(type(at) is int and 0 <= at <= length for at in offsets)
+        for offsets in by_name.values()
+    )
+    return {name: tuple(sorted(set(own))) for name, own in by_name.items()} if are_offsets else None
+
+
+def _parsed(value: Any) -> Any:
+    """A spreadsheet's cell holds a list as JSON."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value

@@ -1,0 +1,39 @@
+"""One SQLite file for all that users teach the segmenter: models, corrections and thesauri."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from nanameyomi.messages import Problem
+from nanameyomi.paths import data_folder
+
+FORMAT_VERSION = 1
+FILE_NAME = "segmentation.sqlite"
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS models (name TEXT PRIMARY KEY, document TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS thesauri (name TEXT PRIMARY KEY, document TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS corrections (
+    fingerprint TEXT PRIMARY KEY,  -- of the text
+    id TEXT NOT NULL,
+    title TEXT NOT NULL,
+    text TEXT NOT NULL,
+    boundaries TEXT NOT NULL  -- a JSON list of offsets
+);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+@contextmanager
+def connect() -> Iterator[sqlite3.Connection]:
+    """Whatever is written is committed at the end of the block, or not at all."""
+    path = data_folder("segmentation") / FILE_NAME
+    with closing(sqlite3.connect(path, timeout=30)) as connection, connection:
+        (found,) = connection.execute("PRAGMA user_version").fetchone()
+        if found > FORMAT_VERSION:
+            raise Problem("newer_format", name=FILE_NAME, found=found, known=FORMAT_VERSION)
+        if not found:
+            connection.executescript(_SCHEMA)
+        yield connection

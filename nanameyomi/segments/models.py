@@ -1,0 +1,99 @@
+"""Models by name, and models as files."""
+
+import sqlite3
+import tempfile
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+from nanameyomi.corpus.library import MAX_NAME_LENGTH, clean_name
+from nanameyomi.ingest.files import read_file
+from nanameyomi.messages import Problem
+from nanameyomi.segments import database, explained
+from segmentation import Model, default_model, read_model, write_model
+from segmentation.model_file import FORMAT
+from segmentation.presets import HAND_MODEL
+
+DEFAULT, HAND = BUILT_IN = ("default", "hand")
+
+_read = explained()(lru_cache(16)(read_model))
+
+
+def names() -> list[str]:
+    """The built-in models, then the saved ones from the oldest on."""
+    with database.connect() as stored:
+        return [
+            *BUILT_IN,
+            *(name for (name,) in stored.execute("SELECT name FROM models ORDER BY rowid")),
+        ]
+
+
+def get(name: str) -> Model:
+    if name in BUILT_IN:
+        return default_model() if name == DEFAULT else HAND_MODEL
+    with database.connect() as stored:
+        row = stored.execute(
+            "SELECT document FROM models WHERE name = ?", (clean_name(name),)
+        ).fetchone()
+    if row is None:
+        raise Problem("no_such_model", name=name)
+    return _read(name, row[0])
+
+
+def get_or_read(name_or_path: str) -> Model:
+    """A file of that name comes before a saved model, and after the built-in ones."""
+    path = Path(name_or_path)
+    is_file = name_or_path not in BUILT_IN and (
+        path.is_file() or (len(path.parts) > 1 and name_or_path not in names())
+    )
+    return read(path.name, path) if is_file else get(name_or_path)
+
+
+def read(name: str, path: Path) -> Model:
+    return _read(name, read_file(name, path))
+
+
+def save(name: str, model: Model) -> str:
+    """Never over another model. Returns the name as it is stored."""
+    name = clean_name(name)
+    try:
+        with database.connect() as stored:
+            if name not in BUILT_IN:
+                stored.execute("INSERT INTO models VALUES (?, ?)", (name, write_model(model)))
+                return name
+    except sqlite3.IntegrityError:
+        pass
+    raise Problem("model_name_taken", name=name)
+
+
+def free_name(wanted: str) -> str:
+    stem, taken = clean_name(wanted[: MAX_NAME_LENGTH - 10]), names()
+    candidates = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
+    return next(name for name in candidates if name not in taken)
+
+
+def delete(name: str) -> None:
+    if name in BUILT_IN:
+        raise Problem("built_in_model", name=name)
+    with database.connect() as stored:
+        if not stored.execute("DELETE FROM models WHERE name = ?", (clean_name(name),)).rowcount:
+            raise Problem("no_such_model", name=name)
+
+
+def check_destination(path: Path) -> None:
+    """A slip of the hand must not put a model over the labelled texts."""
+    if not path.parent.is_dir() or path.is_dir():
+        raise Problem("bad_destination", file=str(path))
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            if FORMAT.encode() not in file.read(1000):
+                raise Problem("not_overwritten", file=str(path))
+
+
+def write(path: Path, model: Model) -> None:
+    """Whole or not at all."""
+    check_destination(path)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / "model"
+        draft.write_text(write_model(model), encoding="utf-8", newline="\n")
+        draft.replace(path)

@@ -1,0 +1,105 @@
+"""A comparison as rows and tables, for the command line and the page alike."""
+
+import csv
+import io
+import math
+from typing import Any, NamedTuple
+
+from nanameyomi.segments.study import Comparison
+from segmentation.experiments import ORACLE, ORACLE_TRAINING, TEST, TRAINING, Result
+from segmentation.measures import Figures
+from segmentation.methods import CLUSTER_METHODS
+
+Row = dict[str, Any]
+
+# The paper's tables: their methods, and the parts that stand side by side.
+_PAPER_TABLES = {
+    2: (("hand",), (TEST,)),
+    3: (("regression",), (TRAINING, TEST)),
+    4: (("stepwise",), (TRAINING, TEST)),
+    5: (tuple(CLUSTER_METHODS), (TRAINING, TEST)),
+    6: (tuple(CLUSTER_METHODS), (ORACLE_TRAINING, ORACLE)),
+}
+
+
+class PaperTable(NamedTuple):
+    number: int
+    parts: tuple[str, ...]
+    rows: list[
+        tuple[str, str, list[float]]
+    ]  # method, answers, and each part's recall and precision
+
+
+def paper_tables(comparison: Comparison) -> list[PaperTable]:
+    """Tables 2 to 6, as far as their methods were run."""
+    figures = {
+        (result.method, answers, result.part): result.figures
+        for answers, results in comparison.results.items()
+        for result in results
+        if not result.is_model
+    }
+    tables = []
+    for number, (methods, parts) in _PAPER_TABLES.items():
+        rows = [
+            (
+                method,
+                answers,
+                [value for part in parts for value in figures[method, answers, part][:2]],
+            )
+            for method in methods
+            for answers in comparison.results
+            if all((method, answers, part) in figures for part in parts)
+        ]
+        tables.append(PaperTable(number, parts, rows))
+    return [table for table in tables if table.rows]
+
+
+def summary_rows(comparison: Comparison) -> list[Row]:
+    """Means over the texts. A figure that does not exist is None."""
+    return [
+        _place(answers, result) | {"n_texts": len(result.by_text)} | _numbers(result.figures)
+        for answers, results in comparison.results.items()
+        for result in results
+    ]
+
+
+def text_rows(comparison: Comparison) -> list[Row]:
+    return [
+        _place(answers, result)
+        | {"id": example.source.id, "title": example.source.title}
+        | {"n_points": example.text.n_points, "n_boundaries": example.n_boundaries}
+        | _numbers(figures)
+        for answers, results in comparison.results.items()
+        for result in results
+        for example, figures in result.by_text.items()
+    ]
+
+
+def _place(answers: str, result: Result) -> Row:
+    return {
+        "answers": answers,
+        "method": result.method,
+        "is_model": result.is_model,
+        "part": result.part,
+    }
+
+
+def _numbers(figures: Figures) -> Row:
+    return {
+        name: None if math.isnan(value) else round(value, 6)
+        for name, value in figures._asdict().items()
+    }
+
+
+def to_csv(rows: list[Row]) -> bytes:
+    """For spreadsheets: with the mark that Excel needs for UTF-8, and with no cell a formula."""
+
+    def inert(cell: Any) -> Any:
+        is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
+        return f"'{cell}" if is_formula else cell
+
+    file = io.StringIO()
+    csv.writer(file).writerows(
+        [[*rows[0]], *([*map(inert, row.values())] for row in rows)] if rows else []
+    )
+    return file.getvalue().encode("utf-8-sig")

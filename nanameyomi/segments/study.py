@@ -1,0 +1,111 @@
+"""Training and comparison on a set of labelled texts, with progress."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from nanameyomi.messages import Message, Problem
+from nanameyomi.segments import explained, thesauri
+from segmentation import AnalysedText, Model, Thesaurus, experiments, training
+from segmentation.experiments import Protocol, Result
+from segmentation.labelled import (
+    Example,
+    LabelledText,
+    analyse,
+    answer_sets,
+    examples_of,
+    merge_answers,
+)
+
+Progress = Callable[[str, float], None]  # a stage, and the share of it that is done
+
+
+@dataclass
+class Comparison:
+    protocol: Protocol
+    keeps_line_breaks: bool
+    results: dict[str, list[Result]] = field(default_factory=dict)  # by answer set
+    notes: list[Message] = field(default_factory=list)  # on what could not be run
+
+
+class Study:
+    """Each text is analysed once, however many methods and answer sets use it."""
+
+    def __init__(
+        self,
+        texts: Iterable[LabelledText],
+        thesaurus: Thesaurus,
+        progress: Progress,
+        voters: Sequence[str] = (),
+    ) -> None:
+        merged = merge_answers(texts)
+        self._texts = [text for text in merged if text.answers]
+        self._thesaurus = thesaurus
+        self._progress = progress
+        self._voters = voters
+        self._analysed: dict[tuple[str, bool], list[tuple[LabelledText, AnalysedText]]] = {}
+        if not self._texts:
+            raise Problem("no_labelled_texts")
+        n_unlabelled = len(merged) - len(self._texts)
+        self.notes = [Message("unlabelled_texts", {"n": n_unlabelled})] if n_unlabelled else []
+        self.answer_sets = answer_sets(self._texts)
+
+    @explained()
+    def train(self, method: str, answers: str, alpha: float) -> tuple[Model, list[Example]]:
+        """On the texts as they are, since line breaks are cues too."""
+        examples = self._examples(answers, self._thesaurus, keep_line_breaks=True)
+        progress = partial(self._progress, "training")
+        progress(0)
+        return training.train(method, examples, alpha=alpha, on_progress=progress), examples
+
+    @explained()
+    def compare(
+        self,
+        methods: Sequence[str],
+        models: Mapping[str, Model],
+        protocol: Protocol,
+        answers: Sequence[str],
+        *,
+        keep_line_breaks: bool,
+    ) -> Comparison:
+        """A method that these texts cannot support gets a note, and the others still run."""
+        comparison = Comparison(protocol, keep_line_breaks)
+        examples = {
+            name: self._examples(name, self._thesaurus, keep_line_breaks) for name in answers
+        }
+        runs = [(name, method) for name in answers for method in methods]
+        for n_done, (name, method) in enumerate(runs):
+
+            def progress(share_done: float, n_done: int = n_done) -> None:
+                self._progress("comparing", (n_done + share_done) / len(runs))
+
+            progress(0)
+            try:
+                with explained():
+                    results = experiments.run_method(method, examples[name], protocol, progress)
+                comparison.results.setdefault(name, []).extend(results)
+            except Problem as problem:
+                if problem.message not in comparison.notes:
+                    comparison.notes.append(problem.message)
+        for name in answers:
+            for model_name, model in models.items():
+                own = thesauri.get(model.thesaurus) if model.thesaurus else self._thesaurus
+                results = experiments.apply_model(
+                    model_name, model, self._examples(name, own, keep_line_breaks)
+                )
+                comparison.results.setdefault(name, []).extend(results)
+        return comparison
+
+    def _examples(
+        self, answers: str, thesaurus: Thesaurus, keep_line_breaks: bool
+    ) -> list[Example]:
+        key = thesaurus.name, keep_line_breaks
+        if key not in self._analysed:
+            analysed = []
+            for n_done, text in enumerate(self._texts):
+                self._progress("sentences", n_done / len(self._texts))
+                analysed.append((text, analyse(text, thesaurus, keep_line_breaks=keep_line_breaks)))
+            self._analysed[key] = analysed
+        if examples := examples_of(self._analysed[key], answers, self._voters):
+            return examples
+        raise Problem("no_points")

@@ -1,0 +1,48 @@
+"""The thesauri that users have loaded. A name ends in a digest, so it means one content."""
+
+import hashlib
+from functools import lru_cache
+from pathlib import Path
+
+from nanameyomi.ingest.files import read_file
+from nanameyomi.messages import Problem
+from nanameyomi.segments import database, explained
+from segmentation import Thesaurus, read_thesaurus
+from segmentation.thesaurus import BUILT_IN
+
+_read = explained()(lru_cache(4)(read_thesaurus))
+
+
+def names() -> list[str]:
+    with database.connect() as stored:
+        return [name for (name,) in stored.execute("SELECT name FROM thesauri ORDER BY rowid")]
+
+
+def load(file_name: str, path: Path) -> Thesaurus:
+    """Keeps a copy, so that the models trained with it find it again."""
+    document = read_file(file_name, path)
+    digest = hashlib.sha256(document.encode()).hexdigest()[:8]
+    name = f"{file_name.removesuffix('.gz')} {digest}"
+    thesaurus = _read(name, document)
+    with database.connect() as stored:
+        stored.execute("INSERT OR IGNORE INTO thesauri VALUES (?, ?)", (name, document))
+    return thesaurus
+
+
+def get(name: str) -> Thesaurus:
+    """By the digest alone, as the file may have had another name on another computer."""
+    if not name:
+        return BUILT_IN
+    own_name = next((own for own in names() if own[-8:] == name[-8:]), None)
+    if own_name is None:
+        raise Problem("thesaurus_missing", name=name)
+    return _stored(own_name)
+
+
+@lru_cache(4)
+def _stored(name: str) -> Thesaurus:
+    with database.connect() as stored:
+        (document,) = stored.execute(
+            "SELECT document FROM thesauri WHERE name = ?", (name,)
+        ).fetchone()
+    return _read(name, document)

@@ -1,0 +1,30 @@
+"""Mounts one of the components in static/: NAME.html, NAME.css and NAME.js."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from nanameyomi.ui.web import STATIC
+
+_LOADER = """
+export default async function (component) {
+  const { show } = await import(new URL("/scripts/%s.js", location.href));
+  show(component);
+}
+"""
+
+
+def mount(name: str, data: dict[str, Any], on_request: Callable[[dict[str, Any]], None]) -> None:
+    """`data["request"]` must give back the number of the latest request: see static/channel.js."""
+    html, shared_css, css = (
+        (STATIC / file).read_text(encoding="utf-8")
+        for file in (f"{name}.html", "component.css", f"{name}.css")
+    )
+    # Plotly's styles live in the document, so a component cannot be in a shadow root.
+    component = st.components.v2.component(
+        name, html=html, css=shared_css + css, js=_LOADER % name, isolate_styles=False
+    )
+    component(
+        key=name, data=data, on_request_change=lambda: on_request(st.session_state[name].request)
+    )

@@ -1,0 +1,84 @@
+"""The bar above every view: which view, which model, and how texts are read."""
+
+import streamlit as st
+
+from nanameyomi.corpus.library import MAX_NAME_LENGTH
+from nanameyomi.segments import models, thesauri
+from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.ui.segment.bench import LINE_BREAKS, MODEL, THESAURUS, VIEW, Bench
+from nanameyomi.ui.segment.labels import model_label
+from nanameyomi.ui.segment.uploads import take_uploads
+from nanameyomi.ui.text import Text
+
+_VIEWS = ("text", "train", "compare")
+
+
+def show_bar(bench: Bench, text: Text) -> str:
+    """Returns the view."""
+    names = models.names()
+    if bench.model_name not in names:  # deleted elsewhere
+        st.session_state[MODEL] = models.DEFAULT
+    st.session_state.setdefault(VIEW, _VIEWS[0])
+    with st.container(horizontal=True, vertical_alignment="center", key="segment-bar"):
+        view = st.segmented_control(
+            text("segment_view"),
+            _VIEWS,
+            format_func=lambda view: text(f"view_{view}"),
+            required=True,
+            key=VIEW,
+            persist_state="session",
+            label_visibility="collapsed",
+        )
+        st.space("stretch")
+        st.selectbox(
+            text("model"),
+            names,
+            format_func=lambda name: text("model_option", name=model_label(name, text)),
+            key=MODEL,
+            persist_state="session",
+            label_visibility="collapsed",
+            width=280,
+        )
+        _show_saving(bench, text)
+        with st.popover(text("reading_options")):
+            _show_options(bench, text)
+    with st.container():
+        while bench.notices:
+            show(bench.notices.pop(0), "notice")
+    return str(view)
+
+
+def _show_saving(bench: Bench, text: Text) -> None:
+    with st.container(horizontal=True, width="content", gap="xsmall"):
+        if bench.model_name in bench.edited:
+            if st.button(text("save_weights"), type="primary"):
+                st.dialog(text("save_weights"))(_save)(bench, text)
+            st.button(text("undo_weights"), on_click=bench.forget_edits)
+
+
+def _save(bench: Bench, text: Text) -> None:
+    suggestion = models.free_name(text("edited_name", name=model_label(bench.model_name, text)))
+    with st.form("save-weights", border=False):
+        name = st.text_input(text("model_name"), suggestion, MAX_NAME_LENGTH)
+        if st.form_submit_button(text("save"), type="primary"):
+            with problems_shown(text):
+                name = models.save(name, bench.model)
+                bench.forget_edits()
+                bench.choose({MODEL: name})
+
+
+def _show_options(bench: Bench, text: Text) -> None:
+    st.toggle(text("use_line_breaks"), True, LINE_BREAKS, persist_state="session")
+    st.caption(text("use_line_breaks_help"))
+    st.selectbox(
+        text("thesaurus"),
+        ["", *thesauri.names()],
+        format_func=lambda name: name or text("no_thesaurus"),
+        key=THESAURUS,
+        persist_state="session",
+    )
+    with problems_shown(text), take_uploads(bench, text("load_thesaurus"), "thesaurus") as files:
+        if loaded := [thesauri.load(*file) for file in files]:
+            notice = text("thesaurus_loaded", name=loaded[-1].name, n=len(loaded[-1].classes))
+            bench.choose({THESAURUS: loaded[-1].name}, notice)
+    st.caption(text("thesaurus_help"))

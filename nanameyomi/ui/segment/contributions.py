@@ -1,0 +1,59 @@
+"""A point's contributions in families, the weightiest first. The amounts add up to the score."""
+
+from typing import Any
+
+from nanameyomi.ui.segment.labels import cue_label
+from nanameyomi.ui.text import Text
+from segmentation import AnalysedText, Model
+from segmentation.cues import paper
+from segmentation.cues.catalogue import CONSTANT, family
+from segmentation.explanation import Contribution, explain
+
+_CUES_SHOWN = 6  # in a family; the others are summed
+_FAMILIES_OPEN = 2
+
+
+def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> list[dict[str, Any]]:
+    # A small model keeps the paper's order and shows idle cues too, to have every weight at hand.
+    is_small = model.weights.keys() <= {CONSTANT, *paper.NAMES}
+    members: dict[str, list[Contribution]] = {}
+    for own in explain(model, analysed, point):
+        if is_small or own.value:
+            members.setdefault(family(own.cue) or "", []).append(own)
+    totals = {name: sum(own.amount for own in cues) for name, cues in members.items()}
+    by_size = sorted(members, key=lambda name: (name == CONSTANT, -abs(totals[name])))
+    return [
+        {
+            "name": name,
+            "label": text(f"family_{name}"),
+            "amount": totals[name],
+            "is_base": name == CONSTANT,
+            "is_open": name != CONSTANT
+            and (bool(totals[name]) if is_small else name in by_size[:_FAMILIES_OPEN]),
+            "cues": _rows(
+                members[name]
+                if is_small
+                else sorted(members[name], key=lambda own: -abs(own.amount)),
+                text,
+            ),
+        }
+        for name in (members if is_small else by_size)
+    ]
+
+
+def _rows(cues: list[Contribution], text: Text) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = [
+        {
+            "cue": own.cue,
+            "label": cue_label(own.cue, text),
+            "words": own.words,
+            "value": f"{round(own.value, 2) + 0:g}".replace("-", "−"),
+            "weight": round(own.weight, 3),
+            "amount": own.amount,
+        }
+        for own in cues[:_CUES_SHOWN]
+    ]
+    if rest := cues[_CUES_SHOWN:]:
+        amount = sum(own.amount for own in rest)
+        rows.append({"label": text("other_cues", n=len(rest)), "words": [], "amount": amount})
+    return rows

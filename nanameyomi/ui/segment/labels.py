@@ -1,0 +1,37 @@
+"""Cues, models, methods and answer sets in the reader's language."""
+
+from nanameyomi.segments import models
+from nanameyomi.ui.text import Text
+from segmentation.cues.catalogue import parse
+from segmentation.labelled import MAJORITY
+from segmentation.model import ALL_TEXTS, REGISTERS
+
+
+def cue_label(name: str, text: Text) -> str:
+    cue = parse(name)
+    details = [
+        text(f"part_{detail}") if detail.isidentifier() and not cue.is_wording else detail
+        for detail in cue.details
+    ]
+    sentence = text(f"part_{cue.side}") if cue.side else ""
+    first, second = [*details, "", ""][:2]
+    label = text(f"cue_{cue.measure}", sentence=sentence, a=first, b=second)
+    return label[0].upper() + label[1:]
+
+
+def model_label(name: str, text: Text) -> str:
+    return text(f"model_{name}") if name in models.BUILT_IN else name
+
+
+def method_label(method: str, text: Text) -> str:
+    return text(f"method_{method}")
+
+
+def column_label(column: str, text: Text) -> str:
+    if column in (*ALL_TEXTS, *REGISTERS):
+        return text(f"column_{column}")
+    return text("column_cluster", number=column.removeprefix("cluster "))
+
+
+def answers_label(name: str, text: Text) -> str:
+    return text("majority") if name == MAJORITY else name

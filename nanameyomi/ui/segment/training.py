@@ -1,0 +1,74 @@
+"""The view in which models are trained, and their weights are read and edited."""
+
+import json
+
+import streamlit as st
+
+from nanameyomi.corpus.library import MAX_NAME_LENGTH
+from nanameyomi.ingest.texts import labelled_row
+from nanameyomi.messages import Problem
+from nanameyomi.segments import corrections, models
+from nanameyomi.segments.study import Study
+from nanameyomi.ui.escaping import problems_shown
+from nanameyomi.ui.segment.bench import MODEL, Bench
+from nanameyomi.ui.segment.labels import answers_label, method_label
+from nanameyomi.ui.segment.progress import progress_bar
+from nanameyomi.ui.segment.sources import choose_labelled
+from nanameyomi.ui.segment.weights import show_model
+from nanameyomi.ui.text import Text
+from segmentation.labelled import MAJORITY, answer_sets, merge_answers
+from segmentation.methods import TRAINING_METHODS
+from segmentation.regression import DEFAULT_ALPHA
+
+_METHODS = [method for method in TRAINING_METHODS if method != "hand"]  # a built-in model
+_ALPHAS = (0.01, DEFAULT_ALPHA, 0.1, 0.15, 0.25)
+
+
+def show_training(bench: Bench, text: Text) -> None:
+    form, shown = st.columns([4, 7], gap="large")
+    with form:
+        _show_form(bench, text)
+    with shown:
+        show_model(bench, text)
+
+
+def choose_alpha(text: Text) -> float:
+    return st.select_slider(
+        text("alpha"), _ALPHAS, DEFAULT_ALPHA, key="segment-alpha", persist_state="session"
+    )
+
+
+def _show_form(bench: Bench, text: Text) -> None:
+    st.subheader(text("train_heading"), anchor=False)
+    texts = choose_labelled(bench, text)
+    answers = MAJORITY
+    if len(sets := answer_sets(merge_answers(texts))) > 1:
+        answers = st.selectbox(
+            text("answers"), sets, len(sets) - 1, lambda name: answers_label(name, text)
+        )
+    method = st.radio(
+        text("method"),
+        _METHODS,
+        format_func=lambda method: method_label(method, text),
+        captions=[text(f"method_{method}_help") for method in _METHODS],
+        key="segment-method",
+        persist_state="session",
+    )
+    alpha = choose_alpha(text) if method == "stepwise" else DEFAULT_ALPHA
+    suggestion = models.free_name(method_label(method, text))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input(text("model_name"), max_chars=MAX_NAME_LENGTH, placeholder=suggestion)
+        is_asked = st.button(text("train"), type="primary", disabled=not texts)
+    if is_asked:
+        name = name.strip() or suggestion
+        with problems_shown(text), progress_bar(text) as progress:
+            if name in models.names():
+                raise Problem("model_name_taken", name=name)
+            model, examples = Study(texts, bench.thesaurus, progress).train(method, answers, alpha)
+            name = models.save(name, model)
+            bench.choose({MODEL: name}, text("trained", name=name, n=len(examples)))
+    if corrected := corrections.all_texts():
+        lines = "".join(
+            json.dumps(labelled_row(own), ensure_ascii=False) + "\n" for own in corrected
+        )
+        st.download_button(text("export_corrections"), lines, "corrections.jsonl", type="tertiary")

@@ -1,0 +1,24 @@
+"""An uploader whose files are handed over once."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from nanameyomi.ui.segment.bench import Bench
+
+
+@contextmanager
+def take_uploads(bench: Bench, label: str, key: str) -> Iterator[list[tuple[str, Path]]]:
+    """The files by name. The uploader is emptied when the bench starts the page again."""
+    # A new key is the only way to empty an uploader.
+    uploads = st.file_uploader(
+        label, accept_multiple_files=True, key=f"{key}-files-{bench.n_restarts}"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        files = [(upload.name, Path(folder) / str(number)) for number, upload in enumerate(uploads)]
+        for upload, (_, path) in zip(uploads, files, strict=True):
+            path.write_bytes(upload.getbuffer())
+        yield files

@@ -1,0 +1,141 @@
+"""The chosen model: its weights with their significance, and what can be done with it."""
+
+from functools import lru_cache, partial
+from pathlib import PurePosixPath
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from nanameyomi.segments import models
+from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.ui.segment.bench import MODEL, Bench
+from nanameyomi.ui.segment.labels import column_label, cue_label, method_label, model_label
+from nanameyomi.ui.segment.uploads import take_uploads
+from nanameyomi.ui.text import Text
+from segmentation import Model, write_model
+from segmentation.cues.catalogue import family
+from segmentation.methods import TRAINING_METHODS
+
+_MAX_WEIGHT = 1000
+_STARS = {0.001: "***", 0.01: "**", 0.05: "*"}
+
+
+def show_model(bench: Bench, text: Text) -> None:
+    model, name = bench.model, bench.model_name
+    st.subheader(text("weights_heading"), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        show(model_label(name, text) + text("edited_mark") * (name in bench.edited), "name")
+        st.download_button(text("export_model"), partial(write_model, model), f"{name}.json")
+        if st.button(text("import_model")):
+            st.dialog(text("import_model"))(_import)(bench, text)
+        if name not in models.BUILT_IN and st.button(text("delete")):
+            st.dialog(text("delete"))(_delete)(bench, text)
+    show(_facts(model, text), "note")
+    _show_weights(bench, text)
+    if steps := model.statistics.steps:
+        st.markdown(text("steps_heading"))
+        rows = [
+            (
+                number,
+                text("step_add" if step.action == "add" else "step_remove"),
+                cue_label(step.cue, text),
+                step.f,
+                step.p,
+            )
+            for number, step in enumerate(steps, 1)
+        ]
+        table = pd.DataFrame(rows, columns=["step", "action", "cue", "f", "p"])
+        st.dataframe(table, hide_index=True, column_config=_columns(text))
+
+
+def _facts(model: Model, text: Text) -> str:
+    method = method_label(model.method, text) if model.method in TRAINING_METHODS else model.method
+    facts = [method, text("n_cues", n=len(model.weights))]
+    facts += [text("n_trained_on", n=len(model.trained_on))] if model.trained_on else []
+    facts += [text("with_thesaurus", name=model.thesaurus)] if model.thesaurus else []
+    return " · ".join(facts)
+
+
+def _show_weights(bench: Bench, text: Text) -> None:
+    model = bench.model
+    table = weight_table(model, text)
+    if len(table) > 30 and (
+        words := st.text_input(
+            text("find_cue"), placeholder=text("find_cue"), label_visibility="collapsed"
+        ).strip()
+    ):
+        table = table[(table["family"] + table["cue"]).str.contains(words, case=False, regex=False)]
+    # A new key for each state of the model, so that the editor holds only the latest edit.
+    key = f"segment-weights-{id(model)}-{len(table)}"
+
+    def apply_edits() -> None:
+        changed = {}
+        for row, cells in st.session_state[key]["edited_rows"].items():
+            cue = table.index[row]
+            old = enumerate(model.weights[cue])
+            changed[cue] = tuple(
+                float(cells.get(f"weight {place}", own) or 0) for place, own in old
+            )
+        bench.edit(model.with_weights(changed))
+
+    weights = {
+        f"weight {place}": st.column_config.NumberColumn(
+            column_label(column, text), format="%.3f", min_value=-_MAX_WEIGHT, max_value=_MAX_WEIGHT
+        )
+        for place, column in enumerate(model.columns)
+    }
+    st.data_editor(
+        table,
+        hide_index=True,
+        height=min(len(table), 24 if len(table) <= 30 else 17) * 28 + 31,
+        row_height=28,
+        placeholder="",
+        column_config=_columns(text) | weights,
+        disabled=[column for column in table if column not in weights],
+        key=key,
+        on_change=apply_edits,
+    )
+    st.caption(text("weights_tested" if model.statistics.significance else "weights_untested"))
+
+
+@lru_cache(4)
+def weight_table(model: Model, text: Text) -> pd.DataFrame:
+    """A row for each cue, indexed by its name."""
+    statistics, rows = model.statistics, {}
+    for cue, weights in model.weights.items():
+        row: dict[str, Any] = {"family": text(f"family_{family(cue)}"), "cue": cue_label(cue, text)}
+        row |= {f"weight {place}": weight for place, weight in enumerate(weights)}
+        if test := statistics.significance.get(cue):
+            stars = next((stars for level, stars in _STARS.items() if test.p < level), "")
+            row |= test._asdict() | {"verdict": stars}
+        elif why := statistics.left_out.get(cue):
+            row["verdict"] = text(f"left_out_{why}")
+        rows[cue] = row
+    return pd.DataFrame([*rows.values()], index=[*rows])
+
+
+def _columns(text: Text) -> dict[str, Any]:
+    names = ("family", "cue", "verdict", "step", "action")
+    formats = {"standard_error": "%.3f", "f": "%.1f", "p": "%.4f"}
+    return {name: st.column_config.Column(text(f"heading_{name}")) for name in names} | {
+        name: st.column_config.NumberColumn(text(f"heading_{name}"), format=form)
+        for name, form in formats.items()
+    }
+
+
+def _import(bench: Bench, text: Text) -> None:
+    with problems_shown(text), take_uploads(bench, text("import_model_label"), "model") as files:
+        read = [(PurePosixPath(name).stem, models.read(name, path)) for name, path in files]
+        if names := [models.save(models.free_name(name), model) for name, model in read]:
+            bench.choose({MODEL: names[-1]})
+
+
+def _delete(bench: Bench, text: Text) -> None:
+    show(bench.model_name, "name")
+    st.markdown(text("delete_model_warning"))
+    if st.button(text("delete_for_good"), type="primary"):
+        with problems_shown(text):
+            models.delete(bench.model_name)
+            bench.forget_edits()
+            bench.choose({MODEL: models.DEFAULT})

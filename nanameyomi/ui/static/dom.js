@@ -1,0 +1,55 @@
+// Elements from data. Strings only ever become text nodes, never markup.
+
+export function element(tag, attributes, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) node.setAttribute(name, value);
+  }
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+export const span = (kind, text) => text && element("span", { class: kind }, text);
+
+// Remembers each pane's last input, so that an unchanged pane keeps its scroll and its focus.
+export class Panes {
+  #root;
+  #drawn = new Map();
+
+  constructor(root) {
+    this.#root = root;
+  }
+
+  ifChanged(name, input, draw) {
+    const written = JSON.stringify(input);
+    if (this.#drawn.get(name) === written) return undefined;
+    this.#drawn.set(name, written);
+    return draw();
+  }
+
+  // Returns the pane if it was drawn anew.
+  fill(selector, build, ...input) {
+    return this.ifChanged(selector, input, () => {
+      const pane = this.#root.querySelector(selector);
+      pane.replaceChildren(...build(...input).filter(Boolean));
+      return pane;
+    });
+  }
+
+  label(words) {
+    this.ifChanged("words", words, () => {
+      for (const item of this.#root.querySelectorAll("[data-word]")) item.textContent = words[item.dataset.word];
+      for (const item of this.#root.querySelectorAll("[data-label]")) item.ariaLabel = words[item.dataset.label];
+    });
+  }
+}
+
+// What Streamlit calls on every run: one `View` for each root element, updated with the data.
+export function mounted(selector, View) {
+  const views = new WeakMap();
+  return ({ parentElement, data, setTriggerValue }) => {
+    const root = parentElement.querySelector(selector);
+    if (!views.has(root)) views.set(root, new View(root));
+    views.get(root).update(data, setTriggerValue);
+  };
+}
