@@ -106,6 +106,11 @@ class AnalysedText:
             [np.hstack(stretches), shape.values(self.word_table)], dtype=np.float32
         )
 
+    @property
+    def plain_values(self) -> Values:
+        """In the order of `PLAIN_NAMES`."""
+        return np.concatenate([self.paper_values, self.measured_values])
+
     def _stretch(self, first_point: int, stop_point: int) -> Values:
         read = range(len(self.sentences))[max(first_point - _MARGIN, 0) : stop_point + 1 + _MARGIN]
         terms = find_terms(self.word_table, read)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from segmentation.analysis import AnalysedText
-from segmentation.cues import PREVIOUS, SIDES, layout, paper, shape, spacing
-from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, Cue, parse
+from segmentation.cues import PREVIOUS, SIDES, layout, paper, products, shape, spacing
+from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, Cue, factors, parse
 from segmentation.model import Model
 
 MAX_WORDS = 8
@@ -37,6 +37,7 @@ def explain(model: Model, text: AnalysedText, point: int) -> list[Contribution]:
     for names, table in (
         (paper.NAMES, text.paper_values),
         (MEASURED_NAMES, text.measured_values),
+        (model.product_names, model.product_values(text)),
         (layout.NAMES, text.layout_values),
         (spacing.NAMES, spacing_values),
     ):
@@ -64,8 +65,10 @@ class _Evidence:
     def of(self, name: str) -> list[str]:
         cue = parse(name)
         sentence = self._point + (cue.side != PREVIOUS)
-        if name in paper.NAMES:
-            rows = self._text.firings[name]
+        if factors(name):
+            words = [word for factor in name.split(products.SIGN) for word in self.of(factor)]
+        elif name in paper.NAMES:
+            rows = self._text.firings.get(name, np.zeros((0, 3), np.intp))
             spans = rows[rows[:, 0] == sentence, 1:].tolist()
             words = [self._text.word_table.spell(start, stop) for start, stop in spans]
         elif cue.measure in ("rise", "fall", "year_leap", "year_back"):

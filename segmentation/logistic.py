@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
 
 from segmentation import ridge
-from segmentation.cues import SIDES, Values, layout, paper, spacing, wording
-from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, is_language_neutral, parse
+from segmentation.candidates import Candidates
+from segmentation.cues import Values, layout, spacing
+from segmentation.cues.catalogue import CONSTANT
 from segmentation.folds import make_folds
 from segmentation.labelled import Example
 from segmentation.model import REGISTERS, Model, Scores
@@ -24,15 +24,13 @@ UNTRAINED = Model(
 )
 
 # Chosen by cross-validation, with no author on both sides.
-_CONSTANT_PENALTY, _DENSE_PENALTY, _WORDING_PENALTY, _LATE_PENALTY = 1.0, 150.0, 45.0, 10.0
+_LATE_PENALTY = 10.0
 _REGISTER_FREEDOM = 0.7  # how far essays and reference texts may differ, against a shared move
 _LINE_BREAK_TARGET = 0.07  # a paragraph's end is a weak boundary, and there are many to learn from
-_MAX_NEW_PHRASES = 2000
-_MIN_TEXTS_PER_PHRASE = 12  # in a large set
-_MIN_TEXTS_FOR_SPACING = 100
+_NEW_PRODUCTS = (100, 100, 100)
+_LARGE_SET = 100  # texts; fewer cannot show which products and what spacing help
 _N_INNER_FOLDS = 3
 
-_DENSE_NAMES = [CONSTANT, *paper.NAMES, *MEASURED_NAMES]
 _NEUTRAL = np.array([0.0, 0, 1])
 _DECIMALS = 3
 
@@ -62,17 +60,18 @@ class _Run:
     def train(self, model: Model, on_progress: Callable[[float], None]) -> Model:
         on_progress(0)
         points = self._content_points(model)
-        cues, table = self._content_table(model)
-        on_progress(0.2)
-        moves = ridge.fit(points, table)
-        kept = _worth_keeping(table, moves, np.array([cue in model.weights for cue in cues]))
-        if not kept.all():
-            on_progress(0.5)
-            cues, table = np.array(cues, object)[kept].tolist(), table.with_columns(kept)
-            moves = ridge.fit(points, table)
-        model = self._moved(model, cues, moves)
+        cues = Candidates.find(self._examples, model, is_neutral=self._is_neutral)
+        on_progress(0.15)
+        cues = cues.with_best_phrases(ridge.fit(points, cues.table), model)
+        moves = ridge.fit(points, cues.table)
+        is_large = len(self._examples) >= _LARGE_SET
+        # In rounds, as the best products of one round are much alike.
+        for n_done, count in enumerate(_NEW_PRODUCTS if is_large and not self._is_neutral else ()):
+            on_progress(0.35 + 0.1 * n_done)
+            cues = cues.with_best_products(points, moves, count)
+            moves = ridge.fit(points, cues.table)
+        model, table = self._moved(model, cues.names, moves), cues.table
         on_progress(0.7)
-        is_large = len(self._examples) >= _MIN_TEXTS_FOR_SPACING
         # Later cues correct the scores, so they must see the errors that new texts bring.
         plain = (
             self._held_out_scores(points, table)
@@ -104,22 +103,6 @@ class _Run:
             target, importance / importance.mean(), np.concatenate([*scores]), self._lean
         )
 
-    def _content_table(self, model: Model) -> tuple[list[str], ridge.Table]:
-        names = [cue for cue in _DENSE_NAMES if not self._is_neutral or is_language_neutral(cue)]
-        rows = np.isin(_DENSE_NAMES, names)
-        dense = np.concatenate([_dense_values(example)[rows].T for example in self._examples])
-        sides = [
-            _phrase_table(self._examples, side, model) for side in SIDES if not self._is_neutral
-        ]
-        phrases = [cue for cues, _ in sides for cue in cues]
-        sparse = hstack([_no_phrases(len(dense)), *(fired for _, fired in sides)], format="csr")
-        penalties = [
-            _CONSTANT_PENALTY,
-            *[_DENSE_PENALTY] * (len(names) - 1),
-            *(_WORDING_PENALTY / wording.FREEDOM[parse(cue)[:2]] ** 2 for cue in phrases),
-        ]
-        return [*names, *phrases], ridge.Table(dense, sparse, np.array(penalties))
-
     def _held_out_scores(self, points: ridge.Points, table: ridge.Table) -> Scores:
         scores = np.zeros(len(self._truth))
         for fold in map(set, make_folds(self._examples, _N_INNER_FOLDS, by_author=True)):
@@ -141,7 +124,7 @@ class _Run:
             np.tile(self._lean, n_versions),
         )
         dense = np.hstack([own for version in values for own in version], dtype=np.float32).T
-        table = ridge.Table(dense, _no_phrases(len(dense)), np.full(len(cues), _LATE_PENALTY))
+        table = ridge.Table(dense, ridge.no_columns(len(dense)), np.full(len(cues), _LATE_PENALTY))
         return self._moved(model, cues, ridge.fit(points, table))
 
     def _contribution(self, model: Model, cues: list[str], values: list[Values]) -> Scores:
@@ -156,45 +139,3 @@ class _Run:
         to_columns = [[0, 0, 1], [0, 0, 0]] if self._is_neutral else [[1, 1, 0], [lean, -lean, 0]]
         weights = (model.matrix(cues) + moves @ np.array(to_columns)).round(_DECIMALS) + 0.0
         return model.with_weights(dict(zip(cues, map(tuple, weights.tolist()), strict=True)))
-
-
-def _dense_values(example: Example) -> Values:
-    text = example.text
-    return np.vstack([np.ones(text.n_points, np.float32), text.paper_values, text.measured_values])
-
-
-def _no_phrases(n_points: int) -> csr_array:
-    return csr_array((n_points, 0), dtype=np.float32)
-
-
-def _worth_keeping(table: ridge.Table, moves: ridge.Floats, is_known: ridge.Mask) -> ridge.Mask:
-    """All but the new phrases that matter least, which keeps the model's file small."""
-    n_dense = table.dense.shape[1]
-    worth = table.worth(moves)
-    worth[:n_dense] = worth[is_known] = np.inf
-    kept = np.zeros(len(worth), np.bool_)
-    kept[np.argsort(-worth, stable=True)[: np.isinf(worth).sum() + _MAX_NEW_PHRASES]] = True
-    return kept
-
-
-def _phrase_table(
-    examples: Sequence[Example], side: str, model: Model
-) -> tuple[list[str], csr_array]:
-    """One side's phrases that the model has or that enough texts share, and where they fire."""
-    is_read = np.array([(side, measure) in wording.FREEDOM for measure in wording.MEASURES])
-    columns, n_points = [], 0
-    for number, text in enumerate(example.text for example in examples):
-        entries, points = text.wording.at_points(side)
-        is_known = np.isin(entries, model.find_phrases(text, side)[0])
-        keys = text.wording.keys[entries].view(np.int64)
-        own = np.array([keys, points + n_points, np.full(len(keys), number), entries, is_known])
-        columns.append(own[:, is_read[text.wording.measure[entries]]])
-        n_points += text.n_points
-    keys, points, texts, entries, is_known = np.hstack(columns)
-    _, first, phrase = np.unique(keys, return_index=True, return_inverse=True)
-    n_texts_with = np.bincount(np.unique(phrase * len(examples) + texts) // len(examples))
-    min_texts = min(_MIN_TEXTS_PER_PHRASE, 1 + len(examples) // 20)
-    chosen = np.flatnonzero((n_texts_with >= min_texts) | (is_known[first] > 0))
-    names = [examples[texts[at]].text.wording.name(side, entries[at]) for at in first[chosen]]
-    fired = csr_array((np.ones(len(keys), np.float32), (points, phrase)), (n_points, len(first)))
-    return sorted(names), fired[:, chosen[sorted(range(len(names)), key=names.__getitem__)]]

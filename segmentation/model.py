@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from language.vocabulary import look_up
 from segmentation.analysis import AnalysedText
-from segmentation.cues import Indices, Values, layout, paper, spacing, wording
-from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, parse
+from segmentation.cues import Indices, Values, layout, paper, products, spacing, wording
+from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, factors, parse
 
 Scores = NDArray[np.float64]  # (n_points,)
 Cuts = NDArray[np.bool_]
@@ -117,10 +117,23 @@ class Model:
         scores += self._blocks[CONSTANT] @ mix
         if self._has["measured"]:
             scores += self._blocks["measured"] @ mix @ text.measured_values
+        if self._has["products"]:
+            scores += self._blocks["products"] @ mix @ self.product_values(text)
         for side in self._phrases:
             _, points, weights = self.find_phrases(text, side)
             scores += np.bincount(points, weights @ mix, text.n_points)
         return scores
+
+    @cached_property
+    def product_names(self) -> list[str]:
+        return [cue for cue in self.weights if products.SIGN in cue and factors(cue)]
+
+    def product_values(self, text: AnalysedText) -> Values:
+        return products.values(text.plain_values, self._factors)
+
+    @cached_property
+    def _factors(self) -> Indices:
+        return np.array([*map(factors, self.product_names)], np.intp).reshape(-1, 2)
 
     def find_phrases(self, text: AnalysedText, side: str) -> tuple[Indices, Indices, Values]:
         """The entries of the text's wording that are cues on this side, with points and weights."""
@@ -159,7 +172,8 @@ class Model:
 
     @cached_property
     def _blocks(self) -> dict[str, Values]:
-        return {block: self.matrix(names) for block, names in _BLOCKS.items()}
+        blocks = _BLOCKS | {"products": self.product_names}
+        return {block: self.matrix(names) for block, names in blocks.items()}
 
     @cached_property
     def _has(self) -> dict[str, bool]:

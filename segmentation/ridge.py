@@ -1,7 +1,6 @@
 """Logistic regression with a ridge penalty, for weights that slide between two columns."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,6 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 Floats = NDArray[np.floating]
-Mask = NDArray[np.bool_]
 
 _SEARCH = {"maxiter": 100, "ftol": 1e-6}
 _CURVATURE = 0.06  # of the loss at a typical point
@@ -34,16 +32,14 @@ class Table:
     sparse: csr_array  # of ones
     penalties: Floats  # the loss has half of each times its cue's squared weights
 
-    def with_columns(self, kept: Mask) -> Self:
-        """Every dense column stays."""
-        return type(self)(
-            self.dense, self.sparse[:, kept[self.dense.shape[1] :]], self.penalties[kept]
-        )
-
     def worth(self, weights: Floats) -> Floats:
-        """Roughly how much the loss would rise without each sparse column."""
-        n_firings = np.append(np.zeros(self.dense.shape[1]), self.sparse.sum(axis=0))
-        return np.asarray((weights**2).sum(axis=1) * (self.penalties + _CURVATURE * n_firings))
+        """Roughly how much the loss would rise without each sparse column, given their weights."""
+        curvature = self.penalties[self.dense.shape[1] :] + _CURVATURE * self.sparse.sum(axis=0)
+        return np.asarray((weights**2).sum(axis=1) * curvature)
+
+
+def no_columns(n_points: int) -> csr_array:
+    return csr_array((n_points, 0), dtype=np.float32)
 
 
 def predict(points: Points, table: Table, weights: Floats) -> NDArray[np.float64]:

@@ -9,6 +9,7 @@ from segmentation.cues import (
     layout,
     mentions,
     paper,
+    products,
     shape,
     spacing,
     wording,
@@ -17,6 +18,8 @@ from segmentation.cues.terms import JAPANESE_UNITS
 
 CONSTANT = "constant"
 MEASURED_NAMES = [*cohesion.NAMES, *mentions.NAMES, *bayes.NAMES, *shape.NAMES]
+PLAIN_NAMES = [*paper.NAMES, *MEASURED_NAMES]  # those that can be factors of a product
+_PLAIN_ROW = {name: row for row, name in enumerate(PLAIN_NAMES)}
 
 _FAMILIES = {
     CONSTANT: [CONSTANT],
@@ -55,11 +58,18 @@ def parse(name: str) -> Cue:
     return Cue(side, measure, tuple(details.split("/")) if details else ())
 
 
+def factors(name: str) -> tuple[int, int] | None:
+    """A product's two places in `PLAIN_NAMES`. None for any other cue."""
+    first, _, second = (_PLAIN_ROW.get(part) for part in name.partition(products.SIGN))
+    return None if first is None or second is None else (first, second)
+
+
 def family(name: str) -> str | None:
     """None if there is no such cue."""
-    return _FAMILY_OF.get(name) or (
-        f"{cue.side}_wording" if (cue := parse(name)).is_wording else None
-    )
+    if name in _FAMILY_OF:
+        return _FAMILY_OF[name]
+    cue = parse(name)
+    return "products" if factors(name) else f"{cue.side}_wording" if cue.is_wording else None
 
 
 def is_language_neutral(name: str) -> bool:

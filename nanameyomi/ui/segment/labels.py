@@ -2,12 +2,15 @@
 
 from nanameyomi.segments import models
 from nanameyomi.ui.text import Text
-from segmentation.cues.catalogue import parse
+from segmentation.cues import products
+from segmentation.cues.catalogue import factors, parse
 from segmentation.labelled import MAJORITY
 from segmentation.model import ALL_TEXTS, REGISTERS
 
 
 def cue_label(name: str, text: Text) -> str:
+    if factors(name):
+        return products.SIGN.join(cue_label(factor, text) for factor in name.split(products.SIGN))
     cue = parse(name)
     details = [
         text(f"part_{detail}") if detail.isidentifier() and not cue.is_wording else detail

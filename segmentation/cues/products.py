@@ -1,0 +1,17 @@
+"""Cues that are the product of two others, for when one says how much the other should count.
+
+Shared words mean less between short list items, or before a text has got going.
+"""
+
+import numpy as np
+
+from segmentation.cues import Indices, Values
+
+SIGN = " × "
+_LIMIT = 3  # of a factor, or one odd sentence would outweigh everything
+
+
+def values(factors: Values, pairs: Indices) -> Values:
+    """`pairs` is (n_products, 2), of rows of `factors`."""
+    bounded = np.clip(factors, -_LIMIT, _LIMIT)
+    return np.asarray(bounded[pairs[:, 0]] * bounded[pairs[:, 1]])
