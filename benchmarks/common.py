@@ -15,16 +15,16 @@ from typing import Any
 
 def parser(description: str | None) -> argparse.ArgumentParser:
     arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("data", type=Path, help="the folder that holds articles/*.jsonl.gz")
+    arguments.add_argument("data", type=Path, help="the folder that holds articles/ and sections/")
     return arguments
 
 
+def read_text(path: Path) -> str:
+    return gzip.decompress(path.read_bytes()).decode()
+
+
 def read_jsonl(*paths: Path) -> list[dict[str, Any]]:
-    return [
-        json.loads(line)
-        for path in paths
-        for line in gzip.decompress(path.read_bytes()).splitlines()
-    ]
+    return [json.loads(line) for path in paths for line in read_text(path).split("\n") if line]
 
 
 def article_files(data: Path) -> list[Path]:

@@ -1,11 +1,13 @@
 """Cuts a text into sentences, in linear time and with offsets into the text as given."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 # A longer stretch in brackets is a passage, or its closing bracket belongs to another.
 MAX_QUOTE_LENGTH = 300
+_FULL_SHARE = 0.84  # of the width of a wrapped text, for a line to run on
 
 LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _BLANK = " \t\u3000\xa0\u200b\ufeff"
@@ -14,13 +16,18 @@ _SAME_BRACKET = {"）": ")", "］": "]"}  # people open in one width and close i
 _QUOTES = '」』｣”〟"'
 _CLOSERS = re.escape("".join([*_CLOSER_OF.values(), *_SAME_BRACKET]))
 _BRACKET = re.compile(f'[{re.escape("".join(_CLOSER_OF))}{_CLOSERS}"]')
-_STOP = re.compile(rf"[。｡．！？!?.‼⁇⁈⁉]+(?:[{_CLOSERS}’]|[\"'](?!\w))*")
+# Front-page columns end a paragraph with a black mark in place of the full stop.
+_STOP = re.compile(
+    rf"[。｡．！？!?.‼⁇⁈⁉▼▲◆](?<![^ただるいうすかんくむつぬ」\u3099][▼▲◆])(?<!^[▼▲◆])[。｡．！？!?.‼⁇⁈⁉]*"
+    rf"(?:[{_CLOSERS}’]|[\"'](?!\w))*"
+)
 _RUNS_ON = re.compile(
     r"[、，,]|と(?!ころ[がで]|にかく|もかく|もあれ|ても|き[にど]|うとう|りわけ|りあえず)|って|など"
     r"|なんて|を|の[はがをにでだ]|の(?![ぁ-ゖ])|[がはもにでや](?![ぁ-ゖ])|で[あす]|だ[。っと]"
 )
 _ABBREVIATION = re.compile(
     r"(?<![A-Za-z'’])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt"
+    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
     r"|Fig|Vol|vol|vs|cf|pp?|ca?|e\.g|i\.e)\Z"
 )
 _ITEM_NUMBER = re.compile(r"[\d一二三四五六七八九十IVXⅠ-Ⅻ.．]{1,5}")
@@ -84,11 +91,14 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int, int]]:
 def _full_length(lines: list[str]) -> float:
     """The length from which a line counts as full. Infinite unless the text is wrapped."""
     filled = [line for line in lines if line]
-    width = max(map(len, filled), default=0)
-    broken = [line for line in filled if len(line) >= 0.8 * width and not _STOP.search(line[-2:])]
-    has_sentences = any(_STOP.search(line[:-2]) for line in filled)  # unlike a list of headlines
-    is_wrapped = 20 <= width <= 160 and len(broken) >= max(2, 0.4 * len(filled)) and has_sentences
-    return 0.8 * width if is_wrapped else float("inf")
+    if len(filled) < 3:
+        return float("inf")
+    width = sorted(map(len, filled))[-1 - len(filled) // 10]  # a title or a link may stick out
+    full = [line for line in filled if len(line) >= _FULL_SHARE * width]
+    n_broken = sum(not _STOP.search(line[-2:]) for line in full)
+    has_sentences = any(_STOP.search(line[:-2]) for line in full)  # unlike a list of headlines
+    is_wrapped = 10 <= width <= 160 and n_broken >= max(2, 0.6 * len(full)) and has_sentences
+    return _FULL_SHARE * width if is_wrapped else float("inf")
 
 
 def _sentence_ends(line: str) -> Iterator[int]:
@@ -133,7 +143,7 @@ def _may_open(line: str, place: int) -> bool:
 
 def _is_full_stop(line: str, start: int, match: re.Match[str]) -> bool:
     mark, place = match[0], match.start()
-    if mark[0] in "。｡":
+    if mark[0] in "。｡▼▲◆":
         return True
     before, after = line[max(start, place - 8) : place], line[match.end() : match.end() + 2]
     if mark[0] not in ".．":
@@ -157,4 +167,5 @@ def _is_western(char: str) -> bool:
 
 def _runs_on(line: str, place: int) -> bool:
     """Whether what follows carries on the sentence, as in 「行く。」と言った or "Go!" he said."""
-    return bool(_RUNS_ON.match(line, place)) or line[place : place + 3].lstrip()[:1].islower()
+    rest = unicodedata.normalize("NFC", line[place : place + 8])
+    return bool(_RUNS_ON.match(rest)) or rest.lstrip()[:1].islower()

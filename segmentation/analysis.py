@@ -1,6 +1,7 @@
 """A text with its sentences, and its cue values as they are asked for."""
 
 import hashlib
+import unicodedata
 from functools import cached_property
 from itertools import pairwise
 
@@ -62,8 +63,8 @@ class AnalysedText:
     @cached_property
     def _style(self) -> tuple[bool, float]:
         sample = self.sentences[:: 1 + len(self.sentences) // 200]
-        characters = "".join([self.text[start:stop][:200] for start, stop, *_ in sample])
-        code = to_code_points(characters)
+        characters = "".join([self.text[start:stop] for start, stop, *_ in sample])
+        code = to_code_points(unicodedata.normalize("NFC", characters))
         n_hiragana = np.count_nonzero((code >= 0x3041) & (code <= 0x3096))
         n_japanese = np.count_nonzero((code >= 0x3041) & (code <= 0x9FFF))
         is_japanese = n_hiragana > 0 and n_japanese > _MIN_JAPANESE_SHARE * len(code)
@@ -119,6 +120,6 @@ class AnalysedText:
 
 
 def fingerprint(text: str) -> str:
-    """The same for texts that differ only in white space."""
-    letters = "".join(text.split()).encode(errors="replace")
+    """The same for texts that differ only in white space, or in how they compose their accents."""
+    letters = unicodedata.normalize("NFC", "".join(text.split())).encode(errors="replace")
     return hashlib.blake2b(letters, digest_size=16).hexdigest()

@@ -35,7 +35,8 @@ def opening(words: list[Word]) -> list[tuple[str, int, int]]:
         first += n_words + _is_comma(words[first + n_words :])
     for word in words[first : first + 1]:
         name = DEMONSTRATIVES.get(word.surface) or DEMONSTRATIVES.get(word.lemma, "")
-        if name and not word.is_content and word.category != "動詞":
+        is_cry = word.category == "感動詞" and _is_comma(words[first + 1 :])  # ああ、雨だ
+        if name and not (word.is_content or is_cry or word.category == "動詞"):
             found.append((f"demonstrative/{name}", first, first + 1))
     return found
 
@@ -69,7 +70,9 @@ def sentence_type(ending: list[Word], marks: list[Word]) -> SentenceType:
     if last.form == "意志推量形":
         return SentenceType.JUDGEMENT
     lemmas = [word.lemma for word in ending if word.lemma not in _NEUTRAL_ENDINGS]
-    return _type_of_lemmas(tuple(lemmas[-7:]))
+    lemmas = ["ない" if lemma == "ず" else lemma for lemma in lemmas[-7:]]
+    is_only_polite = lemmas[-2:] == ["ない", "です"]  # 来ませんでした
+    return _type_of_lemmas(tuple(lemmas[:-1] if is_only_polite else lemmas))
 
 
 @memoized
@@ -84,12 +87,10 @@ def _type_of_lemmas(lemmas: tuple[str, ...]) -> SentenceType:
 def _without_copula(lemmas: tuple[str, ...]) -> tuple[str, ...]:
     """Takes off だ, です, である and ではない, and the の of のだ."""
     end = len(lemmas)
-    while end and lemmas[end - 1] in ("ない", "ず", "ある", "ござる", "は", "も"):
+    while end and lemmas[end - 1] in ("ない", "ある", "ござる", "は", "も"):
         end -= 1
     if not end or lemmas[end - 1] not in ("だ", "です", "で"):
         return lemmas
-    if lemmas[end - 2 : end] == ("ず", "です"):
-        return _without_copula(lemmas[: end - 1])  # ませんでした is only a past tense
     return lemmas[: end - 1 - (lemmas[end - 2 : end - 1] == ("の",))]
 
 

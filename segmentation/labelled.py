@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -21,10 +22,14 @@ UNNAMED, MAJORITY = "", "majority"
 _MARKER = re.compile(
     r"([-=*_~#+－＝＊＿＃─━―〜～]\s*){3,}|([*＊※◇◆□■○●◎△▲▽▼☆★×§⁂]\s*)+"  # a rule or an ornament
     r"|[#＃]{1,6}\s.*|[#＃]{1,6}[^\x00-\x7f][^。]{0,60}|==+[^=].*==+"  # Markdown and wiki headings
-    r"|[■□◆◇▼▽§][^。]{1,60}|【[^】。]{1,60}】"  # headings as newspapers set them
+    r"|[■□◆◇§][^。]{1,60}|【[^】。]{1,60}】"  # headings as newspapers set them
     r"|[(（]?[\d一二三四五六七八九十]{1,3}[)）.．]?|第[\d一二三四五六七八九十]{1,3}[章節部](\s[^。]{0,60})?"
 )
-_BLANKS = [*(code for code in range(0x3001) if chr(code).isspace()), 0x200B, 0xFEFF]
+# What two copies of a text may differ in: white space, and marks that combine with a letter.
+_NOT_LETTERS = np.r_[
+    [code for code in range(0x3001) if chr(code).isspace()],
+    0x300:0x370, 0x1160:0x1200, 0x200B, 0x3099, 0x309A, 0xFEFF,
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,10 @@ class LabelledText:
     # By answer set, the offsets at which a new semantic paragraph begins. Empty if unlabelled.
     answers: dict[str, tuple[int, ...]] = field(default_factory=dict)
     author: str = ""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +71,11 @@ def join_sections(sections: Iterable[Iterable[str]]) -> tuple[str, tuple[int, ..
 def split_at_markers(text: str) -> list[list[str]] | None:
     """The lines between marker lines and headings. None if the text has neither."""
     sections: list[list[str]] = [[]]
-    for line in LINE_BREAK.split(text):
-        if len(line) < 200 and _MARKER.fullmatch(line.strip()):
+    lines = LINE_BREAK.split(text)
+    for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        bullet = line.strip()[:1]
+        is_list = bullet in "■□◆◇【" and bullet in (above.strip()[:1], below.strip()[:1])
+        if len(line) < 200 and _MARKER.fullmatch(line.strip()) and not is_list:
             sections.append([])
         else:
             sections[-1].append(line)
@@ -74,7 +86,7 @@ def merge_answers(texts: Iterable[LabelledText]) -> list[LabelledText]:
     """One entry for each text. The unnamed answers of its copies become sets 1, 2 and so on."""
     merged: dict[str, LabelledText] = {}
     for text in texts:
-        first = merged.setdefault(fingerprint(text.text), replace(text, answers={}))
+        first = merged.setdefault(text.fingerprint, replace(text, answers={}))
         for name, offsets in text.answers.items():
             free, number = name or "1", 1
             while free in first.answers:
@@ -136,7 +148,7 @@ def examples_of(
 def move_offsets(offsets: Sequence[int], source: str, target: str) -> Indices:
     """Where the first letter from each offset on stands in a text with other white space."""
     old, new = (
-        np.flatnonzero(~np.isin(to_code_points(text), _BLANKS)) for text in (source, target)
+        np.flatnonzero(~np.isin(to_code_points(text), _NOT_LETTERS)) for text in (source, target)
     )
     moved: Indices = np.append(new, len(target))[np.searchsorted(old, offsets).clip(max=len(new))]
     return moved

@@ -19,7 +19,10 @@ from segmentation.model import REGISTERS, Model, Scores
 
 UNTRAINED = Model(
     "logistic",
-    {cue: (weight,) * len(REGISTERS) for cue, weight in {CONSTANT: -2.5, **layout.PRESET}.items()},
+    {
+        cue: (weight,) * len(REGISTERS)
+        for cue, weight in {CONSTANT: -2.5, **layout.LEARNT, **layout.FIXED}.items()
+    },
     REGISTERS,
 )
 
@@ -79,12 +82,16 @@ class _Run:
             else ridge.predict(points, table, moves)
         )
 
-        layouts = [layout.values(own.text.word_table, own.n_line_breaks) for own in self._examples]
-        model = self._fit_late(model, layout.NAMES, [layouts], [plain])
+        learnt = [*layout.LEARNT]
+        layouts = [
+            layout.values(own.text.word_table, own.n_line_breaks)[: len(learnt)]
+            for own in self._examples
+        ]
+        model = self._fit_late(model, learnt, [layouts], [plain])
         if not is_large:
             return model
         # On each text with its line breaks and without, as the model will meet both.
-        versions = [plain, plain + self._contribution(model, layout.NAMES, layouts)]
+        versions = [plain, plain + self._contribution(model, learnt, layouts)]
         edges = np.cumsum(self._sizes)[:-1]
         values = [[*map(spacing.values, np.split(scores, edges))] for scores in versions]
         return self._fit_late(model, spacing.NAMES, values, versions)

@@ -18,6 +18,7 @@ Cuts = NDArray[np.bool_]
 
 ALL_TEXTS = ("all",)
 REGISTERS = ("essay", "reference", "other_language")
+REASONS_TO_LEAVE_OUT = ("constant", "collinear", "not_selected")
 FINGERPRINT_LENGTH = 8  # of a training text, in a model
 
 # How many cuts are made for each boundary that the scores lead one to expect.
@@ -44,9 +45,7 @@ class Statistics:
     """What a regression says of the first column's weights."""
 
     significance: dict[str, Significance] = field(default_factory=dict)
-    left_out: dict[str, str] = field(
-        default_factory=dict
-    )  # "constant", "collinear", "not_selected"
+    left_out: dict[str, str] = field(default_factory=dict)  # cue to reason
     steps: list[Step] = field(default_factory=list)
 
 

@@ -10,7 +10,16 @@ from typing import Any
 from segmentation.cues import paper
 from segmentation.cues.catalogue import family
 from segmentation.errors import SegmentationError
-from segmentation.model import ALL_TEXTS, REGISTERS, Clusters, Model, Significance, Statistics, Step
+from segmentation.model import (
+    ALL_TEXTS,
+    REASONS_TO_LEAVE_OUT,
+    REGISTERS,
+    Clusters,
+    Model,
+    Significance,
+    Statistics,
+    Step,
+)
 
 FORMAT, FORMAT_VERSION = "nanameyomi segmentation model", 1
 DEFAULT_FILE = Path(__file__).with_name("default.json")
@@ -55,7 +64,7 @@ def _lines(values: dict[str, Any], indent: str = "") -> str:
 
 def read_model(file: str, text: str) -> Model:
     try:
-        document = json.loads(text.lstrip("\ufeff"))
+        document = json.loads(text) if text.lstrip().startswith("{") else None
     except (ValueError, RecursionError) as error:
         raise SegmentationError("not_a_model", file=file, reason=str(error)) from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
@@ -88,6 +97,8 @@ def _model(document: dict[str, Any]) -> Model:
     share = document.get("boundary_share")
     if share is not None and not 0 < share <= 1:
         raise ValueError('"boundary_share" should be above 0 and at most 1')
+    if not set(document.get("left_out", {}).values()) <= set(REASONS_TO_LEAVE_OUT):
+        raise ValueError(f'"left_out" should have only {", ".join(REASONS_TO_LEAVE_OUT)}')
     return Model(
         method=str(document["method"]),
         weights={cue: _numbers(cue, row, len(columns)) for cue, row in document["weights"].items()},

@@ -9,13 +9,17 @@ import numpy as np
 
 from language.normalize import SPACE
 from language.phrases import AS_NAME, AS_VERB, find_phrases
-from language.words import unwrap
+from language.words import Word, unwrap
 from segmentation.analysis import AnalysedText
 from segmentation.grammar import opening
 from segmentation.model import Cuts
 
 MAX_KEYWORDS = 4
 _USAGE_MERIT = {AS_NAME: 1.2, AS_VERB: 0.4}
+# A key sentence's merit is multiplied by these: the text's first, its paragraph's first, one that
+# opens with a conjunction or demonstrative, and one that is not prose.
+_LEAD_MERIT, _FIRST_MERIT, _LEANING_MERIT, _FRAGMENT_MERIT = 3, 1.6, 0.6, 0.1
+_MIN_LENGTH = 8  # words
 _GOOD_LENGTH = 25  # words; a shorter sentence is not favoured for its density
 
 
@@ -44,9 +48,8 @@ def describe_paragraphs(text: AnalysedText, cuts: Cuts) -> list[Paragraph]:
 def _describe(text: AnalysedText, sentences: range) -> Paragraph:
     phrases = _find_phrases(text)
     counts = Counter(key for number in sentences for key in phrases.by_sentence[number])
-    # Frequent here, and more here than in the rest of the text.
     weight = {
-        key: phrases.merit[key] * count * (count / (phrases.n_sentences_with[key] + 1)) ** 0.7
+        key: phrases.merit[key] * _prominence(count, phrases.n_sentences_with[key])
         for key, count in counts.items()
     }
     keywords: list[str] = []
@@ -61,12 +64,25 @@ def _describe(text: AnalysedText, sentences: range) -> Paragraph:
         """It has the words that the others have too, and can be read without them."""
         words = text.sentences[number].words
         shared = sum(weight[key] * (1 - 0.8 / counts[key]) for key in phrases.by_sentence[number])
-        is_first, leans_back = number == sentences.start, bool(opening(words))
-        size = max(len(words), _GOOD_LENGTH) ** 0.6
-        return float(shared / size * (1.6 if is_first else 0.6 if leans_back else 1))
+        standing = _LEAD_MERIT if number == 0 else _FIRST_MERIT if number == sentences.start else 1
+        if opening(words):
+            standing *= _LEANING_MERIT
+        if not _is_prose(words):
+            standing *= _FRAGMENT_MERIT
+        return float((shared + 0.1) * standing / max(len(words), _GOOD_LENGTH) ** 0.6)
 
     start, stop = text.sentences[sentences.start].start, text.sentences[sentences[-1]].stop
     return Paragraph(sentences, start, stop, keywords, max(sentences, key=merit))
+
+
+def _prominence(n_here: int, n_in_text: int) -> float:
+    """High for what is frequent here, and more here than elsewhere. Said once, a word is chance."""
+    return float(n_here * (n_here / (n_in_text + 1)) ** 0.5 * (0.4 if n_in_text == 1 else 1))
+
+
+def _is_prose(words: list[Word]) -> bool:
+    """A whole statement, unlike a caption, a list item, a question or a word of small talk."""
+    return len(words) >= _MIN_LENGTH and words[-1].surface in ("。", ".")
 
 
 @lru_cache(8)

@@ -14,7 +14,7 @@ from segmentation.labelled import Example
 from segmentation.measures import recall_at_fifth
 from segmentation.model import Clusters, profile
 
-_N_DRAWS = 30  # of random texts, for each cluster's perplexity ratio
+_N_DRAWS = 100  # of random texts, for each cluster's perplexity ratio
 
 
 class Dendrogram:

@@ -7,15 +7,17 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from language.memo import memoized
 from segmentation.errors import SegmentationError
+from segmentation.word_lists import COMMON_KANJI
 
 _WORDNET_ROW = re.compile(r"^(\d{8}-[nvars])\t(?:jpn:lemma\t)?([^\t:\r\n]+)(?:\t\w+)?\r?$", re.M)
 _SUDACHI_ROW = re.compile(r"^\d{6},\d?,\d?,", re.M)
 _WORD_HEADINGS = {"word", "term", "lemma", "単語", "語", "語句", "見出し語"}
 _CLASS_HEADINGS = {"class", "category", "group", "分類", "クラス", "意味分類", "カテゴリ"}
-_KANJI_STEM = re.compile("[一-鿿]{2}|[一-鿿](?![一-鿿])")
+_KANJI_STEM = re.compile("[一-鿿]{1,2}")
 _SUDACHI_NEVER_EXPANDED = "2"
 
 
@@ -25,9 +27,10 @@ class Thesaurus:
     classes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by word
 
     def senses(self, lemma: str) -> tuple[str, ...]:
-        """A word's listed classes. With none, it is related to words that have its kanji stem.
+        """A word's listed classes. With none, it is related to the words that have its stem.
 
-        The stem is the first two kanji, or a lone first one: 研究 and 研究所, 流れ and 流し.
+        The stem is the first kanji, as in 審判 and 審査. If that is a common one, it is the word's
+        leading kanji up to two, which still links 光 with 光り.
         """
         return self.classes.get(lemma) or _stem_class(lemma)
 
@@ -35,7 +38,7 @@ class Thesaurus:
 @memoized
 def _stem_class(lemma: str) -> tuple[str, ...]:
     stem = _KANJI_STEM.match(lemma)
-    return (f"stem:{stem[0]}",) if stem else ()
+    return (f"stem:{stem[0] if stem[0][0] in COMMON_KANJI else stem[0][0]}",) if stem else ()
 
 
 BUILT_IN = Thesaurus()
@@ -62,8 +65,10 @@ def read_thesaurus(name: str, text: str) -> Thesaurus:
 
 def _table(name: str, text: str) -> Iterator[tuple[str, str]]:
     is_swapped = False
-    for place, (line, cells) in enumerate(_rows(name, text)):
-        if len(cells) < 2 or not cells[0] or not cells[1]:
+    rows = ((line, [*filter(None, cells)]) for line, cells in _rows(name, text))
+    below_titles = dropwhile(lambda row: len(row[1]) < 2, rows)
+    for place, (line, cells) in enumerate(below_titles):
+        if len(cells) < 2:
             raise SegmentationError("bad_thesaurus_row", file=name, line=line)
         first, second = _fold(cells[0]), _fold(cells[1])
         if place == 0 and {first, second} <= _WORD_HEADINGS | _CLASS_HEADINGS:

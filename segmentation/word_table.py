@@ -26,7 +26,8 @@ class Form(IntEnum):
 
 _FLAGS = (
     "is_noun", "is_content", "is_symbol", "ends_topic", "ends_prose",
-    "past", "polite", "first_person", "quote", "list_item", "is_nominal", "wa", "ga", "mo",
+    "past", "polite", "first_person", "quote", "list_item", "bullet",
+    "is_nominal", "wa", "ga", "mo",
 )  # fmt: skip
 RECORD = np.dtype(
     [
@@ -114,6 +115,7 @@ def _record(word: Word) -> bytes:
         lemma in _FIRST_PERSON,
         surface[0] in '「『“"',
         surface[0] in "-・*•",
+        surface[0] in "■□◆◇●○◎★☆#【",
         # What a particle can make a subject of: 走るのは, 本などが and 「花」も too.
         word.category in _NOMINALS or word.kind in ("準体助詞", "副助詞") or surface in "」』”)]",
         particle == "は",

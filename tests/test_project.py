@@ -24,9 +24,11 @@ def imports_of(folder):
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("clustering", "language|nanameyomi|streamlit|fugashi"),
-        ("language", "clustering|nanameyomi|streamlit"),
-        ("nanameyomi/ingest", r"nanameyomi\.(corpus|ui|cli)|streamlit"),
+        ("clustering", "language|segmentation|nanameyomi|streamlit|fugashi"),
+        ("language", "clustering|segmentation|nanameyomi|streamlit"),
+        ("segmentation", "clustering|nanameyomi|streamlit|fugashi|pickle"),
+        ("nanameyomi/segments", r"nanameyomi\.(ui|cli)|streamlit"),
+        ("nanameyomi/ingest", r"nanameyomi\.(corpus|segments|ui|cli)|streamlit"),
         ("nanameyomi/corpus", r"nanameyomi\.(ui|cli)|streamlit"),
         ("nanameyomi", "fugashi|pickle"),
     ],

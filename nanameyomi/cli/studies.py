@@ -8,7 +8,7 @@ from typing import Any
 from nanameyomi.cli.output import ProgressLine, print_json, print_table, tell
 from nanameyomi.cli.segmenting import read_all
 from nanameyomi.ingest.texts import read_labelled
-from nanameyomi.messages import Message, Problem
+from nanameyomi.messages import Message
 from nanameyomi.segments import models, reports, thesauri
 from nanameyomi.segments.study import Comparison, Progress, Study
 from segmentation import Model
@@ -111,10 +111,10 @@ def print_evaluation(
         _print_rows(
             rows, ("id",) if per_text else ("n_texts",), has_sets=len(comparison.results) > 1
         )
-    for note in comparison.notes:
-        if methods:  # asked for by name
-            raise Problem(note.key, **note.details)
-        tell(note.text())
+    for name, note in comparison.notes:
+        tell(f"Answer set {name}: {note.text()}" if len(comparison.results) > 1 else note.text())
+    if methods and comparison.notes:  # they were asked for by name
+        raise SystemExit(1)
 
 
 def _print_paper_tables(comparison: Comparison) -> None:

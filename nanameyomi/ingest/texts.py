@@ -22,7 +22,9 @@ def read_texts(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Art
     return (article for _, article in articles_in(tables, reading, receipt))
 
 
-def read_labelled(files: Files, reading: Reading, receipt: Receipt) -> Iterator[LabelledText]:
+def read_labelled(
+    files: Files, reading: Reading, receipt: Receipt, *, markers: bool = True
+) -> Iterator[LabelledText]:
     """Boundaries come from `boundaries`, `sections`, or marker lines, which are taken out."""
     tables = map(_with_text_column, read_tables(files, reading.encoding, receipt))
     for place, article in articles_in(tables, reading, receipt):
@@ -34,7 +36,7 @@ def read_labelled(files: Files, reading: Reading, receipt: Receipt) -> Iterator[
             text, offsets = join_sections(sections := _sections(fields["sections"]) or [])
             answers = {name: offsets} if sections else None
         else:
-            text, answers = take_out_markers(article.text, name)
+            text, answers = take_out_markers(article.text, name) if markers else (article.text, {})
         if answers is None:
             key = "bad_boundaries" if "boundaries" in fields else "bad_sections"
             receipt.skip(key, **place)

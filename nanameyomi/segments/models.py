@@ -2,6 +2,7 @@
 
 import sqlite3
 import tempfile
+import unicodedata
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -33,7 +34,7 @@ def get(name: str) -> Model:
         return default_model() if name == DEFAULT else HAND_MODEL
     with database.connect() as stored:
         row = stored.execute(
-            "SELECT document FROM models WHERE name = ?", (clean_name(name),)
+            "SELECT document FROM models WHERE name = ?", (unicodedata.normalize("NFC", name),)
         ).fetchone()
     if row is None:
         raise Problem("no_such_model", name=name)
@@ -43,9 +44,7 @@ def get(name: str) -> Model:
 def get_or_read(name_or_path: str) -> Model:
     """A file of that name comes before a saved model, and after the built-in ones."""
     path = Path(name_or_path)
-    is_file = name_or_path not in BUILT_IN and (
-        path.is_file() or (len(path.parts) > 1 and name_or_path not in names())
-    )
+    is_file = name_or_path not in BUILT_IN and path.is_file()
     return read(path.name, path) if is_file else get(name_or_path)
 
 

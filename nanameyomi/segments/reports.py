@@ -5,6 +5,7 @@ import io
 import math
 from typing import Any, NamedTuple
 
+from language.lead import headline_and_lead
 from nanameyomi.segments.study import Comparison
 from segmentation.experiments import ORACLE, ORACLE_TRAINING, TEST, TRAINING, Result
 from segmentation.measures import Figures
@@ -66,7 +67,10 @@ def summary_rows(comparison: Comparison) -> list[Row]:
 def text_rows(comparison: Comparison) -> list[Row]:
     return [
         _place(answers, result)
-        | {"id": example.source.id, "title": example.source.title}
+        | {
+            "id": example.source.id,
+            "title": headline_and_lead(example.source.title, example.source.text)[0],
+        }
         | {"n_points": example.text.n_points, "n_boundaries": example.n_boundaries}
         | _numbers(figures)
         for answers, results in comparison.results.items()

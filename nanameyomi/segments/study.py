@@ -20,12 +20,14 @@ from segmentation.labelled import (
 Progress = Callable[[str, float], None]  # a stage, and the share of it that is done
 
 
-@dataclass
+@dataclass(eq=False)
 class Comparison:
     protocol: Protocol
     keeps_line_breaks: bool
     results: dict[str, list[Result]] = field(default_factory=dict)  # by answer set
-    notes: list[Message] = field(default_factory=list)  # on what could not be run
+    notes: list[tuple[str, Message]] = field(
+        default_factory=list
+    )  # why an answer set lacks a method
 
 
 class Study:
@@ -85,8 +87,8 @@ class Study:
                     results = experiments.run_method(method, examples[name], protocol, progress)
                 comparison.results.setdefault(name, []).extend(results)
             except Problem as problem:
-                if problem.message not in comparison.notes:
-                    comparison.notes.append(problem.message)
+                if (name, problem.message) not in comparison.notes:
+                    comparison.notes.append((name, problem.message))
         for name in answers:
             for model_name, model in models.items():
                 own = thesauri.get(model.thesaurus) if model.thesaurus else self._thesaurus

@@ -1,6 +1,7 @@
 """The thesauri that users have loaded. A name ends in a digest, so it means one content."""
 
 import hashlib
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from nanameyomi.segments import database, explained
 from segmentation import Thesaurus, read_thesaurus
 from segmentation.thesaurus import BUILT_IN
 
-_read = explained()(lru_cache(4)(read_thesaurus))
+_read = explained()(read_thesaurus)
 
 
 def names() -> list[str]:
@@ -23,7 +24,7 @@ def load(file_name: str, path: Path) -> Thesaurus:
     document = read_file(file_name, path)
     digest = hashlib.sha256(document.encode()).hexdigest()[:8]
     name = f"{file_name.removesuffix('.gz')} {digest}"
-    thesaurus = _read(name, document)
+    thesaurus = replace(_read(file_name, document), name=name)
     with database.connect() as stored:
         stored.execute("INSERT OR IGNORE INTO thesauri VALUES (?, ?)", (name, document))
     return thesaurus

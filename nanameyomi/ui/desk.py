@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import streamlit as st
+
 from clustering import ROOT
 from nanameyomi.corpus.library import Entry
 from nanameyomi.ui.component import mount
@@ -10,6 +12,7 @@ from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.outline import describe_rule, find_branches, outline
 from nanameyomi.ui.place import Place, current_visit
 from nanameyomi.ui.reading import headlines, open_article
+from nanameyomi.ui.shell import SEGMENT_PAGE
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.treemap import treemap
 
@@ -22,6 +25,10 @@ _WORDS = (
 def show_desk(entries: list[Entry], text: Text) -> None:
     visit = current_visit()
     corpus, place = visit.locate(entries, text)
+    if visit.request.get("segment"):
+        st.switch_page(
+            SEGMENT_PAGE, query_params={"corpus": corpus.entry.id, "article": str(place.row)}
+        )
     data = describe(Labels(corpus, text), place, visit.request.get("find", "")) | {
         "request": visit.request.get("number"),
         "corpora": [{"id": entry.id, "name": entry.name} for entry in entries],

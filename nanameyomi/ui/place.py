@@ -76,8 +76,8 @@ def open_corpus(entry: Entry, notice: str = "") -> None:
 
 def find_place(corpus: Corpus, query: Mapping[str, str]) -> Place:
     """The nearest place that exists. The article outranks the node, which a rebuild renumbers."""
-    node = _number(query.get("node"), len(corpus.tree))
-    row = _number(query.get("article"), len(corpus.tree.order))
+    node = number_below(query.get("node"), len(corpus.tree))
+    row = number_below(query.get("article"), len(corpus.tree.order))
     if row is None:
         node = node or ROOT
         return Place(node, int(corpus.ranked_rows(node)[0]))
@@ -89,6 +89,6 @@ def _url_part(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: values[key] for key in _URL_KEYS if key in values}
 
 
-def _number(written: str | None, limit: int) -> int | None:
+def number_below(written: str | None, limit: int) -> int | None:
     is_number = written is not None and written.isdecimal() and len(written) < 12
     return int(written) if written and is_number and int(written) < limit else None

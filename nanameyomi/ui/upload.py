@@ -42,11 +42,8 @@ def show_upload(listing: library.Listing, text: Text) -> None:
         library.MAX_NAME_LENGTH,
         disabled=target is not None,
     )
-    encoding = encoding_cell.selectbox(
-        text("encoding"),
-        [None, *ENCODINGS],
-        format_func=lambda codec: text("automatic") if codec is None else ENCODINGS[codec],
-    )
+    with encoding_cell:
+        encoding = choose_encoding(text)
     with preview_area:
         columns = choose_columns(uploads, encoding, text)
     if columns is None:
@@ -62,6 +59,14 @@ def show_upload(listing: library.Listing, text: Text) -> None:
             follow(jobs.start_import(name, named_bytes(uploads), reading, changes))
             st.session_state.upload_turn += 1
             st.rerun()
+
+
+def choose_encoding(text: Text) -> str | None:
+    return st.selectbox(
+        text("encoding"),
+        [None, *ENCODINGS],
+        format_func=lambda codec: text("automatic") if codec is None else ENCODINGS[codec],
+    )
 
 
 def _suggest_name(file_name: str) -> str:

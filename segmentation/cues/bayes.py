@@ -12,7 +12,7 @@ from segmentation.cues.terms import UNITS, Terms
 
 MAX_SENTENCES = 32  # in a paragraph
 _UNITS = UNITS[:2]
-_URN_SIZE = 200
+URN_SIZE = 200
 _TEMPERATURE = 0.7  # terms are not independent, which makes the raw likelihood too sure
 _BOUNDARY_COST = 2
 
@@ -37,7 +37,7 @@ def paragraph_merits(terms: Terms) -> Values:
     # Of two mentions of one term, the later is likelier in a paragraph that has the earlier.
     earlier, later = terms.pairs(within=MAX_SENTENCES)
     unit = terms.unit[later]
-    in_urn = _URN_SIZE * terms.n_with[later] / sizes.sum(axis=1)[unit]
+    in_urn = URN_SIZE * terms.n_with[later] / sizes.sum(axis=1)[unit]
     gain = np.log1p(1 / (in_urn + (later - earlier - 1)))
     cells = (unit * n_sentences + terms.sentence[earlier]) * n_sentences + terms.sentence[later]
     gains = np.bincount(cells, gain, n_units * n_sentences**2).reshape(n_units, n_sentences, -1)
@@ -47,7 +47,7 @@ def paragraph_merits(terms: Terms) -> Values:
     last = np.minimum(first + np.arange(MAX_SENTENCES), n_sentences - 1)
     n_through = sizes.cumsum(axis=1)
     n_drawn = n_through[:, last] - (n_through - sizes)[:, first]
-    dilution = np.append(0, np.log1p(np.arange(n_drawn.max()) / _URN_SIZE).cumsum())
+    dilution = np.append(0, np.log1p(np.arange(n_drawn.max()) / URN_SIZE).cumsum())
     merits: Values = gains[:, first, last] - dilution[n_drawn]
     return merits
 

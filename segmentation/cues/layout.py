@@ -6,18 +6,22 @@ from numpy.typing import NDArray
 from segmentation.cues import Values
 from segmentation.word_table import WordTable
 
-# The weights that training starts from. Labelled texts have no headings or blank lines left, as
-# those are the labels, so the last three stay as they are.
-PRESET = {
+# The weights that training starts from.
+LEARNT = {
     "inside_paragraph": -5.0,
     "line_break": 0.0,
     "previous/paragraph_size": 0.3,
     "next/paragraph_size": 0.3,
-    "blank_line": 2.0,
-    "next/heading": 4.0,
+}
+# Set by reasoning, and left alone by training: in labelled texts the blank lines and headings
+# were the labels, so those that are left are just the misleading ones.
+FIXED = {
+    "blank_line": 1.5,
+    "next/heading": 2.0,
+    "next/bulleted_heading": 3.5,
     "previous/heading": -8.0,
 }
-NAMES = list(PRESET)
+NAMES = [*LEARNT, *FIXED]
 
 # A line of very many sentences is no paragraph: its line breaks were lost. Trust fades over these.
 _PARAGRAPH_SIZES = (20, 50)
@@ -40,8 +44,11 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
     is_closing = np.arange(len(table.words)) >= table.predicate_stop[table.sentence]
     is_prose = table.has(is_closing & table.records["ends_prose"])
     is_bare = (size == 1) & (table.sizes <= _MAX_HEADING_WORDS) & ~is_prose
-    # Bare lines in a row are a list or a poem; a heading stands over prose.
-    is_heading = is_bare & ~np.append(is_bare[1:], True) & ~np.append(False, is_bare[:-1])
+    # Bare lines in a row are a list or a poem, and so are bulleted ones.
+    is_heading = _stands_alone(is_bare)
+    is_bulleted = _stands_alone(
+        is_bare & table.has(table.records["bullet"] & (table.from_start == 0))
+    )
     return np.array(
         [
             ~is_break * trust,
@@ -49,7 +56,13 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
             is_break * log_size[:-1],
             is_break * log_size[1:],
             is_blank * rarity,
-            is_heading[1:],
+            (is_heading | is_bulleted)[1:],
+            is_bulleted[1:],
             is_bare[:-1],
         ]
     )
+
+
+def _stands_alone(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Marked, unlike its neighbours, and not the last."""
+    return marks & ~np.append(marks[1:], True) & ~np.append(False, marks[:-1])

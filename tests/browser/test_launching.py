@@ -54,7 +54,7 @@ def test_a_wheel_does_the_same_job_outside_the_checkout(open_page, tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(installed)
     packages = {path.name for path in installed.iterdir() if path.suffix != ".dist-info"}
-    assert packages == {"nanameyomi", "clustering", "language"}
+    assert packages == {"nanameyomi", "clustering", "language", "segmentation"}
 
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(installed)}}
     where = [sys.executable, "-c", "from nanameyomi.paths import SITE; print(SITE)"]

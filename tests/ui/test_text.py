@@ -9,7 +9,12 @@ from nanameyomi.ui import text
 
 SOURCE = "".join(
     path.read_text(encoding="utf-8")
-    for path in [SITE / "app.py", *SITE.glob("pages/*.py"), *SITE.glob("nanameyomi/**/*.py")]
+    for path in [
+        SITE / "app.py",
+        *SITE.glob("pages/*.py"),
+        *SITE.glob("nanameyomi/**/*.py"),
+        *SITE.glob("segmentation/*.py"),
+    ]
 )
 
 
@@ -26,7 +31,7 @@ def test_both_languages_say_everything_with_the_same_details(path):
 @pytest.mark.parametrize(
     ("path", "call"),
     [
-        (messages.CATALOGUE, r"(?:Problem|Message|\.note|\.skip)"),
+        (messages.CATALOGUE, r"(?:Problem|SegmentationError|Message|\.note|\.skip)"),
         (text.CATALOGUE, r"(?<![\w.])(?:labels\.|self\.)?text"),
     ],
     ids=["messages", "interface"],

@@ -5,40 +5,26 @@ import streamlit as st
 from nanameyomi.corpus.library import MAX_NAME_LENGTH
 from nanameyomi.segments import models, thesauri
 from nanameyomi.ui.escaping import problems_shown, show
-from nanameyomi.ui.segment.bench import LINE_BREAKS, MODEL, THESAURUS, VIEW, Bench
+from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import model_label
 from nanameyomi.ui.segment.uploads import take_uploads
 from nanameyomi.ui.text import Text
 
+LINE_BREAKS = "segment-line-breaks"
 _VIEWS = ("text", "train", "compare")
 
 
 def show_bar(bench: Bench, text: Text) -> str:
     """Returns the view."""
-    names = models.names()
-    if bench.model_name not in names:  # deleted elsewhere
-        st.session_state[MODEL] = models.DEFAULT
-    st.session_state.setdefault(VIEW, _VIEWS[0])
+    views = {view: text(f"view_{view}") for view in _VIEWS}
+    names = {name: text("model_option", name=model_label(name, text)) for name in models.names()}
+    hidden = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center", key="segment-bar"):
-        view = st.segmented_control(
-            text("segment_view"),
-            _VIEWS,
-            format_func=lambda view: text(f"view_{view}"),
-            required=True,
-            key=VIEW,
-            persist_state="session",
-            label_visibility="collapsed",
+        view = bench.ask(
+            st.segmented_control, "view", text("segment_view"), views, required=True, **hidden
         )
         st.space("stretch")
-        st.selectbox(
-            text("model"),
-            names,
-            format_func=lambda name: text("model_option", name=model_label(name, text)),
-            key=MODEL,
-            persist_state="session",
-            label_visibility="collapsed",
-            width=280,
-        )
+        bench.ask(st.selectbox, "model", text("model"), names, width=280, **hidden)
         _show_saving(bench, text)
         with st.popover(text("reading_options")):
             _show_options(bench, text)
@@ -64,21 +50,16 @@ def _save(bench: Bench, text: Text) -> None:
             with problems_shown(text):
                 name = models.save(name, bench.model)
                 bench.forget_edits()
-                bench.choose({MODEL: name})
+                bench.restart({"model": name})
 
 
 def _show_options(bench: Bench, text: Text) -> None:
     st.toggle(text("use_line_breaks"), True, LINE_BREAKS, persist_state="session")
     st.caption(text("use_line_breaks_help"))
-    st.selectbox(
-        text("thesaurus"),
-        ["", *thesauri.names()],
-        format_func=lambda name: name or text("no_thesaurus"),
-        key=THESAURUS,
-        persist_state="session",
-    )
+    names = {name: name or text("no_thesaurus") for name in ("", *thesauri.names())}
+    bench.ask(st.selectbox, "thesaurus", text("thesaurus"), names)
     with problems_shown(text), take_uploads(bench, text("load_thesaurus"), "thesaurus") as files:
-        if loaded := [thesauri.load(*file) for file in files]:
-            notice = text("thesaurus_loaded", name=loaded[-1].name, n=len(loaded[-1].classes))
-            bench.choose({THESAURUS: loaded[-1].name}, notice)
+        for loaded in (thesauri.load(*file) for file in files):
+            notice = text("thesaurus_loaded", name=loaded.name, n=len(loaded.classes))
+            bench.restart({"thesaurus": loaded.name}, notice)
     st.caption(text("thesaurus_help"))

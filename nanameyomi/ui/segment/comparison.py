@@ -1,7 +1,7 @@
 """The view in which methods and models are measured side by side."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache
 
 import pandas as pd
 import streamlit as st
@@ -14,8 +14,8 @@ from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.charts import curve_chart
 from nanameyomi.ui.segment.labels import answers_label, method_label, model_label
 from nanameyomi.ui.segment.progress import progress_bar
-from nanameyomi.ui.segment.sources import choose_labelled, title_of
-from nanameyomi.ui.segment.training import choose_alpha
+from nanameyomi.ui.segment.sources import CORRECTED, choose_labelled, numbered_titles
+from nanameyomi.ui.segment.training import choose_alpha, choose_answers
 from nanameyomi.ui.text import Text
 from segmentation.experiments import N_FOLDS, TEST, TRAINING, Protocol, Result
 from segmentation.measures import Figures
@@ -33,39 +33,36 @@ def show_comparison(bench: Bench, text: Text) -> None:
             st.subheader(text("results_heading"), anchor=False)
             st.markdown(text("compare_intro"))
         else:
-            _show_results(bench.comparison, text)
+            _show_results(bench, bench.comparison, text)
 
 
 def _show_form(bench: Bench, text: Text) -> None:
     st.subheader(text("compare_heading"), anchor=False)
     texts = choose_labelled(bench, text)
-    methods = st.pills(
-        text("methods"),
-        TRAINING_METHODS,
-        format_func=lambda method: method_label(method, text),
-        selection_mode="multi",
-        wrap=True,
-        default=PAPER_METHODS,
-        key="segment-methods",
-        persist_state="session",
+    bench.chosen.setdefault("methods", [*PAPER_METHODS])
+    labels = {method: method_label(method, text) for method in TRAINING_METHODS}
+    methods = bench.ask(
+        st.pills, "methods", text("methods"), labels, selection_mode="multi", wrap=True
     )
-    names = st.multiselect(
-        text("models"),
-        models.names(),
-        list(dict.fromkeys([models.DEFAULT, bench.model_name])),
-        lambda name: model_label(name, text),
-        placeholder="",
-    )
+    if CORRECTED in bench.chosen["sets"]:
+        st.caption(text("corrections_flatter"))
+    # Each model has its own selection, which starts as itself and the default.
+    choice = f"models-beside-{bench.model_name}"
+    bench.chosen.setdefault(choice, [*dict.fromkeys([models.DEFAULT, bench.model_name])])
+    labels = {name: model_label(name, text) for name in models.names()}
+    names = bench.ask(st.multiselect, choice, text("models"), labels, placeholder="")
     with st.expander(text("protocol")):
-        n_folds = st.number_input(text("n_folds"), 2, 20, N_FOLDS)
-        by_author = st.checkbox(text("by_author"))
-        keep_line_breaks = st.checkbox(text("keep_line_breaks"))
+        n_folds = st.number_input(
+            text("n_folds"), 2, 20, N_FOLDS, key="segment-folds", persist_state="session"
+        )
+        by_author, keep_line_breaks = (
+            st.checkbox(text(name), key=f"segment-{name}", persist_state="session")
+            for name in ("by_author", "keep_line_breaks")
+        )
         protocol = Protocol(n_folds, by_author, choose_alpha(text))
     if st.button(text("compare"), type="primary", disabled=not texts):
         chosen = {
-            model_label(name, text)
-            + text("edited_mark") * (name in bench.edited): bench.edited.get(name)
-            or models.get(name)
+            name + text("edited_mark") * (name in bench.edited): bench.model_named(name)
             for name in names
         }
         bench.comparison = None
@@ -80,20 +77,21 @@ def _show_form(bench: Bench, text: Text) -> None:
             )
 
 
-def _show_results(comparison: Comparison, text: Text) -> None:
+def _show_results(bench: Bench, comparison: Comparison, text: Text) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.subheader(text("results_heading"), anchor=False)
-        for name, rows in {"summary": reports.summary_rows, "texts": reports.text_rows}.items():
-            data = partial(lambda rows: reports.to_csv(rows(comparison)), rows)
-            st.download_button(text(f"export_{name}"), data, f"segmentation-{name}.csv", "text/csv")
-    for note in comparison.notes:
-        show(note.text(text.language), "problem")
-    sets = [*comparison.results]
-    answers = sets[-1]
-    if len(sets) > 1:
-        answers = st.selectbox(
-            text("answers"), sets, len(sets) - 1, lambda name: answers_label(name, text)
-        )
+        for name, data in _exports(comparison).items():
+            st.download_button(
+                text(f"export_{name}"),
+                data,
+                f"segmentation-{name}.csv",
+                "text/csv",
+                on_click="ignore",
+            )
+    answers = choose_answers(bench, [*comparison.results], text)
+    for name, note in comparison.notes:
+        if name == answers:
+            show(note.text(text.language), "problem")
     results = comparison.results[answers]
     tested = [result for result in results if result.part == TEST]
 
@@ -110,25 +108,26 @@ def _show_results(comparison: Comparison, text: Text) -> None:
             st.markdown(text("training_figures"))
             _show_figures(trained, None, text)
     with by_text:
-        examples = {own.source.text: own for result in tested for own in result.by_text}
-        sources = [own.source for own in examples.values()]
-        place = st.selectbox(
-            text("which_text"),
-            range(len(sources)),
-            format_func=lambda place: f"{place + 1}. {title_of(sources[place])}",
+        texts = {own.source.fingerprint: own.source for result in tested for own in result.by_text}
+        chosen = bench.ask(
+            st.selectbox, "compared-text", text("which_text"), numbered_titles(texts)
         )
-        _show_figures(tested, sources[place].text, text)
-        _show_curves(tested, sources[place].text, text)
+        _show_figures(tested, texts[chosen].text, text)
+        _show_curves(tested, texts[chosen].text, text)
     with paper:
         _show_paper_tables(comparison, text)
 
 
+@lru_cache(1)
+def _exports(comparison: Comparison) -> dict[str, bytes]:
+    rows = {"summary": reports.summary_rows(comparison), "texts": reports.text_rows(comparison)}
+    return {name: reports.to_csv(own) for name, own in rows.items()}
+
+
 def _name(result: Result, text: Text) -> str:
-    return (
-        text("model_option", name=result.method)
-        if result.is_model
-        else method_label(result.method, text)
-    )
+    if result.is_model:
+        return text("model_option", name=model_label(result.method, text))
+    return method_label(result.method, text)
 
 
 def _only(results: Sequence[Result], content: str | None) -> list[Result]:

@@ -99,7 +99,9 @@ def _tools(sheet: Sheet, follows_answer: bool, text: Text) -> list[dict[str, Any
 
 def _figures(sheet: Sheet, text: Text) -> dict[str, Any]:
     rows = []
-    if sheet.example is None or not sheet.text.n_points:
+    if not sheet.text.n_points:
+        caption = ""
+    elif sheet.example is None:
         caption = text("figures_need_answer")
     elif not sheet.example.n_boundaries:
         caption = text("figures_no_boundary", n=int(sheet.cuts.sum()))
@@ -117,6 +119,7 @@ def _figures(sheet: Sheet, text: Text) -> dict[str, Any]:
         caption = text(
             "figures_training" if is_training else "figures_test", n=sheet.example.n_boundaries
         )
+        caption += text("figures_corrected") * (sheet.is_corrected and not is_training)
     columns = ["", *(text(f"figure_{name}") for name in ("recall", "precision", "f1"))]
     return {"caption": caption, "columns": columns, "rows": rows}
 

@@ -10,7 +10,7 @@ from nanameyomi.messages import Problem
 from nanameyomi.segments import corrections, models
 from nanameyomi.segments.study import Study
 from nanameyomi.ui.escaping import problems_shown
-from nanameyomi.ui.segment.bench import MODEL, Bench
+from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import answers_label, method_label
 from nanameyomi.ui.segment.progress import progress_bar
 from nanameyomi.ui.segment.sources import choose_labelled
@@ -38,22 +38,23 @@ def choose_alpha(text: Text) -> float:
     )
 
 
+def choose_answers(bench: Bench, sets: list[str], text: Text) -> str:
+    """The majority comes first."""
+    if len(sets) < 2:
+        return sets[0] if sets else MAJORITY
+    options = {
+        name: answers_label(name, text) for name in sorted(sets, key=lambda name: name != MAJORITY)
+    }
+    return str(bench.ask(st.selectbox, "answers", text("answers"), options))
+
+
 def _show_form(bench: Bench, text: Text) -> None:
     st.subheader(text("train_heading"), anchor=False)
     texts = choose_labelled(bench, text)
-    answers = MAJORITY
-    if len(sets := answer_sets(merge_answers(texts))) > 1:
-        answers = st.selectbox(
-            text("answers"), sets, len(sets) - 1, lambda name: answers_label(name, text)
-        )
-    method = st.radio(
-        text("method"),
-        _METHODS,
-        format_func=lambda method: method_label(method, text),
-        captions=[text(f"method_{method}_help") for method in _METHODS],
-        key="segment-method",
-        persist_state="session",
-    )
+    answers = choose_answers(bench, answer_sets(merge_answers(texts)), text)
+    methods = {method: method_label(method, text) for method in _METHODS}
+    captions = [text(f"method_{method}_help") for method in _METHODS]
+    method = bench.ask(st.radio, "method", text("method"), methods, captions=captions)
     alpha = choose_alpha(text) if method == "stepwise" else DEFAULT_ALPHA
     suggestion = models.free_name(method_label(method, text))
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -66,9 +67,11 @@ def _show_form(bench: Bench, text: Text) -> None:
                 raise Problem("model_name_taken", name=name)
             model, examples = Study(texts, bench.thesaurus, progress).train(method, answers, alpha)
             name = models.save(name, model)
-            bench.choose({MODEL: name}, text("trained", name=name, n=len(examples)))
+            bench.restart({"model": name}, text("trained", name=name, n=len(examples)))
     if corrected := corrections.all_texts():
         lines = "".join(
             json.dumps(labelled_row(own), ensure_ascii=False) + "\n" for own in corrected
         )
-        st.download_button(text("export_corrections"), lines, "corrections.jsonl", type="tertiary")
+        st.download_button(
+            text("export_corrections"), lines, "corrections.jsonl", on_click="ignore"
+        )

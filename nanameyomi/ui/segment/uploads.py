@@ -11,12 +11,15 @@ from nanameyomi.ui.segment.bench import Bench
 
 
 @contextmanager
-def take_uploads(bench: Bench, label: str, key: str) -> Iterator[list[tuple[str, Path]]]:
-    """The files by name. The uploader is emptied when the bench starts the page again."""
-    # A new key is the only way to empty an uploader.
-    uploads = st.file_uploader(
-        label, accept_multiple_files=True, key=f"{key}-files-{bench.n_restarts}"
-    )
+def take_uploads(
+    bench: Bench, label: str, key: str, *, many: bool = False
+) -> Iterator[list[tuple[str, Path]]]:
+    """The files by name. The uploader is emptied when the bench restarts the page."""
+    key = f"{key}-files-{bench.n_restarts}"  # a new key is the only way to empty an uploader
+    if many:
+        uploads = st.file_uploader(label, accept_multiple_files=True, key=key)
+    else:
+        uploads = [*filter(None, [st.file_uploader(label, key=key)])]
     with tempfile.TemporaryDirectory() as folder:
         files = [(upload.name, Path(folder) / str(number)) for number, upload in enumerate(uploads)]
         for upload, (_, path) in zip(uploads, files, strict=True):

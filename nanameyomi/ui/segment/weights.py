@@ -1,6 +1,6 @@
 """The chosen model: its weights with their significance, and what can be done with it."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -9,11 +9,11 @@ import streamlit as st
 
 from nanameyomi.segments import models
 from nanameyomi.ui.escaping import problems_shown, show
-from nanameyomi.ui.segment.bench import MODEL, Bench
+from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import column_label, cue_label, method_label, model_label
 from nanameyomi.ui.segment.uploads import take_uploads
 from nanameyomi.ui.text import Text
-from segmentation import Model, write_model
+from segmentation import Model, default_model, write_model
 from segmentation.cues.catalogue import family
 from segmentation.methods import TRAINING_METHODS
 
@@ -26,7 +26,9 @@ def show_model(bench: Bench, text: Text) -> None:
     st.subheader(text("weights_heading"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         show(model_label(name, text) + text("edited_mark") * (name in bench.edited), "name")
-        st.download_button(text("export_model"), partial(write_model, model), f"{name}.json")
+        st.download_button(
+            text("export_model"), write_model(model), f"{name}.json", on_click="ignore"
+        )
         if st.button(text("import_model")):
             st.dialog(text("import_model"))(_import)(bench, text)
         if name not in models.BUILT_IN and st.button(text("delete")):
@@ -52,7 +54,10 @@ def show_model(bench: Bench, text: Text) -> None:
 def _facts(model: Model, text: Text) -> str:
     method = method_label(model.method, text) if model.method in TRAINING_METHODS else model.method
     facts = [method, text("n_cues", n=len(model.weights))]
-    facts += [text("n_trained_on", n=len(model.trained_on))] if model.trained_on else []
+    own_texts = model.trained_on - (
+        default_model().trained_on if model.method == "adapted" else set()
+    )
+    facts += [text("n_trained_on", n=len(own_texts))] if own_texts else []
     facts += [text("with_thesaurus", name=model.thesaurus)] if model.thesaurus else []
     return " · ".join(facts)
 
@@ -91,7 +96,9 @@ def _show_weights(bench: Bench, text: Text) -> None:
         height=min(len(table), 24 if len(table) <= 30 else 17) * 28 + 31,
         row_height=28,
         placeholder="",
-        column_config=_columns(text) | weights,
+        column_config=_columns(text)
+        | weights
+        | {"cue": st.column_config.Column(text("heading_cue"), width=300)},
         disabled=[column for column in table if column not in weights],
         key=key,
         on_change=apply_edits,
@@ -104,7 +111,7 @@ def weight_table(model: Model, text: Text) -> pd.DataFrame:
     """A row for each cue, indexed by its name."""
     statistics, rows = model.statistics, {}
     for cue, weights in model.weights.items():
-        row: dict[str, Any] = {"family": text(f"family_{family(cue)}"), "cue": cue_label(cue, text)}
+        row: dict[str, Any] = {"cue": cue_label(cue, text)}
         row |= {f"weight {place}": weight for place, weight in enumerate(weights)}
         if test := statistics.significance.get(cue):
             stars = next((stars for level, stars in _STARS.items() if test.p < level), "")
@@ -112,7 +119,8 @@ def weight_table(model: Model, text: Text) -> pd.DataFrame:
         elif why := statistics.left_out.get(cue):
             row["verdict"] = text(f"left_out_{why}")
         rows[cue] = row
-    return pd.DataFrame([*rows.values()], index=[*rows])
+    table = pd.DataFrame([*rows.values()], index=[*rows])
+    return table.assign(family=[text(f"family_{family(cue)}") for cue in rows])
 
 
 def _columns(text: Text) -> dict[str, Any]:
@@ -126,9 +134,9 @@ def _columns(text: Text) -> dict[str, Any]:
 
 def _import(bench: Bench, text: Text) -> None:
     with problems_shown(text), take_uploads(bench, text("import_model_label"), "model") as files:
-        read = [(PurePosixPath(name).stem, models.read(name, path)) for name, path in files]
-        if names := [models.save(models.free_name(name), model) for name, model in read]:
-            bench.choose({MODEL: names[-1]})
+        for name, path in files:
+            model = models.read(name, path)
+            bench.restart({"model": models.save(models.free_name(PurePosixPath(name).stem), model)})
 
 
 def _delete(bench: Bench, text: Text) -> None:
@@ -138,4 +146,4 @@ def _delete(bench: Bench, text: Text) -> None:
         with problems_shown(text):
             models.delete(bench.model_name)
             bench.forget_edits()
-            bench.choose({MODEL: models.DEFAULT})
+            bench.restart({"model": models.DEFAULT})

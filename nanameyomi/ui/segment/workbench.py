@@ -11,7 +11,8 @@ from nanameyomi.messages import Problem
 from nanameyomi.segments import corrections, thesauri
 from nanameyomi.ui.component import mount
 from nanameyomi.ui.escaping import show
-from nanameyomi.ui.segment.bench import LINE_BREAKS, Bench
+from nanameyomi.ui.segment.bar import LINE_BREAKS
+from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.sheet import Sheet, describe
 from nanameyomi.ui.segment.sources import choose_text
 from nanameyomi.ui.text import Text
@@ -35,6 +36,7 @@ def show_workbench(bench: Bench, text: Text) -> None:
             1,
             format_func=lambda times: f"×{times:g}",
             key="segment-fineness",
+            on_change=bench.follow_model,
             persist_state="session",
             label_visibility="collapsed",
             width=130,

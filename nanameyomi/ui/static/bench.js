@@ -26,6 +26,9 @@ class Bench {
     this.#panes = new Panes(root);
     this.#chart = new Chart(root.querySelector(".chart"), (point) => this.#pick(point, "center"));
     root.addEventListener("click", (event) => this.#click(event));
+    root.addEventListener("focusout", ({ target }) => {
+      if (target.dataset?.action === "discard") target.textContent = target.dataset.text;
+    });
     root.addEventListener("change", ({ target }) => {
       if (!target.dataset.cue) return;
       if (target.value === "" || !target.reportValidity()) target.value = target.defaultValue;
@@ -78,6 +81,7 @@ class Bench {
       this.#toggle(this.#point);
     } else if (action === "discard" && target.textContent !== this.#data.words.really_discard) {
       target.textContent = this.#data.words.really_discard;
+      target.focus();
     } else if (action) {
       this.#act({ do: action });
     } else if (point) {
@@ -112,7 +116,7 @@ class Bench {
     const { words } = data;
     this.#panes.label(words);
     this.#panes.fill(".marks", parts.legend, data.legends[this.#chartName]);
-    this.#panes.fill(".tools", parts.tools, data.tools, data.status);
+    this.#panes.fill(".tools", parts.tools, data.tools, data.status, data.text_id);
     this.#panes.fill(".figures", parts.figures, data.figures);
 
     // A cut changes the text's height above the selected gap, which should stay under the pointer.

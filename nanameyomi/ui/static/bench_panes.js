@@ -5,7 +5,7 @@ import { element, span } from "./dom.js";
 const MAX_WEIGHT = 1000;
 const signed = (number) => (number < -0.005 ? "−" : "+") + Math.abs(number).toFixed(2);
 const button = (action, label, isPressed) =>
-  element("button", { type: "button", "data-action": action, "aria-pressed": isPressed }, label);
+  element("button", { type: "button", "data-action": action, "data-text": label, "aria-pressed": isPressed }, label);
 
 export const legend = (items) => items.map(([kind, label]) => span(kind, label));
 

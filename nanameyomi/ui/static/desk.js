@@ -111,9 +111,10 @@ class Desk {
     const folder = event.target.closest("button[data-fold]");
     if (folder?.dataset.fold === "all") this.toggleFolding();
     else folder?.parentElement.classList.toggle("turned");
-    const link = event.target.closest("a[data-node], a[data-article]");
+    const link = event.target.closest("a[data-node], a[data-article], a[data-segment]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    if ("segment" in link.dataset) return this.#request({ segment: true }); // a page load would end the session
     (link.closest(".tree, .headlines") ?? this.tree).focus({ preventScroll: true });
     if ("article" in link.dataset) return this.openArticle(Number(link.dataset.article));
     if (link === this.selectedRow && !this.find.value) return this.unfold(!this.#isUnfolded);

@@ -107,7 +107,7 @@ function articleBody(paragraphs, words, { corpus, article }) {
     "div",
     { class: "folding" },
     element("button", { type: "button", "data-fold": "all" }, span("fold", words.fold), span("unfold", words.unfold)),
-    element("a", { href: `/segment?${query}` }, words.to_segment),
+    element("a", { href: `/segment?${query}`, "data-segment": "" }, words.to_segment),
   );
   return [tools, ...paragraphs.map(semanticParagraph)];
 }

@@ -1,0 +1,61 @@
+"""The dialogs that open pasted texts and files."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from nanameyomi.ingest import Reading, Receipt
+from nanameyomi.ingest.texts import read_labelled, take_out_markers
+from nanameyomi.ui.escaping import problems_shown
+from nanameyomi.ui.segment.bench import Bench
+from nanameyomi.ui.segment.uploads import take_uploads
+from nanameyomi.ui.text import Text
+from nanameyomi.ui.upload import choose_encoding
+from segmentation.analysis import fingerprint
+from segmentation.labelled import LabelledText, merge_answers
+
+OPENED = "opened"
+
+
+def show_adding(bench: Bench, text: Text, *, reads_markers: bool) -> None:
+    """Marker lines are taken out of a text, so they are read only where answers are wanted."""
+    for action, form in {"paste_text": _paste, "open_files": _upload}.items():
+        if st.button(text(action)):
+            st.dialog(text(action), width="medium")(form)(bench, text, reads_markers)
+
+
+def _paste(bench: Bench, text: Text, reads_markers: bool) -> None:
+    with st.form("paste", border=False):
+        pasted = st.text_area(text("paste_label"), height=320)
+        reads_markers = st.checkbox(text("read_markers"), reads_markers)
+        if st.form_submit_button(text("cut_it"), type="primary") and pasted.strip():
+            content, answers = take_out_markers(pasted) if reads_markers else (pasted, {})
+            notices = [text("no_markers")] if reads_markers and not answers else []
+            _open(bench, [LabelledText(fingerprint(pasted)[:8], "", content, answers)], *notices)
+
+
+def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
+    st.caption(text("files_help"))
+    reads_markers = st.checkbox(text("read_markers"), reads_markers)
+    reading, receipt = Reading(choose_encoding(text)), Receipt()
+    with (
+        problems_shown(text),
+        take_uploads(bench, text("upload_label"), "texts", many=True) as files,
+    ):
+        if files:
+            texts = merge_answers(read_labelled(files, reading, receipt, markers=reads_markers))
+            if not texts:
+                raise receipt.why_empty()
+            counts = text(
+                "files_opened", n=len(texts), n_labelled=sum(bool(own.answers) for own in texts)
+            )
+            notes = [note.text(text.language) for note in receipt.messages()[1:]]
+            _open(bench, texts, "\n".join([counts, *notes]))
+
+
+def _open(bench: Bench, texts: Sequence[LabelledText], *notices: str) -> None:
+    """A text that is opened again takes the place of its earlier version."""
+    bench.opened |= {own.fingerprint: own for own in texts}
+    choices = {"source": OPENED, f"text-{OPENED}": texts[0].fingerprint}
+    has_answers = any(own.answers for own in texts)
+    bench.restart(choices | ({"sets": [OPENED]} if has_answers else {}), *notices)

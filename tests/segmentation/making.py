@@ -1,0 +1,10 @@
+from segmentation import AnalysedText
+from segmentation.labelled import UNNAMED, LabelledText, make_example
+
+
+def example(marked, author=""):
+    """From a text with | at its boundaries."""
+    text = marked.replace("|", "")
+    offsets = [len(marked[:at].replace("|", "")) for at, char in enumerate(marked) if char == "|"]
+    source = LabelledText("", "", text, {UNNAMED: tuple(offsets)}, author)
+    return make_example(source, AnalysedText(text), offsets)
