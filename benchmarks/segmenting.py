@@ -14,7 +14,9 @@ from nltk.tokenize import TextTilingTokenizer
 from playwright.sync_api import sync_playwright
 
 from benchmarks import common
+from language.normalize import normalize
 from language.sentences import split_sentences
+from language.tagger import Tagger
 from nanameyomi.paths import SAMPLE_ESSAYS
 from tests.driving import launch_chromium, running_server
 
@@ -75,6 +77,17 @@ def peer_speed(texts: list[str]) -> float:
     return n_sentences / (time.perf_counter() - started)
 
 
+def tagger_speed(texts: list[str]) -> float:
+    """The floor, and a gauge of how fast the machine is just now."""
+    sentences = [
+        normalize(text[start:stop]) for text in texts for start, stop, _ in split_sentences(text)
+    ]
+    tagger = Tagger()
+    return len(sentences) / common.median_seconds(
+        lambda: [*tagger.tag_with_lemmas(sentences)], N_RUNS
+    )
+
+
 def time_segment(data: Path, home: Path) -> None:
     inputs = {
         "both dev files": flat_texts(*sorted((data / "sections").glob("*-dev.jsonl.gz"))),
@@ -102,6 +115,7 @@ def time_segment(data: Path, home: Path) -> None:
         "",
         f"{peer_speed(inputs['both dev files'][:_PEER_TEXTS]):,.0f}",
     )
+    common.row("MeCab alone, in process", "", "", f"{tagger_speed(inputs['both dev files']):,.0f}")
 
 
 def time_evaluate(data: Path, home: Path) -> None:
@@ -127,10 +141,10 @@ def time_redraw(data: Path) -> None:
         page.get_by_role("textbox", name="Text to cut").fill(text)
         page.get_by_role("button", name="Open the text").click()
         page.wait_for_selector('.gap[data-point="298"]')
-        page.wait_for_timeout(2000)
-        times = [
-            page.evaluate(_EDIT_WEIGHT, (-1) ** edit * (1 + edit / 10)) for edit in range(N_EDITS)
-        ]
+        times = []
+        for edit in range(N_EDITS):
+            page.wait_for_timeout(1000)  # the time that it takes to type a number
+            times.append(page.evaluate(_EDIT_WEIGHT, (-1) ** edit * (1 + edit / 10)))
     common.heading("A weight changes, 300 sentences", "Median", "Slowest")
     common.row("to the repaint", f"{np.median(times):.0f} ms", f"{max(times):.0f} ms")
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 # A longer stretch in brackets is a passage, or its closing bracket belongs to another.
@@ -83,9 +84,14 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int, int]]:
             n_line_breaks += 1
             continue
         opened = start if opened is None else opened
-        if len(line) < full or not below or below[0] in _BLANK:
+        if len(line) < full or not _may_continue(below):
             yield opened, start + len(line), n_line_breaks
             opened, n_line_breaks = None, 1
+
+
+def _may_continue(line: str) -> bool:
+    """A blank or indented line starts a new paragraph."""
+    return bool(line) and line[0] not in _BLANK
 
 
 def _full_length(lines: list[str]) -> float:
@@ -94,10 +100,14 @@ def _full_length(lines: list[str]) -> float:
     if len(filled) < 3:
         return float("inf")
     width = sorted(map(len, filled))[-1 - len(filled) // 10]  # a title or a link may stick out
-    full = [line for line in filled if len(line) >= _FULL_SHARE * width]
-    n_broken = sum(not _STOP.search(line[-2:]) for line in full)
-    has_sentences = any(_STOP.search(line[:-2]) for line in full)  # unlike a list of headlines
-    is_wrapped = 10 <= width <= 160 and n_broken >= max(2, 0.6 * len(full)) and has_sentences
+    full = [
+        line
+        for line, below in pairwise(lines)
+        if len(line) >= _FULL_SHARE * width and _may_continue(below)
+    ]
+    n_broken = sum(line[-1].isalnum() or line[-1] in "、，," for line in full)
+    has_sentences = any(_STOP.search(line[:-2]) for line in filled)  # unlike a list of headlines
+    is_wrapped = 10 <= width <= 160 and n_broken >= max(2, 0.5 * len(full)) and has_sentences
     return _FULL_SHARE * width if is_wrapped else float("inf")
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import fugashi
 import unidic_lite
 
+from language.memo import memoized
 from language.normalize import LINE_END, SPACE
 
 # MeCab crashes on millions of characters, and is quadratic in a run of one script.
@@ -47,6 +48,7 @@ class Tagger:
             context_id: tuple(features.split(","))
             for context_id, features in (line.split(" ", 1) for line in lines)
         }
+        self._grammar = memoized(self._read_grammar)
 
     def tag(self, texts: Iterable[str]) -> Iterator[str]:
         """The tags of the texts, end to end. Their surfaces add up to the texts."""
@@ -59,18 +61,19 @@ class Tagger:
         surface, context_id = tag.split("\t")
         return surface, self._features[context_id][:3]
 
-    def tag_with_lemmas(self, texts: Iterable[str]) -> list[list[str]]:
+    def tag_with_lemmas(self, texts: Iterable[str]) -> Iterator[list[str]]:
         """Each text's tags, with lemma and reading in the middle."""
-        parsed = [[*map(self._full_tags.parse, _PIECE.findall(text))] for text in texts]
-        return [[tag for lines in pieces for tag in lines.split("\n")] for pieces in parsed]
+        parsed = ["\n".join(map(self._full_tags.parse, _PIECE.findall(text))) for text in texts]
+        return (lines.split("\n") if lines else [] for lines in parsed)
 
     def read_with_lemma(self, tag: str) -> Entry:
         surface, lemma, reading, context_id = tag.split("\t")
-        category, kind, use, _, _, form, *_ = (
-            feature.strip("*").partition("-")[0] for feature in self._features[context_id]
-        )
         lemma = lemma.partition("-")[0] or surface
-        return Entry(surface, lemma, reading or surface, category, kind, use, form)
+        return Entry(surface, lemma, reading or surface, *self._grammar(context_id))
+
+    def _read_grammar(self, context_id: str) -> tuple[str, str, str, str]:
+        features = [own.strip("*").partition("-")[0] for own in self._features[context_id]]
+        return features[0], features[1], features[2], features[5]
 
     def standard_spelling(self, noun: str) -> str:
         """The dictionary's spelling of a noun, such as 子供 for 子ども.

@@ -19,7 +19,7 @@ from segmentation.thesaurus import BUILT_IN, Thesaurus
 from segmentation.word_table import WordTable
 
 # Cohesion costs the square of the number of sentences, so long texts are read in stretches.
-_STRETCH, _MARGIN = 240, 30
+_MAX_WHOLE, _STRETCH, _MARGIN = 320, 130, 20
 _MIN_JAPANESE_SHARE = 0.15
 # Essays are about 57% hiragana and reference texts 40%. Midway, a text counts as half of each.
 _HIRAGANA_SHARE, _SHARPNESS = 0.48, 25
@@ -100,7 +100,7 @@ class AnalysedText:
         """In the order of `MEASURED_NAMES`."""
         if not self.n_points:
             return np.zeros((len(MEASURED_NAMES), 0), np.float32)
-        n_stretches = -(-max(self.n_points - 2 * _MARGIN, 1) // _STRETCH)
+        n_stretches = 1 if self.n_points <= _MAX_WHOLE else round(self.n_points / _STRETCH)
         edges = np.linspace(0, self.n_points, n_stretches + 1).astype(int).tolist()
         stretches = [self._stretch(*edge) for edge in pairwise(edges)]
         return np.concatenate(

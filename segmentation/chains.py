@@ -1,5 +1,6 @@
 """Lexical chains: the nouns of a text that repeat each other or share a sense."""
 
+import itertools
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from segmentation.cues import Indices
 from segmentation.thesaurus import Thesaurus
-from segmentation.word_table import WordTable
+from segmentation.word_table import Form, WordTable
 
 # A chain has a gap where this many sentences in a row lack it.
 MIN_GAP = 3
@@ -39,18 +40,20 @@ class Chains(NamedTuple):
 def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     word = np.flatnonzero(table.records["is_noun"])
     sentence = table.sentence[word]
-    lemmas = [table.words[place].lemma for place in word.tolist()]
-    sense_of = choose_senses(lemmas, sentence.tolist(), thesaurus)
-    numbers: dict[tuple[str] | str, int] = {}
-    number_of = {
-        lemma: numbers.setdefault(sense_of.get(lemma) or (lemma,), len(numbers))
-        for lemma in dict.fromkeys(lemmas)
-    }
-    group = np.fromiter(map(number_of.__getitem__, lemmas), np.intp, len(lemmas))
+    hashes = table.records["hashes"][word, Form.LEMMA]
+    _, first, lemma = np.unique(hashes, return_index=True, return_inverse=True)
+    senses = [thesaurus.senses(table.words[place].lemma) for place in word[first].tolist()]
+    # A group is named by its first link: that of a lemma, or of any lemma with the same sense.
+    leader = first.copy()
+    leader_of: dict[str, int] = {}
+    chosen = choose_senses(senses, lemma, sentence)
+    for own in sorted(chosen, key=first.__getitem__):
+        leader[own] = leader_of.setdefault(chosen[own], first[own])
+    group = leader[lemma]
 
     order = np.argsort(group, stable=True)
     spreads = (np.diff(group[order]) == 0) & (np.diff(sentence[order]) > 0)
-    is_chain = np.bincount(group[order[1:][spreads]], minlength=len(numbers)) > 0
+    is_chain = np.bincount(group[order[1:][spreads]], minlength=len(word)) > 0
     order = order[is_chain[group[order]]]
     chain, sentence = (is_chain.cumsum() - 1)[group[order]], sentence[order]
     is_edge = np.diff(chain, prepend=-1, append=-1) != 0
@@ -58,23 +61,28 @@ def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     return Chains(chain, word[order], sentence, is_edge[:-1], is_edge[1:], is_gap[:-1], is_gap[1:])
 
 
-def choose_senses(lemmas: list[str], sentences: list[int], thesaurus: Thesaurus) -> dict[str, str]:
+def choose_senses(
+    senses: list[tuple[str, ...]], lemmas: Indices, sentences: Indices
+) -> dict[int, str]:
     """One sense for each word throughout the text: the one that nearby other words support most.
 
     Whenever two different words of a class follow each other, both gain support for that class,
     the more the closer they stand. A word with no support has no sense, and only repeats itself.
+    `senses` is by lemma number, and the arrays are by noun.
     """
-    senses = {lemma: thesaurus.senses(lemma) for lemma in set(lemmas)}
-    n_words_with = Counter([sense for own in senses.values() for sense in own])
-    support: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    latest: dict[str, tuple[str, int]] = {}
-    for lemma, sentence in zip(lemmas, sentences, strict=True):
+    n_words_with = Counter(itertools.chain.from_iterable(senses))
+    shared = {sense for sense, n_words in n_words_with.items() if n_words > 1}
+    may_link = np.fromiter(map(shared.isdisjoint, senses), np.bool_, len(senses))[lemmas] == 0
+    support: defaultdict[int, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    latest: dict[str, tuple[int, int]] = {}
+    for lemma, sentence in zip(
+        lemmas[may_link].tolist(), sentences[may_link].tolist(), strict=True
+    ):
         for sense in senses[lemma]:
-            if n_words_with[sense] > 1:
-                other, other_sentence = latest.get(sense, (lemma, sentence))
-                latest[sense] = lemma, sentence
-                if other != lemma and (distance := sentence - other_sentence) <= _CONTEXT:
-                    support[lemma][sense] += 1 / (1 + distance)
-                    support[other][sense] += 1 / (1 + distance)
+            other, other_sentence = latest.get(sense, (lemma, sentence))
+            latest[sense] = lemma, sentence
+            if other != lemma and (distance := sentence - other_sentence) <= _CONTEXT:
+                support[lemma][sense] += 1 / (1 + distance)
+                support[other][sense] += 1 / (1 + distance)
     # Ties go by the class's name, so that two words that share several classes meet in one.
     return {lemma: max(sorted(own), key=own.__getitem__) for lemma, own in support.items()}

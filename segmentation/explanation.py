@@ -1,4 +1,4 @@
-"""A point's score as the contributions that add up to it, each with the words behind it."""
+"""A point's score as the contributions that add up to it, and the words behind each."""
 
 import re
 from typing import NamedTuple
@@ -22,7 +22,6 @@ class Contribution(NamedTuple):
     cue: str
     value: float
     weight: float
-    words: list[str]
 
     @property
     def amount(self) -> float:
@@ -45,15 +44,16 @@ def explain(model: Model, text: AnalysedText, point: int) -> list[Contribution]:
     for side in SIDES:
         entries, points, _ = model.find_phrases(text, side)
         values |= {text.wording.name(side, entry): 1.0 for entry in entries[points == point]}
-    evidence = _Evidence(text, point)
     return [
-        Contribution(cue, value, model.weight(cue, text), evidence.of(cue) if value else [])
+        Contribution(cue, value, model.weight(cue, text))
         for cue, value in values.items()
         if cue in model.weights
     ]
 
 
-class _Evidence:
+class Evidence:
+    """The words that fire each cue at one point."""
+
     def __init__(self, text: AnalysedText, point: int) -> None:
         self._text = text
         self._point = point

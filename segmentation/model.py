@@ -1,6 +1,7 @@
 """Weights for cues, and the scores and cuts that they give a text."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -103,6 +104,15 @@ class Model:
         if self._has["spacing"]:
             scores += self._blocks["spacing"] @ mix @ spacing.values(scores)
         return scores
+
+    def scores_of_all(self, texts: Sequence[AnalysedText]) -> list[Scores]:
+        """Takes each step for all the texts in turn, which keeps its tables in the CPU's cache."""
+        steps = ["word_table", "chains", "paper_values"]
+        steps += ["wording"] * bool(self._phrases) + ["measured_values"] * self._has["measured"]
+        for step, text in itertools.product(steps, texts):
+            if text.n_points:
+                getattr(text, step)
+        return [*map(self.scores, texts)]
 
     def scores_before_spacing(self, text: AnalysedText, mix: Scores) -> Scores:
         scores = self.content_scores(text, mix)

@@ -3,6 +3,7 @@
 import re
 import struct
 from enum import IntEnum
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,8 +54,10 @@ class WordTable:
     """Words are numbered through the text. A sentence may have none, if it was only an address."""
 
     def __init__(self, sentences: list[Sentence]) -> None:
-        self.words = [word for sentence in sentences for word in sentence.words]
-        self.records = np.frombuffer(b"".join(map(_record, self.words)), RECORD)
+        self.words = [*chain.from_iterable(sentence.words for sentence in sentences)]
+        self.records = np.fromiter(
+            map(_record, self.words), f"S{RECORD.itemsize}", len(self.words)
+        ).view(RECORD)
         self.sizes = np.array([len(sentence.words) for sentence in sentences], np.intp)
         edges = offsets_of(self.sizes)
         self.start, self.stop = edges[:-1], edges[1:]  # by sentence

@@ -1,5 +1,6 @@
 """What `segment` and `models` print."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -15,8 +16,7 @@ from segmentation.model import Cuts, Scores
 
 Item = TypeVar("Item")
 
-# Tagging some texts in a row keeps the dictionary in the processor's cache.
-_BATCH = 32
+_BATCH = 64  # texts
 
 
 def read_all(
@@ -46,14 +46,16 @@ def print_segments(
     as_json: bool,
     **reading: Any,
 ) -> None:
+    gc.set_threshold(100_000)  # the many small objects of an analysis form no cycles
     chosen = models.get_or_read(model)
     classes = (
         thesauri.load(thesaurus.name, thesaurus) if thesaurus else thesauri.get(chosen.thesaurus)
     )
     articles = read_all(read_texts, paths, **reading)
     while batch := [(own, AnalysedText(own.text, classes)) for own in islice(articles, _BATCH)]:
-        for article, text in batch:
-            scores = chosen.scores(text)
+        for (article, text), scores in zip(
+            batch, chosen.scores_of_all([text for _, text in batch]), strict=True
+        ):
             cuts = chosen.cuts(scores, fineness)
             if as_json:
                 described = {"paragraphs": _paragraph_rows(text, cuts)} if paragraphs else {}

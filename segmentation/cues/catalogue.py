@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from language.memo import memoized
 from segmentation.cues import (
     SIDES,
     bayes,
@@ -49,6 +50,7 @@ class Cue(NamedTuple):
         return (self.side, self.measure) in wording.FREEDOM and bool(self.details)
 
 
+@memoized
 def parse(name: str) -> Cue:
     side, _, rest = name.partition("/")
     side, rest = (side, rest) if side in SIDES else ("", name)

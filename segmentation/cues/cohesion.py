@@ -72,7 +72,9 @@ def window_cosines(products: Values, windows: tuple[tuple[int, int], ...]) -> Va
     """(n_windows, n_units, n_points): cosines of the summed sentences before and after."""
     n_units, n_sentences, _ = products.shape
     sums = np.zeros((n_units, n_sentences + 1, n_sentences + 1))
-    np.cumsum(products.cumsum(axis=2, dtype=np.float64), axis=1, out=sums[:, 1:, 1:])
+    sums[:, 1:, 1:] = products
+    np.cumsum(sums, axis=2, out=sums)
+    np.cumsum(sums, axis=1, out=sums)
     before, after = np.array(windows).T[:, :, None]
     middle = np.arange(1, n_sentences)[None]
     start, stop = np.maximum(middle - before, 0), np.minimum(middle + after, n_sentences)

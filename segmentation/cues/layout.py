@@ -65,4 +65,4 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
 
 def _stands_alone(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Marked, unlike its neighbours, and not the last."""
-    return marks & ~np.append(marks[1:], True) & ~np.append(False, marks[:-1])
+    return np.asarray(marks & ~np.append(marks[1:], True) & ~np.append(False, marks[:-1]))

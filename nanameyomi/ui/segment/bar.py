@@ -9,6 +9,7 @@ from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import model_label
 from nanameyomi.ui.segment.uploads import take_uploads
 from nanameyomi.ui.text import Text
+from nanameyomi.ui.web import STATIC
 
 LINE_BREAKS = "segment-line-breaks"
 _VIEWS = ("text", "train", "compare")
@@ -16,10 +17,11 @@ _VIEWS = ("text", "train", "compare")
 
 def show_bar(bench: Bench, text: Text) -> str:
     """Returns the view."""
+    st.html(STATIC / "segment.css")
     views = {view: text(f"view_{view}") for view in _VIEWS}
     names = {name: text("model_option", name=model_label(name, text)) for name in models.names()}
     hidden = {"label_visibility": "collapsed"}
-    with st.container(horizontal=True, vertical_alignment="center", key="segment-bar"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         view = bench.ask(
             st.segmented_control, "view", text("segment_view"), views, required=True, **hidden
         )

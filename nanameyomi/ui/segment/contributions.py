@@ -7,7 +7,7 @@ from nanameyomi.ui.text import Text
 from segmentation import AnalysedText, Model
 from segmentation.cues import paper
 from segmentation.cues.catalogue import CONSTANT, family
-from segmentation.explanation import Contribution, explain
+from segmentation.explanation import Contribution, Evidence, explain
 
 _CUES_SHOWN = 6  # in a family; the others are summed
 _FAMILIES_OPEN = 2
@@ -21,6 +21,7 @@ def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> li
         if is_small or own.value:
             members.setdefault(family(own.cue) or "", []).append(own)
     totals = {name: sum(own.amount for own in cues) for name, cues in members.items()}
+    evidence = Evidence(analysed, point)
     by_size = sorted(members, key=lambda name: (name == CONSTANT, -abs(totals[name])))
     return [
         {
@@ -34,6 +35,7 @@ def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> li
                 members[name]
                 if is_small
                 else sorted(members[name], key=lambda own: -abs(own.amount)),
+                evidence,
                 text,
             ),
         }
@@ -41,12 +43,12 @@ def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> li
     ]
 
 
-def _rows(cues: list[Contribution], text: Text) -> list[dict[str, Any]]:
+def _rows(cues: list[Contribution], evidence: Evidence, text: Text) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [
         {
             "cue": own.cue,
             "label": cue_label(own.cue, text),
-            "words": own.words,
+            "words": evidence.of(own.cue) if own.value else [],
             "value": f"{round(own.value, 2) + 0:g}".replace("-", "−"),
             "weight": round(own.weight, 3),
             "amount": own.amount,

@@ -47,6 +47,20 @@ def show_workbench(bench: Bench, text: Text) -> None:
     if len(source.text) > MAX_CHARACTERS:
         raise Problem("text_too_long", n=len(source.text), limit=MAX_CHARACTERS)
 
+    _show_sheet(bench, source, fineness, _state_shown_above(bench, source), text)
+
+
+def _state_shown_above(bench: Bench, source: LabelledText) -> tuple[bool, bool]:
+    return bench.model_name in bench.edited, corrections.find(source.text) is not None
+
+
+@st.fragment
+def _show_sheet(
+    bench: Bench, source: LabelledText, fineness: float, shown_above: tuple[bool, bool], text: Text
+) -> None:
+    """A request redraws only this, unless the bars above have to change too."""
+    if _state_shown_above(bench, source) != shown_above:
+        st.rerun()
     sheet = _open_sheet(bench, source, fineness)
     if sheet.id != bench.text_id:
         bench.text_id, bench.point, bench.follows_answer = sheet.id, None, None

@@ -39,7 +39,8 @@ export function text(sentences, paragraphs, gaps, boundaries, words) {
       body.append(element("span", { class: kind, "data-sentence": number }, sentence));
     }
     const heading = element("header", {}, span("keywords", keywords.join(" · ")), first && gap(first - 1));
-    return element("div", { class: "paragraph" }, heading, body);
+    const style = `contain-intrinsic-height: auto ${60 + Math.round(0.65 * body.textContent.length)}px`;
+    return element("div", { class: "paragraph", style }, heading, body);
   });
 }
 
