@@ -18,7 +18,7 @@ from segmentation.model import Model
 # Chosen by cross-validation, with no author on both sides.
 _CONSTANT_PENALTY, _PLAIN_PENALTY, _PRODUCT_PENALTY, _WORDING_PENALTY = 1.0, 150.0, 1400.0, 45.0
 _MAX_NEW_PHRASES = 3000
-_MIN_TEXTS_PER_PHRASE = 12  # in a large set
+_MIN_TEXTS_PER_PHRASE = 12  # in a large set. Never 1, or a model would quote a single text.
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _phrases(examples: Sequence[Example], side: str, model: Model) -> tuple[list
     keys, points, texts, entries, is_known = np.hstack(columns)
     _, first, phrase = np.unique(keys, return_index=True, return_inverse=True)
     n_texts_with = np.bincount(np.unique(phrase * len(examples) + texts) // len(examples))
-    min_texts = min(_MIN_TEXTS_PER_PHRASE, 1 + len(examples) // 20)
+    min_texts = np.clip(1 + len(examples) // 20, 2, _MIN_TEXTS_PER_PHRASE)
     chosen = np.flatnonzero((n_texts_with >= min_texts) | (is_known[first] > 0))
     names = [examples[texts[at]].text.wording.name(side, entries[at]) for at in first[chosen]]
     fired = csr_array((np.ones(len(keys), np.float32), (points, phrase)), (n_points, len(first)))

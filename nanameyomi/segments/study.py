@@ -25,9 +25,8 @@ class Comparison:
     protocol: Protocol
     keeps_line_breaks: bool
     results: dict[str, list[Result]] = field(default_factory=dict)  # by answer set
-    notes: list[tuple[str, Message]] = field(
-        default_factory=list
-    )  # why an answer set lacks a method
+    # By answer set, why a method is missing.
+    notes: list[tuple[str, Message]] = field(default_factory=list)
 
 
 class Study:

@@ -18,7 +18,10 @@ Figure = dict[str, Any]
 
 MAX_CHAINS = 14
 _MODEL, _ANSWER, _PLAIN, _GRID = "#3f74c0", "#c2700a", "#a9adb5", "rgba(128,128,128,0.2)"
-_COLOURS = (_MODEL, _ANSWER, "#3d8f7c", "#c4524f", "#8a63b8", "#8f7a1e", "#c65f9b", "#7d828b")
+_COLOURS = (
+    _MODEL, _ANSWER, "#3d8f7c", "#c4524f", "#8a63b8", "#8f7a1e", "#c65f9b", "#7d828b", "#2fa3bf",
+    "#6fa83c", "#94613f",
+)  # fmt: skip
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 

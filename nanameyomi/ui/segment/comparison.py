@@ -61,10 +61,8 @@ def _show_form(bench: Bench, text: Text) -> None:
         )
         protocol = Protocol(n_folds, by_author, choose_alpha(text))
     if st.button(text("compare"), type="primary", disabled=not texts):
-        chosen = {
-            name + text("edited_mark") * (name in bench.edited): bench.model_named(name)
-            for name in names
-        }
+        edited = {name: model_label(name, text) + text("edited_mark") for name in bench.edited}
+        chosen = {edited.get(name, name): bench.model_named(name) for name in names}
         bench.comparison = None
         with problems_shown(text), progress_bar(text) as progress:
             study = Study(texts, bench.thesaurus, progress)
