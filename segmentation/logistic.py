@@ -65,8 +65,10 @@ class _Run:
         points = self._content_points(model)
         cues = Candidates.find(self._examples, model, is_neutral=self._is_neutral)
         on_progress(0.15)
-        cues = cues.with_best_phrases(ridge.fit(points, cues.table), model)
         moves = ridge.fit(points, cues.table)
+        cues = cues.with_best_phrases(moves, model)
+        if len(cues.names) < len(moves):
+            moves = ridge.fit(points, cues.table)
         is_large = len(self._examples) >= _LARGE_SET
         # In rounds, as the best products of one round are much alike.
         for n_done, count in enumerate(_NEW_PRODUCTS if is_large and not self._is_neutral else ()):

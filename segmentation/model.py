@@ -157,7 +157,7 @@ class Model:
         """The best points, as many as the model expects boundaries, times the fineness."""
         if self.boundary_share is not None:
             return top(scores, round(fineness * self.boundary_share * len(scores)))
-        expected = np.exp(-np.logaddexp(0, -scores)).sum()
+        expected = chances(scores).sum()
         return top(scores, round(fineness * _CUTS_PER_EXPECTED * expected))
 
     def weight(self, cue: str, text: AnalysedText) -> float:
@@ -208,6 +208,10 @@ _BLOCKS = {
     "layout": layout.NAMES,
     "spacing": spacing.NAMES,
 }
+
+
+def chances(log_odds: Scores) -> Scores:
+    return np.exp(-np.logaddexp(0, -log_odds))
 
 
 def ranking(scores: Scores) -> Indices:

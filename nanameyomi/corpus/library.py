@@ -5,9 +5,10 @@ import secrets
 import shutil
 import sqlite3
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -109,6 +110,13 @@ def reserve(name: str) -> Iterator[Path]:
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
         lock.release()
+
+
+def unused_name(wanted: str, taken: Container[str]) -> str:
+    """The wanted name, or it with the first number that is free. It leaves room for that number."""
+    stem = unicodedata.normalize("NFC", wanted[: MAX_NAME_LENGTH - 10]).strip()
+    names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def clean_name(name: str) -> str:

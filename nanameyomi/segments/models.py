@@ -4,10 +4,9 @@ import sqlite3
 import tempfile
 import unicodedata
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 
-from nanameyomi.corpus.library import MAX_NAME_LENGTH, clean_name
+from nanameyomi.corpus.library import clean_name, unused_name
 from nanameyomi.ingest.files import read_file
 from nanameyomi.messages import Problem
 from nanameyomi.segments import database, explained
@@ -66,9 +65,7 @@ def save(name: str, model: Model) -> str:
 
 
 def free_name(wanted: str) -> str:
-    stem, taken = clean_name(wanted[: MAX_NAME_LENGTH - 10]), names()
-    candidates = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
-    return next(name for name in candidates if name not in taken)
+    return unused_name(wanted, names())
 
 
 def delete(name: str) -> None:

@@ -90,7 +90,7 @@ class Study:
                     comparison.notes.append((name, problem.message))
         for name in answers:
             for model_name, model in models.items():
-                own = thesauri.get(model.thesaurus) if model.thesaurus else self._thesaurus
+                own = thesauri.for_model(model, self._thesaurus)
                 results = experiments.apply_model(
                     model_name, model, self._examples(name, own, keep_line_breaks)
                 )

@@ -8,7 +8,7 @@ from pathlib import Path
 from nanameyomi.ingest.files import read_file
 from nanameyomi.messages import Problem
 from nanameyomi.segments import database, explained
-from segmentation import Thesaurus, read_thesaurus
+from segmentation import Model, Thesaurus, read_thesaurus
 from segmentation.thesaurus import BUILT_IN
 
 _read = explained()(read_thesaurus)
@@ -38,6 +38,11 @@ def get(name: str) -> Thesaurus:
     if own_name is None:
         raise Problem("thesaurus_missing", name=name)
     return _stored(own_name)
+
+
+def for_model(model: Model, chosen: Thesaurus) -> Thesaurus:
+    """A model that was trained with a thesaurus keeps using that one."""
+    return get(model.thesaurus) if model.thesaurus else chosen
 
 
 @lru_cache(4)

@@ -1,7 +1,5 @@
 """From dropped files to a build."""
 
-import unicodedata
-from itertools import count
 from pathlib import Path
 
 import streamlit as st
@@ -70,10 +68,7 @@ def choose_encoding(text: Text) -> str | None:
 
 
 def _suggest_name(file_name: str) -> str:
-    stem = Path(file_name.removesuffix(".gz")).stem[: library.MAX_NAME_LENGTH - 10]
-    stem, taken = unicodedata.normalize("NFC", stem).strip(), _taken_names()
-    names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
-    return next(name for name in names if name not in taken)
+    return library.unused_name(Path(file_name.removesuffix(".gz")).stem, _taken_names())
 
 
 def _taken_names() -> set[str]:

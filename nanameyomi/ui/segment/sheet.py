@@ -12,7 +12,7 @@ from nanameyomi.ui.text import Text
 from segmentation import AnalysedText, Model, describe_paragraphs
 from segmentation.labelled import Example
 from segmentation.measures import measure
-from segmentation.model import Cuts, Scores, ranking
+from segmentation.model import Cuts, Scores, chances, ranking
 
 _CONTEXT = 34  # characters on either side of the point
 _WORDS = (
@@ -130,7 +130,7 @@ def _point(sheet: Sheet, point: int, text: Text) -> dict[str, Any]:
     rank = int(np.argmax(ranking(sheet.scores) == point)) + 1
     standing = text("point_rank", rank=rank, n=len(sheet.scores))
     if sheet.model.boundary_share is None:
-        standing += text("point_chance", chance=np.exp(-np.logaddexp(0, -score)))
+        standing += text("point_chance", chance=chances(sheet.scores)[point])
     return {
         "number": point,
         "heading": text("point_heading", before=point + 1, after=point + 2),

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from nanameyomi.corpus.jobs import save_uploads
+from nanameyomi.ui.column_form import named_bytes
 from nanameyomi.ui.segment.bench import Bench
 
 
@@ -21,7 +23,4 @@ def take_uploads(
     else:
         uploads = [*filter(None, [st.file_uploader(label, key=key)])]
     with tempfile.TemporaryDirectory() as folder:
-        files = [(upload.name, Path(folder) / str(number)) for number, upload in enumerate(uploads)]
-        for upload, (_, path) in zip(uploads, files, strict=True):
-            path.write_bytes(upload.getbuffer())
-        yield files
+        yield save_uploads(named_bytes(uploads), Path(folder))

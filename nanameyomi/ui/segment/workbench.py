@@ -78,7 +78,7 @@ def _show_sheet(
 
 def _open_sheet(bench: Bench, source: LabelledText, fineness: float) -> Sheet:
     model = bench.model
-    thesaurus = thesauri.get(model.thesaurus) if model.thesaurus else bench.thesaurus
+    thesaurus = thesauri.for_model(model, bench.thesaurus)
     keeps_lines = st.session_state.get(LINE_BREAKS, True)
     analysed = _analyse(source.text if keeps_lines else unwrap(source.text), thesaurus)
     correction = corrections.find(source.text)
