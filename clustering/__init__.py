@@ -1,7 +1,7 @@
 """A count matrix to a tree of keywords. No text, files or Streamlit."""
 
 from clustering.effort import Effort
-from clustering.estimator import CRITERIA, KeywordTree, compile_kernels
+from clustering.estimator import CRITERIA, KeywordTree, compile_kernels, route
 from clustering.tree import ROOT, Tree
 
-__all__ = ["CRITERIA", "ROOT", "Effort", "KeywordTree", "Tree", "compile_kernels"]
+__all__ = ["CRITERIA", "ROOT", "Effort", "KeywordTree", "Tree", "compile_kernels", "route"]

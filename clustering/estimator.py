@@ -111,11 +111,7 @@ class KeywordTree:
             raise ValueError(
                 f"The table has {table.shape[1]} columns; the tree has {self.n_features_in_}."
             )
-        if self.criterion == "topic":
-            return route_by_scores(self.tree_, table)
-        from clustering.variance import route_by_thresholds
-
-        return route_by_thresholds(self.tree_, table)
+        return route(self.tree_, self.criterion, table)
 
     def predict(self, counts: Any) -> NDArray[np.int64]:
         """Each row's main branch, numbered as in `labels_`."""
@@ -171,6 +167,15 @@ class KeywordTree:
             table.sum_duplicates()
             table.eliminate_zeros()
         return table
+
+
+def route(tree: Tree, criterion: str, counts: csr_array) -> NDArray[np.int64]:
+    """The leaf to which a tree's rules send each row."""
+    if criterion == "topic":
+        return route_by_scores(tree, counts)
+    from clustering.variance import route_by_thresholds
+
+    return route_by_thresholds(tree, counts)
 
 
 def _as_hints(hints: Any, n_rows: int) -> csr_array | None:

@@ -174,9 +174,7 @@ def _make_branches(
             continue
         weight = weights[:, ranked[place]]
         rule = np.flatnonzero(weight)
-        # A keyword describes a branch if it is strong there, and stronger than in the whole node.
-        mean = total[rule, place] / len(members)
-        merit = mean * np.log(np.maximum(mean / mean_overall[rule], 1))
+        merit = weighting.merit(total[rule, place] / len(members), mean_overall[rule])
         best = np.lexsort((-weight[rule], -merit))
         columns = np.array([weight[rule], n_with[rule, place] / len(members), merit], float)
         branches.append(_Node(members, Rule(terms[rule[best]], *columns[:, best])))

@@ -1,8 +1,8 @@
 """The tree as parallel arrays. Builders fill it; nothing here depends on the criterion."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ class Tree:
     A branch's rule is a list of terms with a value each: one term and its threshold under
     `variance`, many terms and their weights under `topic`. The root has no rule. Any other node
     without one is its parent's last branch, and holds the rest of the parent's articles.
+
+    A fitted tree holds every row. One made by `holding` or `narrowed` may have empty nodes.
     """
 
     branch_offsets: NDArray[np.int64]  # (n_nodes + 1,): a node's branches, as a range of nodes
@@ -76,12 +78,57 @@ class Tree:
         holders = np.flatnonzero((self.start <= position) & (position < self.stop))
         return int(holders[-1])
 
+    def parents(self) -> NDArray[np.int64]:
+        """Each node's; the root stands for its own."""
+        return np.append(ROOT, np.repeat(np.arange(len(self)), np.diff(self.branch_offsets)))
+
+    def leaves(self) -> NDArray[np.int64]:
+        """The leaf of each row in `order`."""
+        leaves = np.flatnonzero(np.diff(self.branch_offsets) == 0)
+        leaves = leaves[np.argsort(self.start[leaves])]
+        return np.repeat(leaves, (self.stop - self.start)[leaves])
+
     def main_branches(self) -> NDArray[np.int64]:
-        """Each row's place among the root's branches; 0 if the root is a leaf."""
+        """Each row's place among the root's branches, rows ascending; 0 if the root is a leaf."""
         sizes = [self.size(branch) for branch in self.branches(ROOT)] or [len(self.order)]
-        labels = np.empty(len(self.order), np.int64)
-        labels[self.order] = np.repeat(np.arange(len(sizes)), sizes)
-        return labels
+        return np.repeat(np.arange(len(sizes)), sizes)[np.argsort(self.order)]
+
+    def count(self, values: NDArray[np.bool_ | np.number]) -> NDArray[np.int64]:
+        """Each node's sum of a whole number, or a truth, that is given by row."""
+        sums = self._running_sum(values)
+        return sums[self.stop] - sums[self.start]
+
+    def narrowed(self, is_kept: NDArray[np.bool_]) -> Self:
+        """The same nodes with only some of their rows."""
+        n_before, order = self._running_sum(is_kept), self.order[is_kept[self.order]]
+        return replace(self, order=order, start=n_before[self.start], stop=n_before[self.stop])
+
+    def holding(self, rows: NDArray[np.int64], leaves: NDArray[np.int64]) -> Self:
+        """The same nodes with these rows, each in its leaf."""
+        first, n_leaves = self._leaf_spans()
+        order = np.lexsort((rows, first[leaves]))
+        places = first[leaves[order]]
+        start, stop = np.searchsorted(places, [first, first + n_leaves])
+        return replace(self, order=rows[order], start=start, stop=stop)
+
+    def _running_sum(self, values: NDArray[np.bool_ | np.number]) -> NDArray[np.int64]:
+        return np.append(0, np.cumsum(values[self.order], dtype=np.int64))
+
+    def _leaf_spans(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """For each node, the number of leaves before it in reading order, and under it."""
+        parents, offsets = self.parents(), self.branch_offsets
+        levels = [slice(1, offsets[1])]
+        while levels[-1].stop < len(self):
+            levels.append(slice(levels[-1].stop, offsets[levels[-1].stop]))
+        n_leaves = (np.diff(offsets) == 0).astype(np.int64)
+        for level in reversed(levels):
+            np.add.at(n_leaves, parents[level], n_leaves[level])
+        before = np.cumsum(n_leaves) - n_leaves
+        first = np.zeros(len(self), np.int64)
+        for level in levels:
+            above = parents[level]
+            first[level] = first[above] + before[level] - before[offsets[above]]
+        return first, n_leaves
 
     def walk(self) -> Iterator[tuple[int, int]]:
         """Every node with its depth, in reading order."""

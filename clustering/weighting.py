@@ -18,6 +18,11 @@ def strengths(counts: csr_array) -> csr_array:
     return with_values(counts, strength(counts.data).astype(np.float32))
 
 
+def merit(mean: NDArray[np.floating], mean_around: NDArray[np.floating]) -> NDArray[np.floating]:
+    """A keyword describes a branch if it is strong there, and stronger than in the whole node."""
+    return np.asarray(mean * np.log(np.maximum(mean / np.maximum(mean_around, 1e-12), 1)))
+
+
 def with_values(matrix: csr_array, values: NDArray[np.float32]) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 

@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.phrases import find_phrases
+from language.postings import Postings, count_words
+from language.tokens import tokenize
 
 CHARACTERS_PER_BATCH = 400_000
 # Starting the workers takes about as long as this many batches.
@@ -24,11 +26,13 @@ _MAX_WORKERS = 8
 
 @dataclass(frozen=True)
 class Batch:
-    """The phrases of some texts, in a form that is cheap to send between processes."""
+    """The phrases and search words of some texts, cheap to send between processes."""
 
     n_texts: int
     n_characters: int
-    text: str
+    text: str  # as in `Tokens`
+    postings: Postings
+    variants: set[tuple[int, str]]
 
     # One entry for each distinct spelling. See `Phrases` for their meaning.
     spelling: NDArray[np.uint64]  # ascending
@@ -83,7 +87,8 @@ def _group(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _analyze_batch(texts: list[str]) -> Batch:
-    phrases = find_phrases(texts)
+    tokens = tokenize(texts)
+    phrases = find_phrases(tokens)
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
     example = np.full(len(distinct), len(spelling))
     np.minimum.at(example, spelling, np.arange(len(spelling)))
@@ -91,7 +96,9 @@ def _analyze_batch(texts: list[str]) -> Batch:
     return Batch(
         n_texts=len(texts),
         n_characters=sum(map(len, texts)),
-        text=phrases.text,
+        text=tokens.text,
+        postings=count_words(tokens),
+        variants=tokens.variants(),
         spelling=distinct,
         start=phrases.start[example].astype(np.int32),
         length=(phrases.stop - phrases.start)[example].astype(np.int16),

@@ -12,14 +12,18 @@ _TIERS = ((4, 16), (12, 7))
 
 
 def count_repeats(
-    hashes: NDArray[np.uint64], article: NDArray[np.intp]
+    hashes: NDArray[np.uint64],
+    article: NDArray[np.intp],
+    earlier: NDArray[np.uint64],
+    earlier_repeats: NDArray[np.intp],
 ) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
     """The passages that stand in several articles, ascending, and in how many each does."""
     order = np.argsort(hashes, kind="stable")
     hashes, article = hashes[order], article[order]
     is_new = np.ones(len(hashes), np.bool_)
     is_new[1:] = (hashes[1:] != hashes[:-1]) | (article[1:] != article[:-1])
-    distinct, n_articles = np.unique(hashes[is_new], return_counts=True)
+    once_an_article = np.append(hashes[is_new], np.repeat(earlier, earlier_repeats))
+    distinct, n_articles = np.unique(once_an_article, return_counts=True)
     return distinct[n_articles > 1], n_articles[n_articles > 1]
 
 

@@ -1,19 +1,18 @@
-"""Counts a corpus's phrases outside boilerplate, and keeps those that are terms."""
+"""Chooses which of a corpus's phrases are terms."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from language.batches import Batch, analyze
-from language.boilerplate import count_repeats, is_boilerplate
-from language.normalize import SPACE
-from language.phrases import AS_NAME, AS_VERB, MAX_WORDS_PER_PHRASE
-from language.strings import gather, offsets_of, to_code_points
-from language.vocabulary import Vocabulary, look_up
+from language.batches import analyze
+from language.phrases import MAX_WORDS_PER_PHRASE
+from language.strings import gather
+from language.tally import Collector, Tally
+from language.vocabulary import NO_VOCABULARY, Vocabulary, look_up
 
 # A phrase in one article links it to no other. Only a corpus below this size needs such terms.
 SMALL_CORPUS = 100
@@ -27,133 +26,80 @@ class TermCounts(NamedTuple):
     boilerplate: csr_array  # texts by repeated passages: those that were not counted
 
 
-def count_terms(
-    texts: Iterable[str], on_progress: Callable[[int], None] = lambda n_characters: None
-) -> TermCounts:
+NO_TERMS = TermCounts(
+    csr_array((0, 0), dtype=np.int32), NO_VOCABULARY, csr_array((0, 0), dtype=np.bool_)
+)
+
+
+def count_terms(texts: Iterable[str]) -> TermCounts:
     """Find and count the terms of one or more texts.
 
     A term is counted wherever it occurs outside boilerplate, inside a longer term too.
-    `on_progress` is told how many characters have been analysed so far.
     """
-    found = _Collector()
+    collector = Collector()
     for batch in analyze(texts):
-        found.add(batch)
-        on_progress(found.n_characters)
+        collector.add(batch)
+    return add_texts(NO_TERMS, collector.tally(NO_VOCABULARY))
 
-    hashes, sizes, text = map(found.pop, ("passage_hash", "passage_size", "passage_text"))
-    repeated, repeats = count_repeats(hashes, text)
-    kept = ~is_boilerplate(look_up(hashes, repeated, repeats, default=1), sizes, text)
-    left_out = text[~kept], np.searchsorted(repeated, hashes[~kept])
-    marks = np.ones(len(left_out[0]), np.bool_)
-    boilerplate = csr_array((marks, left_out), shape=(found.n_texts, len(repeated)))
-    is_counted = np.repeat(kept, sizes)
-    occurrences = found.pop("occurrences")[is_counted]
-    text_offsets = offsets_of(np.bincount(text[kept], sizes[kept], found.n_texts).astype(np.intp))
 
-    # Spellings with one key are one phrase, and the commonest of them speaks for it.
-    keys, phrase_of_spelling = np.unique(found.pop("key"), return_inverse=True)
-    usual_spelling = _commonest(phrase_of_spelling, occurrences, len(keys))
-    phrases = phrase_of_spelling.astype(np.int32)[occurrences]
-    n_occurrences = np.bincount(phrases, minlength=len(keys))
-    usage = found.pop("usage")[is_counted]
-    n_as_name = np.bincount(phrases[usage == AS_NAME], minlength=len(keys))
-    n_as_verb = np.bincount(phrases[usage == AS_VERB], minlength=len(keys))
-    is_compound = np.bincount(phrase_of_spelling[found.pop("compounds")], minlength=len(keys)) > 0
-
-    ones = np.ones(len(phrases), np.int32)
-    counts = csr_array(
-        (ones, phrases, text_offsets.astype(np.int32)), shape=(found.n_texts, len(keys))
+def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
+    """Append rows, and columns for the terms that they bring. Earlier terms keep their numbers."""
+    known = earlier.vocabulary
+    n_texts_with = np.bincount(tally.counts.indices, minlength=len(tally.keys))
+    n_texts = earlier.counts.shape[0] + tally.counts.shape[0]
+    is_frequent = n_texts_with >= (1 if n_texts < SMALL_CORPUS else 2)
+    is_term = _is_term(tally, is_frequent)
+    column = look_up(tally.keys, known.keys, known.key_terms, default=-1)
+    # Earlier texts have no counts for a phrase that was passed over, so it would look new.
+    is_unseen = (column < 0) & ~np.isin(tally.keys, known.passed_over)
+    new = np.flatnonzero(is_term & is_unseen)
+    new = new[np.argsort(-n_texts_with[new], stable=True)]
+    column[new] = len(known) + np.arange(len(new))
+    vocabulary = replace(
+        known.with_terms(
+            tally.keys[new],
+            gather(tally.characters, tally.start[new], tally.length[new]),
+            tally.length[new],
+            name_share=tally.n_as_name[new] / tally.n_occurrences[new],
+            verb_share=tally.n_as_verb[new] / tally.n_occurrences[new],
+        ),
+        passed_over=np.append(known.passed_over, tally.keys[is_unseen & is_frequent & ~is_term]),
+        repeated_passages=tally.repeated_passages,
+        repeats=tally.repeats,
     )
-    counts.sum_duplicates()
-    n_texts_with = np.bincount(counts.indices, minlength=len(keys))
-    is_frequent = n_texts_with >= (1 if found.n_texts < SMALL_CORPUS else 2)
-    parts = found.pop("parts")[usual_spelling]
-    chosen = np.flatnonzero(_is_term(keys, parts, is_compound, is_frequent, n_occurrences))
-    terms = chosen[np.argsort(-n_texts_with[chosen], stable=True)]
 
-    lengths, spelling = found.pop("length"), usual_spelling[terms]
-    characters = gather(found.pop("characters"), offsets_of(lengths)[spelling], lengths[spelling])
-    characters[characters == ord(SPACE)] = ord(" ")
-    vocabulary = Vocabulary(
-        characters=characters,
-        character_offsets=offsets_of(lengths[spelling]),
-        name_share=(n_as_name[terms] / n_occurrences[terms]).astype(np.float32),
-        verb_share=(n_as_verb[terms] / n_occurrences[terms]).astype(np.float32),
-        keys=keys[chosen],
-        key_terms=np.argsort(terms),
-        repeated_passages=repeated,
-        repeats=repeats,
+    counted = np.flatnonzero(column >= 0)
+    counts = _renumbered(tally.counts[:, counted], column[counted], len(vocabulary))
+    counts.sort_indices()
+    passage = np.searchsorted(tally.repeated_passages, known.repeated_passages)
+    boilerplate = _renumbered(earlier.boilerplate, passage, len(tally.repeats))
+    return TermCounts(
+        vstack([widened(earlier.counts, len(vocabulary)), counts], format="csr"),
+        vocabulary,
+        vstack([boilerplate, tally.boilerplate], format="csr"),
     )
-    term_counts = counts[:, terms]
-    term_counts.sort_indices()
-    return TermCounts(term_counts, vocabulary, boilerplate)
 
 
-class _Collector:
-    """Joins the arrays of batches, numbering texts and spellings throughout the corpus."""
-
-    def __init__(self) -> None:
-        self.n_texts = 0
-        self.n_characters = 0
-        self._spellings = np.empty(0, np.uint64)  # ascending
-        self._numbers = np.empty(0, np.intp)
-        self._arrays: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
-
-    def add(self, batch: Batch) -> None:
-        number = look_up(batch.spelling, self._spellings, self._numbers, default=-1)
-        new = np.flatnonzero(number < 0)
-        number[new] = len(self._numbers) + np.arange(len(new))
-        places = np.searchsorted(self._spellings, batch.spelling[new])
-        self._spellings = np.insert(self._spellings, places, batch.spelling[new])
-        self._numbers = np.insert(self._numbers, places, number[new])
-        arrays: dict[str, NDArray[Any]] = {
-            "characters": gather(to_code_points(batch.text), batch.start[new], batch.length[new]),
-            "length": batch.length[new],
-            "key": batch.key[new],
-            "parts": batch.parts[new],
-            "compounds": number[batch.is_compound].astype(np.int32),
-            "occurrences": number[batch.occurrences].astype(np.int32),
-            "usage": batch.usage,
-            "passage_size": batch.passage_size,
-            "passage_hash": batch.passage_hash,
-            "passage_text": batch.passage_text + self.n_texts,
-        }
-        for name, values in arrays.items():
-            self._arrays[name].append(values)
-        self.n_texts += batch.n_texts
-        self.n_characters += batch.n_characters
-
-    def pop(self, name: str) -> NDArray[Any]:
-        return np.concatenate(self._arrays.pop(name))
+def widened(table: csr_array, n_columns: int) -> csr_array:
+    return csr_array((table.data, table.indices, table.indptr), shape=(table.shape[0], n_columns))
 
 
-def _commonest(
-    phrase_of_spelling: NDArray[np.intp], occurrences: NDArray[np.int32], n_phrases: int
-) -> NDArray[np.intp]:
-    """Each phrase's most frequent spelling."""
-    n_spellings = len(phrase_of_spelling)
-    merit = np.bincount(occurrences, minlength=n_spellings) * n_spellings + np.arange(n_spellings)
-    best = np.zeros(n_phrases, np.intp)
-    np.maximum.at(best, phrase_of_spelling, merit)
-    return best % max(n_spellings, 1)
+def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> csr_array:
+    indices = columns.astype(table.indices.dtype)[table.indices]
+    return csr_array((table.data, indices, table.indptr), shape=(table.shape[0], n_columns))
 
 
-def _is_term(
-    keys: NDArray[np.uint64],
-    parts: NDArray[np.uint64],
-    is_compound: NDArray[np.bool_],
-    is_frequent: NDArray[np.bool_],
-    n_occurrences: NDArray[np.intp],
-) -> NDArray[np.bool_]:
+def _is_term(tally: Tally, is_frequent: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Words, and runs of words that somewhere stand alone, unless they are fragments.
 
     So 米首脳 is no term, since nobody writes it by itself, and neither is 労働省 in a corpus that
     always writes 厚生労働省.
     """
-    is_word = parts[:, 0] == 0
-    is_candidate = is_frequent & (is_word | is_compound)
+    keys, n_occurrences = tally.keys, tally.n_occurrences
+    is_word = tally.parts[:, 0] == 0
+    is_candidate = is_frequent & (is_word | tally.is_compound)
     long = np.flatnonzero(is_frequent & ~is_word)
-    part = look_up(parts[long], keys, np.arange(len(keys)), default=-1)
+    part = look_up(tally.parts[long], keys, np.arange(len(keys)), default=-1)
     whole, part = np.broadcast_to(long[:, None], part.shape)[part >= 0], part[part >= 0]
 
     # The occurrences of the commonest candidate around each phrase, handed down a word at a time.

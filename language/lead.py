@@ -10,9 +10,9 @@ def headline_and_lead(title: str, text: str) -> tuple[str, str]:
     opening = text.lstrip()[: 4 * MAX_LENGTH]
     sentences = (opening[start:stop] for start, stop, _ in split_sentences(opening))
     others = (sentence for sentence in sentences if sentence != title.strip())
-    headline = title.strip() or _shorten(next(others, ""))
-    return headline, _shorten(next(others, ""))
+    headline = title.strip() or shorten(next(others, ""))
+    return headline, shorten(next(others, ""))
 
 
-def _shorten(sentence: str) -> str:
-    return sentence if len(sentence) <= MAX_LENGTH else sentence[: MAX_LENGTH - 1] + "…"
+def shorten(text: str, length: int = MAX_LENGTH) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

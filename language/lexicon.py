@@ -44,6 +44,7 @@ TOKEN = np.dtype(
         ("vague", np.bool_),  # too general to be a term by itself
         ("proper", np.bool_),
         ("inflected", np.bool_),  # looks like an English participle or adverb
+        ("search_weight", np.uint8),  # in tenths; 0 if it is no search word
         ("length", np.uint8),  # of the surface; MeCab's tokens have a few dozen characters at most
         ("key_length", np.uint8),
         ("spelling", np.uint64),  # hash of the surface
@@ -59,6 +60,7 @@ _KATAKANA = re.compile("[ァ-ヺ][ァ-ヺー]+")
 _SCRAP = re.compile("[ぁ-ゖー]{1,2}|[ァ-ヺー]")
 # The stem of a compound verb, which opens nouns such as 振り込め詐欺 and 立ち入り検査.
 _VERB_STEM = re.compile("[一-鿿]+[ぁ-ゖ]*[一-鿿][ぁ-ゖ]?[いきぎしちびみりえけげせてねべめれ]")
+_SOLID_SCRIPT = re.compile("[一-鿿ァ-ヺ]")
 _NUMERALS = set("一二三四五六七八九十")
 _NOUN_CATEGORIES = {"名詞", "形状詞"}
 
@@ -71,6 +73,8 @@ class Lexicon(dict[str, int]):
         self._tagger = Tagger()
         self._tokens = np.empty(0, TOKEN)
         self._pending: list[tuple[int, ...]] = []
+        # By the hash of a spelling that is not the standard: its key, with each of the two.
+        self.variants: dict[int, tuple[tuple[int, str], ...]] = {}
 
     def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
         """The tokens of normalised texts, end to end, as an array of `TOKEN`."""
@@ -87,9 +91,10 @@ class Lexicon(dict[str, int]):
         key_hash = spelling if key == surface else hash_string(key)
         proper = part_of_speech[1] == "固有名詞" or surface != surface.lower()
         inflected = not proper and surface.endswith(("ed", "ing", "ly", "born", "written"))
-        self._pending.append(
-            (role, joins, vague, proper, inflected, len(surface), len(key), spelling, key_hash)
-        )
+        traits = (role, joins, vague, proper, inflected, _weigh(surface, role, vague, proper))
+        self._pending.append((*traits, len(surface), len(key), spelling, key_hash))
+        if role >= Role.NOUN and key != surface and not is_latin(surface):
+            self.variants[spelling] = ((key_hash, surface), (key_hash, key))
         self[tag] = number = len(self)
         return number
 
@@ -114,6 +119,13 @@ class Lexicon(dict[str, int]):
         if _KATAKANA.fullmatch(surface):
             return role, Joins.DOT, vague, _fold_katakana(key)
         return role, Joins.NOTHING, vague, key
+
+
+def _weigh(surface: str, role: Role, vague: bool, proper: bool) -> int:
+    """Names say most of a text, and affixes, vague nouns and verbs least."""
+    if role < Role.NUMBER or role == Role.VERB_ENDING:
+        return 8 if _SOLID_SCRIPT.match(surface) else 0
+    return 13 if proper else 6 if vague and role != Role.NUMBER else 10
 
 
 def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:

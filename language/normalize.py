@@ -24,24 +24,28 @@ _ADDRESS = re.compile(
 
 
 def normalize(text: str) -> str:
-    """Fold width and compatibility variants, and blank out control characters and addresses."""
-    folded = _fold(text)
+    return prepare(fold(text))
+
+
+def prepare(folded: str) -> str:
+    """What the tagger reads: as long as the folded text, with its addresses blanked out."""
     if "." in folded or "://" in folded:
         folded = _ASCII_RUN.sub(_blank_addresses, folded)
     return folded.replace(" ", SPACE).replace("\n", LINE_END)
 
 
 def original_offsets(text: str) -> NDArray[np.intp]:
-    """For each offset into `normalize(text)`, its end included, the offset into `text`.
+    """For each offset into `fold(text)`, its end included, the offset into `text`.
 
     Folding merges and expands characters, but both texts have the same full decomposition, and
     a decomposition's length adds up character by character. That gives them a common ruler.
     """
     original = _decomposed_offsets(_replace_characters(text))
-    return np.searchsorted(original, _decomposed_offsets(_fold(text)), side="right") - 1
+    return np.searchsorted(original, _decomposed_offsets(fold(text)), side="right") - 1
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
+    """Fold width and compatibility variants, and blank out control characters."""
     # A sentence at a time, since only those that fail NFKC's quick check cost anything.
     sentences = _replace_characters(text).replace(_DELETED, "").split(LINE_END)
     return LINE_END.join([unicodedata.normalize("NFKC", sentence) for sentence in sentences])

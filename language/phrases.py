@@ -4,30 +4,22 @@ A *word* is a noun with its affixes (容疑者, 副大臣). A *compound* is a wh
 (日米首脳会談). A *phrase* is a word, a compound, or any run of words inside a compound.
 """
 
-import threading
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from language import stopwords
 from language.hashing import RunHasher, hash_string
-from language.lexicon import Joins, Lexicon, Role
-from language.normalize import LINE_END, normalize
+from language.lexicon import Joins, Role
 from language.passages import find_passages
 from language.strings import offsets_of
+from language.tokens import Tokens
 
 MAX_WORDS_PER_PHRASE = 6
 AS_NAME, AS_VERB = 1, 2
 
-# Rules look at a noun's neighbours. Sentence ends after each text keep them inside that text.
-_PADDING = LINE_END * 3
 _VAGUE_KEYS = np.array([hash_string(word) for word in stopwords.JAPANESE_VAGUE_WORDS], np.uint64)
-
-_lexicon = cache(Lexicon)
-_lexicon_lock = threading.Lock()
 
 Indices = NDArray[np.intp]
 
@@ -36,29 +28,23 @@ Indices = NDArray[np.intp]
 class Phrases:
     """Each occurrence of a phrase, and the passages that hold one, in parallel arrays."""
 
-    text: str  # the normalised texts, joined
-    start: Indices  # offsets into `text`
+    start: Indices  # offsets into `Tokens.text`
     stop: Indices
     spelling: NDArray[np.uint64]  # hash of the phrase as written, and of its key
     key: NDArray[np.uint64]  # hash that its variants share
     parts: NDArray[np.uint64]  # (n, 2): its key without the last and first word; 0 for a word
     is_compound: NDArray[np.bool_]  # no word adjoins it
     usage: NDArray[np.uint8]  # `AS_NAME`, `AS_VERB`, or 0 for a common noun
-    passage: Indices  # into the two arrays below
+    passage: Indices  # into the arrays below
 
     passage_hash: NDArray[np.uint64]  # blind to numbers and spacing
+    passage_start: Indices
     passage_text: Indices  # position of its text in the batch, ascending
 
 
-def find_phrases(texts: Sequence[str]) -> Phrases:
-    """The first line of each text is taken for its headline."""
-    lines = [text.partition("\n") for text in texts]
-    pairs = [(normalize(first), normalize(end + others)) for first, end, others in lines]
-    normalized = [headline + body + _PADDING for headline, body in pairs]
-    with _lexicon_lock:
-        tokens = _lexicon().tokenize(normalized)
+def find_phrases(batch: Tokens) -> Phrases:
+    tokens, offsets = batch.table, batch.offsets
     role, joins = tokens["role"].copy(), tokens["joins"].copy()
-    offsets = offsets_of(tokens["length"])
 
     noun, word_start, word_stop = _find_words(role, joins)
     joined = _joined_to_next(role, joins, noun, word_start, word_stop)
@@ -86,14 +72,12 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     usage = (n_proper[last + 1] > n_proper[first]) * np.uint8(AS_NAME)
     usage[(role[stop] == Role.VERB_ENDING) | tokens["inflected"][stop - 1]] = AS_VERB
 
-    passage, passage_start, passage_hash = find_passages(role, tokens["spelling"], start)
-    text_starts = offsets_of(np.array([len(text) for text in normalized]))
-    passage_text = np.searchsorted(text_starts, offsets[passage_start], side="right") - 1
+    passage, first_token, passage_hash = find_passages(role, tokens["spelling"], start)
+    passage_start = offsets[first_token]
+    passage_text = np.searchsorted(batch.text_starts, passage_start, side="right") - 1
     # A headline is not a copy of the links to it that other articles carry.
-    headline_stops = text_starts[:-1] + [len(headline) for headline, _ in pairs]
-    passage_hash += offsets[passage_start] < headline_stops[passage_text]
+    passage_hash += passage_start < batch.headline_stops[passage_text]
     return Phrases(
-        text="".join(normalized),
         start=offsets[start],
         stop=offsets[stop],
         spelling=RunHasher(tokens["spelling"], tokens["length"])(start, stop) * np.uint64(2) + key,
@@ -103,6 +87,7 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
         usage=usage,
         passage=passage,
         passage_hash=passage_hash,
+        passage_start=passage_start,
         passage_text=passage_text,
     )
 

@@ -1,15 +1,16 @@
 """A corpus's terms, and where they stand in a text."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from language.boilerplate import is_boilerplate
-from language.normalize import original_offsets
-from language.phrases import find_phrases
-from language.strings import CodePoints, to_text
+from language.normalize import fold, original_offsets
+from language.phrases import Phrases, find_phrases
+from language.strings import CodePoints, to_code_points, to_text
+from language.tokens import tokenize
 
 
 class Mention(NamedTuple):
@@ -20,7 +21,7 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Terms are numbered by falling number of articles. The numbers are the counts' columns."""
+    """Terms are the counts' columns. Of those found together, the commoner is first."""
 
     characters: CodePoints  # each term's commonest spelling, end to end
     character_offsets: NDArray[np.intp]  # (n_terms + 1,)
@@ -28,6 +29,7 @@ class Vocabulary:
     verb_share: NDArray[np.float32]  # how often it is a verb, as 発売 is in 発売する
     keys: NDArray[np.uint64]  # (n_terms,), ascending
     key_terms: NDArray[np.intp]  # the term of each key
+    passed_over: NDArray[np.uint64]  # keys of phrases that are common enough, but are no terms
     repeated_passages: NDArray[np.uint64]  # hashes, ascending
     repeats: NDArray[np.intp]  # the number of articles with each of those passages
 
@@ -38,19 +40,73 @@ class Vocabulary:
         start, stop = self.character_offsets[term : term + 2]
         return to_text(self.characters[start:stop])
 
+    def find(self, word: str) -> int | None:
+        """The term that is shown so, or else the one of which this is another spelling."""
+        word = fold(word).strip()
+        terms = np.flatnonzero(np.diff(self.character_offsets) == len(word))
+        for place, character in enumerate(to_code_points(word)):
+            terms = terms[self.characters[self.character_offsets[terms] + place] == character]
+        if len(terms):
+            return int(terms[0])
+        whole = (own.term for own in self.mentions(word) if own.stop - own.start == len(word))
+        return next(whole, None)
+
     def mentions(self, text: str) -> list[Mention]:
-        """Exactly the occurrences that are counted for this text, in order. They may nest."""
-        phrases = find_phrases([text])
-        boilerplate = is_boilerplate(
+        """The occurrences that are counted for this text, in order. They may nest."""
+        phrases = find_phrases(tokenize([text]))
+        term, offsets = self.counted_terms(phrases), original_offsets(text)
+        counted = term >= 0
+        columns = offsets[phrases.start[counted]], offsets[phrases.stop[counted]], term[counted]
+        return sorted(map(Mention, *(column.tolist() for column in columns)))
+
+    def counted_terms(self, phrases: Phrases) -> NDArray[np.intp]:
+        """For each occurrence, the term that it counts for, or -1."""
+        term = look_up(phrases.key, self.keys, self.key_terms, default=-1)
+        return np.where(self.is_boilerplate(phrases)[phrases.passage], -1, term)
+
+    def is_boilerplate(self, phrases: Phrases) -> NDArray[np.bool_]:
+        """For each passage."""
+        return is_boilerplate(
             look_up(phrases.passage_hash, self.repeated_passages, self.repeats, default=1),
             np.bincount(phrases.passage),
             phrases.passage_text,
         )
-        term = look_up(phrases.key, self.keys, self.key_terms, default=-1)
-        counted = (term >= 0) & ~boilerplate[phrases.passage]
-        offsets = original_offsets(text)
-        columns = offsets[phrases.start[counted]], offsets[phrases.stop[counted]], term[counted]
-        return sorted(map(Mention, *(column.tolist() for column in columns)))
+
+    def with_terms(
+        self,
+        keys: NDArray[np.uint64],
+        characters: CodePoints,
+        lengths: NDArray[np.integer],
+        *,
+        name_share: NDArray[Any],
+        verb_share: NDArray[Any],
+    ) -> Self:
+        """These terms after its own."""
+        all_keys = np.append(self.keys, keys)
+        order = np.argsort(all_keys, stable=True)
+        stops = self.character_offsets[-1] + np.cumsum(lengths, dtype=np.intp)
+        return replace(
+            self,
+            characters=np.append(self.characters, characters),
+            character_offsets=np.append(self.character_offsets, stops),
+            name_share=np.append(self.name_share, name_share.astype(np.float32)),
+            verb_share=np.append(self.verb_share, verb_share.astype(np.float32)),
+            keys=all_keys[order],
+            key_terms=np.append(self.key_terms, len(self) + np.arange(len(keys)))[order],
+        )
+
+
+NO_VOCABULARY = Vocabulary(
+    characters=to_code_points(""),
+    character_offsets=np.zeros(1, np.intp),
+    name_share=np.empty(0, np.float32),
+    verb_share=np.empty(0, np.float32),
+    keys=np.empty(0, np.uint64),
+    key_terms=np.empty(0, np.intp),
+    passed_over=np.empty(0, np.uint64),
+    repeated_passages=np.empty(0, np.uint64),
+    repeats=np.empty(0, np.intp),
+)
 
 
 def look_up(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from language.normalize import SPACE
 from language.phrases import AS_NAME, AS_VERB, find_phrases
+from language.tokens import tokenize
 from language.words import Word, unwrap
 from segmentation.analysis import AnalysedText
 from segmentation.grammar import opening
@@ -87,7 +87,8 @@ def _is_prose(words: list[Word]) -> bool:
 
 @lru_cache(8)
 def _find_phrases(text: AnalysedText) -> _Phrases:
-    found = find_phrases([unwrap(text.text[start:stop]) for start, stop, *_ in text.sentences])
+    tokens = tokenize([unwrap(text.text[start:stop]) for start, stop, *_ in text.sentences])
+    found = find_phrases(tokens)
     is_whole = np.isin(found.key, found.key[found.is_compound])
     columns = (found.key, found.start, found.stop, found.usage, found.passage_text[found.passage])
     by_sentence: list[dict[int, None]] = [{} for _ in text.sentences]
@@ -98,7 +99,7 @@ def _find_phrases(text: AnalysedText) -> _Phrases:
     ):
         by_sentence[sentence][key] = None
         if key not in spelling:
-            spelling[key] = found.text[start:stop].replace(SPACE, " ")
+            spelling[key] = tokens.text[start:stop]
             merit[key] = _USAGE_MERIT.get(usage, 1.0) * min(stop - start, 4) ** 0.4
     counts = Counter(key for keys in by_sentence for key in keys)
     return _Phrases([[*keys] for keys in by_sentence], counts, spelling, merit)

@@ -29,7 +29,9 @@ def imports_of(folder):
         ("segmentation", "clustering|nanameyomi|streamlit|fugashi|pickle"),
         ("nanameyomi/segments", r"nanameyomi\.(ui|cli)|streamlit"),
         ("nanameyomi/ingest", r"nanameyomi\.(corpus|segments|ui|cli)|streamlit"),
-        ("nanameyomi/corpus", r"nanameyomi\.(ui|cli)|streamlit"),
+        ("nanameyomi/search", r"nanameyomi\.(corpus|exports|ingest|segments|ui|cli)|streamlit"),
+        ("nanameyomi/corpus", r"nanameyomi\.(exports|segments|ui|cli)|streamlit"),
+        ("nanameyomi/exports", r"nanameyomi\.(ui|cli)|streamlit"),
         ("nanameyomi", "fugashi|pickle"),
     ],
 )

@@ -9,13 +9,12 @@ from typing import Any
 
 import click
 
-from nanameyomi.cli import segment_commands
-from nanameyomi.cli.options import Command, as_json, encoding
+from nanameyomi.cli import desk_commands, segment_commands
+from nanameyomi.cli.options import Command, as_json, corpus, given, reading_options, take_reading
 from nanameyomi.cli.output import ProgressLine, plain, print_json, print_row, tell
 from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
 from nanameyomi.messages import Problem
 
-_corpus = click.argument("corpus")
 _criterion = click.option(
     "--criterion",
     type=click.Choice(CRITERIA),
@@ -49,10 +48,6 @@ def _server_options(command: Command) -> Command:
     return host(port(browser(command)))
 
 
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
-
-
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -67,7 +62,11 @@ class _Group(click.Group):
             raise click.ClickException(plain(cause)) from error
 
 
-@click.group(cls=_Group, commands=segment_commands.COMMANDS, invoke_without_command=True)
+@click.group(
+    cls=_Group,
+    commands=[*desk_commands.COMMANDS, *segment_commands.COMMANDS],
+    invoke_without_command=True,
+)
 @_server_options
 @click.version_option(package_name="nanameyomi")
 @click.pass_context
@@ -92,35 +91,29 @@ def serve(host: str | None, port: int | None, no_browser: bool) -> None:
 
 
 @main.command("import")
-@_corpus
+@corpus
 @click.argument(
     "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
 )
-@click.option("--text-column", help="The column with the text. [default: guessed, as are the next]")
-@click.option("--title-column", help='The column with the headline; "" for none.')
-@click.option("--date-column", help='The column with the date; "" for none.')
-@click.option("--id-column", help='The column with the id; "" for none.')
-@encoding
+@reading_options
 @_tree_options
-def import_(corpus: str, paths: list[Path], encoding: str | None, **options: Any) -> None:
+def import_(corpus: str, paths: list[Path], **options: Any) -> None:
     """Create or extend a corpus from CSV, JSON Lines, text, .zip and .gz files, or folders.
 
     Example: nanameyomi import news 2024.csv 2025.zip
     """
     from nanameyomi.corpus.build import import_files
-    from nanameyomi.ingest import EVERY_LAYOUT, ROLES, Reading
 
-    columns = _given(**{role: options.pop(f"{role}_column") for role in ROLES})
-    reading = Reading(encoding, {EVERY_LAYOUT: columns})
+    reading = take_reading(options)
     files = [(path.name or str(path), path) for path in paths]
     with ProgressLine() as progress:
-        receipt = import_files(corpus, files, reading, _given(**options), progress)
+        receipt = import_files(corpus, files, reading, given(**options), progress)
     for message in receipt.messages():
         tell(message.text())
 
 
 @main.command()
-@_corpus
+@corpus
 @_tree_options
 def rebuild(corpus: str, **options: Any) -> None:
     """Build a corpus's tree again and store it.
@@ -130,7 +123,7 @@ def rebuild(corpus: str, **options: Any) -> None:
     from nanameyomi.corpus.build import rebuild
 
     with ProgressLine() as progress:
-        rebuild(corpus, _given(**options), progress)
+        rebuild(corpus, given(**options), progress)
 
 
 @main.command("list")
@@ -156,7 +149,7 @@ def list_(as_json: bool) -> None:
 
 
 @main.command()
-@_corpus
+@corpus
 @as_json
 def articles(corpus: str, as_json: bool) -> None:
     """Print the stored articles in import order: id, date and headline, or all with --json."""
@@ -176,7 +169,7 @@ def articles(corpus: str, as_json: bool) -> None:
 
 
 @main.command()
-@_corpus
+@corpus
 @_tree_options
 @click.option("--depth", type=click.IntRange(0), help="Print this many levels; 1 is main keywords.")
 @as_json
@@ -187,11 +180,11 @@ def tree(corpus: str, depth: int | None, as_json: bool, **options: Any) -> None:
     """
     from nanameyomi.cli.trees import print_tree
 
-    print_tree(corpus, _given(**options), depth=depth, as_json=as_json)
+    print_tree(corpus, given(**options), depth=depth, as_json=as_json)
 
 
 @main.command()
-@_corpus
+@corpus
 @_branches(required=True)
 @_criterion
 @_leaf_size
@@ -203,4 +196,4 @@ def groups(corpus: str, as_json: bool, **options: Any) -> None:
     """
     from nanameyomi.cli.trees import print_groups
 
-    print_groups(corpus, _given(**options), as_json=as_json)
+    print_groups(corpus, given(**options), as_json=as_json)

@@ -4,37 +4,33 @@ from typing import Any
 
 from clustering import ROOT, Effort, compile_kernels
 from nanameyomi.cli.output import plain, print_json, print_row, tell
-from nanameyomi.corpus import database, library
+from nanameyomi.corpus import library
 from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.exports.tree import describe_nodes
 from nanameyomi.messages import Message
-
-_ALL, _REST = "(all)", "(other)"
 
 
 def print_tree(name: str, changes: dict[str, Any], *, depth: int | None, as_json: bool) -> None:
     corpus, effort = _open(name, changes)
-    ids = _ids(corpus) if as_json else []
-    for node, level in corpus.tree.walk():
-        if depth is not None and level > depth:
-            continue
+    for node in describe_nodes(corpus, corpus.tree, depth):
         if as_json:
-            print_json(_describe(corpus, node, level, ids))
+            print_json(node)
         else:
-            more = ", ".join(corpus.keywords(node)[1:])
-            line = f"{'  ' * level}{_label(corpus, node)} ({corpus.tree.size(node):,})  {more}"
-            print(plain(line.rstrip()))
+            indent, more = "  " * node["depth"], ", ".join(node["keywords"][1:])
+            print(plain(f"{indent}{node['name']} ({node['n_articles']:,})  {more}".rstrip()))
     if effort:
         _report(effort)
 
 
 def print_groups(name: str, changes: dict[str, Any], *, as_json: bool) -> None:
     corpus, _ = _open(name, changes, max_depth=1)
-    labels = [_label(corpus, node) for node in corpus.tree.branches(ROOT) or [ROOT]]
-    for id_, group in zip(_ids(corpus), corpus.tree.main_branches().tolist(), strict=False):
+    tree, ids = corpus.tree, corpus.contents.ids()
+    labels = [corpus.name(node) for node in tree.branches(ROOT) or [ROOT]]
+    for row, group in zip(sorted(tree.order.tolist()), tree.main_branches().tolist(), strict=True):
         if as_json:
-            print_json({"id": id_, "group": group, "keyword": labels[group]})
+            print_json({"id": ids[row], "group": group, "keyword": labels[group]})
         else:
-            print_row(id_, group, labels[group])
+            print_row(ids[row], group, labels[group])
 
 
 def _open(
@@ -49,36 +45,7 @@ def _open(
     tell(Message("stage_compile").text())
     compile_kernels(settings.criterion)  # or the reported time would include it
     tell(Message("stage_tree").text())
-    corpus, model = corpus.refit(settings, max_depth)
-    return corpus, model.effort_
-
-
-def _ids(corpus: Corpus) -> list[str]:
-    with database.connect(corpus.entry.folder) as stored:
-        return stored.ids()
-
-
-def _label(corpus: Corpus, node: int) -> str:
-    return corpus.label(node) or (_ALL if node == ROOT else _REST)
-
-
-def _describe(corpus: Corpus, node: int, depth: int, ids: list[str]) -> dict[str, Any]:
-    tree, rule = corpus.tree, corpus.tree.rule(node)
-    is_leaf = not tree.branches(node)
-    value, kind = ("weight", int) if corpus.criterion == "topic" else ("threshold", float)
-    return {
-        "node": node,
-        "parent": None if node == ROOT else tree.parent(node),
-        "depth": depth,
-        "name": _label(corpus, node),
-        "keywords": corpus.keywords(node),
-        "n_articles": tree.size(node),
-        "rule": [
-            {"term": corpus.terms.vocabulary[term], value: kind(number)}
-            for term, number in zip(rule.terms.tolist(), rule.values.tolist(), strict=True)
-        ],
-        "articles": [ids[row] for row in tree.rows(node).tolist()] if is_leaf else [],
-    }
+    return corpus.refit(settings, max_depth=max_depth)
 
 
 def _report(effort: Effort) -> None:

@@ -1,51 +1,59 @@
 """A stored corpus, open for reading."""
 
-import gc
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering import ROOT, KeywordTree, Tree
-from clustering.typicality import Typicality
-from language.counting import TermCounts
-from nanameyomi.corpus import database, index
+from clustering import ROOT, Effort, Tree
+from nanameyomi.corpus import index
+from nanameyomi.corpus.contents import Contents
+from nanameyomi.corpus.fitting import fit_tree
 from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.naming import name_branches
+from nanameyomi.corpus.renames import given_names
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
-from nanameyomi.messages import Problem
+from nanameyomi.messages import Message, Problem
 
 
 class Corpus:
-    """One build of a corpus. It never changes, so threads and sessions can share it."""
+    """One build's articles under one tree. It never changes, so threads can share it."""
 
-    def __init__(self, entry: Entry, terms: TermCounts, tree: Tree, criterion: str) -> None:
-        self.entry = entry
-        self.terms = terms
+    def __init__(
+        self, contents: Contents, tree: Tree, criterion: str, names: dict[int, str]
+    ) -> None:
+        self.contents, self.entry, self.terms = contents, contents.entry, contents.terms
         self.tree = tree
         self.criterion = criterion
+        self.given_names = names  # by the editor
         self.ranked_rows = lru_cache(64)(self._rank_rows)
         self._topic_keywords: dict[int, list[str]] = {}
 
     @classmethod
     def open(cls, entry: Entry) -> Self:
         try:
-            stored = index.load(entry.folder / entry.build.index, entry.build.n_articles)
+            stored = index.load(entry.folder, entry.build)
         except (OSError, EOFError, ValueError) as error:
             raise Problem("damaged_index", name=entry.name) from error
-        return cls(entry, stored.terms, stored.tree, entry.build.settings.criterion)
+        names = given_names(stored.tree, entry.build)
+        return cls(Contents(entry, stored), stored.tree, entry.build.settings.criterion, names)
 
-    def refit(self, settings: Settings, max_depth: int | None = None) -> tuple[Self, KeywordTree]:
-        """The same articles under another tree, which is not stored."""
-        model = index.fit_tree(self.terms, settings, max_depth=max_depth)
-        return type(self)(self.entry, self.terms, model.tree_, settings.criterion), model
+    def refit(
+        self,
+        settings: Settings,
+        rows: NDArray[np.int64] | None = None,
+        max_depth: int | None = None,
+    ) -> tuple[Self, Effort | None]:
+        """Its articles, or those of some ascending rows, under a new tree that is not stored."""
+        rows = np.sort(self.tree.order) if rows is None else rows
+        tree, effort = fit_tree(self.terms, rows, settings, max_depth=max_depth)
+        return type(self)(self.contents, tree, settings.criterion, {}), effort
 
     def articles(self, rows: Iterable[int]) -> list[Article]:
-        with database.connect(self.entry.folder) as stored:
-            return [stored.article(int(row)) for row in rows]
+        return self.contents.articles(rows)
 
     def keywords(self, node: int) -> list[str]:
         """A branch's name and a few more keywords. None for the root or a rest branch."""
@@ -69,32 +77,25 @@ class Corpus:
         return float(values[0]) if self.criterion == "variance" and len(values) else None
 
     def label(self, node: int) -> str | None:
-        """A branch's name, unlike any sibling's. None for the root or a rest branch."""
+        """A branch's name: the editor's, or one unlike any sibling's. None for root and rest."""
         keywords, threshold = self.keywords(node), self.threshold(node)
-        if not keywords:
-            return None
+        if node in self.given_names or not keywords:
+            return self.given_names.get(node)
         return keywords[0] if threshold is None else f"{keywords[0]} > {threshold:.15g}"
+
+    def name(self, node: int, language: str = "en") -> str:
+        """As `label`, with words for the root and the rest."""
+        return self.label(node) or Message("root" if node == ROOT else "rest").text(language)
+
+    def path_names(self, node: int, language: str = "en") -> list[str]:
+        """From its main keyword down to it."""
+        return [self.name(step, language) for step in self.tree.path(node)[1:] or [ROOT]]
 
     def _rank_rows(self, node: int) -> NDArray[np.int64]:
         """A node's articles, most typical first. At the root the main branches take turns."""
+        rank = self.contents.typicality.rank
         if node != ROOT or not self.tree.branches(ROOT):
-            return self._typicality.rank(self.tree.rows(node))
-        rows = [self._typicality.rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
+            return rank(self.tree.rows(node))
+        rows = [rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
         turn = np.concatenate([np.arange(len(own)) for own in rows])
         return np.concatenate(rows)[np.argsort(turn, stable=True)]
-
-    @cached_property
-    def _typicality(self) -> Typicality:
-        return Typicality(self.terms.counts)
-
-
-@lru_cache(8)
-def open_shared(entry: Entry) -> Corpus:
-    """One copy of a build for all sessions."""
-    return Corpus.open(entry)
-
-
-def release_shared() -> None:
-    """Unmap the files. A mapped corpus keeps its disk space, and Windows cannot delete it."""
-    open_shared.cache_clear()
-    gc.collect()

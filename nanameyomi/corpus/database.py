@@ -1,4 +1,4 @@
-"""A corpus's SQLite file: its articles, its name, and which index folder is current.
+"""A corpus's SQLite file: its articles, its name, and which index folders are current.
 
 The index is written beside it first, and one transaction then stores new articles and points to
 that index. So a corpus is whole, old or new, at every moment.
@@ -7,16 +7,17 @@ that index. So a corpus is whole, old or new, at every moment.
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from nanameyomi.corpus.edits import Edit
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
 
-# Covers the tables, the index's arrays, and the analysis that made the counts.
+# Covers the tables, the marks' too, the index's arrays, and the analysis that made the counts.
 FORMAT_VERSION = 1
 FILE_NAME = "corpus.sqlite"
 
@@ -35,20 +36,45 @@ CREATE TABLE articles (
     text TEXT NOT NULL
 );
 CREATE INDEX articles_by_id ON articles (id);
+CREATE TABLE removed (row INTEGER PRIMARY KEY);
 """
 _COLUMNS = "id, title, text, date, fields"
+
+
+@dataclass(frozen=True)
+class Folders:
+    """Where each member of an `index.Index` is."""
+
+    terms: str
+    rewrites: str
+    fitted: str
+    tree: str
+    search: tuple[str, ...]
+
+    def names(self) -> list[str]:
+        return [self.terms, self.rewrites, self.fitted, self.tree, *self.search]
 
 
 @dataclass(frozen=True)
 class Build:
     """The current index and how it was made."""
 
-    index: str  # the folder's name
+    folders: Folders
     settings: Settings
+    edits: tuple[Edit, ...]
+    n_rows: int  # removed articles included
     n_articles: int
     n_terms: int
     n_main_branches: int
     finished: str  # ISO, with its zone
+
+    # The latest day on which articles were added, and the first row that came on it.
+    added_on: str | None
+    first_new: int
+
+    # Of the time when the tree was last fitted.
+    n_fitted: int  # rows
+    fitted_edits: tuple[Edit, ...]
     seconds: float
     effort: dict[str, Any] | None = field(hash=False)  # `clustering.Effort`
 
@@ -68,7 +94,10 @@ class Database:
 
     def build(self) -> Build:
         stored = self._get("build")
-        return Build(**stored | {"settings": Settings(**stored["settings"])})
+        folders = Folders(**stored["folders"] | {"search": tuple(stored["folders"]["search"])})
+        edits = {key: tuple(map(Edit.from_json, stored[key])) for key in ("edits", "fitted_edits")}
+        settings = Settings(**stored["settings"])
+        return Build(**stored | edits | {"folders": folders, "settings": settings})
 
     def set_build(self, build: Build) -> None:
         self._set("build", asdict(build))
@@ -76,12 +105,10 @@ class Database:
     def add(self, article: Article) -> bool:
         """Append an article. False if an identical one is stored."""
         values = (article.id, article.title, article.text, article.date)
-        content = "\0".join([*map(str, values), json.dumps(article.fields, sort_keys=True)])
-        digest = hashlib.sha256(content.encode()).digest()[:16]
         cursor = self._connection.execute(
             f"INSERT OR IGNORE INTO articles (row, digest, {_COLUMNS})"
             " VALUES ((SELECT coalesce(max(row) + 1, 0) FROM articles), ?, ?, ?, ?, ?, ?)",
-            (digest, *values, json.dumps(article.fields, ensure_ascii=False)),
+            (_digest(article), *values, json.dumps(article.fields, ensure_ascii=False)),
         )
         return cursor.rowcount == 1
 
@@ -91,23 +118,56 @@ class Database:
             (SELECT 1 FROM articles WHERE id = later.id AND row < later.row)"""
         return [id_ for (id_,) in self._connection.execute(query, (from_row,))]
 
-    def count_characters(self) -> int:
-        query = "SELECT total(length(title) + length(text)) FROM articles"
-        return int(self._connection.execute(query).fetchone()[0])
+    def n_rows(self) -> int:
+        return int(self._connection.execute("SELECT count(*) FROM articles").fetchone()[0])
+
+    def removed_rows(self) -> list[int]:
+        return [row for (row,) in self._connection.execute("SELECT row FROM removed ORDER BY row")]
+
+    def is_removed(self, article: Article) -> bool:
+        query = "SELECT 1 FROM articles JOIN removed USING (row) WHERE digest = ?"
+        return self._connection.execute(query, (_digest(article),)).fetchone() is not None
+
+    def set_removed(self, rows: Iterable[int], is_removed: bool) -> None:
+        add = "INSERT OR IGNORE INTO removed SELECT row FROM articles WHERE row = ?"
+        change = add if is_removed else "DELETE FROM removed WHERE row = ?"
+        self._connection.executemany(change, ((int(row),) for row in rows))
+
+    def rows_with_id(self, id_: str) -> list[int]:
+        query = "SELECT row FROM articles WHERE id = ? ORDER BY row"
+        return [row for (row,) in self._connection.execute(query, (id_,))]
+
+    def count_characters(self, first_row: int) -> int:
+        query = "SELECT total(length(title) + length(text)) FROM articles WHERE row >= ?"
+        return int(self._connection.execute(query, (first_row,)).fetchone()[0])
+
+    def texts(self, first_row: int) -> Iterator[tuple[str, str]]:
+        """The title and text of every row from this one on."""
+        query = "SELECT title, text FROM articles WHERE row >= ? ORDER BY row"
+        return self._connection.execute(query, (first_row,))
+
+    def particulars(self, n_rows: int) -> Iterator[tuple[str, str | None, dict[str, Any]]]:
+        """The id, date and fields of the first rows."""
+        query = "SELECT id, date, fields FROM articles WHERE row < ? ORDER BY row"
+        found = self._connection.execute(query, (n_rows,))
+        return ((id_, date, json.loads(fields)) for id_, date, fields in found)
 
     def ids(self) -> list[str]:
+        """By row."""
         return [id_ for (id_,) in self._connection.execute("SELECT id FROM articles ORDER BY row")]
 
     def find_rows(self, words: str, limit: int) -> list[int]:
         """The first articles with these words in the headline or id, or in the text if untitled."""
         query = """SELECT row FROM articles
-            WHERE id = :words OR instr(lower(iif(title = '', text, title)), lower(:words))
+            WHERE (id = :words OR instr(lower(iif(title = '', text, title)), lower(:words)))
+            AND row NOT IN removed
             ORDER BY row LIMIT :limit"""
         found = self._connection.execute(query, {"words": words, "limit": limit})
         return [row for (row,) in found]
 
     def articles(self) -> Iterator[Article]:
-        query = f"SELECT {_COLUMNS} FROM articles ORDER BY row"
+        """Those that are not removed."""
+        query = f"SELECT {_COLUMNS} FROM articles WHERE row NOT IN removed ORDER BY row"
         return map(_article, self._connection.execute(query))
 
     def article(self, row: int) -> Article:
@@ -124,16 +184,32 @@ class Database:
 
 def create(folder: Path) -> None:
     folder.mkdir()
-    with closing(sqlite3.connect(folder / FILE_NAME)) as connection:
-        connection.executescript(_SCHEMA)
+    create_file(folder / FILE_NAME, _SCHEMA)
+
+
+def create_file(file: Path, schema: str) -> None:
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(schema)
+
+
+@contextmanager
+def transaction(file: Path) -> Iterator[sqlite3.Connection]:
+    """Whatever is written is committed at the end of the block, or not at all."""
+    address = f"{file.as_uri()}?mode=rw"  # never creates the file
+    with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection, connection:
+        yield connection
 
 
 @contextmanager
 def connect(folder: Path) -> Iterator[Database]:
-    """Whatever is written is committed at the end of the block, or not at all."""
-    address = f"{(folder / FILE_NAME).as_uri()}?mode=rw"  # never creates the file
-    with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection, connection:
+    with transaction(folder / FILE_NAME) as connection:
         yield Database(connection)
+
+
+def _digest(article: Article) -> bytes:
+    values = (article.id, article.title, article.text, article.date)
+    content = "\0".join([*map(str, values), json.dumps(article.fields, sort_keys=True)])
+    return hashlib.sha256(content.encode()).digest()[:16]
 
 
 def _article(columns: tuple[Any, ...]) -> Article:

@@ -1,27 +1,45 @@
-"""The arrays derived from a corpus's articles: one .npy file each, memory-mapped when read."""
+"""The arrays derived from a corpus's articles: one .npy file each, memory-mapped when read.
+
+They lie in folders that never change. A build writes those that differ and shares the others.
+"""
 
 import os
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+import secrets
+import shutil
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from clustering import KeywordTree, Tree
+from clustering import Tree
 from language.counting import TermCounts
+from language.postings import Postings
 from language.vocabulary import Vocabulary
-from nanameyomi.corpus.settings import Settings
+from nanameyomi.corpus.database import Build, Folders
+from nanameyomi.search.index import Part, Variants
+from nanameyomi.search.rewrites import Signatures
+from nanameyomi.search.substrings import Texts
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
+Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrites")
+
+
+@dataclass(frozen=True)
+class Rewrites:
+    signatures: Signatures
+    stories: NDArray[np.int32]  # the first row of each article's story
 
 
 @dataclass(frozen=True)
 class Index:
-    terms: TermCounts
-    tree: Tree
+    terms: TermCounts  # as analysed, before the editor's changes
+    rewrites: Rewrites
+    search: tuple[Part, ...]
+    fitted: Tree  # as it was fitted, from which the editor's changes can always start again
+    tree: Tree  # with those changes, and the articles that are there now
 
 
 def analyzed_text(title: str, text: str) -> str:
@@ -29,50 +47,74 @@ def analyzed_text(title: str, text: str) -> str:
     return f"{title}\n{text}"
 
 
-def fit_tree(
-    terms: TermCounts,
-    settings: Settings,
-    *,
-    max_depth: int | None = None,
-    on_progress: Callable[[float], None] = lambda share_done: None,
-) -> KeywordTree:
-    """The one way from terms to a tree, so that a stored tree and one built on the spot agree."""
-    model = KeywordTree(**asdict(settings), max_depth=max_depth)
-    return model.fit(terms.counts, hints=terms.boilerplate, on_progress=on_progress)
+def save(index: Index, corpus: Path, previous: tuple[Index, Folders] | None) -> Folders:
+    names: dict[int, str] = {}  # of the folders that exist, by the identity of what they hold
+    if previous:
+        names = dict(zip(map(id, _members(previous[0])), previous[1].names(), strict=True))
+    for member in _members(index):
+        if id(member) not in names:
+            names[id(member)] = f"index-{secrets.token_hex(6)}"
+            _write(member, corpus / names[id(member)])
+    terms, rewrites, fitted, tree, *search = (names[id(member)] for member in _members(index))
+    return Folders(terms, rewrites, fitted, tree, tuple(search))
 
 
-def save(index: Index, folder: Path) -> None:
-    folder.mkdir()
-    arrays = {
-        "counts": {part: getattr(index.terms.counts, part) for part in _SPARSE_PARTS},
-        "boilerplate": {part: getattr(index.terms.boilerplate, part) for part in _SPARSE_PARTS},
-        "vocabulary": vars(index.terms.vocabulary),
-        "tree": vars(index.tree),
-    }
-    for group, parts in arrays.items():
-        for part, array in parts.items():
-            with (folder / f"{group}.{part}.npy").open("wb") as file:
-                np.save(file, array, allow_pickle=False)
-                file.flush()
-                os.fsync(file.fileno())  # on disk before the database points here
+def discard_unused(corpus: Path, used: Folders | None) -> None:
+    for folder in corpus.glob("index-*"):
+        if used is None or folder.name not in used.names():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
-def load(folder: Path, n_articles: int) -> Index:
+def load(corpus: Path, build: Build) -> Index:
     """Raises OSError, EOFError or ValueError if a file is missing, cut short or of another size."""
 
-    def array(group: str, part: str) -> NDArray[Any]:
+    def array(folder: str, name: str) -> NDArray[Any]:
         # A plain view, as indexing a `memmap` is several times slower.
-        return np.asarray(np.load(folder / f"{group}.{part}.npy", "r", allow_pickle=False))
+        return np.asarray(np.load(corpus / folder / f"{name}.npy", "r", allow_pickle=False))
 
-    def sparse(group: str, n_columns: int) -> csr_array:
-        parts = tuple(array(group, part) for part in _SPARSE_PARTS)
-        return csr_array(parts, shape=(n_articles, n_columns))
+    def arrays(kind: type[Arrays], folder: str, prefix: str = "") -> Arrays:
+        return kind(*(array(folder, prefix + field.name) for field in fields(kind)))
 
-    vocabulary = Vocabulary(*(array("vocabulary", part.name) for part in fields(Vocabulary)))
-    tree = Tree(*(array("tree", part.name) for part in fields(Tree)))
-    if len(tree.order) != n_articles or tree.branch_offsets[-1] != len(tree):
+    def sparse(name: str, n_columns: int) -> csr_array:
+        parts = tuple(array(folders.terms, f"{name}.{part}") for part in _SPARSE_PARTS)
+        return csr_array(parts, shape=(build.n_rows, n_columns))
+
+    def part(folder: str) -> Part:
+        postings, texts = arrays(Postings, folder, "postings."), arrays(Texts, folder, "texts.")
+        return Part(postings, texts, arrays(Variants, folder, "variants."))
+
+    folders = build.folders
+    vocabulary = arrays(Vocabulary, folders.terms, "vocabulary.")
+    boilerplate = sparse("boilerplate", len(vocabulary.repeats))
+    terms = TermCounts(sparse("counts", len(vocabulary)), vocabulary, boilerplate)
+    fitted, tree = arrays(Tree, folders.fitted), arrays(Tree, folders.tree)
+    if len(tree.order) != build.n_articles or tree.branch_offsets[-1] != len(tree):
         raise ValueError("The tree's arrays disagree in size.")
-    counts = sparse("counts", len(vocabulary))
-    return Index(
-        TermCounts(counts, vocabulary, sparse("boilerplate", len(vocabulary.repeats))), tree
-    )
+    rewrites = arrays(Rewrites, folders.rewrites)
+    return Index(terms, rewrites, tuple(map(part, folders.search)), fitted, tree)
+
+
+def _members(index: Index) -> list[object]:
+    """In the order of `Folders.names`."""
+    return [index.terms, index.rewrites, index.fitted, index.tree, *index.search]
+
+
+def _write(member: object, folder: Path) -> None:
+    folder.mkdir()
+    for name, array in _flatten(member).items():
+        with (folder / f"{name}.npy").open("wb") as file:
+            np.save(file, array, allow_pickle=False)
+            file.flush()
+            os.fsync(file.fileno())  # on disk before the database points here
+
+
+def _flatten(value: Any) -> dict[str, NDArray[Any]]:
+    if isinstance(value, csr_array):
+        return {part: getattr(value, part) for part in _SPARSE_PARTS}
+    flat = {}
+    for name, own in (value._asdict() if isinstance(value, TermCounts) else vars(value)).items():
+        if isinstance(own, np.ndarray):
+            flat[name] = own
+        else:
+            flat |= {f"{name}.{inner}": array for inner, array in _flatten(own).items()}
+    return flat

@@ -51,7 +51,7 @@ def list_corpora() -> Listing:
                     )
                 else:
                     entries.append(Entry(file.parent, name, stored.build()))
-        except sqlite3.Error as error:
+        except (sqlite3.Error, KeyError, TypeError, ValueError) as error:
             unreadable[str(file)] = Problem("unreadable_file", file=str(file), reason=str(error))
     return Listing(
         sorted(entries, key=lambda entry: entry.build.finished, reverse=True), unreadable

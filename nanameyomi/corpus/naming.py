@@ -32,7 +32,7 @@ def name_branches(
         fresh.sort(key=lambda word: (any(word in name for name in names_above), len(word) == 1))
         chosen: list[str] = []
         for word in fresh:
-            if len(chosen) < N_KEYWORDS and not any(_overlap(word, other) for other in chosen):
+            if len(chosen) < N_KEYWORDS and not any(overlap(word, other) for other in chosen):
                 chosen.append(word)
         if not chosen and not tree.is_rest(branch):
             chosen = [f"{vocabulary[tree.rule(branch).terms[0]]} ({len(keywords) + 1})"]
@@ -58,5 +58,5 @@ def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str
         yield max((other for other in shares if word in other and shares[other] >= least), key=len)
 
 
-def _overlap(word: str, other: str) -> bool:
+def overlap(word: str, other: str) -> bool:
     return word in other or other in word

@@ -47,9 +47,13 @@ class VarianceStep:
 
 def explain(corpus: Corpus, row: int) -> list[TopicStep | VarianceStep]:
     """One step for each branch from the main keyword down to the article's leaf."""
-    tree, counts = corpus.tree, corpus.terms.counts[[row]]
+    return explain_route(corpus, corpus.terms.counts[[row]], corpus.tree.leaf_of(row))
+
+
+def explain_route(corpus: Corpus, counts: csr_array, leaf: int) -> list[TopicStep | VarianceStep]:
+    """The same for one row of counts, which the rules send to this leaf."""
     step = _topic_step if corpus.criterion == "topic" else _variance_step
-    return [step(tree, *pair, counts) for pair in pairwise(tree.path(tree.leaf_of(row)))]
+    return [step(corpus.tree, *pair, counts) for pair in pairwise(corpus.tree.path(leaf))]
 
 
 def _topic_step(tree: Tree, parent: int, branch: int, counts: csr_array) -> TopicStep:

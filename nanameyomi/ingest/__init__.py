@@ -8,7 +8,7 @@ from nanameyomi.ingest.articles import (
     as_text,
     read_articles,
 )
-from nanameyomi.ingest.columns import ROLES, Columns
+from nanameyomi.ingest.columns import ROLES, Columns, find_field
 from nanameyomi.ingest.dates import time_of_day
 from nanameyomi.ingest.files import ENCODINGS
 from nanameyomi.ingest.preview import Preview, preview_files
@@ -25,6 +25,7 @@ __all__ = [
     "Reading",
     "Receipt",
     "as_text",
+    "find_field",
     "preview_files",
     "read_articles",
     "time_of_day",

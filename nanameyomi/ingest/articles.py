@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nanameyomi.ingest.columns import ROLES, Columns, guess_columns, named_columns
+from nanameyomi.ingest.columns import ROLES, Columns, find_field, guess_columns, named_columns
 from nanameyomi.ingest.dates import parse_date, time_of_day
 from nanameyomi.ingest.files import find_sources
 from nanameyomi.ingest.receipt import Receipt
@@ -20,6 +20,7 @@ EVERY_LAYOUT = ""
 # The field that keeps a date cell which says more than the day, or no clear day.
 DATE_AS_WRITTEN = "date_as_written"
 
+_WEB_ADDRESS = re.compile(r"https?://[A-Za-z0-9._:-]+(?:[/?#]\S*)?", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -30,6 +31,15 @@ class Article:
     text: str
     date: str | None  # ISO
     fields: dict[str, Any]  # the other columns
+
+    def field(self, use: str) -> str:
+        """Its source, url or translation; empty if it has none."""
+        return as_text(self.fields.get(find_field(use, self.fields) or ""))
+
+    def web_address(self) -> str:
+        """Its url, if that is safe to link to."""
+        url = self.field("url").strip()
+        return url if _WEB_ADDRESS.fullmatch(url) else ""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 # For each role, the likeliest name first.
@@ -23,6 +23,15 @@ _NAMES = {
         id 記事id articleid docid 記事番号 管理番号 番号 no uid guid
     """,
 }
+# Columns that stay among an article's fields, but that the product knows a use for.
+_FIELD_NAMES = {
+    "source": """
+        source 出典 媒体 媒体名 配信元 提供元 発行元 掲載紙 紙名 新聞 メディア outlet publisher
+        publication media newspaper site
+    """,
+    "url": "url link リンク 記事url permalink",
+    "translation": "translation 翻訳 訳文 対訳 英訳 和訳",
+}
 _NAME_LISTS = {role: names.split() for role, names in _NAMES.items()}
 ROLES = tuple(_NAMES)
 
@@ -38,6 +47,12 @@ def named_columns(columns: Sequence[str]) -> Columns:
         role: next((by_key[name] for name in names if name in by_key), None)
         for role, names in _NAME_LISTS.items()
     }
+
+
+def find_field(use: str, columns: Iterable[str]) -> str | None:
+    """The column that holds the source, the url or the translation."""
+    by_key = {_key(column): column for column in columns}
+    return next((by_key[name] for name in _FIELD_NAMES[use].split() if name in by_key), None)
 
 
 def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Columns:

@@ -15,6 +15,7 @@ class Receipt:
     n_skipped: int = 0
     notes: list[Message] = field(default_factory=list)
     n_unlisted_notes: int = 0
+    outcome: list[Message] = field(default_factory=list)  # for the tree that took the articles in
 
     def note(self, key: str, **details: Any) -> None:
         if len(self.notes) < MAX_NOTES:
@@ -33,8 +34,8 @@ class Receipt:
         return Problem("no_articles")
 
     def messages(self) -> list[Message]:
-        """The totals, and then the notes."""
+        """The totals, the outcome, and then the notes."""
         counts = {"n_added": self.n_added, "n_known": self.n_known, "n_skipped": self.n_skipped}
         totals = Message("receipt", {"n_rows": sum(counts.values()), **counts})
         more = [Message("more_notes", {"n_notes": self.n_unlisted_notes})]
-        return [totals, *self.notes, *(more if self.n_unlisted_notes else [])]
+        return [totals, *self.outcome, *self.notes, *(more if self.n_unlisted_notes else [])]

@@ -1,7 +1,5 @@
 """A comparison as rows and tables, for the command line and the page alike."""
 
-import csv
-import io
 import math
 from typing import Any, NamedTuple
 
@@ -93,17 +91,3 @@ def _numbers(figures: Figures) -> Row:
         name: None if math.isnan(value) else round(value, 6)
         for name, value in figures._asdict().items()
     }
-
-
-def to_csv(rows: list[Row]) -> bytes:
-    """For spreadsheets: with the mark that Excel needs for UTF-8, and with no cell a formula."""
-
-    def inert(cell: Any) -> Any:
-        is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
-        return f"'{cell}" if is_formula else cell
-
-    file = io.StringIO()
-    csv.writer(file).writerows(
-        [[*rows[0]], *([*map(inert, row.values())] for row in rows)] if rows else []
-    )
-    return file.getvalue().encode("utf-8-sig")

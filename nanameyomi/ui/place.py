@@ -7,8 +7,9 @@ from typing import Any
 import streamlit as st
 
 from clustering import ROOT
-from nanameyomi.corpus.corpus import Corpus, open_shared
+from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus.shared import open_shared
 from nanameyomi.ui.shell import SKIM_PAGE
 from nanameyomi.ui.text import Text
 

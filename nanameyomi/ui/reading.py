@@ -1,6 +1,5 @@
 """The headline list, and the open article with its highlights and reasons."""
 
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,20 +10,16 @@ from language.lead import headline_and_lead
 from nanameyomi.corpus.index import analyzed_text
 from nanameyomi.corpus.reasons import TopicStep, VarianceStep, explain
 from nanameyomi.ingest import DATE_AS_WRITTEN, Article, as_text, time_of_day
-from nanameyomi.segments import corrections
+from nanameyomi.segments.outline import MAX_LENGTH, Part, outline
 from nanameyomi.ui.labels import Labels, page_of
-from segmentation import AnalysedText, default_model, describe_paragraphs
-from segmentation.labelled import UNNAMED, LabelledText, make_example
 
 HEADLINES_PER_PAGE = 40
 PLAIN, SUB, MAIN = 0, 1, 2  # how a stretch of text is marked; the higher wins where they overlap
 
 _MARKED_TERMS_PER_STEP = 3
-_FOLDABLE_LENGTHS = range(800, 50_000)  # characters; a longer article would hold up the click
+_FOLDABLE_LENGTHS = range(800, MAX_LENGTH)
 _MAX_NEAR_MISSES = 8
 _MAX_SHORT_FIELD = 80
-
-_analyse = lru_cache(8)(AnalysedText)
 
 
 def headlines(labels: Labels, node: int, row: int) -> list[dict[str, Any]]:
@@ -67,9 +62,9 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
 
 def _paragraphs(text: str, marks: NDArray[np.int64]) -> list[dict[str, Any]]:
     """Each in three parts, the middle one its key sentence. All the parts add up to the text."""
-    outline = _outline(text, corrections.find(text)) if len(text) in _FOLDABLE_LENGTHS else []
-    outline = outline or [([], 0, 0, len(text))]
-    edges = [0, *(start for _, start, _, _ in outline[1:]), len(text)]
+    parts = outline(text) if len(text) in _FOLDABLE_LENGTHS else []
+    parts = parts if len(parts) > 1 else [Part([], 0, 0, len(text))]
+    edges = [0, *(part.start for part in parts[1:]), len(text)]
     return [
         {
             "keywords": keywords,
@@ -79,21 +74,8 @@ def _paragraphs(text: str, marks: NDArray[np.int64]) -> list[dict[str, Any]]:
             ],
         }
         for (keywords, _, key_start, key_stop), (start, stop) in zip(
-            outline, pairwise(edges), strict=True
+            parts, pairwise(edges), strict=True
         )
-    ]
-
-
-def _outline(text: str, correction: LabelledText | None) -> list[tuple[list[str], int, int, int]]:
-    """The keywords, start and key sentence of each semantic paragraph, if there are several."""
-    analysed, model = _analyse(text), default_model()
-    if correction:
-        cuts = make_example(correction, analysed, correction.answers[UNNAMED]).truth
-    else:
-        cuts = model.cuts(model.scores(analysed))
-    return [
-        (paragraph.keywords, paragraph.start, *analysed.sentences[paragraph.key_sentence][:2])
-        for paragraph in (describe_paragraphs(analysed, cuts) if cuts.any() else [])
     ]
 
 
@@ -118,7 +100,7 @@ def _marks(
 
     whole = analyzed_text(article.title, article.text)
     marks = np.full(len(whole), PLAIN)
-    for start, stop, term in corpus.terms.vocabulary.mentions(whole):
+    for start, stop, term in corpus.contents.glossary.mentions(whole):
         if term in mark_of:
             marks[start:stop] = np.maximum(marks[start:stop], mark_of[term])
     return marks[: len(article.title)], marks[len(whole) - len(article.text) :]

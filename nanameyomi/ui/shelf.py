@@ -5,7 +5,7 @@ from datetime import datetime
 import streamlit as st
 
 from nanameyomi.corpus import jobs, library
-from nanameyomi.corpus.corpus import release_shared
+from nanameyomi.corpus.shared import release_shared
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.place import open_corpus
 from nanameyomi.ui.progress import follow

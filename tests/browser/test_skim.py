@@ -110,8 +110,8 @@ def test_switching_corpus_and_a_link_to_one_that_is_gone(page, build, write_json
 
 
 def test_an_unforeseen_error_shows_no_traceback(page, corpus):
-    (corpus.entry.folder / corpus.entry.build.index / "tree.order.npy").write_bytes(
-        (corpus.entry.folder / corpus.entry.build.index / "tree.order.npy").read_bytes()[:128]
+    (corpus.entry.folder / corpus.entry.build.folders.tree / "order.npy").write_bytes(
+        (corpus.entry.folder / corpus.entry.build.folders.tree / "order.npy").read_bytes()[:128]
         + b"\x7f" * 1200
     )
     page.goto(f"/?corpus={corpus.entry.id}&node=1")

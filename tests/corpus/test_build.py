@@ -90,13 +90,13 @@ def test_rebuilding_changes_the_tree_and_keeps_no_pile_of_indexes(build):
     corpus = Corpus.open(library.get("news"))
     assert (corpus.criterion, corpus.entry.id) == ("variance", entry.id)
     assert corpus.entry.build.effort["n_articles"] == 150
-    assert len(list(entry.folder.glob("index-*"))) == 2
+    assert len(list(entry.folder.glob("index-*"))) == 5  # terms, rewrites, search and two trees
 
 
 @pytest.mark.parametrize("kept_bytes", [0, 200])
 def test_a_damaged_index_is_named_and_a_rebuild_mends_it(build, kept_bytes):
     entry = build().entry
-    damaged = entry.folder / entry.build.index / "counts.indices.npy"
+    damaged = entry.folder / entry.build.folders.terms / "counts.indices.npy"
     damaged.write_bytes(damaged.read_bytes()[:kept_bytes])
     with pytest.raises(Problem, match="rebuild"):
         Corpus.open(entry)

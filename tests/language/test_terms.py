@@ -97,12 +97,9 @@ def test_workers_and_batch_sizes_do_not_change_the_counts(sample_rows, monkeypat
     texts = [row["text"] for row in sample_rows]
     alone = count_terms(texts)
     monkeypatch.setattr(batches, "CHARACTERS_PER_BATCH", 2000)
-    progress = []
-    shared = count_terms(texts, progress.append)
+    shared = count_terms(texts)
     assert (alone.counts != shared.counts).nnz == 0
     assert np.array_equal(alone.vocabulary.keys, shared.vocabulary.keys)
-    assert len(progress) > 10
-    assert progress[-1] == sum(map(len, texts))
 
 
 def test_a_line_that_would_crash_mecab():

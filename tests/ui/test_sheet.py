@@ -5,7 +5,7 @@ import json
 import plotly.graph_objects as go
 import pytest
 
-from nanameyomi.segments import reports
+from nanameyomi.exports.spreadsheets import to_csv
 from nanameyomi.ui.segment.labels import cue_label
 from nanameyomi.ui.segment.sheet import Sheet, describe
 from nanameyomi.ui.segment.sources import samples
@@ -66,5 +66,5 @@ def test_one_sentence_and_no_boundary():
 def test_users_text_stays_text_in_charts_and_spreadsheets():
     shown = view(example("<b>猫</b>だ。<a href=x>猫</a>だ。"), HAND_MODEL)
     assert "<a" not in json.dumps(shown["charts"]) and "&lt;a" in json.dumps(shown["charts"])
-    table = reports.to_csv([{"title": "=1+1", "id": " @a", "recall": -0.5}]).decode("utf-8-sig")
+    table = to_csv([{"title": "=1+1", "id": " @a", "recall": -0.5}]).decode("utf-8-sig")
     assert [*csv.reader(io.StringIO(table))][1] == ["'=1+1", "' @a", "-0.5"]

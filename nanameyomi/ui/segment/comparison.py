@@ -6,6 +6,7 @@ from functools import lru_cache
 import pandas as pd
 import streamlit as st
 
+from nanameyomi.exports.spreadsheets import to_csv
 from nanameyomi.messages import Message
 from nanameyomi.segments import models, reports
 from nanameyomi.segments.study import Comparison, Study
@@ -119,7 +120,7 @@ def _show_results(bench: Bench, comparison: Comparison, text: Text) -> None:
 @lru_cache(1)
 def _exports(comparison: Comparison) -> dict[str, bytes]:
     rows = {"summary": reports.summary_rows(comparison), "texts": reports.text_rows(comparison)}
-    return {name: reports.to_csv(own) for name, own in rows.items()}
+    return {name: to_csv(own) for name, own in rows.items()}
 
 
 def _name(result: Result, text: Text) -> str:

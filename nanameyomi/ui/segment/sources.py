@@ -75,7 +75,7 @@ def _follow_link(bench: Bench, entries: dict[str, Entry]) -> None:
     corpus, written = (st.query_params.pop(key, "") for key in ("corpus", "article"))
     if (
         corpus in entries
-        and (row := number_below(written, entries[corpus].build.n_articles)) is not None
+        and (row := number_below(written, entries[corpus].build.n_rows)) is not None
     ):
         bench.chosen |= {"source": corpus, f"text-{corpus}": row}
         st.session_state[f"segment-find-{corpus}"] = ""

@@ -1,0 +1,54 @@
+"""A batch of texts as one array of tokens, from which phrases and search words are both read."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.lexicon import Lexicon
+from language.normalize import LINE_END, fold, prepare
+from language.strings import offsets_of
+
+# Folding leaves none in a text, so nothing can match across two texts.
+TEXT_END = "\0"
+# Rules look at a noun's neighbours. Sentence ends after each text keep them inside that text.
+_PADDING = 3
+
+_lexicon = cache(Lexicon)
+_lexicon_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Tokens:
+    text: str  # the folded texts, each followed by `TEXT_END` and some blanks
+    table: NDArray[np.void]  # of `lexicon.TOKEN`
+    offsets: NDArray[np.intp]  # (n_tokens + 1,), into `text`
+    text_starts: NDArray[np.intp]  # (n_texts + 1,)
+    headline_stops: NDArray[np.intp]
+
+    def variants(self) -> set[tuple[int, str]]:
+        """The key of each Japanese word that is not in its standard spelling, with both forms."""
+        table, known = self.table, _lexicon().variants
+        unusual = np.unique(table["spelling"][table["spelling"] != table["key"]])
+        return {pair for spelling in unusual.tolist() for pair in known.get(spelling, ())}
+
+
+def tokenize(texts: Sequence[str]) -> Tokens:
+    """The first line of each text is taken for its headline."""
+    lines = [text.partition("\n") for text in texts]
+    pairs = [(fold(first), fold(end + others)) for first, end, others in lines]
+    folded = [headline + body for headline, body in pairs]
+    prepared = [prepare(text) + LINE_END * _PADDING for text in folded]
+    with _lexicon_lock:
+        table = _lexicon().tokenize(prepared)
+    text_starts = offsets_of(np.array([len(text) for text in prepared]))
+    return Tokens(
+        text=TEXT_END.ljust(_PADDING).join([*folded, ""]),
+        table=table,
+        offsets=offsets_of(table["length"]),
+        text_starts=text_starts,
+        headline_stops=text_starts[:-1] + np.array([len(headline) for headline, _ in pairs], int),
+    )

@@ -1,0 +1,86 @@
+"""What `search`, `similar` and `rewrites` print."""
+
+from pathlib import Path
+
+import numpy as np
+
+from language.lead import headline_and_lead
+from nanameyomi.cli.output import print_json, print_row, tell
+from nanameyomi.corpus import library, marks
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.neighbours import Subject
+from nanameyomi.corpus.selection import Scope, Selection, select
+from nanameyomi.ingest import Article, Reading, Receipt, read_articles
+from nanameyomi.messages import Problem
+from nanameyomi.search.excerpts import hit_spans, snippet
+from nanameyomi.search.index import best_rows
+
+_SNIPPET_LENGTH = 60
+_N_SHARED = 5
+
+
+def open_selection(name: str, scope: Scope) -> tuple[Selection, marks.Marks]:
+    entry = library.get(name)
+    corpus, own = Corpus.open(entry), marks.load(entry.folder, entry.build.n_rows)
+    for column, _ in scope.where:
+        if column not in (columns := corpus.contents.facets.columns):
+            listed = ", ".join(f'"{own}"' for own in columns)
+            raise Problem("no_such_column", file=name, column=column, columns=listed)
+    return select(corpus, scope, own), own
+
+
+def print_hits(name: str, scope: Scope, top: int, *, as_json: bool) -> None:
+    selection, _ = open_selection(name, scope)
+    if (hits := selection.hits) is None:
+        raise Problem("empty_query")
+    rows = best_rows(hits.scores, np.flatnonzero(selection.is_selected), top).tolist()
+    for row, article in zip(rows, selection.corpus.articles(rows), strict=True):
+        start, stop = snippet(article.text, hit_spans(article.text, hits), _SNIPPET_LENGTH)
+        line = _describe(article, float(hits.scores[row]))
+        line |= {"snippet": article.text[start:stop], "is_full": bool(hits.is_full[row])}
+        if as_json:
+            print_json(line)
+        else:
+            print_row(*(line[key] for key in ("id", "score", "title", "snippet")))
+
+
+def print_similar(
+    name: str, path: Path, reading: Reading, top: int, *, by_tree: bool, as_json: bool
+) -> None:
+    corpus, receipt = Corpus.open(library.get(name)), Receipt()
+    articles = list(read_articles([(path.name or str(path), path)], reading, receipt))
+    if not articles:
+        raise receipt.why_empty()
+    for note in receipt.notes:
+        tell(note.text())
+    for article in articles:
+        subject = Subject(corpus, article.title, article.text)
+        near = subject.nearest_by_descent(top).neighbours if by_tree else subject.nearest(top)
+        found = corpus.articles(row for row, _ in near)
+        hits = [_describe(own, score) for own, (_, score) in zip(found, near, strict=True)]
+        if as_json:
+            print_json({"id": article.id, "hits": hits})
+            continue
+        print_row(article.id, _headline(article), " > ".join(corpus.path_names(subject.leaf)))
+        for hit, (row, _) in zip(hits, near, strict=True):
+            print_row("", *hit.values(), " ".join(subject.shared_keywords(row, _N_SHARED)))
+
+
+def print_rewrites(name: str, *, as_json: bool) -> None:
+    contents = Corpus.open(library.get(name)).contents
+    rewritten = np.flatnonzero(contents.is_present & (contents.n_versions > 1))
+    for first in contents.ranked_stories(rewritten).tolist():
+        versions = contents.articles(contents.versions(first))
+        ids, title = [own.id for own in versions], _headline(versions[0])
+        if as_json:
+            print_json({"ids": ids, "title": title})
+        else:
+            print_row(len(ids), title, *ids)
+
+
+def _describe(article: Article, score: float) -> dict[str, object]:
+    return {"id": article.id, "score": round(score, 4), "title": _headline(article)}
+
+
+def _headline(article: Article) -> str:
+    return article.title.strip() or headline_and_lead("", article.text)[0]

@@ -1,0 +1,78 @@
+"""A build's articles and indexes, apart from any tree. What is costly is made on first use."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.typicality import Typicality
+from nanameyomi.corpus import database
+from nanameyomi.corpus.facets import Facets
+from nanameyomi.corpus.glossary import Glossary
+from nanameyomi.corpus.index import Index
+from nanameyomi.corpus.library import Entry
+from nanameyomi.ingest import Article, find_field
+from nanameyomi.search.index import SearchIndex
+from nanameyomi.search.parallel import TranslationMemory
+from nanameyomi.search.ranking import Hits, search
+
+
+class Contents:
+    """Arrays are by row, and cover removed articles too."""
+
+    def __init__(self, entry: Entry, stored: Index) -> None:
+        build = entry.build
+        self.entry = entry
+        self.index = SearchIndex(stored.search)
+        self.glossary = Glossary(stored.terms.vocabulary, build.edits)
+        counts = self.glossary.apply(stored.terms.counts, self.index.occurrences)
+        self.terms = stored.terms._replace(counts=counts)
+        self.stories = stored.rewrites.stories
+        self.is_present = np.zeros(build.n_rows, np.bool_)
+        self.is_present[stored.tree.order] = True
+        self.is_new = np.arange(build.n_rows) >= build.first_new
+
+    def articles(self, rows: Iterable[int]) -> list[Article]:
+        with database.connect(self.entry.folder) as stored:
+            return [stored.article(int(row)) for row in rows]
+
+    def ids(self) -> list[str]:
+        with database.connect(self.entry.folder) as stored:
+            return stored.ids()
+
+    def search(self, query: str) -> Hits:
+        return search(self.index, query, self.is_present, self.glossary.synonyms)
+
+    def versions(self, row: int) -> list[int]:
+        """The articles that tell the same story, this one included, in import order."""
+        return np.flatnonzero((self.stories == self.stories[row]) & self.is_present).tolist()
+
+    def ranked_stories(self, ranked: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The first row of each story among these, in their order."""
+        place = np.arange(len(ranked))
+        first = np.full(len(self.stories), len(ranked))
+        np.minimum.at(first, self.stories[ranked], place)
+        return np.compress(first[self.stories[ranked]] == place, ranked)
+
+    @cached_property
+    def n_versions(self) -> NDArray[np.intp]:
+        counts = np.bincount(self.stories[self.is_present], minlength=len(self.stories))
+        return counts[self.stories]
+
+    @cached_property
+    def typicality(self) -> Typicality:
+        return Typicality(self.terms.counts)
+
+    @cached_property
+    def facets(self) -> Facets:
+        with database.connect(self.entry.folder) as stored:
+            return Facets(stored.particulars(len(self.stories)))
+
+    @cached_property
+    def translations(self) -> TranslationMemory:
+        name = find_field("translation", self.facets.columns)
+        column = self.facets.columns[name] if name else None
+        rows = np.flatnonzero((column.codes >= 0) & self.is_present).tolist() if column else []
+        articles = zip(rows, self.articles(rows), strict=True)
+        return TranslationMemory((row, own.text, own.field("translation")) for row, own in articles)

@@ -1,0 +1,38 @@
+"""What an editor has changed in a corpus's vocabulary. Each edit is kept, to be undone."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+Kind = Literal["ban", "merge", "compound", "rename"]
+MAX_WORD_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A branch, known by its number in one tree and by its articles in any other."""
+
+    fitted: str  # the folder of the tree in which it is `node`
+    node: int
+    size: int
+    sample: tuple[int, ...]  # of its rows
+    n_rows: int  # in the corpus at the time
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`words` are as typed. A merge shows the first; a rename has the new name, then the old."""
+
+    kind: Kind
+    words: tuple[str, ...]
+    anchor: Anchor | None = None  # of a rename
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        own = stored["anchor"]
+        anchor = Anchor(**own | {"sample": tuple(own["sample"])}) if own else None
+        return cls(stored["kind"], tuple(stored["words"]), anchor)
+
+
+def word_edits(edits: tuple[Edit, ...]) -> tuple[Edit, ...]:
+    """Those that change the counts."""
+    return tuple(edit for edit in edits if edit.kind != "rename")

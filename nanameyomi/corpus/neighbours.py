@@ -1,0 +1,79 @@
+"""Sets a text beside a corpus: its way down the tree, and the articles nearest to it."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from clustering import route, weighting
+from language.phrases import find_phrases
+from language.postings import find_words
+from language.tokens import tokenize
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.index import analyzed_text
+from nanameyomi.corpus.naming import overlap
+from nanameyomi.search.excerpts import find_spans
+from nanameyomi.search.similar import Neighbour, Probe, nearest
+
+
+class Descent(NamedTuple):
+    neighbours: list[Neighbour]
+    node: int  # whose articles were compared
+
+
+class Subject:
+    def __init__(self, corpus: Corpus, title: str, text: str, row: int | None = None) -> None:
+        """`row` is for an article of the corpus, which is then no neighbour of itself."""
+        self._corpus, self._row = corpus, row
+        self._text = analyzed_text(title, text)
+        tokens = tokenize([self._text])
+        self._phrases, words = find_phrases(tokens), find_words(tokens)
+        # A word belongs to the last passage that starts at or before it.
+        is_own = np.append(True, ~corpus.terms.vocabulary.is_boilerplate(self._phrases))
+        passage = np.searchsorted(self._phrases.passage_start, words.start, side="right")
+        self._probe = Probe.of(corpus.contents.index, words, is_own[passage])
+        self._is_allowed = corpus.contents.is_present
+        if row is not None:
+            self._is_allowed = self._is_allowed & (np.arange(len(self._is_allowed)) != row)
+
+    def nearest(self, n: int) -> list[Neighbour]:
+        return nearest(self._corpus.contents.index, self._probe, n, self._is_allowed)
+
+    def nearest_by_descent(self, n: int) -> Descent:
+        """Tanaka's search: only its leaf is compared, or the lowest node above with enough rows."""
+        tree = self._corpus.tree
+        path = tree.path(self.leaf)
+        node = next((own for own in reversed(path) if tree.size(own) > n), path[0])
+        index, among = self._corpus.contents.index, np.sort(tree.rows(node))
+        return Descent(nearest(index, self._probe, n, self._is_allowed, among), node)
+
+    @cached_property
+    def counts(self) -> csr_array:
+        """One row, over the corpus's terms."""
+        terms = self._corpus.terms
+        if self._row is not None:
+            return terms.counts[[self._row]]
+        found = terms.vocabulary.counted_terms(self._phrases)
+        own, counts = np.unique(found[found >= 0], return_counts=True)
+        row = csr_array((counts, own, [0, len(own)]), shape=(1, len(terms.vocabulary)))
+        return self._corpus.contents.glossary.apply(
+            row, lambda strings: np.array([len(find_spans(self._text, strings))])
+        )
+
+    @cached_property
+    def leaf(self) -> int:
+        return int(route(self._corpus.tree, self._corpus.criterion, self.counts)[0])
+
+    def shared_keywords(self, row: int, n: int) -> list[str]:
+        """The terms that it has in common with an article, the most telling first."""
+        terms, rarity = self._corpus.terms, self._corpus.contents.typicality.rarity
+        both = self.counts.minimum(terms.counts[[row]])
+        merit = weighting.strength(both.data) * rarity[both.indices]
+        words = [terms.vocabulary[term] for term in both.indices[np.argsort(-merit, stable=True)]]
+        chosen: list[str] = []
+        for word in words[: 5 * n]:
+            whole = max((other for other in words[: 5 * n] if word in other), key=len)
+            if not any(overlap(whole, other) for other in chosen):
+                chosen.append(whole)
+        return chosen[:n]

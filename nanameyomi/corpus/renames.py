@@ -1,0 +1,35 @@
+"""Finds the branch that an editor named, in the same tree or in a rebuilt one."""
+
+import numpy as np
+
+from clustering import ROOT, Tree
+from nanameyomi.corpus.database import Build
+from nanameyomi.corpus.edits import Anchor
+
+_MAX_SAMPLE = 200
+# A name passes to a branch with which the old one shares this much of all that either has.
+_MIN_OVERLAP = 0.5
+
+
+def anchor_of(tree: Tree, build: Build, node: int) -> Anchor:
+    rows = np.sort(tree.rows(node))
+    sample = tuple(rows[:: 1 + len(rows) // _MAX_SAMPLE].tolist())
+    return Anchor(build.folders.fitted, node, len(rows), sample, build.n_rows)
+
+
+def find_node(tree: Tree, build: Build, anchor: Anchor) -> int | None:
+    if anchor.fitted == build.folders.fitted:
+        return anchor.node
+    is_sampled = np.zeros(build.n_rows, np.bool_)
+    is_sampled[list(anchor.sample)] = True
+    sizes = tree.count(np.arange(build.n_rows) < anchor.n_rows)
+    shared = np.minimum(tree.count(is_sampled) * anchor.size / max(len(anchor.sample), 1), sizes)
+    overlap = shared / np.maximum(sizes + anchor.size - shared, 1)
+    overlap[ROOT] = 0
+    return int(overlap.argmax()) if overlap.max() >= _MIN_OVERLAP else None
+
+
+def given_names(tree: Tree, build: Build) -> dict[int, str]:
+    """By node. Of two names for one branch, the later holds."""
+    named = ((find_node(tree, build, own.anchor), own) for own in build.edits if own.anchor)
+    return {node: edit.words[0] for node, edit in named if node is not None}

@@ -1,0 +1,88 @@
+"""How many articles there are over time, and which keywords are rising."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import xlogy
+
+from clustering import weighting
+from language.counting import TermCounts
+from nanameyomi.corpus.naming import overlap
+
+Days = NDArray[np.datetime64]
+Unit = Literal["day", "week", "month", "year"]
+
+_MAX_BARS = 72
+_MONDAY = np.datetime64("2024-01-01")
+_RECENT_SHARE = 0.15
+_MIN_RISE = 2  # times its earlier share of the articles
+_MIN_SURPRISE = 3.84  # G² that chance passes once in twenty times
+_N_CANDIDATES = 200
+
+
+class Timeline(NamedTuple):
+    unit: Unit
+    edges: Days  # each bar's first day, and the day after the last bar
+    counts: NDArray[np.intp]
+
+
+class Rise(NamedTuple):
+    word: str
+    n_now: int  # articles
+    n_before: int
+
+
+def timeline(days: Days) -> Timeline | None:
+    """In the finest unit that a small chart can show. None if no article has a date."""
+    days = np.sort(days[~np.isnat(days)])
+    if not len(days):
+        return None
+    first, last, week = days[0], days[-1], np.timedelta64(7, "D")
+    choices: dict[Unit, Days] = {
+        "day": np.arange(first, min(last, first + _MAX_BARS) + 2),
+        "week": np.arange(first - (first - _MONDAY) % week, last + week + 1, week),
+        "month": np.arange(first.astype("M8[M]"), last.astype("M8[M]") + 2),
+        "year": np.arange(first.astype("M8[Y]"), last.astype("M8[Y]") + 2),
+    }
+    unit = next(own for own, edges in choices.items() if len(edges) <= _MAX_BARS or own == "year")
+    edges = choices[unit].astype("M8[D]")
+    return Timeline(unit, edges, np.diff(np.searchsorted(days, edges)))
+
+
+def recent_start(line: Timeline) -> np.datetime64:
+    """The first day of the last bars, which together have a fair share of the articles."""
+    from_end = np.cumsum(line.counts[::-1])
+    return np.datetime64(line.edges[-2 - np.argmax(from_end >= _RECENT_SHARE * from_end[-1])])
+
+
+def rising(
+    terms: TermCounts, now: NDArray[np.int64], before: NDArray[np.int64], n: int
+) -> list[Rise]:
+    """Terms by the likelihood ratio of their shares of the articles in two sets of rows."""
+    if not (len(now) and len(before)):
+        return []
+    n_now, n_before = (weighting.article_frequency(terms.counts[rows]) for rows in (now, before))
+    risen = np.flatnonzero((n_now >= 2) & (n_now * len(before) > _MIN_RISE * n_before * len(now)))
+    n_now, n_before = n_now[risen], n_before[risen]
+    pooled = _log_likelihood(n_now + n_before, len(now) + len(before))
+    surprise = 2 * (
+        _log_likelihood(n_now, len(now)) + _log_likelihood(n_before, len(before)) - pooled
+    )
+    merit = surprise * (1 - terms.vocabulary.verb_share[risen]) ** 2
+    best = np.argsort(-merit, stable=True)[:_N_CANDIDATES]
+    found = [
+        Rise(terms.vocabulary[risen[place]], int(n_now[place]), int(n_before[place]))
+        for place in best[merit[best] >= _MIN_SURPRISE]
+    ]
+    chosen: list[Rise] = []
+    for rise in found:
+        around = [own for own in found if rise.word in own.word and own.n_now >= 0.6 * rise.n_now]
+        whole = max(around, key=lambda own: len(own.word))
+        if len(whole.word) > 1 and not any(overlap(whole.word, own.word) for own in chosen):
+            chosen.append(whole)
+    return chosen[:n]
+
+
+def _log_likelihood(n_with: NDArray[np.intp], n: int) -> NDArray[np.float64]:
+    return np.asarray(xlogy(n_with, n_with / n) + xlogy(n - n_with, 1 - n_with / n))

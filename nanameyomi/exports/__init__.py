@@ -1,0 +1,1 @@
+"""What leaves the tool as a file: the briefing, tables of articles, and the tree."""

@@ -1,0 +1,50 @@
+"""Articles as the rows of a table, with their keyword paths and marks."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.marks import Marks
+from nanameyomi.exports.spreadsheets import Row
+from nanameyomi.ingest import as_text
+from nanameyomi.messages import Message
+
+_COLUMNS = (
+    "id", "date", "title", "main_keyword", "path", "read", "starred", "tags", "note", "versions",
+    "text",
+)  # fmt: skip
+
+
+def article_rows(
+    corpus: Corpus, marks: Marks, is_selected: NDArray[np.bool_], language: str
+) -> Iterator[Row]:
+    """In the tree's reading order, so that a branch's articles stand together."""
+    tree = corpus.tree.narrowed(is_selected)
+    header = [Message(f"column_{name}").text(language) for name in _COLUMNS]
+    names = cache(lambda leaf: corpus.path_names(leaf, language))
+    rows, leaves = tree.order.tolist(), tree.leaves().tolist()
+    for row, leaf, article in zip(rows, leaves, corpus.articles(rows), strict=True):
+        pick, path = marks.pick(row), names(leaf)
+        cells = (
+            article.id,
+            date.fromisoformat(article.date) if article.date else None,
+            article.title,
+            path[0],
+            " > ".join(path),
+            int(marks.is_read[row]),
+            int(pick.is_starred),
+            " ".join(pick.tags),
+            pick.note,
+            int(corpus.contents.n_versions[row]),
+            article.text,
+        )
+        own: Row = dict(zip(header, cells, strict=True))
+        for name, value in article.fields.items():
+            while name in own:
+                name += " (column)"
+            own[name] = as_text(value)
+        yield own

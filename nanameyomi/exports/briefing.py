@@ -1,0 +1,101 @@
+"""Gathers an editor's picks under their keywords, with an account of what went unread."""
+
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import urlsplit
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering import ROOT
+from language.lead import headline_and_lead
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.marks import Marks, Pick
+from nanameyomi.segments.outline import key_sentences
+
+_N_KEY_SENTENCES = 3
+_N_UNOPENED = 4
+
+
+@dataclass(frozen=True)
+class Item:
+    row: int
+    id: str
+    headline: str
+    date: str
+    source: str
+    url: str  # http or https, or empty
+    path: list[str]  # its sub keywords
+    key_sentences: list[str]
+    n_rewrites: int
+    pick: Pick
+
+
+@dataclass(frozen=True)
+class Section:
+    keyword: str
+    items: list[Item]
+
+
+@dataclass(frozen=True)
+class Coverage:
+    node: int
+    keyword: str
+    n_articles: int
+    n_unread: int
+    unopened: list[tuple[str, int]]  # its largest branches of which nothing was read, with sizes
+
+
+@dataclass(frozen=True)
+class Briefing:
+    corpus: str
+    day: date
+    sections: list[Section]
+    total: Coverage
+    coverage: list[Coverage]  # of the main branches, the most unread first
+
+
+def gather(corpus: Corpus, marks: Marks, is_selected: NDArray[np.bool_], language: str) -> Briefing:
+    """The picks among the selected articles, and the reading of all those."""
+    tree = corpus.tree.narrowed(is_selected)
+    n_read = tree.count(marks.is_read)
+
+    def cover(node: int) -> Coverage:
+        unopened = [own for own in tree.branches(node) if tree.size(own) and not n_read[own]]
+        largest = sorted(unopened, key=tree.size, reverse=True)[:_N_UNOPENED]
+        named = [(corpus.name(own, language), tree.size(own)) for own in largest]
+        size = tree.size(node)
+        return Coverage(node, corpus.name(node, language), size, size - int(n_read[node]), named)
+
+    picks = tree.narrowed(marks.picked())
+    leaf_of = dict(zip(picks.order.tolist(), picks.leaves().tolist(), strict=True))
+
+    def item(row: int) -> Item:
+        return _item(corpus, row, corpus.path_names(leaf_of[row], language)[1:], marks.pick(row))
+
+    sections = [
+        Section(corpus.name(main, language), [*map(item, picks.rows(main).tolist())])
+        for main in picks.branches(ROOT) or [ROOT]
+        if picks.size(main)
+    ]
+    coverage = [cover(main) for main in tree.branches(ROOT) if tree.size(main)]
+    coverage.sort(key=lambda own: -own.n_unread)
+    return Briefing(corpus.entry.name, date.today(), sections, cover(ROOT), coverage)
+
+
+def _item(corpus: Corpus, row: int, path: list[str], pick: Pick) -> Item:
+    (article,) = corpus.articles([row])
+    headline, _ = headline_and_lead(article.title, article.text)
+    sentences = key_sentences(article.text, corpus.contents.glossary.mentions, _N_KEY_SENTENCES)
+    return Item(
+        row=row,
+        id=article.id,
+        headline=headline,
+        date=article.date or "",
+        source=article.field("source") or urlsplit(article.web_address()).netloc,
+        url=article.web_address(),
+        path=path,
+        key_sentences=[sentence for sentence in sentences if sentence != headline],
+        n_rewrites=int(corpus.contents.n_versions[row]) - 1,
+        pick=pick,
+    )

@@ -1,0 +1,40 @@
+"""The tree as plain data. Nodes are listed, not nested, since a spine can run a thousand deep."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from clustering import ROOT, Tree
+from nanameyomi.corpus.corpus import Corpus
+
+
+def describe_nodes(
+    corpus: Corpus, tree: Tree, max_depth: int | None = None
+) -> Iterator[dict[str, Any]]:
+    """In reading order. The tree is the corpus's, or that narrowed to some of its rows."""
+    ids = corpus.contents.ids()
+    value, kind = ("weight", int) if corpus.criterion == "topic" else ("threshold", float)
+    for node, depth in tree.walk():
+        if max_depth is not None and depth > max_depth:
+            continue
+        rule = tree.rule(node)
+        yield {
+            "node": node,
+            "parent": None if node == ROOT else tree.parent(node),
+            "depth": depth,
+            "name": corpus.name(node),
+            "keywords": corpus.keywords(node),
+            "n_articles": tree.size(node),
+            "rule": [
+                {"term": corpus.terms.vocabulary[term], value: kind(number)}
+                for term, number in zip(rule.terms.tolist(), rule.values.tolist(), strict=True)
+            ],
+            "articles": [] if tree.branches(node) else [ids[row] for row in tree.rows(node)],
+        }
+
+
+def to_json(corpus: Corpus, tree: Tree) -> bytes:
+    whole = {"corpus": corpus.entry.name, "criterion": corpus.criterion}
+    return json.dumps(
+        whole | {"nodes": [*describe_nodes(corpus, tree)]}, ensure_ascii=False
+    ).encode()

@@ -1,0 +1,56 @@
+"""What one version of a text changes in another."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from language.sentences import split_sentences
+
+# Runs of one script stand in for words.
+_WORD = re.compile(r"[A-Za-z]+|\d+|[ァ-ヺー]+|.", re.DOTALL)
+# Changed sentences are compared word by word if they are this short and have this much in common.
+_MAX_LENGTH, _MIN_LIKENESS = 2000, 0.4
+
+
+class Change(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+def differences(old: str, new: str) -> list[Change]:
+    """All but what is added spells `old`, and all but what is removed spells `new`."""
+    changes = []
+    for before, after in _pair_up(_sentences(old), _sentences(new)):
+        pairs = [(before, after)]
+        if before != after and len(before) + len(after) <= 2 * _MAX_LENGTH:
+            in_words = _pair_up(_WORD.findall(before), _WORD.findall(after))
+            n_same = sum(len(one) for one, other in in_words if one == other)
+            if 2 * n_same >= _MIN_LIKENESS * (len(before) + len(after)):
+                pairs = in_words
+        for one, other in pairs:
+            same = [Change("same", one)]
+            changes += same if one == other else [Change("removed", one), Change("added", other)]
+    return [change for change in changes if change.text]
+
+
+def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
+    """The stretches of a sentence that another has too, in the same order."""
+    spans, done = [], 0
+    for own, theirs in _pair_up(*(_WORD.findall(one[:_MAX_LENGTH]) for one in (text, other))):
+        if own == theirs and len(own.strip()) > 1:
+            spans.append((done, done + len(own)))
+        done += len(own)
+    return spans
+
+
+def _sentences(text: str) -> list[str]:
+    """With what lies between them, so that they add up to the text."""
+    edges = sorted({0, len(text), *(edge for span in split_sentences(text) for edge in span[:2])})
+    return [text[start:stop] for start, stop in pairwise(edges)]
+
+
+def _pair_up(old: list[str], new: list[str]) -> list[tuple[str, str]]:
+    # Junk detection keeps long texts from taking quadratic time on their line breaks.
+    steps = SequenceMatcher(None, old, new).get_opcodes()
+    return [("".join(old[a:b]), "".join(new[c:d])) for _, a, b, c, d in steps]

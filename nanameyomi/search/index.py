@@ -1,0 +1,178 @@
+"""The search index: a large part from the last analysis, and a small one for articles since."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.batches import Batch
+from language.postings import Postings, join_postings
+from language.strings import offsets_of
+from nanameyomi.search.substrings import Texts, Units, simplify, to_units
+
+Values = NDArray[np.float32]
+
+# BM25's k1 and b. Counts near the start are doubled, so they saturate later than is usual.
+_SATURATION, _LENGTH_EFFECT = 2.0, 0.9
+
+
+@dataclass(frozen=True)
+class Variants:
+    """The spellings of words that the articles do not always write in the standard way."""
+
+    keys: NDArray[np.uint64]  # ascending
+    spellings: NDArray[np.str_]
+
+
+@dataclass(frozen=True)
+class Part:
+    postings: Postings
+    texts: Texts
+    variants: Variants
+
+
+class PartBuilder:
+    def __init__(self, earlier: Part | None = None) -> None:
+        self._postings: list[Postings] = []
+        self._units: list[Units] = []
+        self._variants: set[tuple[int, str]] = set()
+        if earlier:
+            self._postings.append(earlier.postings)
+            self._units.append(earlier.texts.unpadded())
+            keys, spellings = earlier.variants.keys, earlier.variants.spellings
+            self._variants.update(zip(keys.tolist(), spellings.tolist(), strict=True))
+
+    def add(self, batch: Batch) -> None:
+        self._postings.append(batch.postings)
+        self._units.append(to_units(simplify(batch.text)))
+        self._variants |= batch.variants
+
+    def finish(self) -> Part:
+        """Uses up what was added."""
+        postings, texts = join_postings(self._postings), Texts.join(self._units)
+        self._postings, self._units = [], []
+        pairs = sorted(self._variants)
+        keys = np.array([key for key, _ in pairs], np.uint64)
+        return Part(postings, texts, Variants(keys, np.array([own for _, own in pairs], np.str_)))
+
+
+class Matches(NamedTuple):
+    """One entry for each word and article that has it."""
+
+    word: NDArray[np.int32]  # its place among those asked for
+    row: NDArray[np.int32]
+    n_times: NDArray[np.uint8]
+
+
+class SearchIndex:
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = parts
+        self._first_rows = offsets_of(np.array([len(part.texts.ends) for part in parts])).tolist()
+
+    def __len__(self) -> int:
+        return int(self._first_rows[-1])
+
+    def n_articles_with(self, keys: NDArray[np.uint64]) -> NDArray[np.intp]:
+        spans = (_spans(part.postings, keys) for part in self.parts)
+        return np.asarray(sum(stop - start for start, stop in spans))
+
+    def matches(self, keys: NDArray[np.uint64], among: NDArray[np.int64] | None = None) -> Matches:
+        """Where the words stand. With `among`, ascending rows, only those rows are looked at."""
+        pieces = []
+        for part, first_row in zip(self.parts, self._first_rows, strict=False):
+            postings, (start, stop) = part.postings, _spans(part.postings, keys)
+            if among is None:
+                word, rows, counts = _read(postings, start, stop)
+            else:
+                word, rows, counts = _probe(postings, start, stop, among - first_row)
+            pieces.append(Matches(word, rows + first_row if first_row else rows, counts))
+        if len(pieces) == 1:
+            return pieces[0]
+        return Matches(*map(np.concatenate, zip(*pieces, strict=True)))
+
+    def occurrences(self, spellings: Iterable[str]) -> NDArray[np.intp]:
+        """For each article, how often it has any of these simplified strings."""
+        spellings = set(spellings)
+        # コンピュータ already finds every コンピューター.
+        shortest = [own for own in spellings if not any(rest in own for rest in spellings - {own})]
+        rows = [
+            part.texts.find(spelling) + first_row
+            for spelling in shortest
+            for part, first_row in zip(self.parts, self._first_rows, strict=False)
+        ]
+        return np.bincount(np.concatenate(rows), minlength=len(self))
+
+    def spellings(self, key: int) -> set[str]:
+        found: set[str] = set()
+        for part in self.parts:
+            keys = part.variants.keys
+            span = slice(*(keys.searchsorted(np.uint64(key), side) for side in ("left", "right")))
+            found.update(part.variants.spellings[span].tolist())
+        return found
+
+    def rarity(self, n_articles_with: NDArray[np.integer] | int) -> Values:
+        """BM25's inverse document frequency."""
+        odds = (len(self) - n_articles_with + 0.5) / (n_articles_with + 0.5)
+        return np.asarray(np.log1p(odds), np.float32)
+
+    def impact(self, counts: NDArray[np.integer], rows: NDArray[np.integer]) -> Values:
+        """BM25's saturated count, from 0 to 1."""
+        values = counts.astype(np.float32)
+        values /= values + self._half_counts.take(rows)
+        return values
+
+    def half_count(self, length: NDArray[np.integer] | int) -> Values:
+        """The count at which a word's impact is a half, in an article of this many words."""
+        relative = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / self._mean_length
+        return np.asarray(_SATURATION * relative, np.float32)
+
+    @cached_property
+    def _mean_length(self) -> float:
+        return max(sum(int(part.postings.lengths.sum()) for part in self.parts) / len(self), 1)
+
+    @cached_property
+    def _half_counts(self) -> Values:
+        return self.half_count(np.concatenate([part.postings.lengths for part in self.parts]))
+
+
+def best_rows(scores: NDArray[np.number], rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
+    """Of ascending rows, the `n` with the highest scores: best first, and the earlier on a tie."""
+    own = scores[rows]
+    if len(rows) > n:
+        is_near = own >= np.partition(own, -n)[-n]
+        rows, own = rows[is_near], own[is_near]
+    return rows[np.argsort(-own, stable=True)[:n]]
+
+
+def _spans(postings: Postings, keys: NDArray[np.uint64]) -> tuple[NDArray[np.intp], ...]:
+    """Each key's slice, which is empty if no article has the word."""
+    sides = postings.keys.searchsorted(keys, "left"), postings.keys.searchsorted(keys, "right")
+    return tuple(postings.offsets[place] for place in sides)
+
+
+def _read(postings: Postings, start: NDArray[np.intp], stop: NDArray[np.intp]) -> Matches:
+    spans = [slice(0), *map(slice, start.tolist(), stop.tolist())]
+    return Matches(
+        np.repeat(np.arange(len(start), dtype=np.int32), stop - start),
+        np.concatenate([postings.rows[span] for span in spans]),
+        np.concatenate([postings.counts[span] for span in spans]),
+    )
+
+
+def _probe(
+    postings: Postings, start: NDArray[np.intp], stop: NDArray[np.intp], rows: NDArray[np.int64]
+) -> Matches:
+    """By binary search, so that the cost follows the rows and hardly the corpus."""
+    wanted = rows.astype(np.int32)
+    places = np.empty((len(start), len(wanted)), np.intp)
+    for number, span in enumerate(map(slice, start.tolist(), stop.tolist())):
+        places[number] = postings.rows[span].searchsorted(wanted)
+    places += start[:, None]
+    word, column = np.nonzero(places < stop[:, None])
+    found = places[word, column]
+    has_it = postings.rows[found] == wanted[column]
+    found = found[has_it]
+    return Matches(word[has_it].astype(np.int32), postings.rows[found], postings.counts[found])

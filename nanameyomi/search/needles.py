@@ -1,0 +1,47 @@
+"""One word or phrase of a query, with the other ways in which articles write it."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.postings import find_words
+from language.tokens import tokenize
+from nanameyomi.search.index import SearchIndex
+from nanameyomi.search.substrings import simplify
+
+_MAX_SPELLINGS = 12
+# As a mere string, such a variant would be found inside unrelated words: がん in がんばる.
+_SCRAP = re.compile(".|[ぁ-ゖァ-ヺー]{2,3}")
+
+
+@dataclass(frozen=True)
+class Needle:
+    spellings: list[str]  # simplified; the first is as typed
+    keys: NDArray[np.uint64]  # of its search words
+    word_spellings: list[str]  # of those words, simplified
+    is_one_word: bool
+
+
+def make_needle(index: SearchIndex, folded: str) -> Needle:
+    tokens = tokenize([folded])
+    words, own_variants = find_words(tokens), tokens.variants()
+    token_keys = tokens.table["key"][np.searchsorted(tokens.offsets, words.start)].tolist()
+    choices: list[list[str]] = []  # of each word, and of what lies between
+    word_spellings, done = [], 0
+    for key, start, stop in zip(token_keys, words.start.tolist(), words.stop.tolist(), strict=True):
+        typed = tokens.text[start:stop]
+        others = index.spellings(key) | {form for own, form in own_variants if own == key}
+        choices += [[tokens.text[done:start]], [typed, *sorted(others - {typed})]]
+        word_spellings += choices[-1]
+        done = stop
+    as_typed, *variants = map("".join, islice(product(*choices, [folded[done:]]), _MAX_SPELLINGS))
+    spellings = [as_typed, *(own for own in variants if not _SCRAP.fullmatch(own))]
+    return Needle(
+        spellings=[*map(simplify, spellings)],
+        keys=words.key,
+        word_spellings=[*map(simplify, word_spellings)],
+        is_one_word=len(words.key) == 1 and int(words.stop[0] - words.start[0]) == len(folded),
+    )

@@ -1,0 +1,122 @@
+"""Articles with their translations: aligning the two, and finding sentences like a draft's."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from clustering import weighting
+from language.normalize import fold
+from language.sentences import LINE_BREAK, split_sentences
+from language.strings import to_code_points
+from nanameyomi.search.index import best_rows
+from nanameyomi.search.substrings import simplify
+
+_BUCKET_BITS = 20
+_INNER_STOP = re.compile(r"[。！？].|[.!?] ")
+_MIN_LIKENESS = 0.12
+
+
+class Pair(NamedTuple):
+    original: str
+    translation: str
+
+
+class Example(NamedTuple):
+    row: int
+    pair: Pair
+    likeness: float  # a cosine
+    is_reversed: bool  # the sentence was in the translation's language
+
+
+def align(text: str, translation: str) -> list[Pair] | None:
+    """Line by line, and by sentence where two lines have as many. None if the lines differ."""
+    sides = [LINE_BREAK.split(side.strip()) for side in (text, translation)]
+    if len(sides[0]) != len(sides[1]):
+        sides = [[line for line in side if line.strip()] for side in sides]
+    if len(sides[0]) != len(sides[1]):
+        return None
+    pairs: list[Pair] = []
+    for lines in zip(*sides, strict=True):
+        halves = [[line.strip()] for line in lines]
+        if all(map(_INNER_STOP.search, lines)):
+            split = [sentences_of(line) for line in lines]
+            halves = split if len(split[0]) == len(split[1]) else halves
+        pairs += map(Pair, *halves)
+    return [pair for pair in pairs if any(pair)]
+
+
+def sentences_of(text: str) -> list[str]:
+    return [text[start:stop] for start, stop, _ in split_sentences(text)]
+
+
+class TranslationMemory:
+    """The aligned sentences of some articles, compared by runs of characters.
+
+    A translator wants the same turn of phrase, particles and endings too, which words would lose.
+    """
+
+    def __init__(self, articles: Iterable[tuple[int, str, str]]) -> None:
+        """Each article's row, text and translation. Of identical pairs the first is kept."""
+        self._rows: dict[Pair, int] = {}
+        for row, text, translation in articles:
+            for pair in filter(all, align(text, translation) or []):
+                self._rows.setdefault(pair, row)
+        self._pairs = list(self._rows)
+        self._sides = [_Side([pair[side] for pair in self._pairs]) for side in range(2)]
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+    def closest(self, sentence: str, n: int) -> list[Example]:
+        """It is compared with the side whose script is more like its own."""
+        share = _latin_share(sentence)
+        side = min(self._sides, key=lambda side: round(abs(side.latin_share - share), 1))
+        likeness = side.likeness(sentence) if self._pairs else np.empty(0, np.float32)
+        best = best_rows(likeness, np.flatnonzero(likeness >= _MIN_LIKENESS), n)
+        found = [(self._pairs[place], float(likeness[place])) for place in best]
+        return [Example(self._rows[pair], pair, own, side is self._sides[1]) for pair, own in found]
+
+
+class _Side:
+    def __init__(self, sentences: list[str]) -> None:
+        self._sentences = sentences
+        self.latin_share = _latin_share("".join(sentences[:: 1 + len(sentences) // 500]))
+
+    def likeness(self, sentence: str) -> NDArray[np.float32]:
+        by_run, rarity = self._vectors
+        own = weighting.unit_vectors(_count_runs([sentence]), rarity)
+        return np.asarray(own.data @ by_run[own.indices])
+
+    @cached_property
+    def _vectors(self) -> tuple[csr_array, NDArray[np.float32]]:
+        runs = _count_runs(self._sentences)
+        rarity = weighting.rarity(weighting.article_frequency(runs), runs.shape[0]) + 1
+        return weighting.unit_vectors(runs, rarity).T.tocsr(), rarity
+
+
+def _latin_share(text: str) -> float:
+    letters = [char.isascii() for char in fold(text) if char.isalpha()]
+    return sum(letters) / max(len(letters), 1)
+
+
+def _count_runs(sentences: list[str]) -> csr_array:
+    """Sentences by hashed runs, 1 where they have one: two characters, or four in Latin script."""
+    padded = [f" {sentence}   " for sentence in map(fold, sentences)]
+    codes = to_code_points(simplify("".join(padded)))
+    factor = np.uint32(0x9E3779B1)
+    pairs = (codes[:-1] * factor + codes[1:]) * factor
+    is_latin = np.maximum(codes[:-3], codes[1:-2]) < 0x250
+    runs = np.where(is_latin, (pairs[:-2] * factor * factor + pairs[2:]) * factor, pairs[:-2])
+    sentence = np.repeat(np.arange(len(padded), dtype=np.int64), [*map(len, padded)])
+    packed = sentence[:-3] << _BUCKET_BITS | runs >> (32 - _BUCKET_BITS)
+    packed = np.sort(packed[sentence[:-3] == sentence[3:]])
+    packed = packed[np.diff(packed, prepend=-1) > 0]
+    offsets = np.searchsorted(packed, np.arange(len(padded) + 1) << _BUCKET_BITS).astype(np.int32)
+    columns = (packed & (1 << _BUCKET_BITS) - 1).astype(np.int32)
+    ones = np.ones(len(packed), np.float32)
+    return csr_array((ones, columns, offsets), shape=(len(padded), 1 << _BUCKET_BITS))

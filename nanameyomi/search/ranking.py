@@ -1,0 +1,114 @@
+"""Answers a query: BM25 over its words, within its required and excluded strings."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.normalize import fold
+from nanameyomi.search.index import SearchIndex, best_rows
+from nanameyomi.search.needles import Needle, make_needle
+from nanameyomi.search.query import Query, parse
+from nanameyomi.search.substrings import simplify
+
+Mask = NDArray[np.bool_]
+Synonyms = Callable[[str], Iterable[str]]
+
+# What a string counts beside its words, which it adds to where it stands whole.
+_STRING_WEIGHT = 0.3
+# A query with more plain words than the first is not looked for inside longer words, and one
+# with more than the second is taken for a text, of which no article needs to have every word.
+_FEW_WORDS, _MANY_WORDS = 3, 16
+# If no article has every word, those with this share of the best score are the full hits.
+_CLOSE_SHARE = 0.6
+_MIN_HEADLINE_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Hits:
+    """By row. Every full hit outscores every partial one."""
+
+    scores: NDArray[np.float64]
+    is_hit: Mask  # has some of the plain words, or has one inside a longer word
+    is_full: Mask
+    phrases: list[str]  # simplified strings to highlight: whole pieces of the query
+    words: list[str]  # and the single words of its plain pieces
+
+    def top(self, n: int) -> NDArray[np.intp]:
+        return best_rows(self.scores, np.flatnonzero(self.is_hit), n)
+
+
+def search(
+    index: SearchIndex, written: str, is_present: Mask, synonyms: Synonyms = lambda word: ()
+) -> Hits:
+    query = _understand(index, written)
+
+    def needles(pieces: Iterable[str]) -> list[list[Needle]]:
+        return [[make_needle(index, own) for own in (one, *synonyms(one))] for one in pieces]
+
+    plain, required = needles(query.plain), needles(query.required)
+    scores = _score_words(index, [needle for group in plain + required for needle in group])
+    allowed = is_present & any((query.plain, query.required, query.excluded))
+    for group in needles(query.excluded):
+        allowed &= index.occurrences(_spellings(group)) == 0
+    for group in required:
+        allowed &= _score_string(index, group, scores)
+
+    has_all = np.full(len(index), len(plain) <= _MANY_WORDS)
+    for group in plain if len(plain) <= _MANY_WORDS else []:
+        has_all &= _has_plain_word(index, group, scores, n_words=len(plain))
+    is_hit = allowed & (scores > 0) if plain else allowed
+    is_full = is_hit & has_all
+    if is_full.any():
+        scores[is_full] += scores.max(where=is_hit & ~is_full, initial=0)
+    else:
+        is_full = is_hit & (scores >= _CLOSE_SHARE * scores.max(where=is_hit, initial=0))
+    words = [word for group in plain for needle in group for word in needle.word_spellings]
+    phrases = [spelling for group in plain + required for spelling in _spellings(group)]
+    return Hits(scores, is_hit, is_full, phrases, words)
+
+
+def _understand(index: SearchIndex, written: str) -> Query:
+    """A pasted headline may have a dash or a quotation of its own. It is then in the articles."""
+    query, pieces = parse(written), fold(written).split()
+    may_be_pasted = query.plain and query.excluded and len(written) >= _MIN_HEADLINE_LENGTH
+    if may_be_pasted and index.occurrences([simplify(" ".join(pieces))]).any():
+        return Query(tuple(pieces))
+    return query
+
+
+def _spellings(group: list[Needle]) -> list[str]:
+    return [spelling for needle in group for spelling in needle.spellings]
+
+
+def _score_words(index: SearchIndex, needles: list[Needle]) -> NDArray[np.float64]:
+    keys = np.unique(np.concatenate([np.empty(0, np.uint64), *(own.keys for own in needles)]))
+    word, rows, counts = index.matches(keys)
+    points = index.rarity(index.n_articles_with(keys))[word] * index.impact(counts, rows)
+    return np.bincount(rows, points, len(index)).astype(np.float64, copy=False)
+
+
+def _score_string(index: SearchIndex, group: list[Needle], scores: NDArray[np.float64]) -> Mask:
+    """Adds to the scores, and tells which articles have the string."""
+    counts = index.occurrences(_spellings(group))
+    rows = np.flatnonzero(counts)
+    scores[rows] += _STRING_WEIGHT * index.rarity(len(rows)) * index.impact(counts[rows], rows)
+    return counts > 0
+
+
+def _has_plain_word(
+    index: SearchIndex, group: list[Needle], scores: NDArray[np.float64], *, n_words: int
+) -> Mask:
+    """A word must stand as one, or タイ would be found in タイトル. All else is a string."""
+    if n_words > 1 and not len(group[0].keys) and group[0].spellings[0].isascii():
+        return np.ones(len(index), np.bool_)  # "the", or a stray sign
+    has_it = np.zeros(len(index), np.bool_)
+    for needle in group:
+        rows = index.matches(needle.keys if needle.is_one_word else needle.keys[:0]).row
+        has_it[rows] = True
+        if not len(rows):
+            has_it |= _score_string(index, [needle], scores)
+        elif n_words <= _FEW_WORDS:
+            _score_string(index, [needle], scores)
+    return has_it

@@ -1,0 +1,74 @@
+"""Ranks articles by their resemblance to a text.
+
+A first pass is BM25 with the text's words. The second weighs each word by its rarity among the
+nearest articles too: what all of them say, such as 震度 in earthquake reports, cannot tell which
+is the same story.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.postings import Words
+from nanameyomi.search.index import SearchIndex, best_rows
+
+_NEAREST = 100
+_REPEAT_POWER = 0.7
+# A word in a greater share of a large corpus costs most of the time, and tells little.
+_MAX_SHARE = 0.15
+
+
+class Neighbour(NamedTuple):
+    row: int
+    score: float  # about 1 for the text itself
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A text's distinct words."""
+
+    keys: NDArray[np.uint64]
+    weights: NDArray[np.float32]
+    own_impacts: NDArray[np.float32]  # as if it were an article
+
+    @classmethod
+    def of(cls, index: SearchIndex, words: Words, is_counted: NDArray[np.bool_]) -> Self:
+        keys, first, word, counts = np.unique(words.key[is_counted], True, True, True)
+        n_with = index.n_articles_with(keys)
+        kinds = words.weight[is_counted][first]
+        weights = (index.rarity(n_with) + 1) * kinds * counts**_REPEAT_POWER
+        emphasis = np.bincount(word, words.emphasis[is_counted])
+        impacts = emphasis / (emphasis + index.half_count(len(words.key)))
+        kept = n_with <= max(_MAX_SHARE * len(index), _NEAREST)
+        if not np.any(kept & (n_with > 0)):
+            kept[:] = True
+        return cls(keys[kept], weights[kept].astype(np.float32), impacts[kept].astype(np.float32))
+
+
+def nearest(
+    index: SearchIndex,
+    probe: Probe,
+    n: int,
+    is_allowed: NDArray[np.bool_],
+    among: NDArray[np.int64] | None = None,
+) -> list[Neighbour]:
+    """The best `n` allowed articles that share a word. Of all, or only `among` ascending rows."""
+    word, rows, counts = index.matches(probe.keys, among)
+    points = index.impact(counts, rows) * probe.weights.take(word)
+    scores = np.bincount(rows, points, len(index))
+    near = best_rows(scores, np.flatnonzero((scores > 0) & is_allowed), max(n, _NEAREST))
+
+    # Only the first hundred judge rarity, so that asking for more changes no score.
+    place = np.full(len(index), -1, np.int32)
+    place[near] = np.arange(len(near))
+    places = place.take(rows)
+    entries = np.flatnonzero(places >= 0)
+    word, places = word[entries], places[entries]
+    n_near_with = np.bincount(word[places < _NEAREST], minlength=len(probe.keys))
+    local_rarity = 1 + np.log(max(min(len(near), _NEAREST), 1) / np.maximum(n_near_with, 1))
+    final = np.bincount(places, points[entries] * local_rarity[word], len(near))
+    own_score = (probe.weights * probe.own_impacts) @ local_rarity
+    best = np.lexsort((near, -final))[:n]
+    return [*map(Neighbour, near[best].tolist(), (final[best] / own_score).tolist())]

@@ -1,0 +1,120 @@
+"""Finds any string in all the texts: a scan, which a small table of letter pairs steers.
+
+The texts lie end to end in blocks. For each hashed pair of characters the table has a bit for each
+block, so only blocks that may hold all of a string's pairs are read.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from language.strings import to_code_points, to_text
+from language.tokens import TEXT_END
+
+Units = NDArray[np.uint16]  # UTF-16, in which a string matches where its characters do
+
+_BLOCK = 512
+_BUCKET_BITS = 11
+_MAX_PAIRS = 16
+_BLOCKS_AT_ONCE = 512  # what fits the processor's cache; a multiple of 8
+
+# Forms that people type for one another, each group with its standard first.
+_ALIKE = (
+    " \n", "~〜", "-‐‑‒–−", "—―─", "'‘’", '"“”〝〟',
+    "高髙", "崎﨑", "吉𠮷", "浜濱濵", "辺邊邉", "沢澤", "斎齋", "斉齊", "国國", "広廣", "桜櫻",
+    "徳德", "恵惠", "竜龍", "学學", "会會", "真眞", "黒黑", "ケヶヵ",
+)  # fmt: skip
+
+
+def simplify(folded: str) -> str:
+    """A folded text as it is compared: as long, in lower case, and with one form of each name."""
+    return to_text(_simpler().take(to_code_points(folded)))
+
+
+def to_units(simplified: str) -> Units:
+    return np.frombuffer(simplified.encode("utf-16-le"), "<u2")
+
+
+@dataclass(frozen=True)
+class Texts:
+    units: Units  # padded to whole blocks and one unit more
+    ends: NDArray[np.intp]  # (n_texts,): where each text's `TEXT_END` stands
+    pair_blocks: NDArray[np.uint8]  # buckets by blocks, eight blocks a byte
+
+    @classmethod
+    def join(cls, pieces: Iterable[Units]) -> Self:
+        """Each piece holds whole texts, with their ends."""
+        pieces = list(pieces)
+        n_units = sum(map(len, pieces))
+        padding = np.full(_BLOCK - n_units % _BLOCK + 1, ord(" "), np.uint16)
+        units = np.concatenate([*pieces, padding])
+        return cls(units, np.flatnonzero(units == ord(TEXT_END)), _index_pairs(units))
+
+    def unpadded(self) -> Units:
+        return self.units[: self.ends[-1] + 1]
+
+    def find(self, simplified: str) -> NDArray[np.intp]:
+        """The text of each occurrence, ascending."""
+        wanted, blocks = to_units(simplified), _blocks(self.units)
+        candidates = self._candidates(wanted, len(blocks))
+        found = [np.empty(0, np.intp)]
+        for first in range(0, len(candidates), _BLOCKS_AT_ONCE):
+            chosen = candidates[first : first + _BLOCKS_AT_ONCE]
+            read = blocks[chosen]
+            matches = read[:, :-1] == wanted[0]
+            if len(wanted) > 1:
+                matches &= read[:, 1:] == wanted[1]
+            block, offset = np.divmod(np.flatnonzero(matches), _BLOCK)
+            found.append(chosen[block] * _BLOCK + offset)
+        places = np.concatenate(found)
+        places = places[places + len(wanted) <= self.ends[-1]]
+        for step in range(2, len(wanted)):
+            places = places[self.units[places + step] == wanted[step]]
+            if not len(places):
+                break
+        return np.asarray(np.searchsorted(self.ends, places))
+
+    def _candidates(self, wanted: Units, n_blocks: int) -> NDArray[np.intp]:
+        """The blocks in which it may start."""
+        head = wanted[: _MAX_PAIRS + 1]
+        has_pair = np.unpackbits(self.pair_blocks[_bucket(head[:-1], head[1:])], 1, n_blocks)
+        has_pair[1:, :-1] |= has_pair[1:, 1:]  # it may run on into the next block
+        return np.flatnonzero(has_pair.all(axis=0))
+
+
+def _blocks(units: Units) -> Units:
+    """Each with the first unit of the next."""
+    return sliding_window_view(units, _BLOCK + 1)[::_BLOCK]
+
+
+def _bucket(first: Units, second: Units) -> Units:
+    return (first * np.uint16(40503) + second) * np.uint16(25173) >> np.uint16(16 - _BUCKET_BITS)
+
+
+def _index_pairs(units: Units) -> NDArray[np.uint8]:
+    blocks, packed = _blocks(units), []
+    block_starts = np.arange(_BLOCKS_AT_ONCE)[:, None] << _BUCKET_BITS
+    bit = np.uint8(128) >> np.arange(8, dtype=np.uint8)
+    for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
+        read = blocks[first : first + _BLOCKS_AT_ONCE]
+        has_pair = np.zeros(_BLOCKS_AT_ONCE << _BUCKET_BITS, np.uint8)
+        has_pair[block_starts[: len(read)] + _bucket(read[:, :-1], read[:, 1:])] = 1
+        # As `packbits` would, which is slow across rows.
+        in_eights = has_pair.reshape(-1, 8, 1 << _BUCKET_BITS)[: (len(read) + 7) // 8]
+        packed.append((in_eights * bit[:, None]).sum(axis=1, dtype=np.uint8))
+    return np.ascontiguousarray(np.concatenate(packed).T)
+
+
+@cache
+def _simpler() -> NDArray[np.uint32]:
+    table = np.arange(0x110000, dtype="<u4")
+    for code in (*range(0x41, 0x530), *range(0x1E00, 0x2000)):  # Latin, Greek and Cyrillic
+        table[code] = ord(chr(code).lower()[0])
+    for group in _ALIKE:
+        table[to_code_points(group)] = ord(group[0])
+    return table
