@@ -11,6 +11,8 @@ def main() -> None:
     page = st.navigation(
         [
             st.Page(shell.SKIM_PAGE, title=text("page_skim"), default=True),
+            st.Page(shell.BRIEFING_PAGE, title=text("page_briefing")),
+            st.Page(shell.SIMILAR_PAGE, title=text("page_similar")),
             st.Page(shell.SEGMENT_PAGE, title=text("page_segment")),
             st.Page(shell.CORPORA_PAGE, title=text("page_corpora")),
         ],

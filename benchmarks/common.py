@@ -7,10 +7,14 @@ import os
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # the peers' pipeline imports this module, and must not pay for ours
+    from nanameyomi.corpus.corpus import Corpus
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -50,6 +54,28 @@ def scratch_home() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as home:
         os.environ["NANAMEYOMI_HOME"] = home
         yield Path(home)
+
+
+def write_jsonl(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+@contextmanager
+def imported(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Corpus"]:
+    """The rows as the corpus "benchmark", in a data folder of its own."""
+    from nanameyomi.corpus import library
+    from nanameyomi.corpus.build import import_files
+    from nanameyomi.corpus.corpus import Corpus
+
+    with scratch_home() as home:
+        files = [("rows.jsonl", write_jsonl(home / "rows.jsonl", rows))]
+        import_files("benchmark", files, changes=settings)
+        yield Corpus.open(library.get("benchmark"))
+
+
+def seconds_each(work: Callable[[Any], object], inputs: Iterable[Any]) -> list[float]:
+    return [median_seconds(partial(work, own), 1) for own in inputs]
 
 
 def row(*cells: object) -> None:

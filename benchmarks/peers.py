@@ -5,6 +5,7 @@ As a command, `python -m benchmarks.peers FILE...` is the whole usual pipeline, 
 
 import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import fugashi
@@ -17,13 +18,14 @@ from sklearn.preprocessing import normalize
 
 from benchmarks.common import read_jsonl, whole_text
 
+_tagger = cache(fugashi.Tagger)
+
+
+def nouns(text: str) -> list[str]:
+    return [word.surface for word in _tagger()(text) if word.feature.pos1 == "名詞"]
+
 
 def count_nouns(texts: Iterable[str]) -> csr_array:
-    tagger = fugashi.Tagger()
-
-    def nouns(text: str) -> list[str]:
-        return [word.surface for word in tagger(text) if word.feature.pos1 == "名詞"]
-
     return csr_array(CountVectorizer(analyzer=nouns, min_df=2).fit_transform(texts))
 
 

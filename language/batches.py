@@ -22,6 +22,9 @@ CHARACTERS_PER_BATCH = 400_000
 _MIN_BATCHES_FOR_WORKERS = 4
 # One process merges the results, and cannot keep up with more.
 _MAX_WORKERS = 8
+_BATCHES_PER_WORKER = 4  # under way at once
+# The characters that two workers take on before `analyze` waits for them.
+HEAD_START = (2 * _BATCHES_PER_WORKER - 1) * CHARACTERS_PER_BATCH
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def analyze(texts: Iterable[str]) -> Iterator[Batch]:
         pending: deque[Future[Batch]] = deque()
         for group in chain(head, groups):
             pending.append(pool.submit(_analyze_batch, group))
-            if len(pending) > 4 * n_workers:
+            if len(pending) > _BATCHES_PER_WORKER * n_workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -77,11 +77,13 @@ class Collector:
         """Uses up what was added. `earlier` knows the footers of the texts before these."""
         hashes, sizes, text = map(self._pop, ("passage_hash", "passage_size", "passage_text"))
         repeated, repeats = count_repeats(hashes, text, earlier.repeated_passages, earlier.repeats)
-        kept = ~is_boilerplate(look_up(hashes, repeated, repeats, default=1), sizes, text)
+        occurrences = self._pop("occurrences")
+        n_texts_with = look_up(hashes, repeated, repeats, default=1)
+        kept = ~is_boilerplate(n_texts_with, sizes, text, occurrences)
         left_out = text[~kept], np.searchsorted(repeated, hashes[~kept])
         marks = np.ones(len(left_out[0]), np.bool_)
         is_counted = np.repeat(kept, sizes)
-        occurrences = self._pop("occurrences")[is_counted]
+        occurrences = occurrences[is_counted]
         usage = self._pop("usage")[is_counted]
         offsets = offsets_of(np.bincount(text[kept], sizes[kept], self.n_texts).astype(np.intp))
 

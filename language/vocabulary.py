@@ -70,6 +70,7 @@ class Vocabulary:
             look_up(phrases.passage_hash, self.repeated_passages, self.repeats, default=1),
             np.bincount(phrases.passage),
             phrases.passage_text,
+            phrases.spelling[np.argsort(phrases.passage, stable=True)],
         )
 
     def with_terms(

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from nanameyomi.corpus.library import list_corpora
-from nanameyomi.ui.place import current_visit
 from nanameyomi.ui.progress import show_jobs
 from nanameyomi.ui.shelf import show_shelf
 from nanameyomi.ui.text import current_text
 from nanameyomi.ui.upload import show_upload
+from nanameyomi.ui.visit import current_visit
 
 text = current_text()
 current_visit().leave()

@@ -1,13 +1,13 @@
 """Cut a text into semantic paragraphs, train the weights, and compare the methods."""
 
 from nanameyomi.ui.escaping import problems_shown
-from nanameyomi.ui.place import current_visit
 from nanameyomi.ui.segment.bar import show_bar
 from nanameyomi.ui.segment.bench import current_bench
 from nanameyomi.ui.segment.comparison import show_comparison
 from nanameyomi.ui.segment.training import show_training
 from nanameyomi.ui.segment.workbench import show_workbench
 from nanameyomi.ui.text import current_text
+from nanameyomi.ui.visit import current_visit
 
 text = current_text()
 current_visit().leave()

@@ -114,10 +114,10 @@ def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) 
 
     if path.exists() and not force:
         raise Problem("file_exists", file=str(path))
-    selection, marks = open_selection(corpus, _scope(**filters))
+    selection = open_selection(corpus, _scope(**filters))
     if not selection.is_selected.any():
         raise Problem("nothing_selected")
-    content = export(path.suffix.lower(), selection.corpus, marks, selection.is_selected, language)
+    content = export(path.suffix.lower(), selection, language)
     with click.open_file(path, "wb", atomic=True) as file:
         file.write(content)
 

@@ -19,18 +19,18 @@ _SNIPPET_LENGTH = 60
 _N_SHARED = 5
 
 
-def open_selection(name: str, scope: Scope) -> tuple[Selection, marks.Marks]:
+def open_selection(name: str, scope: Scope) -> Selection:
     entry = library.get(name)
     corpus, own = Corpus.open(entry), marks.load(entry.folder, entry.build.n_rows)
     for column, _ in scope.where:
         if column not in (columns := corpus.contents.facets.columns):
             listed = ", ".join(f'"{own}"' for own in columns)
             raise Problem("no_such_column", file=name, column=column, columns=listed)
-    return select(corpus, scope, own), own
+    return select(corpus, scope, own)
 
 
 def print_hits(name: str, scope: Scope, top: int, *, as_json: bool) -> None:
-    selection, _ = open_selection(name, scope)
+    selection = open_selection(name, scope)
     if (hits := selection.hits) is None:
         raise Problem("empty_query")
     rows = best_rows(hits.scores, np.flatnonzero(selection.is_selected), top).tolist()

@@ -1,6 +1,6 @@
 """Imports articles and builds their index. A build that fails or is stopped changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -34,24 +34,15 @@ def import_files(
         with database.connect(folder) as stored:
             draft = Draft(stored, folder, previous, on_progress)
             draft.settings = draft.settings.updated(changes or {})
-            _store(read_articles(files, reading or Reading(), receipt), draft, receipt)
             stored.set_name(library.clean_name(name))
-            # A tree without branches has nothing to keep.
-            keeps_tree = (
-                previous is not None
-                and draft.is_sound
-                and draft.settings == previous.settings
-                and (previous.n_main_branches > 0 or not receipt.n_added)
-            )
-            if not keeps_tree:
-                _build_anew(draft, has_new_rows=receipt.n_added > 0)
-            elif receipt.n_added:
-                draft.analyze(only_new=True)
-                draft.settle()
-                draft.commit()
+            arriving = _store(read_articles(files, reading or Reading(), receipt), draft, receipt)
+            if previous:
+                is_routed = _extend(draft, previous, n_added=sum(1 for _ in arriving))
+            else:
+                _build_anew(draft, has_new_rows=True, arriving=arriving)
         if entry is None:
             library.publish(scratch)
-        elif keeps_tree and receipt.n_added:
+        elif is_routed:
             receipt.outcome = _describe_batch(Corpus.open(library.get(name)), receipt.n_added)
     return receipt
 
@@ -70,22 +61,37 @@ def rebuild(
             _build_anew(draft, has_new_rows=False)
 
 
-def _build_anew(draft: Draft, *, has_new_rows: bool) -> None:
+def _extend(draft: Draft, previous: database.Build, n_added: int) -> bool:
+    """Whether articles were routed into the tree. One without branches has nothing to keep."""
+    is_outgrown = n_added > 0 and previous.n_main_branches == 0
+    if is_outgrown or not draft.is_sound or draft.settings != previous.settings:
+        _build_anew(draft, has_new_rows=n_added > 0)
+        return False
+    if n_added:
+        draft.analyze(only_new=True)
+        draft.settle()
+        draft.commit()
+    return n_added > 0
+
+
+def _build_anew(draft: Draft, *, has_new_rows: bool, arriving: Iterable[Article] = ()) -> None:
     draft.warm_up()
     is_whole = draft.previous and draft.is_sound and len(draft.previous.folders.search) == 1
     if has_new_rows or not is_whole:
-        draft.analyze(only_new=False)
+        draft.analyze(only_new=False, arriving=arriving)
     draft.fit()
     draft.commit()
 
 
-def _store(articles: Iterable[Article], draft: Draft, receipt: Receipt) -> None:
+def _store(articles: Iterable[Article], draft: Draft, receipt: Receipt) -> Iterator[Article]:
+    """Yields those that are new."""
     stored, n_removed = draft.stored, 0
     has_removed = bool(stored.removed_rows())
     draft.report("read", 0)
     for n_read, article in enumerate(articles, 1):
         if stored.add(article):
             receipt.n_added += 1
+            yield article
         else:
             receipt.n_known += 1
             n_removed += has_removed and stored.is_removed(article)

@@ -2,13 +2,14 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import UTC, date, datetime
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,9 @@ from numpy.typing import NDArray
 
 from clustering import ROOT, Tree, compile_kernels, route
 from clustering.revision import revise_rules
-from language.batches import analyze
+from language.batches import HEAD_START, analyze
 from language.counting import NO_TERMS, TermCounts, add_texts
-from language.tally import Collector, Tally
+from language.tally import Collector
 from nanameyomi.corpus import index
 from nanameyomi.corpus.database import Build, Database
 from nanameyomi.corpus.edits import Edit, word_edits
@@ -27,9 +28,10 @@ from nanameyomi.corpus.fitting import fit_tree
 from nanameyomi.corpus.glossary import Glossary, with_compounds
 from nanameyomi.corpus.index import Index, Rewrites
 from nanameyomi.corpus.settings import Settings
+from nanameyomi.ingest import Article
 from nanameyomi.messages import Problem
 from nanameyomi.search.index import Part, PartBuilder, SearchIndex
-from nanameyomi.search.rewrites import find_stories, sign
+from nanameyomi.search.rewrites import Signatures, find_stories, sign
 
 # Told the stage, and how much of the whole build is done. It may raise to stop the build.
 OnProgress = Callable[[str, float], None]
@@ -89,24 +91,40 @@ class Draft:
         """The first fit after an install compiles the kernels, which can start long before it."""
         self._compiled = self._background.submit(compile_kernels, self.settings.criterion)
 
-    def analyze(self, *, only_new: bool) -> None:
-        """New articles join the small part of the search index, so the large one is not written."""
+    def analyze(self, *, only_new: bool, arriving: Iterable[Article] = ()) -> None:
+        """New articles join the small part of the search index, so the large one is not written.
+
+        `arriving` stores a new corpus's articles as it yields them. The workers start on the first
+        while the others are still being read.
+        """
         before = self._before if only_new else None
         terms, kept_parts = (before.terms, before.search[:1]) if before else (NO_TERMS, ())
         collector, part = Collector(), PartBuilder(*(before.search[1:] if before else ()))
-        first_row = terms.counts.shape[0]
-        self.report("analyze", 0)
-        total = self.stored.count_characters(first_row)
-        for batch in analyze(index.analyzed_text(*own) for own in self.stored.texts(first_row)):
+        first_row, total = terms.counts.shape[0], 0
+
+        def texts() -> Iterator[str]:
+            nonlocal total
+            next_row, n_ahead = first_row, 0
+            for article in arriving:
+                if n_ahead < HEAD_START:
+                    yield (text := index.analyzed_text(article.title, article.text))
+                    next_row, n_ahead = next_row + 1, n_ahead + len(text)
+            self.report("analyze", 0)
+            total = self.stored.count_characters(first_row)
+            yield from starmap(index.analyzed_text, self.stored.texts(next_row))
+
+        for batch in analyze(texts()):
             collector.add(batch)
             part.add(batch)
-            self.report("analyze", collector.n_characters / max(collector.n_characters, total))
+            if total:
+                self.report("analyze", min(collector.n_characters / total, 1))
 
         # What follows would leave a core idle, so searching and rewrites go on beside it.
         finished = self._background.submit(part.finish)
         tally = collector.tally(terms.vocabulary)
-        self._rewrites = self._background.submit(_find_rewrites, before, tally, finished).result
+        signed = self._background.submit(lambda: sign(tally, finished.result().texts))
         self._terms = add_texts(terms, tally)
+        self._rewrites = self._background.submit(_find_rewrites, before, signed, self._terms).result
         self._search = (*kept_parts, finished.result())
 
     def fit(self) -> None:
@@ -191,11 +209,11 @@ class Draft:
         return terms._replace(counts=counts), glossary
 
 
-def _find_rewrites(before: Index | None, tally: Tally, part: Future[Part]) -> Rewrites:
-    signatures = sign(tally, part.result().texts)
+def _find_rewrites(before: Index | None, signed: Future[Signatures], terms: TermCounts) -> Rewrites:
+    signatures = signed.result()
     if before:
         signatures = np.concatenate([before.rewrites.signatures, signatures])
-    return Rewrites(signatures, find_stories(signatures))
+    return Rewrites(signatures, find_stories(signatures, terms.counts))
 
 
 @contextmanager

@@ -17,8 +17,6 @@ from numpy.typing import NDArray
 from nanameyomi.corpus import database
 
 FILE_NAME = "marks.sqlite"
-MAX_NOTE_LENGTH = 10_000
-MAX_TAGS_LENGTH = 300
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;

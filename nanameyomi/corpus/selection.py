@@ -1,12 +1,14 @@
 """Narrows a corpus to a search, a period or a batch, and gives the result a tree of its own."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering import ROOT
+from clustering import ROOT, Tree
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.marks import Marks
 from nanameyomi.corpus.misfits import find_misfits
@@ -16,6 +18,7 @@ Mask = NDArray[np.bool_]
 
 BY_MARKS = ("unread", "starred", "picked")
 BY_BATCH = ("new", "misfits")
+NEWEST = "newest"
 
 
 @dataclass(frozen=True)
@@ -29,42 +32,67 @@ class Scope:
     tag: str = ""
     # A tree of its own for what is selected in this node, then for a node of that tree, and so on.
     own: tuple[int, ...] = ()
+    order: str = ""  # or `NEWEST`
 
 
 @dataclass(frozen=True)
-class Selection:
-    corpus: Corpus  # under the stored tree, or the selection's own
-    is_selected: Mask
+class Found:
+    """What a scope selects before marks have their say."""
+
+    corpus: Corpus  # under the stored tree, or its own
+    is_covered: Mask
     hits: Hits | None
     n_partial: int  # hits that are partial, and meet the rest of the scope
-    own_path: tuple[tuple[Corpus, int], ...] = ()  # the nodes that were given a tree
+    own_path: tuple[tuple[Corpus, int], ...]  # the nodes that were given a tree
 
-    def ranked_rows(self, node: int, order: str = "") -> NDArray[np.int64]:
-        """By relevance if there is a query and otherwise as they are typical, unless `newest`."""
+
+@dataclass(frozen=True)
+class Selection(Found):
+    scope: Scope
+    marks: Marks
+    is_selected: Mask
+
+    @cached_property
+    def tree(self) -> Tree:
+        return self.corpus.tree.narrowed(self.is_selected)
+
+    def within(self, node: int) -> Self:
+        is_inside = np.zeros_like(self.is_selected)
+        is_inside[self.corpus.tree.rows(node)] = True
+        return replace(
+            self, is_covered=self.is_covered & is_inside, is_selected=self.is_selected & is_inside
+        )
+
+    def ranked_rows(self, node: int) -> NDArray[np.int64]:
+        """By relevance if there is a query and otherwise as they are typical, unless by date."""
         rows = self.corpus.ranked_rows(node)
         rows = rows[self.is_selected[rows]]
-        if order == "newest":
+        if self.scope.order == NEWEST:
             days = self.corpus.contents.facets.days[rows].astype(np.int64)  # the least if none
             return rows[np.lexsort((rows, days))[::-1]]
         return rows[np.argsort(-self.hits.scores[rows], stable=True)] if self.hits else rows
 
 
-def select(corpus: Corpus, scope: Scope, marks: Marks) -> Selection:
-    """Marks change with every article read, so they narrow an own tree and never shape it."""
+def select(corpus: Corpus, scope: Scope, marks: Marks, kept: Iterable[int] = ()) -> Selection:
+    """Marks change with every article read, so they narrow an own tree and never shape it.
+
+    No mark drops one of the `kept` rows.
+    """
     only = "" if scope.only in BY_MARKS else scope.only
-    found = select_unmarked(corpus, replace(scope, only=only, tag=""))
-    is_selected = found.is_selected
-    if scope.only == "unread":
-        is_selected = is_selected & ~marks.is_read
+    found = find(corpus, replace(scope, only=only, tag="", order=""))
+    is_wanted = ~marks.is_read if scope.only == "unread" else np.ones_like(marks.is_read)
     if scope.only in ("starred", "picked") or scope.tag:
-        is_selected = is_selected & marks.picked(starred=scope.only == "starred", tag=scope.tag)
-    return replace(found, is_selected=is_selected)
+        is_wanted &= marks.picked(starred=scope.only == "starred", tag=scope.tag)
+    is_wanted[list(kept)] = True
+    return Selection(
+        **vars(found), scope=scope, marks=marks, is_selected=found.is_covered & is_wanted
+    )
 
 
 @lru_cache(32)
-def select_unmarked(corpus: Corpus, scope: Scope) -> Selection:
+def find(corpus: Corpus, scope: Scope) -> Found:
     if scope.own:
-        return _grow(select_unmarked(corpus, replace(scope, own=scope.own[:-1])), scope.own[-1])
+        return _grow(find(corpus, replace(scope, own=scope.own[:-1])), scope.own[-1])
     contents = corpus.contents
     mask = contents.is_present
     if scope.since or scope.until or scope.where:
@@ -73,21 +101,21 @@ def select_unmarked(corpus: Corpus, scope: Scope) -> Selection:
     if scope.only:
         mask = mask & (contents.is_new if scope.only == "new" else find_misfits(corpus).is_misfit)
     if not scope.query.strip():
-        return Selection(corpus, mask, None, 0)
+        return Found(corpus, mask, None, 0, ())
     hits = contents.search(scope.query)
     n_partial = int(np.count_nonzero(mask & hits.is_hit & ~hits.is_full))
-    return Selection(
-        corpus, mask & (hits.is_hit if scope.partial else hits.is_full), hits, n_partial
+    return Found(
+        corpus, mask & (hits.is_hit if scope.partial else hits.is_full), hits, n_partial, ()
     )
 
 
-def _grow(outer: Selection, node: int) -> Selection:
+def _grow(outer: Found, node: int) -> Found:
     corpus = outer.corpus
     node = node if node < len(corpus.tree) else ROOT
-    rows = np.sort(corpus.tree.narrowed(outer.is_selected).rows(node))
-    is_selected = np.zeros_like(outer.is_selected)
-    is_selected[rows] = True
+    rows = np.sort(corpus.tree.narrowed(outer.is_covered).rows(node))
+    is_covered = np.zeros_like(outer.is_covered)
+    is_covered[rows] = True
     grown = corpus.refit(corpus.entry.build.settings, rows)[0] if len(rows) else corpus
     return replace(
-        outer, corpus=grown, is_selected=is_selected, own_path=(*outer.own_path, (corpus, node))
+        outer, corpus=grown, is_covered=is_covered, own_path=(*outer.own_path, (corpus, node))
     )

@@ -13,7 +13,8 @@ from nanameyomi.corpus.naming import overlap
 Days = NDArray[np.datetime64]
 Unit = Literal["day", "week", "month", "year"]
 
-_MAX_BARS = 72
+_MAX_BARS = 90
+_STRAY_SHARE = 0.02  # so few old articles may not stretch the axis
 _MONDAY = np.datetime64("2024-01-01")
 _RECENT_SHARE = 0.15
 _MIN_RISE = 2  # times its earlier share of the articles
@@ -25,6 +26,7 @@ class Timeline(NamedTuple):
     unit: Unit
     edges: Days  # each bar's first day, and the day after the last bar
     counts: NDArray[np.intp]
+    has_strays: bool  # the first bar holds all that is earlier too
 
 
 class Rise(NamedTuple):
@@ -38,7 +40,9 @@ def timeline(days: Days) -> Timeline | None:
     days = np.sort(days[~np.isnat(days)])
     if not len(days):
         return None
-    first, last, week = days[0], days[-1], np.timedelta64(7, "D")
+    first, last, week = days[int(_STRAY_SHARE * len(days))], days[-1], np.timedelta64(7, "D")
+    if last - days[0] <= 1.5 * (last - first) + week:
+        first = days[0]
     choices: dict[Unit, Days] = {
         "day": np.arange(first, min(last, first + _MAX_BARS) + 2),
         "week": np.arange(first - (first - _MONDAY) % week, last + week + 1, week),
@@ -47,7 +51,9 @@ def timeline(days: Days) -> Timeline | None:
     }
     unit = next(own for own, edges in choices.items() if len(edges) <= _MAX_BARS or own == "year")
     edges = choices[unit].astype("M8[D]")
-    return Timeline(unit, edges, np.diff(np.searchsorted(days, edges)))
+    has_strays = bool(days[0] < edges[0])
+    edges[0] = min(edges[0], days[0])
+    return Timeline(unit, edges, np.diff(np.searchsorted(days, edges)), has_strays)
 
 
 def recent_start(line: Timeline) -> np.datetime64:

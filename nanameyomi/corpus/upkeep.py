@@ -42,15 +42,16 @@ def rows_with_ids(name: str, ids: Iterable[str]) -> set[int]:
     return {row for rows in found.values() for row in rows}
 
 
-def edit_words(name: str, kind: Kind, words: Sequence[str]) -> None:
+def edit_words(name: str, kind: Kind, words: Sequence[str]) -> Edit:
     """Ban keywords, merge keywords into the first of them, or force one compound."""
     with _changing(name) as draft:
         edit = Edit(kind, tuple(dict.fromkeys(map(_clean, words))))
         _check(edit, Corpus.open(library.get(name)))
         _set_edits(draft, (*draft.edits, edit))
+    return edit
 
 
-def rename_branch(corpus: Corpus, node: int, new_name: str) -> None:
+def rename_branch(corpus: Corpus, node: int, new_name: str) -> Edit:
     """The node is one of `corpus`, which need not be the latest build."""
     if not ROOT < node < len(corpus.tree):
         raise Problem("no_such_branch", node=node)
@@ -58,6 +59,7 @@ def rename_branch(corpus: Corpus, node: int, new_name: str) -> None:
     edit = Edit("rename", (_clean(new_name), corpus.label(node) or ""), anchor)
     with _changing(corpus.entry.name) as draft:
         _set_edits(draft, (*draft.edits, edit))
+    return edit
 
 
 def undo(name: str, edit: Edit) -> None:

@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cache
 
-import numpy as np
-from numpy.typing import NDArray
-
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.marks import Marks
+from nanameyomi.corpus.selection import Selection
 from nanameyomi.exports.spreadsheets import Row
 from nanameyomi.ingest import as_text
 from nanameyomi.messages import Message
@@ -19,11 +15,9 @@ _COLUMNS = (
 )  # fmt: skip
 
 
-def article_rows(
-    corpus: Corpus, marks: Marks, is_selected: NDArray[np.bool_], language: str
-) -> Iterator[Row]:
+def article_rows(selection: Selection, language: str) -> Iterator[Row]:
     """In the tree's reading order, so that a branch's articles stand together."""
-    tree = corpus.tree.narrowed(is_selected)
+    corpus, marks, tree = selection.corpus, selection.marks, selection.tree
     header = [Message(f"column_{name}").text(language) for name in _COLUMNS]
     names = cache(lambda leaf: corpus.path_names(leaf, language))
     rows, leaves = tree.order.tolist(), tree.leaves().tolist()

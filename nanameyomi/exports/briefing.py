@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import urlsplit
 
-import numpy as np
-from numpy.typing import NDArray
-
 from clustering import ROOT
 from language.lead import headline_and_lead
 from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.marks import Marks, Pick
+from nanameyomi.corpus.marks import Pick
+from nanameyomi.corpus.selection import Selection
 from nanameyomi.segments.outline import key_sentences
 
 _N_KEY_SENTENCES = 3
@@ -55,9 +53,10 @@ class Briefing:
     coverage: list[Coverage]  # of the main branches, the most unread first
 
 
-def gather(corpus: Corpus, marks: Marks, is_selected: NDArray[np.bool_], language: str) -> Briefing:
-    """The picks among the selected articles, and the reading of all those."""
-    tree = corpus.tree.narrowed(is_selected)
+def gather(selection: Selection, language: str) -> Briefing:
+    """A tag or a star chooses among the picks. The reading is that of all the articles in scope."""
+    corpus, marks = selection.corpus, selection.marks
+    tree = corpus.tree.narrowed(selection.is_covered)
     n_read = tree.count(marks.is_read)
 
     def cover(node: int) -> Coverage:
@@ -67,7 +66,7 @@ def gather(corpus: Corpus, marks: Marks, is_selected: NDArray[np.bool_], languag
         size = tree.size(node)
         return Coverage(node, corpus.name(node, language), size, size - int(n_read[node]), named)
 
-    picks = tree.narrowed(marks.picked())
+    picks = selection.tree.narrowed(marks.picked())
     leaf_of = dict(zip(picks.order.tolist(), picks.leaves().tolist(), strict=True))
 
     def item(row: int) -> Item:

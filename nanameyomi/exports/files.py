@@ -1,10 +1,6 @@
 """Each kind of export by its file suffix, for the command line and the pages alike."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.marks import Marks
+from nanameyomi.corpus.selection import Selection
 from nanameyomi.exports import briefing, documents, spreadsheets, tree
 from nanameyomi.exports.articles import article_rows
 from nanameyomi.messages import Problem
@@ -12,16 +8,14 @@ from nanameyomi.messages import Problem
 SUFFIXES = (".md", ".html", ".csv", ".xlsx", ".json")
 
 
-def export(
-    suffix: str, corpus: Corpus, marks: Marks, is_selected: NDArray[np.bool_], language: str
-) -> bytes:
+def export(suffix: str, selection: Selection, language: str) -> bytes:
     """The briefing, the table or the tree of the selected articles."""
     if suffix in (".md", ".html"):
         render = documents.to_markdown if suffix == ".md" else documents.to_html
-        return render(briefing.gather(corpus, marks, is_selected, language), language).encode()
+        return render(briefing.gather(selection, language), language).encode()
     if suffix in (".csv", ".xlsx"):
         write = spreadsheets.to_csv if suffix == ".csv" else spreadsheets.to_xlsx
-        return write(article_rows(corpus, marks, is_selected, language))
+        return write(article_rows(selection, language))
     if suffix == ".json":
-        return tree.to_json(corpus, corpus.tree.narrowed(is_selected))
+        return tree.to_json(selection.corpus, selection.tree)
     raise Problem("unknown_export", suffixes=", ".join(SUFFIXES))

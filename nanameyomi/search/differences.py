@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 from language.sentences import split_sentences
 
 # Runs of one script stand in for words.
-_WORD = re.compile(r"[A-Za-z]+|\d+|[ァ-ヺー]+|.", re.DOTALL)
+_WORD = re.compile(r"[A-Za-z\d]+(?:[-.,'][A-Za-z\d]+)*|[ァ-ヺー]+|[一-鿿々]{1,4}|.", re.DOTALL)
 # Changed sentences are compared word by word if they are this short and have this much in common.
 _MAX_LENGTH, _MIN_LIKENESS = 2000, 0.4
+_MAX_ISLAND = 2  # characters
 
 
 class Change(NamedTuple):
@@ -27,11 +28,23 @@ def differences(old: str, new: str) -> list[Change]:
             in_words = _pair_up(_WORD.findall(before), _WORD.findall(after))
             n_same = sum(len(one) for one, other in in_words if one == other)
             if 2 * n_same >= _MIN_LIKENESS * (len(before) + len(after)):
-                pairs = in_words
+                pairs = _without_islands(in_words)
         for one, other in pairs:
             same = [Change("same", one)]
             changes += same if one == other else [Change("removed", one), Change("added", other)]
     return [change for change in changes if change.text]
+
+
+def _without_islands(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A particle that two rewordings happen to share would only chop them up."""
+    joined: list[tuple[str, str]] = []
+    for place, (one, other) in enumerate(pairs):
+        is_changed = one != other or (len(one) <= _MAX_ISLAND and 0 < place < len(pairs) - 1)
+        if is_changed and joined and joined[-1][0] != joined[-1][1]:
+            joined[-1] = (joined[-1][0] + one, joined[-1][1] + other)
+        else:
+            joined.append((one, other))
+    return joined
 
 
 def shared_spans(text: str, other: str) -> list[tuple[int, int]]:

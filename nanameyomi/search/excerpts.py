@@ -26,10 +26,14 @@ def find_spans(text: str, strings: Iterable[str]) -> list[Span]:
 def hit_spans(text: str, hits: Hits) -> list[Span]:
     """The query's pieces. Where one does not stand whole, its words."""
     simplified = simplify(fold(text))
-    whole = [phrase for phrase in hits.phrases if phrase in simplified]
-    words = [word for word in hits.words if not any(word in phrase for phrase in whole)]
-    # Single characters of a long query would speckle the text.
-    return find_spans(text, whole + ([word for word in words if len(word) > 1] or words))
+    strings: list[str] = []
+    for spellings, words in hits.highlights:
+        # Single characters would speckle the text.
+        longer = [word for word in words if len(word) > 1]
+        strings += [own for own in spellings if own in simplified] or longer
+    return find_spans(text, strings) or find_spans(
+        text, (word for _, own in hits.highlights for word in own)
+    )
 
 
 def snippet(text: str, spans: list[Span], length: int) -> Span:

@@ -15,8 +15,12 @@ from nanameyomi.search.substrings import Texts, Units, simplify, to_units
 
 Values = NDArray[np.float32]
 
-# BM25's k1 and b. Counts near the start are doubled, so they saturate later than is usual.
-_SATURATION, _LENGTH_EFFECT = 2.0, 0.9
+
+class Saturation(NamedTuple):
+    """BM25's constants."""
+
+    k1: float
+    b: float
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class SearchIndex:
     def __init__(self, parts: Sequence[Part]) -> None:
         self.parts = parts
         self._first_rows = offsets_of(np.array([len(part.texts.ends) for part in parts])).tolist()
+        self._half_counts: dict[Saturation, Values] = {}
 
     def __len__(self) -> int:
         return int(self._first_rows[-1])
@@ -118,24 +123,25 @@ class SearchIndex:
         odds = (len(self) - n_articles_with + 0.5) / (n_articles_with + 0.5)
         return np.asarray(np.log1p(odds), np.float32)
 
-    def impact(self, counts: NDArray[np.integer], rows: NDArray[np.integer]) -> Values:
+    def impact(
+        self, counts: NDArray[np.integer], rows: NDArray[np.integer], saturation: Saturation
+    ) -> Values:
         """BM25's saturated count, from 0 to 1."""
+        if saturation not in self._half_counts:
+            lengths = np.concatenate([part.postings.lengths for part in self.parts])
+            self._half_counts[saturation] = self.half_count(lengths, saturation)
         values = counts.astype(np.float32)
-        values /= values + self._half_counts.take(rows)
+        values /= values + self._half_counts[saturation].take(rows)
         return values
 
-    def half_count(self, length: NDArray[np.integer] | int) -> Values:
+    def half_count(self, length: NDArray[np.integer] | int, saturation: Saturation) -> Values:
         """The count at which a word's impact is a half, in an article of this many words."""
-        relative = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / self._mean_length
-        return np.asarray(_SATURATION * relative, np.float32)
+        k1, b = saturation
+        return np.asarray(k1 * (1 - b + b * length / self._mean_length), np.float32)
 
     @cached_property
     def _mean_length(self) -> float:
         return max(sum(int(part.postings.lengths.sum()) for part in self.parts) / len(self), 1)
-
-    @cached_property
-    def _half_counts(self) -> Values:
-        return self.half_count(np.concatenate([part.postings.lengths for part in self.parts]))
 
 
 def best_rows(scores: NDArray[np.number], rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import filterfalse, islice, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ _SCRAP = re.compile(".|[ぁ-ゖァ-ヺー]{2,3}")
 class Needle:
     spellings: list[str]  # simplified; the first is as typed
     keys: NDArray[np.uint64]  # of its search words
+    weights: NDArray[np.uint8]  # as in `Words`
     word_spellings: list[str]  # of those words, simplified
     is_one_word: bool
 
@@ -35,13 +36,14 @@ def make_needle(index: SearchIndex, folded: str) -> Needle:
         typed = tokens.text[start:stop]
         others = index.spellings(key) | {form for own, form in own_variants if own == key}
         choices += [[tokens.text[done:start]], [typed, *sorted(others - {typed})]]
-        word_spellings += choices[-1]
+        word_spellings += [typed, *filterfalse(_SCRAP.fullmatch, choices[-1][1:])]
         done = stop
     as_typed, *variants = map("".join, islice(product(*choices, [folded[done:]]), _MAX_SPELLINGS))
-    spellings = [as_typed, *(own for own in variants if not _SCRAP.fullmatch(own))]
+    spellings = [as_typed, *filterfalse(_SCRAP.fullmatch, variants)]
     return Needle(
         spellings=[*map(simplify, spellings)],
         keys=words.key,
+        weights=words.weight,
         word_spellings=[*map(simplify, word_spellings)],
         is_one_word=len(words.key) == 1 and int(words.stop[0] - words.start[0]) == len(folded),
     )

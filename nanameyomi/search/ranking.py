@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.normalize import fold
-from nanameyomi.search.index import SearchIndex, best_rows
+from nanameyomi.search.index import Saturation, SearchIndex, best_rows
 from nanameyomi.search.needles import Needle, make_needle
 from nanameyomi.search.query import Query, parse
 from nanameyomi.search.substrings import simplify
@@ -15,6 +15,7 @@ from nanameyomi.search.substrings import simplify
 Mask = NDArray[np.bool_]
 Synonyms = Callable[[str], Iterable[str]]
 
+_SATURATION = Saturation(k1=1.2, b=0.75)
 # What a string counts beside its words, which it adds to where it stands whole.
 _STRING_WEIGHT = 0.3
 # A query with more plain words than the first is not looked for inside longer words, and one
@@ -23,17 +24,20 @@ _FEW_WORDS, _MANY_WORDS = 3, 16
 # If no article has every word, those with this share of the best score are the full hits.
 _CLOSE_SHARE = 0.6
 _MIN_HEADLINE_LENGTH = 12
+# From this many search words on, BM25 alone ranks. A headline stands whole in the links to its
+# article, which would otherwise come before the article that it is about.
+_HEADLINE_WORDS = 7
 
 
 @dataclass(frozen=True)
 class Hits:
-    """By row. Every full hit outscores every partial one."""
+    """By row."""
 
     scores: NDArray[np.float64]
     is_hit: Mask  # has some of the plain words, or has one inside a longer word
-    is_full: Mask
-    phrases: list[str]  # simplified strings to highlight: whole pieces of the query
-    words: list[str]  # and the single words of its plain pieces
+    is_full: Mask  # has them all
+    # For each piece of the query, the simplified strings of the whole and of its single words.
+    highlights: list[tuple[list[str], list[str]]]
 
     def top(self, n: int) -> NDArray[np.intp]:
         return best_rows(self.scores, np.flatnonzero(self.is_hit), n)
@@ -55,18 +59,22 @@ def search(
     for group in required:
         allowed &= _score_string(index, group, scores)
 
-    has_all = np.full(len(index), len(plain) <= _MANY_WORDS)
+    has_all, by_strings = np.full(len(index), len(plain) <= _MANY_WORDS), np.zeros(len(index))
     for group in plain if len(plain) <= _MANY_WORDS else []:
-        has_all &= _has_plain_word(index, group, scores, n_words=len(plain))
+        has_all &= _has_plain_word(index, group, by_strings, n_words=len(plain))
+    is_headline = sum(len(group[0].keys) for group in plain) >= _HEADLINE_WORDS
+    scores += np.where(scores > 0, 0, by_strings) if is_headline else by_strings
     is_hit = allowed & (scores > 0) if plain else allowed
     is_full = is_hit & has_all
-    if is_full.any():
-        scores[is_full] += scores.max(where=is_hit & ~is_full, initial=0)
-    else:
+    if not is_full.any():
         is_full = is_hit & (scores >= _CLOSE_SHARE * scores.max(where=is_hit, initial=0))
-    words = [word for group in plain for needle in group for word in needle.word_spellings]
-    phrases = [spelling for group in plain + required for spelling in _spellings(group)]
-    return Hits(scores, is_hit, is_full, phrases, words)
+    elif not is_headline:
+        scores[is_full] += scores.max(where=is_hit & ~is_full, initial=0)
+    highlights = [(_spellings(group), []) for group in required] + [
+        (_spellings(group), [word for needle in group for word in needle.word_spellings])
+        for group in plain
+    ]
+    return Hits(scores, is_hit, is_full, highlights)
 
 
 def _understand(index: SearchIndex, written: str) -> Query:
@@ -83,9 +91,15 @@ def _spellings(group: list[Needle]) -> list[str]:
 
 
 def _score_words(index: SearchIndex, needles: list[Needle]) -> NDArray[np.float64]:
-    keys = np.unique(np.concatenate([np.empty(0, np.uint64), *(own.keys for own in needles)]))
+    weights = {
+        key: weight / 10
+        for own in needles
+        for key, weight in zip(own.keys.tolist(), own.weights.tolist(), strict=True)
+    }
+    keys = np.array([*weights], np.uint64)
+    merit = (index.rarity(index.n_articles_with(keys)) + 1) * np.array([*weights.values()])
     word, rows, counts = index.matches(keys)
-    points = index.rarity(index.n_articles_with(keys))[word] * index.impact(counts, rows)
+    points = merit[word] * index.impact(counts, rows, _SATURATION)
     return np.bincount(rows, points, len(index)).astype(np.float64, copy=False)
 
 
@@ -93,7 +107,9 @@ def _score_string(index: SearchIndex, group: list[Needle], scores: NDArray[np.fl
     """Adds to the scores, and tells which articles have the string."""
     counts = index.occurrences(_spellings(group))
     rows = np.flatnonzero(counts)
-    scores[rows] += _STRING_WEIGHT * index.rarity(len(rows)) * index.impact(counts[rows], rows)
+    scores[rows] += (
+        _STRING_WEIGHT * index.rarity(len(rows)) * index.impact(counts[rows], rows, _SATURATION)
+    )
     return counts > 0
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from language.tally import Tally
 from nanameyomi.search.substrings import Texts
@@ -16,9 +17,10 @@ Signatures = NDArray[np.uint16]  # articles by hash functions
 
 N_HASHES = 96
 # The share of their pairs, of all that either has, that two versions have in common.
-MIN_RESEMBLANCE = 0.42
+MIN_RESEMBLANCE = 0.48
 # Fewer pairs could agree by chance. So short an article is only a rewrite of its exact copy.
 _MIN_PAIRS = 6
+_SUBJECT_COUNT = 3
 _BAND = 3
 _ROW_BITS = np.uint64(2**26 - 1)
 _PAIRS_AT_ONCE = 60_000  # what fits the processor's cache
@@ -53,17 +55,25 @@ def sign(tally: Tally, texts: Texts) -> Signatures:
     return signatures
 
 
-def find_stories(signatures: Signatures) -> NDArray[np.int32]:
+def find_stories(signatures: Signatures, counts: csr_array) -> NDArray[np.int32]:
     """For each article, the first row of its story. Adding articles never parts earlier ones."""
     later, earlier = _candidates(signatures)
     stories = np.arange(len(signatures), dtype=np.int32)
     for first in range(0, len(later), _PAIRS_AT_ONCE):
         one, other = later[first : first + _PAIRS_AT_ONCE], earlier[first : first + _PAIRS_AT_ONCE]
         alike = (signatures[one] == signatures[other]).mean(axis=1) >= MIN_RESEMBLANCE
-        np.minimum.at(stories, one[alike], other[alike])
+        one, other = one[alike], other[alike]
+        terms, other_terms = counts[one], counts[other]
+        is_apart = _has_own_subject(terms, other_terms) & _has_own_subject(other_terms, terms)
+        np.minimum.at(stories, one[~is_apart], other[~is_apart])
     while np.any(stories != (further := stories[stories])):
         stories = further
     return stories
+
+
+def _has_own_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_]:
+    """Whether each row keeps naming what its partner never does. Two filled-in forms both do."""
+    return np.asarray(((counts >= _SUBJECT_COUNT) > (others > 0)).sum(axis=1) > 0)
 
 
 def _candidates(signatures: Signatures) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.postings import Words
-from nanameyomi.search.index import SearchIndex, best_rows
+from nanameyomi.search.index import Saturation, SearchIndex, best_rows
 
 _NEAREST = 100
+_SATURATION = Saturation(k1=2.0, b=0.9)
 _REPEAT_POWER = 0.7
 # A word in a greater share of a large corpus costs most of the time, and tells little.
 _MAX_SHARE = 0.15
@@ -40,7 +41,7 @@ class Probe:
         kinds = words.weight[is_counted][first]
         weights = (index.rarity(n_with) + 1) * kinds * counts**_REPEAT_POWER
         emphasis = np.bincount(word, words.emphasis[is_counted])
-        impacts = emphasis / (emphasis + index.half_count(len(words.key)))
+        impacts = emphasis / (emphasis + index.half_count(len(words.key), _SATURATION))
         kept = n_with <= max(_MAX_SHARE * len(index), _NEAREST)
         if not np.any(kept & (n_with > 0)):
             kept[:] = True
@@ -56,7 +57,7 @@ def nearest(
 ) -> list[Neighbour]:
     """The best `n` allowed articles that share a word. Of all, or only `among` ascending rows."""
     word, rows, counts = index.matches(probe.keys, among)
-    points = index.impact(counts, rows) * probe.weights.take(word)
+    points = index.impact(counts, rows, _SATURATION) * probe.weights.take(word)
     scores = np.bincount(rows, points, len(index))
     near = best_rows(scores, np.flatnonzero((scores > 0) & is_allowed), max(n, _NEAREST))
 

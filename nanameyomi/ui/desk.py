@@ -1,60 +1,94 @@
 """The reading desk: gathers what is shown at a place, for static/desk.js to draw."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from clustering import ROOT
+from nanameyomi.corpus import jobs
 from nanameyomi.corpus.library import Entry
+from nanameyomi.ui.actions import take_request
+from nanameyomi.ui.address import write_scope
 from nanameyomi.ui.component import mount
 from nanameyomi.ui.diagram import diagram
+from nanameyomi.ui.downloads import show_export
+from nanameyomi.ui.headlines import contexts, headlines
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.outline import describe_rule, find_branches, outline
-from nanameyomi.ui.place import Place, current_visit
-from nanameyomi.ui.reading import headlines, open_article
-from nanameyomi.ui.shell import SEGMENT_PAGE
+from nanameyomi.ui.place import Place, find_place
+from nanameyomi.ui.progress import follow
+from nanameyomi.ui.reading import neighbours, open_article, versions
+from nanameyomi.ui.scoping import filter_choices, own_tree, scope_bar
+from nanameyomi.ui.shell import CORPORA_PAGE, SEGMENT_PAGE, SIMILAR_PAGE
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.treemap import treemap
-
-_WORDS = (
-    "corpus", "tree", "find", "nothing_found", "map", "diagram", "headlines", "article", "why",
-    "why_nothing", "main_keyword", "sub_keyword", "keys", "path", "fold", "unfold", "to_segment",
-)  # fmt: skip
+from nanameyomi.ui.trend import trend
+from nanameyomi.ui.visit import current_visit
+from nanameyomi.ui.vocabulary import show_vocabulary
 
 
 def show_desk(entries: list[Entry], text: Text) -> None:
     visit = current_visit()
-    corpus, place = visit.locate(entries, text)
-    if visit.request.get("segment"):
-        st.switch_page(
-            SEGMENT_PAGE, query_params={"corpus": corpus.entry.id, "article": str(place.row)}
-        )
-    data = describe(Labels(corpus, text), place, visit.request.get("find", "")) | {
+    selection = visit.locate(entries, text)
+    labels, place = Labels(selection, text), find_place(selection, visit.query)
+    wanted = visit.request.get("wanted", {})
+    data = describe(labels, place, wanted) | {
         "request": visit.request.get("number"),
+        "wanted": wanted,
         "corpora": [{"id": entry.id, "name": entry.name} for entry in entries],
-        "notice": visit.notice,
+        "notice": {"text": visit.notice, "can_undo": visit.undo is not None},
     }
-    mount("desk", data, visit.move)
+    mount("desk", data, partial(take_request, visit, selection))
+    _open(visit.request.pop("open", None), labels, place)
 
 
-def describe(labels: Labels, place: Place, query: str) -> dict[str, Any]:
-    """All that the desk shows at a place."""
-    corpus, text, node = labels.corpus, labels.text, place.node
-    is_spine = corpus.criterion == "variance"
-    return {
-        "place": {"corpus": corpus.entry.id, "node": node, "article": place.row},
-        "words": {word: text(f"desk_{word}") for word in _WORDS}
-        | {"legend": text("desk_legend") if is_spine else ""},
+def describe(labels: Labels, place: Place, wanted: dict[str, str]) -> dict[str, Any]:
+    """All that the desk shows at a place. What is costly and mostly hidden must be `wanted`."""
+    corpus, text, node, row = labels.corpus, labels.text, place.node, place.row
+    query = wanted.get("find", "")
+    shown = {
+        "place": {"corpus": corpus.entry.id, "node": node, "article": row},
+        "scope": write_scope(labels.selection.scope),
+        "words": text.starting_with("desk_")
+        | ({} if corpus.criterion == "variance" else {"legend": ""}),
         "colour": labels.colour(node),
         "path": [{"node": step, "name": labels.name(step)} for step in corpus.tree.path(node)],
+        "bar": scope_bar(labels, node),
+        "own_tree": own_tree(labels, node),
+        "filters": filter_choices(labels) if "filters" in wanted else None,
         "rows": find_branches(labels, query) if query.strip() else outline(labels, node),
+        "rule": describe_rule(labels, node),
+        "size": text("n_articles", n=labels.size(node)),
+        "order": text(
+            "order_hits" if labels.selection.hits else "order_root" if node == ROOT else "order"
+        ),
         "map": treemap(labels, node),
         "diagram": diagram(labels, node),
-        "rule": describe_rule(labels, node),
-        "order": text(
-            "order_root" if node == ROOT else "order",
-            articles=text("n_articles", n=corpus.tree.size(node)),
-        ),
-        "headlines": headlines(labels, node, place.row),
-        "article": open_article(labels, place.row),
     }
+    if row is None:
+        return shown | {"headlines": [], "article": None}
+    view = wanted.get("view")
+    return shown | {
+        "trend": trend(labels, node, wanted.get("column", "")) if view == "trend" else None,
+        "context": contexts(labels, node) if view == "context" else None,
+        "headlines": headlines(labels, node, row),
+        "article": open_article(labels, row),
+        "versions": versions(labels, row) if "versions" in wanted else None,
+        "neighbours": neighbours(labels, row) if "neighbours" in wanted else None,
+    }
+
+
+def _open(wish: str | None, labels: Labels, place: Place) -> None:
+    """A dialog, or another page. A link would load that anew, which ends the session."""
+    entry, text = labels.corpus.entry, labels.text
+    if wish in ("segment", "similar"):
+        page = SEGMENT_PAGE if wish == "segment" else SIMILAR_PAGE
+        st.switch_page(page, query_params={"corpus": entry.id, "article": str(place.row)})
+    elif wish == "rebuild":
+        follow(jobs.start_rebuild(entry.name, {}))
+        st.switch_page(CORPORA_PAGE)
+    elif wish == "vocabulary":
+        st.dialog(text("vocabulary"), width="medium")(show_vocabulary)(labels, place.node)
+    elif wish == "export":
+        st.dialog(text("export"))(show_export)(labels.selection.within(place.node), text)

@@ -56,7 +56,7 @@ class _Drawing:
         return for_plotly(short + test + threshold)
 
     def size(self, node: int) -> str:
-        return self.labels.text("n_articles", n=self.labels.corpus.tree.size(node))
+        return self.labels.text("n_articles", n=self.labels.size(node))
 
     def figure(self) -> dict[str, Any]:
         axis = {"visible": False, "fixedrange": True}
@@ -116,7 +116,7 @@ def _draw_spine(
 
 
 def _draw_branches(drawing: _Drawing, node: int) -> None:
-    branches = drawing.labels.corpus.tree.branches(node)
+    branches = drawing.labels.branches(node)
     place = branches.index(drawing.current) if drawing.current in branches else 0
     page = page_of(place, len(branches), _BRANCHES_PER_PAGE)
     drawing.box(node, 0, 0, drawing.name(node), is_test=True)
@@ -124,7 +124,7 @@ def _draw_branches(drawing: _Drawing, node: int) -> None:
         drawing.edge((0, 0), (0, row), (2, row))
         drawing.box(branch, 1, row, drawing.name(branch), is_test=True)
         below = [
-            *map(drawing.name, drawing.labels.corpus.tree.branches(branch)[:1]),
+            *map(drawing.name, drawing.labels.branches(branch)[:1]),
             drawing.size(branch),
         ]
         drawing.box(branch, 2, row, "… ".join(below), is_test=False)

@@ -1,9 +1,12 @@
-"""How a node is called and coloured, wherever it appears."""
+"""How a node is called, coloured and counted, wherever it appears."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from clustering import ROOT
 from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.selection import Selection
 from nanameyomi.ui.text import Text
 
 # Neighbours differ in hue. Colour only repeats what the labels say.
@@ -16,18 +19,34 @@ GREY = "#8b8f98"
 
 @dataclass(frozen=True)
 class Labels:
-    corpus: Corpus
+    selection: Selection
     text: Text
 
+    @property
+    def corpus(self) -> Corpus:
+        return self.selection.corpus
+
+    def size(self, node: int) -> int:
+        return self.selection.tree.size(node)
+
+    def branches(self, node: int) -> Sequence[int]:
+        """Those that hold a selected article."""
+        tree, branches = self.selection.tree, self.corpus.tree.branches(node)
+        span = slice(branches.start, branches.stop)
+        return [*compress(branches, (tree.stop[span] > tree.start[span]).tolist())]
+
     def name(self, node: int) -> str:
+        if node == ROOT:
+            is_whole = self.size(ROOT) == self.corpus.entry.build.n_articles
+            return self.text("all_articles" if is_whole else "selected_articles")
         threshold = self.corpus.threshold(node)
-        if threshold is not None:
+        if threshold is not None and node not in self.corpus.given_names:
             # Plainer than "> 3.5", which the diagram keeps.
             return self.text("at_least", term=self.corpus.keywords(node)[0], n=int(threshold) + 1)
-        return self.corpus.label(node) or self.text("all_articles" if node == ROOT else "rest")
+        return self.corpus.label(node) or self.text("rest")
 
     def more_keywords(self, node: int) -> list[str]:
-        return self.corpus.keywords(node)[1:]
+        return self.corpus.keywords(node)[node not in self.corpus.given_names :]
 
     def colour(self, node: int) -> str:
         """That of the node's main branch."""

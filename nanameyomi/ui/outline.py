@@ -1,6 +1,7 @@
 """The tree pane's rows, and the current branch's rule."""
 
 import unicodedata
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -19,13 +20,12 @@ def outline(labels: Labels, node: int) -> list[Row]:
     A long spine shows one page. The rows at its ends lead to the nearest branch that is left out,
     so that paging is just moving.
     """
-    tree, text = labels.corpus.tree, labels.text
-    path = tree.path(node)
-    rows, at = [_row(labels, ROOT, 0)], 1
+    text, path, make_row = labels.text, labels.corpus.tree.path(node), _row_maker(labels)
+    rows, at = [make_row(ROOT, 0)], 1
     for depth, (parent, on_path) in enumerate(zip(path, [*path[1:], None], strict=True), 1):
-        branches = tree.branches(parent)
+        branches = labels.branches(parent)
         page = page_of(branches.index(on_path) if on_path else 0, len(branches), BRANCHES_PER_PAGE)
-        level = [_row(labels, branch, depth) for branch in branches[page.start : page.stop]]
+        level = [make_row(branch, depth) for branch in branches[page.start : page.stop]]
         if earlier := branches[: page.start]:
             level.insert(0, _gap(earlier[-1], depth, text("earlier_branches", n=len(earlier))))
         if later := branches[page.stop :]:
@@ -37,15 +37,15 @@ def outline(labels: Labels, node: int) -> list[Row]:
 
 def find_branches(labels: Labels, query: str) -> list[Row]:
     """The branches whose keywords hold every word of the query, the higher ones first."""
-    corpus, words = labels.corpus, _fold(query).split()
+    corpus, words, make_row = labels.corpus, _fold(query).split(), _row_maker(labels)
 
     def holds_query(node: int) -> bool:
-        keywords = _fold(" ".join(corpus.keywords(node)))
+        keywords = _fold(" ".join([corpus.given_names.get(node, ""), *corpus.keywords(node)]))
         return all(word in keywords for word in words)
 
-    found = islice(filter(holds_query, range(1, len(corpus.tree))), MAX_FOUND)
+    found = islice(filter(holds_query, filter(labels.size, range(1, len(corpus.tree)))), MAX_FOUND)
     return [
-        _row(labels, node, 1)
+        make_row(node, 1)
         | {"opens": False, "under": " › ".join(map(labels.name, corpus.tree.path(node)[1:-1]))}
         for node in found
     ]
@@ -69,16 +69,26 @@ def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
     return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}
 
 
-def _row(labels: Labels, node: int, depth: int) -> Row:
-    return {
-        "node": node,
-        "depth": depth,
-        "name": labels.name(node),
-        "more": " ".join(labels.more_keywords(node)),
-        "count": f"{labels.corpus.tree.size(node):,}",
-        "colour": labels.colour(node),
-        "opens": bool(labels.corpus.tree.branches(node)),
-    }
+def _row_maker(labels: Labels) -> Callable[[int, int], Row]:
+    tree, text, is_read = labels.selection.tree, labels.text, labels.selection.marks.is_read
+    n_read, n_new = tree.count(is_read), tree.count(labels.corpus.contents.is_new & ~is_read)
+
+    def make_row(node: int, depth: int) -> Row:
+        size, read, new = tree.size(node), int(n_read[node]), int(n_new[node])
+        return {
+            "node": node,
+            "depth": depth,
+            "name": labels.name(node),
+            "more": " ".join(labels.more_keywords(node)),
+            "count": f"{size:,}",
+            "read": f"✓{read:,}" if read else "",
+            "new": f"+{new:,}" if new else "",
+            "help": text("coverage", n_read=read, n=size) + (text("n_new", n=new) if new else ""),
+            "colour": labels.colour(node),
+            "opens": bool(tree.branches(node)),
+        }
+
+    return make_row
 
 
 def _gap(node: int, depth: int, label: str) -> Row:

@@ -8,11 +8,12 @@ from nanameyomi.corpus import library
 from nanameyomi.corpus.jobs import Job, Status, list_jobs
 from nanameyomi.messages import Message
 from nanameyomi.ui.escaping import show
-from nanameyomi.ui.place import open_corpus
 from nanameyomi.ui.text import Text
+from nanameyomi.ui.visit import open_corpus
 
 _FOLLOWED = "followed_job"
 _POLL_SECONDS = 0.4
+_NEEDS_NO_READING = {"receipt", "routed", "rebuild_advised"}  # the desk shows the last two itself
 
 
 def follow(job: Job) -> None:
@@ -36,9 +37,9 @@ def _show_running(job: Job, text: Text) -> None:
     status = job.status()
     if status.state != "running":
         entry, is_followed = _built(job, status), st.session_state.get(_FOLLOWED) == job.id
-        if entry and is_followed and len(status.messages) <= 1:
+        if entry and is_followed and {own.key for own in status.messages} <= _NEEDS_NO_READING:
             job.dismiss()
-            open_corpus(entry, _report(status, text))
+            open_corpus(entry, _report(status.messages[:1], text))
         st.rerun()
     stage = Message(f"stage_{status.stage}").text(text.language)
     doing = text("cancelling") if job.is_cancelled else stage
@@ -50,7 +51,7 @@ def _show_running(job: Job, text: Text) -> None:
 def _show_ended(job: Job, status: Status, text: Text) -> None:
     st.markdown(text(f"job_{status.state}"))
     if status.messages:
-        show(_report(status, text), "problem" if status.state == "failed" else "note")
+        show(_report(status.messages, text), "problem" if status.state == "failed" else "note")
     with st.container(horizontal=True):
         entry = _built(job, status)
         if entry and st.button(text("skim"), key=f"open-{job.id}", type="primary"):
@@ -63,5 +64,5 @@ def _built(job: Job, status: Status) -> library.Entry | None:
     return library.find(job.request.name) if status.state == "done" else None
 
 
-def _report(status: Status, text: Text) -> str:
-    return "\n".join(message.text(text.language) for message in status.messages)
+def _report(messages: list[Message], text: Text) -> str:
+    return "\n".join(message.text(text.language) for message in messages)

@@ -4,13 +4,14 @@ from datetime import datetime
 
 import streamlit as st
 
-from nanameyomi.corpus import jobs, library
+from language.lead import headline_and_lead
+from nanameyomi.corpus import database, jobs, library, upkeep
 from nanameyomi.corpus.shared import release_shared
 from nanameyomi.ui.escaping import problems_shown, show
-from nanameyomi.ui.place import open_corpus
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.tree_options import choose_settings
+from nanameyomi.ui.visit import open_corpus
 from nanameyomi.ui.welcome import SAMPLE_NAMES, offer_sample
 
 
@@ -45,6 +46,9 @@ def _show_entry(entry: library.Entry, text: Text) -> None:
         for action, form in {"rename": _rename, "rebuild": _rebuild, "delete": _delete}.items():
             if st.button(text(action), key=f"{action}-{entry.id}"):
                 st.dialog(text(action), width="medium")(form)(entry, text)
+        n_removed = build.n_rows - build.n_articles
+        if n_removed and st.button(text("removed_articles", n=n_removed), f"restore-{entry.id}"):
+            st.dialog(text("restore_heading"), width="large")(_restore)(entry, text)
     if build.effort:
         with st.expander(text("effort_heading")):
             st.markdown(text("effort_table", **build.effort))
@@ -67,6 +71,20 @@ def _rebuild(entry: library.Entry, text: Text) -> None:
     if st.button(text("build"), type="primary"):
         follow(jobs.start_rebuild(entry.name, changes))
         st.rerun()
+
+
+def _restore(entry: library.Entry, text: Text) -> None:
+    with database.connect(entry.folder) as stored:
+        rows = stored.removed_rows()
+        table = [
+            {"ID": own.id, text("role_title"): headline_and_lead(own.title, own.text)[0]}
+            for own in map(stored.article, rows)
+        ]
+    chosen = st.dataframe(table, hide_index=True, on_select="rerun")["selection"]["rows"]
+    if st.button(text("restore_chosen" if chosen else "restore_all"), type="primary"):
+        with problems_shown(text):
+            upkeep.restore(entry.name, [rows[place] for place in chosen] or rows)
+            st.rerun()
 
 
 def _delete(entry: library.Entry, text: Text) -> None:

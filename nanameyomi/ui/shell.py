@@ -8,6 +8,8 @@ from nanameyomi.ui.text import LANGUAGE_KEY, LANGUAGES, Text, browser_language, 
 from nanameyomi.ui.web import STATIC
 
 SKIM_PAGE = "pages/skim.py"
+SIMILAR_PAGE = "pages/similar.py"
+BRIEFING_PAGE = "pages/briefing.py"
 SEGMENT_PAGE = "pages/segment.py"
 CORPORA_PAGE = "pages/corpora.py"
 

@@ -23,6 +23,11 @@ class Text:
         singular = forms.get(f"{self.language}_one") if details.get("n") == 1 else None
         return (singular or forms[self.language]).format(**details)
 
+    def starting_with(self, prefix: str) -> dict[str, str]:
+        """The wording of a component's keys, by the rest of their names."""
+        keys = (key for key in read_catalogue(CATALOGUE) if key.startswith(prefix))
+        return {key.removeprefix(prefix): self(key) for key in keys}
+
 
 def browser_language() -> str:
     return "ja" if (st.context.locale or "").lower().startswith("ja") else "en"

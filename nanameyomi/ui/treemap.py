@@ -49,21 +49,20 @@ def treemap(labels: Labels, node: int) -> dict[str, Any]:
 
 
 def _tiles(labels: Labels, node: int) -> list[_Tile]:
-    tree, text = labels.corpus.tree, labels.text
-    branches = tree.branches(node) or (
-        range(1) if node == ROOT else tree.branches(tree.parent(node))
+    tree, text = labels.selection.tree, labels.text
+    branches = labels.branches(node) or (
+        [ROOT] if node == ROOT else labels.branches(tree.parent(node))
     )
     page = page_of(branches.index(node) if node in branches else 0, len(branches), MAX_TILES)
     shown = branches[page.start : page.stop]
-    total = sum(map(tree.size, shown))
+    total = max(sum(map(tree.size, shown)), 1)
     tiles = []
     for branch in shown:
         name, area = labels.name(branch), tree.size(branch) / total
-        keyword = next(iter(labels.corpus.keywords(branch)), name)
+        is_test = labels.corpus.threshold(branch) and branch not in labels.corpus.given_names
+        keyword = labels.corpus.keywords(branch)[0] if is_test else name
         more = labels.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
-        detail = name.removeprefix(keyword).strip() or _as_many_as_fit(
-            more
-        )  # a threshold, or keywords
+        detail = name.removeprefix(keyword).strip() or _as_many_as_fit(more)
         lines = [keyword, detail, text("n_articles", n=tree.size(branch))]
         tiles.append(_Tile(branch, area, labels.colour(branch), lines))
     if later := branches[page.stop :]:

@@ -49,7 +49,12 @@ def show_upload(listing: library.Listing, text: Text) -> None:
 
     current = entries[target].build.settings if target else Settings()
     changes = choose_settings(current, f"upload-{target}", text)
-    if st.button(text("build"), type="primary", icon=":material/account_tree:"):
+    is_routed = target is not None and current.updated(changes) == current
+    if is_routed:
+        st.caption(text("add_note"))
+    if st.button(
+        text("add" if is_routed else "build"), type="primary", icon=":material/account_tree:"
+    ):
         with problems_shown(text):
             if target is None and library.clean_name(name) in _taken_names():
                 raise Problem("name_taken", name=name)

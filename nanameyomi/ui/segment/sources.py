@@ -13,7 +13,7 @@ from nanameyomi.ingest import Reading, Receipt
 from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.paths import SAMPLE_ESSAYS
 from nanameyomi.segments import corrections
-from nanameyomi.ui.place import number_below
+from nanameyomi.ui.address import number_below
 from nanameyomi.ui.segment.adding import OPENED, show_adding
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.text import Text

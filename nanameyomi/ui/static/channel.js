@@ -1,7 +1,7 @@
 // A component's conversation with Python: a request goes up, and a whole view comes down.
 // Streamlit keeps only the latest request, so one is in flight at a time and the next one waits.
 
-const GIVE_UP_MS = 5000;
+const GIVE_UP_MS = 15000;
 
 export class Channel {
   #root;

@@ -1,4 +1,4 @@
-// Draws a Plotly figure whose tiles, boxes or marks each stand for a number: a node or a point.
+// Draws a Plotly figure whose tiles, boxes or marks each stand for a node, a point or a period.
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 

@@ -11,6 +11,9 @@ export function element(tag, attributes, ...children) {
 
 export const span = (kind, text) => text && element("span", { class: kind }, text);
 
+// With one of these keys, the browser opens a link elsewhere.
+export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
+
 // Remembers each pane's last input, so that an unchanged pane keeps its scroll and its focus.
 export class Panes {
   #root;
@@ -21,7 +24,7 @@ export class Panes {
   }
 
   ifChanged(name, input, draw) {
-    const written = JSON.stringify(input);
+    const written = JSON.stringify(input ?? null);
     if (this.#drawn.get(name) === written) return undefined;
     this.#drawn.set(name, written);
     return draw();
@@ -29,7 +32,7 @@ export class Panes {
 
   // Returns the pane if it was drawn anew.
   fill(selector, build, ...input) {
-    return this.ifChanged(selector, input, () => {
+    return this.ifChanged(selector, [build.name, input], () => {
       const pane = this.#root.querySelector(selector);
       pane.replaceChildren(...build(...input).filter(Boolean));
       return pane;

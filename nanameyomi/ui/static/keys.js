@@ -1,8 +1,10 @@
 // The arrow keys: the usual tree and list patterns, with left and right also crossing panes.
-// F folds long articles to their key sentences.
+// Letters mark the open article, step through the headlines, or fold to the key sentences.
 
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
-const OWN_KEYS = "input, select, textarea, article, summary, [role=radiogroup], [role=dialog]";
+const MARK_KEYS = { s: "star", u: "read", t: "tags", n: "note" };
+const TYPED_IN = "input, select, textarea";
+const OWN_KEYS = "article, summary, [role=radiogroup]";
 
 export const level = (row) => Number(row.getAttribute("aria-level"));
 
@@ -13,8 +15,8 @@ function neighbour(rows, current, step) {
 
 function inHeadlines(desk, key) {
   if (key in STEPS) {
-    const row = neighbour([...desk.headlines.children], desk.selectedHeadline, STEPS[key]);
-    desk.openArticle(Number(row.dataset.article));
+    const row = neighbour([...desk.headlines.querySelectorAll("a")], desk.selectedHeadline, STEPS[key]);
+    if (row) desk.openArticle(Number(row.dataset.article), { goesOn: true });
   } else {
     (key === "ArrowLeft" ? desk.tree : desk.article).focus();
   }
@@ -44,23 +46,50 @@ function inTree(desk, key) {
   }
 }
 
+// Whether the letter means something.
+function letter(desk, key) {
+  if (key in MARK_KEYS) {
+    desk.press(() => desk.marks.use(MARK_KEYS[key]), { needsAnswer: () => !desk.selectedItem });
+  } else if (key === "j" || key === "k") {
+    const step = () => {
+      if (document.activeElement !== desk.article) desk.headlines.focus();
+      inHeadlines(desk, key === "j" ? "ArrowDown" : "ArrowUp");
+    };
+    desk.press(step, { needsAnswer: () => !desk.selectedItem });
+  } else if (key === "f") {
+    desk.toggleFolding();
+  } else if (key === "/") {
+    desk.find.select();
+  } else {
+    return false;
+  }
+  return true;
+}
+
 export function handleKey(desk, event) {
   const { key, target } = event;
-  if (event.isComposing || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // Safari ends a composition before its Enter arrives, and only the key code tells.
+  if (event.isComposing || event.keyCode === 229 || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (document.querySelector("[role=dialog]")) return;
+  if (key === "Escape") return desk.closeMenus();
   const isList = target === desk.tree || target === desk.headlines;
   const isInHeadlines = () => document.activeElement === desk.headlines;
-  if (target === desk.article && key === "ArrowLeft") {
-    desk.headlines.focus();
-  } else if (target === desk.find && (key === "ArrowDown" || key === "Enter")) {
+  if (target === desk.find && key === "Enter") {
+    desk.search();
+  } else if (target === desk.find && key === "ArrowDown") {
     desk.press(() => inTree(desk, "Home"), { needsAnswer: () => true });
-  } else if (key === "f" && !target.closest("input, select, textarea")) {
-    desk.toggleFolding();
-  } else if (target.closest(OWN_KEYS)) {
+  } else if (target.closest(TYPED_IN)) {
+    return;
+  } else if (key.length === 1) {
+    if (!letter(desk, key.toLowerCase())) return;
+  } else if (target === desk.article && key === "ArrowLeft" && !event.shiftKey) {
+    desk.headlines.focus();
+  } else if (target.closest(OWN_KEYS) || event.shiftKey) {
     return;
   } else if (key.startsWith("Arrow") || (isList && (key in STEPS || key === "Enter"))) {
     // A node's neighbours are on screen already; its branches and headlines may not be.
     desk.press(() => (isInHeadlines() ? inHeadlines : inTree)(desk, key), {
-      needsAnswer: () => !desk.showsSelectedNode && (isInHeadlines() || key === "ArrowRight"),
+      needsAnswer: () => (isInHeadlines() ? !desk.selectedItem : key === "ArrowRight" && !desk.showsSelectedNode),
     });
   } else {
     return;

@@ -1,39 +1,36 @@
-// Builds the desk's elements from data.
+// Builds the tree, the headlines and the bars around them. `base` is the corpus with its scope.
 
 import { element, span } from "./dom.js";
+import { chips, empty, link, marked } from "./links.js";
 
-const MARKS = [null, "sub", "main"];
 const RULE_PREVIEW = 14;
 
-function address(place) {
-  const url = new URL(location.href);
-  url.searchParams.delete("article");
-  for (const [key, value] of Object.entries(place)) url.searchParams.set(key, value);
-  return url.search;
-}
+export const pathLinks = (path, base) => path.map(({ node, name }) => link({ ...base, node }, {}, name));
 
-// Rows are real links, so that they can be copied or opened in another tab.
-const nodeLink = (corpus, node, attributes, ...children) =>
-  element("a", { href: address({ corpus, node }), "data-node": node, ...attributes }, ...children);
+export const noticeParts = ({ text, can_undo }, words) => [
+  span("", text),
+  text && can_undo && element("button", { type: "button", "data-act": "undo" }, words.undo),
+];
 
-export const corpusOptions = (corpora) =>
-  corpora.map(({ id, name }) => element("option", { value: id }, name));
+export const barItems = (items, corpus, words) =>
+  items.map(({ kind, label, place, open }) =>
+    open
+      ? element("button", { type: "button", class: kind, "data-open": open }, label)
+      : link({ corpus, ...place }, { class: kind, title: kind === "condition" ? words.drop : undefined }, span("", label)),
+  );
 
-export const pathLinks = (path, corpus) =>
-  path.map(({ node, name }) => nodeLink(corpus, node, {}, name));
-
-export function treeRows(rows, corpus, nothingFound) {
-  if (!rows.length) return [element("p", { class: "empty" }, nothingFound)];
+export function treeRows(rows, base, nothingFound) {
+  if (!rows.length) return empty(nothingFound);
   return rows.map((row) =>
-    nodeLink(
-      corpus,
-      row.node,
+    link(
+      { ...base, node: row.node },
       {
         id: `node-${row.node}`,
+        "data-node": row.node,
         class: row.gap ? "gap" : row.under ? "found" : ["root", "main", "sub"][Math.min(row.depth, 2)],
         role: "treeitem",
         tabindex: -1,
-        title: row.gap ? undefined : `${row.name}  ${row.more}`,
+        title: row.gap ? undefined : `${row.name}  ${row.more}\n${row.help}`,
         style: `--depth: ${row.depth}; --colour: ${row.colour ?? "transparent"}`,
         "aria-level": row.depth + 1,
         "aria-expanded": row.opens ? false : undefined,
@@ -41,100 +38,45 @@ export function treeRows(rows, corpus, nothingFound) {
       span("under", row.under),
       span("name", row.name),
       element("span", { class: "more" }, row.more),
+      span("new", row.new),
+      span("read", row.read),
       span("count", row.count),
     ),
   );
 }
 
-const chips = (keywords) =>
-  keywords.map(({ term, value, help }) =>
-    element("span", { class: "chip", title: help }, term, element("b", {}, value)),
-  );
-
 export function ruleBox({ summary, keywords }) {
   if (!keywords.length) return [element("p", {}, summary)];
-  const preview = element("span", { class: "chips preview" }, ...chips(keywords.slice(0, RULE_PREVIEW)));
-  const all = element("div", { class: "chips" }, ...chips(keywords));
-  return [element("details", {}, element("summary", {}, summary, preview), all)];
+  const preview = chips(keywords.slice(0, RULE_PREVIEW), "preview");
+  return [element("details", {}, element("summary", {}, summary, preview), chips(keywords))];
 }
 
-export const headlineRows = (headlines, corpus, node) =>
-  headlines.map(({ article, title, lead, date, gap }) =>
-    element(
-      "a",
-      {
-        id: `article-${article}`,
-        href: address({ corpus, node, article }),
-        class: gap ? "gap" : undefined,
-        role: "option",
-        tabindex: -1,
-        "data-article": article,
-      },
-      span("title", title),
-      span("date", date),
-      span("lead", lead),
-    ),
-  );
-
-const marked = (stretches) => {
-  const fragment = document.createDocumentFragment();
-  for (const [text, mark] of stretches) {
-    fragment.append(MARKS[mark] ? element("mark", { class: MARKS[mark] }, text) : text);
-  }
-  return fragment;
-};
-
-const semanticParagraph = ({ keywords, parts: [before, key, after] }) =>
+const headlineParts = (item, words) => [
+  element("span", { class: "title" }, span("star", item.is_starred && "★ "), marked(item.title)),
+  element("span", { class: "date" }, span("new", item.is_new && words.new), span("read", item.is_read && "✓ "), item.date),
+  element("span", { class: "lead" }, marked(item.lead)),
   element(
-    "div",
-    { class: "paragraph" },
-    element("button", { type: "button", "data-fold": "one" }, keywords.join(" · ")),
-    element(
-      "div",
-      { class: "body" },
-      element("span", { class: "rest" }, marked(before)),
-      element("span", { class: "key" }, marked(key)),
-      element("span", { class: "rest" }, marked(after)),
-    ),
-  );
-
-function articleBody(paragraphs, words, { corpus, article }) {
-  if (paragraphs.length === 1) return [element("div", { class: "body" }, marked(paragraphs[0].parts[1]))];
-  const query = new URLSearchParams(location.search);
-  for (const [key, value] of Object.entries({ corpus, article })) query.set(key, value);
-  query.delete("node");
-  const tools = element(
-    "div",
-    { class: "folding" },
-    element("button", { type: "button", "data-fold": "all" }, span("fold", words.fold), span("unfold", words.unfold)),
-    element("a", { href: `/segment?${query}`, "data-segment": "" }, words.to_segment),
-  );
-  return [tools, ...paragraphs.map(semanticParagraph)];
-}
-
-export const articleParts = ({ title, paragraphs, date, facts, appendices }, words, place) => [
-  element("h1", {}, marked(title)),
-  element(
-    "p",
-    { class: "facts" },
-    span("date", date),
-    ...facts.map(([name, value]) => element("span", {}, span("field", name), value)),
-  ),
-  ...articleBody(paragraphs, words, place),
-  ...appendices.map(([name, value]) =>
-    element("details", {}, element("summary", {}, name), element("div", { class: "body" }, value)),
+    "span",
+    { class: "badges" },
+    ...item.tags.map((tag) => span("chip", `#${tag}`)),
+    span("chip", item.note && words.note),
+    span("chip versions", item.versions),
   ),
 ];
 
-export function reasonRows(reasons, corpus, nothingToExplain) {
-  if (!reasons.length) return [element("p", { class: "empty" }, nothingToExplain)];
-  return reasons.map(({ node, name, mark, verdict, keywords }) =>
-    element(
-      "div",
-      { class: "reason" },
-      nodeLink(corpus, node, { "data-keeps-article": "" }, element("mark", { class: MARKS[mark] }, name)),
-      span("verdict", verdict),
-      element("div", { class: "chips" }, ...chips(keywords)),
+export function headlineRows(headlines, base, node, words) {
+  if (!headlines.length) return empty(words.no_articles);
+  return headlines.map((item) =>
+    link(
+      { ...base, node, article: item.article },
+      {
+        id: `article-${item.article}`,
+        class: item.gap ? "gap" : item.is_read ? "is-read" : undefined,
+        role: "option",
+        tabindex: -1,
+        "data-article": item.article,
+      },
+      ...(item.gap ? [item.gap] : headlineParts(item, words)),
     ),
   );
 }

@@ -1,0 +1,169 @@
+"""The Similar page: a text's route and nearest articles, and translations like its sentences."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import streamlit as st
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from language.lead import headline_and_lead, shorten
+from nanameyomi.corpus import marks
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus.neighbours import Subject
+from nanameyomi.corpus.reasons import explain_route
+from nanameyomi.corpus.selection import Scope, select
+from nanameyomi.corpus.shared import open_shared
+from nanameyomi.ingest import Article, find_field
+from nanameyomi.search.differences import shared_spans
+from nanameyomi.search.parallel import sentences_of
+from nanameyomi.ui.address import number_below
+from nanameyomi.ui.labels import Labels
+from nanameyomi.ui.outline import describe_rule
+from nanameyomi.ui.reading import describe_neighbours
+from nanameyomi.ui.reasons import describe_steps
+from nanameyomi.ui.report import desk_link, show_report
+from nanameyomi.ui.stretches import marking, stretches
+from nanameyomi.ui.text import Text
+from nanameyomi.ui.visit import choose_corpus
+
+_N_NEIGHBOURS, _N_EXAMPLES, _N_CHOICES = 10, 3, 30
+_MAX_SENTENCES = 200
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+)
+Result = TypeVar("Result")
+
+
+def show_similar(entries: list[Entry], text: Text) -> None:
+    side, page = st.columns([1, 3], gap="large")
+    with side:
+        entry = choose_corpus(entries, text)
+        corpus = open_shared(entry)
+        article, row = _choose_article(corpus, text)
+    labels = Labels(select(corpus, Scope(), marks.load(entry.folder, entry.build.n_rows)), text)
+    views = ["similar"] + ["examples"] * bool(
+        find_field("translation", corpus.contents.facets.columns)
+    )
+    with page:
+        view = views[0] if len(views) == 1 else _switch("similar_view", views, text)
+        if not (article.title + article.text).strip():
+            st.info(text(f"{view}_help"))
+            return
+        with st.spinner(text("comparing")):
+            values = (
+                _compare(labels, article, row) if view == "similar" else _examples(labels, article)
+            )
+        template = _TEMPLATES.get_template(f"{view}.html")
+        show_report(template.render(values, text=text, link=desk_link(entry)))
+
+
+def _switch(key: str, options: list[str], text: Text) -> str:
+    """The choice is kept apart from the widget, whose labels change with the language."""
+    chosen = st.session_state.get(key)
+    st.session_state[key] = st.segmented_control(
+        text(key),
+        options,
+        format_func=lambda option: text(f"{key}_{option}"),
+        default=chosen if chosen in options else options[0],
+        required=True,
+        key=f"{key}-{text.language}",
+        label_visibility="collapsed",
+    )
+    return str(st.session_state[key])
+
+
+def _choose_article(corpus: Corpus, text: Text) -> tuple[Article, int | None]:
+    state, entry = st.session_state, corpus.entry
+    picked = f"similar-row-{entry.id}"
+    linked = number_below(st.query_params.pop("article", None), entry.build.n_rows)
+    if linked is not None:
+        state.update({"similar_input": "pick", "similar_query": "", picked: linked})
+    if _switch("similar_input", ["paste", "pick"], text) == "paste":
+        draft = st.text_area(text("draft"), height=340, key="draft", persist_state="session")
+        st.button(text("find_similar"), type="primary")  # a click takes the text in
+        return Article("", "", draft, None, {}), None
+
+    query = st.text_input(text("pick_query"), key="similar_query", persist_state="session")
+    rows = corpus.contents.search(query).top(_N_CHOICES) if query.strip() else corpus.ranked_rows(0)
+    choices = rows[:_N_CHOICES].tolist()
+    if (
+        not query.strip()
+        and state.get(picked) is not None
+        and corpus.contents.is_present[state[picked]]
+    ):
+        choices = (
+            [*dict.fromkeys([state[picked], *choices])] if state[picked] not in choices else choices
+        )
+    by_label = {
+        f"{number}. {shorten(headline_and_lead(own.title, own.text)[0], 60)}": (own, row)
+        for number, (row, own) in enumerate(zip(choices, corpus.articles(choices), strict=True), 1)
+    }
+    place = choices.index(state[picked]) if state.get(picked) in choices else 0
+    label = st.selectbox(
+        text("desk_article"), by_label, place, placeholder=text("desk_no_articles")
+    )
+    article, state[picked] = by_label.get(label or "", (Article("", "", "", None, {}), None))
+    st.text(shorten(article.text, 300))
+    return article, state[picked]
+
+
+def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any]:
+    corpus = labels.corpus
+    subject = Subject(corpus, article.title, article.text, row)
+    steps = describe_steps(labels, explain_route(corpus, subject.counts, subject.leaf))
+    exact, exact_ms = _timed(lambda: subject.nearest(_N_NEIGHBOURS))
+    descent, descent_ms = _timed(lambda: subject.nearest_by_descent(_N_NEIGHBOURS))
+    both = {own.row for own in exact} & {own.row for own in descent.neighbours}
+    return {
+        "steps": [
+            step | {"rule": describe_rule(labels, step["node"])["summary"]} for step in steps
+        ],
+        "both": both,
+        "lists": [
+            (
+                "exact",
+                labels.text("exact_note", n=corpus.entry.build.n_articles, ms=exact_ms),
+                describe_neighbours(labels, subject, exact),
+            ),
+            (
+                "descent",
+                labels.text(
+                    "descent_note",
+                    name=labels.name(descent.node),
+                    n=corpus.tree.size(descent.node),
+                    ms=descent_ms,
+                    n_both=len(both),
+                    n_exact=len(exact),
+                ),
+                describe_neighbours(labels, subject, descent.neighbours),
+            ),
+        ],
+    }
+
+
+def _examples(labels: Labels, article: Article) -> dict[str, Any]:
+    memory, sentences = labels.corpus.contents.translations, sentences_of(article.text)
+
+    def examples(sentence: str) -> list[dict[str, Any]]:
+        found = []
+        for row, pair, likeness, is_reversed in memory.closest(sentence, _N_EXAMPLES):
+            like, other = pair[::-1] if is_reversed else pair
+            marked = stretches(like, marking(like, shared_spans(like, sentence)))
+            found.append({"article": row, "like": marked, "other": other, "likeness": likeness})
+        return found
+
+    return {
+        "n_pairs": len(memory),
+        "n_left_out": max(len(sentences) - _MAX_SENTENCES, 0),
+        "sentences": [(own, examples(own)) for own in sentences[:_MAX_SENTENCES]],
+    }
+
+
+def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    started = time.perf_counter()
+    return work(), 1000 * (time.perf_counter() - started)

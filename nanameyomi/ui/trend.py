@@ -1,0 +1,105 @@
+"""A branch over time and by source, and its rising keywords."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nanameyomi.corpus.selection import select
+from nanameyomi.corpus.trends import Timeline, recent_start, rising, timeline
+from nanameyomi.ui.address import COLUMN_PREFIX
+from nanameyomi.ui.labels import GREY, Labels, veil
+
+_N_VALUES, _N_RISING = 6, 12
+
+
+def trend(labels: Labels, node: int, column: str) -> dict[str, Any]:
+    """A chosen period is drawn among the other days, and compared with those before it."""
+    selection, scope = labels.selection, labels.selection.scope
+    rows = every_day = selection.tree.rows(node)
+    if (scope.since or scope.until) and not scope.own:
+        undated = replace(scope, since="", until="")
+        every_day = select(selection.corpus, undated, selection.marks).tree.rows(node)
+    line = timeline(labels.corpus.contents.facets.days[every_day])
+    return {
+        "figure": _figure(labels, node, line) if line else None,
+        "rising": _rising(labels, rows, every_day),
+        "make_up": _make_up(labels, rows, column),
+    }
+
+
+def _figure(labels: Labels, node: int, line: Timeline) -> dict[str, Any]:
+    scope, colour = labels.selection.scope, labels.colour(node)
+    firsts, lasts = line.edges[:-1].astype(str).tolist(), (line.edges[1:] - 1).astype(str).tolist()
+    spans = list(zip(firsts, lasts, strict=True))
+    is_chosen = [last >= scope.since and first <= (scope.until or last) for first, last in spans]
+    length = {"year": 4, "month": 7}.get(line.unit)
+    names = [first[:length] for first in firsts]
+    if line.has_strays:
+        names[0] = labels.text("period", since="", until=lasts[0][:length]).strip()
+    trace = {
+        "type": "bar",
+        "x": names,
+        "y": line.counts.tolist(),
+        "customdata": [{"since": first, "until": last} for first, last in spans],
+        "marker": {"color": [colour if own else veil(GREY, 0.3) for own in is_chosen]},
+        "hovertemplate": labels.text(f"bar_{line.unit}") + "<extra></extra>",
+    }
+    axis = {"fixedrange": True, "automargin": True, "tickfont": {"size": 11}}
+    layout = {
+        "xaxis": axis | {"type": "category", "nticks": 6, "tickangle": 0},
+        "yaxis": axis | {"gridcolor": veil(GREY, 0.2), "nticks": 4, "tickformat": ",d"},
+        "margin": {"t": 6, "l": 2, "r": 24, "b": 2},
+        "hovermode": "x",
+        "bargap": 0.15,
+    }
+    return {"data": [trace], "layout": layout}
+
+
+def _rising(
+    labels: Labels, rows: NDArray[np.int64], every_day: NDArray[np.int64]
+) -> dict[str, Any]:
+    text, scope, days = labels.text, labels.selection.scope, labels.corpus.contents.facets.days
+    if not (line := timeline(days[rows])):
+        return {"heading": text("undated"), "words": []}
+    since = np.datetime64(scope.since) if scope.since and not scope.own else recent_start(line)
+    now, before = rows[days[rows] >= since], every_day[days[every_day] < since]
+    rises = rising(labels.corpus.terms, now, before, _N_RISING)
+    period = text("period", since=since, until=scope.until).strip()
+    return {
+        "heading": text("rising" if rises else "nothing_rising", period=period),
+        "words": [
+            {
+                "term": rise.word,
+                "value": f"{rise.n_now:,}",
+                "help": text(
+                    "rise",
+                    n_now=rise.n_now,
+                    now=len(now),
+                    n_before=rise.n_before,
+                    before=len(before),
+                ),
+            }
+            for rise in rises
+        ],
+    }
+
+
+def _make_up(labels: Labels, rows: NDArray[np.int64], column: str) -> dict[str, Any] | None:
+    facets = labels.corpus.contents.facets
+    if not (kinds := facets.kinds()):
+        return None
+    column = column if column in kinds else kinds[0]
+    counts = facets.columns[column].make_up(rows)[:_N_VALUES]
+    bars = [(value, n, {COLUMN_PREFIX + column: value}) for value, n in counts]
+    if n_other := len(rows) - sum(n for _, n in counts):
+        bars.append((labels.text("rest"), n_other, {}))
+    return {
+        "column": column,
+        "columns": kinds,
+        "bars": [
+            {"value": value, "count": f"{n:,}", "share": n / len(rows), "filter": condition}
+            for value, n, condition in bars
+        ],
+    }

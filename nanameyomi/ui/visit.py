@@ -1,0 +1,103 @@
+"""One browser tab's stay. The URL says where it is; the session remembers that on other pages."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from nanameyomi.corpus import marks
+from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus.selection import Scope, Selection, select
+from nanameyomi.corpus.shared import open_shared
+from nanameyomi.ui.address import number_below, read_scope, write_scope
+from nanameyomi.ui.shell import SKIM_PAGE
+from nanameyomi.ui.text import Text
+
+
+@dataclass
+class Visit:
+    entry: Entry | None = None  # the build that it last saw
+    query: dict[str, str] = field(default_factory=dict)  # and where
+    is_away: bool = False
+    request: dict[str, Any] = field(default_factory=dict)  # the latest from static/desk.js
+    notice: str = ""  # shown until the next move
+    undo: Callable[[], object] | None = None  # takes back what the notice reports
+    # Rows opened under this scope. They stay listed when reading or unstarring would drop them.
+    opened: set[int] = field(default_factory=set)
+
+    def tell(self, notice: str = "", undo: Callable[[], object] | None = None) -> None:
+        self.notice, self.undo = notice, undo
+
+    def move(self, place: Mapping[str, Any]) -> None:
+        self.tell()
+        # In one step, which makes one entry in the browser's history.
+        st.query_params.from_dict(_url_part(place))
+
+    def leave(self) -> None:
+        self.is_away, self.request = True, {}
+        self.tell()
+
+    def locate(self, entries: list[Entry], text: Text) -> Selection:
+        by_id = {entry.id: entry for entry in entries}
+        if self.is_away and "corpus" not in st.query_params and self.query.get("corpus") in by_id:
+            st.query_params.from_dict(self.query)
+        self.is_away = False
+
+        query = _url_part(st.query_params)
+        entry = by_id.get(query.get("corpus", self.query.get("corpus", "")), entries[0])
+        scope = read_scope(query)
+        if query.get("corpus", entry.id) != entry.id:
+            self.tell(text("corpus_gone"))
+            query, scope = {}, Scope()
+        elif "node" in query and self._is_renumbered(entry, scope):
+            self.notice = self.notice or text("tree_rebuilt")
+            del query["node"], st.query_params["node"]
+        if (entry.id, scope) != (self.query.get("corpus"), read_scope(self.query)):
+            self.opened.clear()
+        self.entry, self.query = entry, {"corpus": entry.id} | query
+
+        corpus = open_shared(entry)
+        if (row := number_below(query.get("article"), entry.build.n_rows)) is not None:
+            self.opened.add(row)
+            if not corpus.contents.is_present[row]:
+                self.notice = self.notice or text("article_gone")
+        return select(corpus, scope, marks.load(entry.folder, entry.build.n_rows), self.opened)
+
+    def _is_renumbered(self, entry: Entry, scope: Scope) -> bool:
+        if self.entry is None or self.entry.id != entry.id:
+            return False
+        before, now = self.entry.build.folders, entry.build.folders
+        return before.fitted != now.fitted or (bool(scope.own) and before.tree != now.tree)
+
+
+def current_visit() -> Visit:
+    visit: Visit = st.session_state.setdefault("visit", Visit())
+    return visit
+
+
+def open_corpus(entry: Entry, notice: str = "") -> None:
+    current_visit().tell(notice)
+    st.switch_page(SKIM_PAGE, query_params={"corpus": entry.id})
+
+
+def choose_corpus(entries: list[Entry], text: Text) -> Entry:
+    """For the pages beside the desk, which all follow one choice."""
+    visit, by_name = current_visit(), {entry.name: entry for entry in entries}
+    ids = [entry.id for entry in entries]
+    wanted = st.query_params.pop("corpus", visit.query.get("corpus"))
+    st.session_state.corpus_choice = entries[ids.index(wanted) if wanted in ids else 0].name
+
+    def follow() -> None:
+        visit.query = {"corpus": by_name[st.session_state.corpus_choice].id}
+
+    name = st.selectbox(text("desk_corpus"), by_name, key="corpus_choice", on_change=follow)
+    if by_name[name].id != visit.query.get("corpus"):
+        follow()
+    return by_name[name]
+
+
+def _url_part(values: Mapping[str, Any]) -> dict[str, str]:
+    query = {key: str(value) for key, value in values.items() if value is not None}
+    place = {key: query[key] for key in ("corpus", "node", "article") if key in query}
+    return place | write_scope(read_scope(query))

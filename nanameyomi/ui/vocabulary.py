@@ -1,0 +1,82 @@
+"""The dialog in which an editor bans, merges and forces keywords, and names a branch."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from clustering import ROOT
+from nanameyomi.corpus import library, upkeep
+from nanameyomi.corpus.edits import MAX_WORD_LENGTH, Edit
+from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.ui.labels import Labels
+from nanameyomi.ui.text import Text
+from nanameyomi.ui.visit import current_visit
+
+_N_OFFERED = 60
+
+
+def show_vocabulary(labels: Labels, node: int) -> None:
+    corpus, text = labels.corpus, labels.text
+    name, words = corpus.entry.name, _offered_words(labels, node)
+    can_rename = node != ROOT and not labels.selection.own_path
+    kinds = ["ban", "merge", "compound"] + ["rename"] * can_rename
+    tabs = dict(zip(kinds, st.tabs([text(f"edit_{kind}") for kind in kinds]), strict=True))
+    choose = partial(
+        st.multiselect, options=words, accept_new_options=True, placeholder=text("choose_words")
+    )
+    with tabs["ban"]:
+        banned = choose(text("ban_label"))
+        _offer(name, text, "ban", lambda: upkeep.edit_words(name, "ban", banned))
+    with tabs["merge"]:
+        merged = choose(text("merge_label"))
+        _offer(name, text, "merge", lambda: upkeep.edit_words(name, "merge", merged))
+    with tabs["compound"], st.form("compound", border=False):
+        compound = st.text_input(text("compound_label"), max_chars=MAX_WORD_LENGTH)
+        _offer(name, text, "compound", lambda: upkeep.edit_words(name, "compound", [compound]))
+    if can_rename:
+        with tabs["rename"], st.form("branch_name", border=False):
+            given = st.text_input(text("rename_label"), corpus.label(node) or "", MAX_WORD_LENGTH)
+            _offer(name, text, "rename", lambda: upkeep.rename_branch(corpus, node, given))
+    _show_history(name, text)
+
+
+def _offered_words(labels: Labels, node: int) -> list[str]:
+    """Its keywords and those of its branches, and then the rest of its rule."""
+    corpus = labels.corpus
+    words = [
+        word for own in (node, *labels.branches(node)[:_N_OFFERED]) for word in corpus.keywords(own)
+    ]
+    words += (corpus.terms.vocabulary[term] for term in corpus.tree.rule(node).terms[:_N_OFFERED])
+    return [*dict.fromkeys(words)]
+
+
+def _offer(name: str, text: Text, kind: str, change: Callable[[], Edit]) -> None:
+    st.caption(text(f"edit_{kind}_help"))
+    button = st.button if kind in ("ban", "merge") else st.form_submit_button
+    if button(text(f"edit_{kind}_button"), type="primary"):
+        with problems_shown(text), st.spinner(text("following")):
+            edit = change()
+            current_visit().tell(_describe(edit, text), partial(upkeep.undo, name, edit))
+            st.rerun()
+
+
+def _show_history(name: str, text: Text) -> None:
+    if edits := library.get(name).build.edits:
+        st.markdown(text("edit_history"))
+    for number, edit in reversed([*enumerate(edits)]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show(_describe(edit, text), "note")
+            is_undone = st.button(text("desk_undo"), key=f"undo-{number}")
+        if is_undone:
+            with problems_shown(text), st.spinner(text("following")):
+                upkeep.undo(name, edit)
+                current_visit().tell(text("undone"))
+                st.rerun()
+
+
+def _describe(edit: Edit, text: Text) -> str:
+    first, *others = edit.words
+    separator = text("separator")
+    words = {"first": first, "others": separator.join(others), "all": separator.join(edit.words)}
+    return text(f"did_{edit.kind}", **words)
