@@ -34,10 +34,16 @@ class Cosine:
     def __init__(self, documents: list[list[str]]) -> None:
         self.vectorizer = TfidfVectorizer(analyzer=list, sublinear_tf=True, dtype=np.float32)
         self.model = NearestNeighbors(n_neighbors=TOP, metric="cosine", algorithm="brute")
-        self.model.fit(self.vectorizer.fit_transform(documents))
+        self.vectors = self.vectorizer.fit_transform(documents)
+        self.model.fit(self.vectors)
 
     def __call__(self, query: str) -> Iterable[int]:
         return self.many([query])[0]
+
+    def by_product(self, query: str) -> Iterable[int]:
+        """Faster for one query, since `kneighbors` checks and normalises all the rows each time."""
+        cosines = self.vectors @ self.vectorizer.transform([nouns(query)]).toarray()[0]
+        return np.argpartition(-cosines, TOP)[:TOP]
 
     def many(self, queries: Sequence[str]) -> np.ndarray:
         return self.model.kneighbors(
@@ -121,6 +127,7 @@ def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> N
         ("similar", similar(corpus), drafts),
         ("similar, by descent", by_descent(corpus), drafts),
         ("scikit-learn", cosine, drafts),
+        ("its vectors, multiplied by SciPy", cosine.by_product, drafts),
     ]:
         common.row(label, *timing(work, inputs))
     together = common.median_seconds(lambda: cosine.many(drafts), 3) / len(drafts)

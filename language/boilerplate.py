@@ -41,6 +41,8 @@ def is_boilerplate(
 
     `spellings` identifies each phrase, passage by passage.
     """
+    if n_articles.max(initial=0) < _TIERS[0][0]:
+        return np.zeros(len(n_articles), np.bool_)
     _, first, article = np.unique(article, return_index=True, return_inverse=True)
     total = np.bincount(article, n_phrases)
     rarest_first = np.lexsort((n_articles, article))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -98,17 +99,17 @@ class SearchIndex:
             return pieces[0]
         return Matches(*map(np.concatenate, zip(*pieces, strict=True)))
 
-    def occurrences(self, spellings: Iterable[str]) -> NDArray[np.intp]:
-        """For each article, how often it has any of these simplified strings."""
-        spellings = set(spellings)
+    def occurrences(
+        self, spellings: Iterable[str], among: NDArray[np.bool_] | None = None
+    ) -> NDArray[np.intp]:
+        """How often each article, or each one `among`, has any of these simplified strings."""
+        spellings, counts = set(spellings), np.zeros(len(self), np.intp)
         # コンピュータ already finds every コンピューター.
         shortest = [own for own in spellings if not any(rest in own for rest in spellings - {own})]
-        rows = [
-            part.texts.find(spelling) + first_row
-            for spelling in shortest
-            for part, first_row in zip(self.parts, self._first_rows, strict=False)
-        ]
-        return np.bincount(np.concatenate(rows), minlength=len(self))
+        for part, span in zip(self.parts, starmap(slice, pairwise(self._first_rows)), strict=True):
+            for spelling in shortest:
+                counts[span] += part.texts.count(spelling, None if among is None else among[span])
+        return counts if among is None else counts * among
 
     def spellings(self, key: int) -> set[str]:
         found: set[str] = set()

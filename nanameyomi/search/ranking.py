@@ -21,6 +21,7 @@ _STRING_WEIGHT = 0.3
 # A query with more plain words than the first is not looked for inside longer words, and one
 # with more than the second is taken for a text, of which no article needs to have every word.
 _FEW_WORDS, _MANY_WORDS = 3, 16
+_PLENTY = 1000  # nor is a word that so many articles have as a word
 # If no article has every word, those with this share of the best score are the full hits.
 _CLOSE_SHARE = 0.6
 _MIN_HEADLINE_LENGTH = 12
@@ -54,17 +55,18 @@ def search(
     plain, required = needles(query.plain), needles(query.required)
     scores = _score_words(index, [needle for group in plain + required for needle in group])
     allowed = is_present & any((query.plain, query.required, query.excluded))
-    for group in needles(query.excluded):
-        allowed &= index.occurrences(_spellings(group)) == 0
-    for group in required:
-        allowed &= _score_string(index, group, scores)
+    # Each step leaves the next fewer articles to read, and the longest string leaves fewest.
+    for group in sorted(required, key=lambda group: -len(group[0].spellings[0])):
+        allowed = _score_string(index, group, scores, allowed)
 
     has_all, by_strings = np.full(len(index), len(plain) <= _MANY_WORDS), np.zeros(len(index))
     for group in plain if len(plain) <= _MANY_WORDS else []:
-        has_all &= _has_plain_word(index, group, by_strings, n_words=len(plain))
+        has_all &= _has_plain_word(index, group, by_strings, allowed, n_words=len(plain))
     is_headline = sum(len(group[0].keys) for group in plain) >= _HEADLINE_WORDS
     scores += np.where(scores > 0, 0, by_strings) if is_headline else by_strings
     is_hit = allowed & (scores > 0) if plain else allowed
+    for group in needles(query.excluded):
+        is_hit &= index.occurrences(_spellings(group), is_hit) == 0
     is_full = is_hit & has_all
     if not is_full.any():
         is_full = is_hit & (scores >= _CLOSE_SHARE * scores.max(where=is_hit, initial=0))
@@ -103,9 +105,11 @@ def _score_words(index: SearchIndex, needles: list[Needle]) -> NDArray[np.float6
     return np.bincount(rows, points, len(index)).astype(np.float64, copy=False)
 
 
-def _score_string(index: SearchIndex, group: list[Needle], scores: NDArray[np.float64]) -> Mask:
+def _score_string(
+    index: SearchIndex, group: list[Needle], scores: NDArray[np.float64], among: Mask
+) -> Mask:
     """Adds to the scores, and tells which articles have the string."""
-    counts = index.occurrences(_spellings(group))
+    counts = index.occurrences(_spellings(group), among)
     rows = np.flatnonzero(counts)
     scores[rows] += (
         _STRING_WEIGHT * index.rarity(len(rows)) * index.impact(counts[rows], rows, _SATURATION)
@@ -114,7 +118,12 @@ def _score_string(index: SearchIndex, group: list[Needle], scores: NDArray[np.fl
 
 
 def _has_plain_word(
-    index: SearchIndex, group: list[Needle], scores: NDArray[np.float64], *, n_words: int
+    index: SearchIndex,
+    group: list[Needle],
+    scores: NDArray[np.float64],
+    among: Mask,
+    *,
+    n_words: int,
 ) -> Mask:
     """A word must stand as one, or タイ would be found in タイトル. All else is a string."""
     if n_words > 1 and not len(group[0].keys) and group[0].spellings[0].isascii():
@@ -124,7 +133,7 @@ def _has_plain_word(
         rows = index.matches(needle.keys if needle.is_one_word else needle.keys[:0]).row
         has_it[rows] = True
         if not len(rows):
-            has_it |= _score_string(index, [needle], scores)
-        elif n_words <= _FEW_WORDS:
-            _score_string(index, [needle], scores)
+            has_it |= _score_string(index, [needle], scores, among)
+        elif n_words <= _FEW_WORDS and len(rows) <= _PLENTY:
+            _score_string(index, [needle], scores, among)
     return has_it

@@ -58,33 +58,48 @@ class Texts:
     def unpadded(self) -> Units:
         return self.units[: self.ends[-1] + 1]
 
-    def find(self, simplified: str) -> NDArray[np.intp]:
-        """The text of each occurrence, ascending."""
+    def count(self, simplified: str, among: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:
+        """Its occurrences in each text. Those of texts that are not `among` may be missed."""
         wanted, blocks = to_units(simplified), _blocks(self.units)
-        candidates = self._candidates(wanted, len(blocks))
-        found = [np.empty(0, np.intp)]
+        is_candidate = self._may_start(wanted, len(blocks))
+        if among is not None and not among.all():
+            is_candidate &= self._overlap(among, len(blocks))
+        candidates, found = np.flatnonzero(is_candidate), [np.empty(0, np.intp)]
         for first in range(0, len(candidates), _BLOCKS_AT_ONCE):
             chosen = candidates[first : first + _BLOCKS_AT_ONCE]
-            read = blocks[chosen]
-            matches = read[:, :-1] == wanted[0]
-            if len(wanted) > 1:
-                matches &= read[:, 1:] == wanted[1]
-            block, offset = np.divmod(np.flatnonzero(matches), _BLOCK)
-            found.append(chosen[block] * _BLOCK + offset)
+            start, stop = chosen[0] * _BLOCK, (chosen[-1] + 1) * _BLOCK
+            if stop - start < 2 * len(chosen) * _BLOCK:  # picking them out would cost more
+                found.append(start + _starts(self.units[start : stop + 1], wanted))
+            else:
+                block, offset = np.divmod(_starts(blocks[chosen], wanted), _BLOCK)
+                found.append(chosen[block] * _BLOCK + offset)
         places = np.concatenate(found)
-        places = places[places + len(wanted) <= self.ends[-1]]
+        places = places[: places.searchsorted(self.ends[-1] - len(wanted), "right")]
         for step in range(2, len(wanted)):
             places = places[self.units[places + step] == wanted[step]]
             if not len(places):
                 break
-        return np.asarray(np.searchsorted(self.ends, places))
+        return np.diff(places.searchsorted(self.ends), prepend=0)
 
-    def _candidates(self, wanted: Units, n_blocks: int) -> NDArray[np.intp]:
-        """The blocks in which it may start."""
+    def _may_start(self, wanted: Units, n_blocks: int) -> NDArray[np.bool_]:
         head = wanted[: _MAX_PAIRS + 1]
         has_pair = np.unpackbits(self.pair_blocks[_bucket(head[:-1], head[1:])], 1, n_blocks)
         has_pair[1:, :-1] |= has_pair[1:, 1:]  # it may run on into the next block
-        return np.flatnonzero(has_pair.all(axis=0))
+        return np.asarray(has_pair.all(axis=0))
+
+    def _overlap(self, among: NDArray[np.bool_], n_blocks: int) -> NDArray[np.bool_]:
+        """The blocks that hold a part of these texts."""
+        first, last = np.append(0, self.ends[:-1])[among] // _BLOCK, self.ends[among] // _BLOCK
+        opened, closed = (np.bincount(own, minlength=n_blocks + 1) for own in (first, last + 1))
+        return np.cumsum(opened - closed)[:-1] > 0
+
+
+def _starts(read: Units, wanted: Units) -> NDArray[np.intp]:
+    """Where its first two units stand. The last of each row is only there to be the second."""
+    matches = read[..., :-1] == wanted[0]
+    if len(wanted) > 1:
+        matches &= read[..., 1:] == wanted[1]
+    return np.flatnonzero(matches)
 
 
 def _blocks(units: Units) -> Units:
