@@ -6,6 +6,7 @@ from nanameyomi.corpus import library
 from nanameyomi.corpus.build import import_files
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.paths import SAMPLE_NEWS
+from tests.opening import reopen
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +42,18 @@ def build():
         return Corpus.open(library.get(name))
 
     return build
+
+
+@pytest.fixture
+def add(write_jsonl):
+    """Imports rows into the corpus "news", and opens it."""
+
+    def add(rows, **changes):
+        path = write_jsonl(rows)
+        import_files("news", [(path.name, path)], changes=changes)
+        return reopen()
+
+    return add
 
 
 @pytest.fixture

@@ -87,3 +87,56 @@ def test_a_failure_is_a_message(arguments, cause):
     assert result.returncode != 0
     assert cause in result.stderr
     assert (result.stdout, "Traceback" in result.stderr) == ("", False)
+
+
+def test_search_ranks_filters_and_takes_a_leading_minus(imported, sample_rows):
+    hits = lines("search", "news", sample_rows[7]["title"], "--top", 3)
+    assert [len(hits), hits[0]["id"]] == [3, sample_rows[7]["id"]]
+    assert hits[0]["score"] > hits[1]["score"] >= hits[2]["score"]
+    filters = ("--since", "2026-07-01", "--where", "source", "北浜新聞", "--top", 999)
+    assert {hit["id"] for hit in lines("search", "news", "-台風", *filters)} == {
+        row["id"]
+        for row in sample_rows
+        if row["date"] >= "2026-07-01"
+        and row["source"] == "北浜新聞"
+        and "台風" not in row["title"] + row["text"]
+    }
+    assert "no column" in run("search", "news", "台風", "--where", "desk", "x").stderr
+
+
+@pytest.mark.parametrize("options", [(), ("--by-tree",)])
+def test_similar_answers_each_article_of_a_file(imported, sample_rows, write_jsonl, options):
+    rows = [*sample_rows[:3], {"id": "none", "text": "qqqq"}]
+    found = lines("similar", "news", write_jsonl(rows), "--top", 2, *options)
+    assert [(line["id"], len(line["hits"])) for line in found] == [
+        (row["id"], 2 * ("title" in row)) for row in rows
+    ]
+    assert [line["hits"][0]["id"] for line in found[:3]] == [row["id"] for row in rows[:3]]
+
+
+def test_export_goes_by_the_suffix_and_replaces_nothing_unasked(imported, tmp_path):
+    path = tmp_path / "tree.JSON"
+    path.write_text("mine")
+    assert "--force" in run("export", "news", path).stderr
+    assert ".xlsx" in run("export", "news", tmp_path / "x.pdf").stderr
+    assert (path.read_text(), (tmp_path / "x.pdf").exists()) == ("mine", False)
+    run("export", "news", path, "--force")
+    assert json.loads(path.read_bytes())["nodes"] == lines("tree", "news")
+
+
+def test_removing_restoring_and_the_vocabulary(imported):
+    assert ["weather-11", "weather-12"] in [line["ids"] for line in lines("rewrites", "news")]
+    assert "Nothing was changed" in run("remove", "news", "weather-11", "nothing").stderr
+    run("remove", "news", "weather-11")
+    for command in (["articles", "news"], ["groups", "news", "--branches", 3]):
+        ids = {line["id"] for line in lines(*command)}
+        assert (len(ids), "weather-11" in ids) == (149, False)
+    assert "restored: 1." in run("restore", "news").stderr
+
+    run("vocabulary", "news", "--rename", 1, "一面")
+    assert [line["kind"] for line in lines("vocabulary", "news", "--ban", "台風")] == [
+        "rename",
+        "ban",
+    ]
+    assert lines("tree", "news", "--depth", 1)[1]["name"] == "一面"
+    assert [line["words"] for line in lines("vocabulary", "news", "--undo", 1)] == [["台風"]]

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from nanameyomi.corpus import database, library
+from nanameyomi.corpus import database, draft, library
 from nanameyomi.corpus.build import import_files, rebuild
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.messages import Problem
@@ -81,6 +81,15 @@ def test_progress_only_moves_forward(large_file):
     assert shares == sorted(shares)
     assert len(set(shares)) > 20
     assert (shares[0], round(shares[-1])) == (0, 1)
+
+
+def test_texts_that_the_workers_get_early_are_counted_once(sample_rows, write_jsonl, monkeypatch):
+    path = write_jsonl(sample_rows)
+    add(path, "whole")
+    monkeypatch.setattr(draft, "HEAD_START", 5000)
+    add(path, "parted")
+    whole, parted = (Corpus.open(library.get(own)).terms.counts for own in ("whole", "parted"))
+    assert whole.shape == parted.shape and (whole != parted).nnz == 0
 
 
 def test_rebuilding_changes_the_tree_and_keeps_no_pile_of_indexes(build):

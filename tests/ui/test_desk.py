@@ -4,18 +4,28 @@ import plotly.graph_objects as go
 import pytest
 
 from clustering import CRITERIA, ROOT
+from nanameyomi.corpus.selection import Scope
+from nanameyomi.ui.address import read_scope, write_scope
 from nanameyomi.ui.desk import describe
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.place import Place, find_place
+from nanameyomi.ui.stretches import ADDED, HIT, PLAIN, REMOVED
 from nanameyomi.ui.text import Text
+from tests.opening import selected
 
 
 def body(article):
     return [piece for own in article["paragraphs"] for part in own["parts"] for piece in part]
 
 
-def view(corpus, node, query="", language="en"):
-    return describe(Labels(corpus, Text(language)), find_place(corpus, {"node": str(node)}), query)
+def view(corpus, node, query="", language="en", wanted=None, article="", **scope):
+    selection = selected(corpus, **scope)
+    place = find_place(selection, {"node": str(node), "article": str(article)})
+    return describe(Labels(selection, Text(language)), place, {"find": query} | (wanted or {}))
+
+
+def plain(stretches, *left_out):
+    return "".join(text for text, mark in stretches if mark not in left_out)
 
 
 @pytest.mark.parametrize(("criterion", "language"), list(zip(CRITERIA, ["ja", "en"], strict=True)))
@@ -65,8 +75,8 @@ def test_a_long_spine_is_shown_a_page_at_a_time(build, write_jsonl):
 
 def test_the_page_of_headlines_follows_the_open_article(build):
     corpus = build()
-    ranked = corpus.ranked_rows(ROOT).tolist()
-    items = describe(Labels(corpus, Text("en")), Place(ROOT, ranked[60]), "")["headlines"]
+    ranked = corpus.contents.ranked_stories(corpus.ranked_rows(ROOT)).tolist()
+    items = view(corpus, ROOT, article=ranked[60])["headlines"]
     assert [item["article"] for item in items] == ranked[39:81]
     assert items[0]["gap"] and items[-1]["gap"]
 
@@ -74,9 +84,9 @@ def test_the_page_of_headlines_follows_the_open_article(build):
 def test_a_stale_or_mangled_link_leads_to_the_nearest_place(build):
     corpus = build()
     for node in ("99999", "-1", "x", "²", "9" * 5000, ""):
-        assert find_place(corpus, {"node": node, "article": node}).node == ROOT
+        assert find_place(selected(corpus), {"node": node, "article": node}).node == ROOT
     row = int(corpus.tree.rows(2)[0])
-    assert find_place(corpus, {"node": "1", "article": str(row)}) == Place(
+    assert find_place(selected(corpus), {"node": "1", "article": str(row)}) == Place(
         corpus.tree.leaf_of(row), row
     )
 
@@ -85,3 +95,80 @@ def test_a_stale_or_mangled_link_leads_to_the_nearest_place(build):
 def test_a_corpus_of_one_article_without_a_term(build, write_jsonl, criterion):
     shown = view(build(write_jsonl([{"text": "123"}]), criterion=criterion), ROOT)
     assert (body(shown["article"]), shown["article"]["reasons"]) == ([("123", 0)], [])
+
+
+EVERYTHING = {"filters": "1", "versions": "1", "neighbours": "1"}
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_every_view_can_be_shown_under_every_kind_of_scope(build, criterion):
+    corpus = build(criterion=criterion, leaf_size=6)
+    for scope in (
+        {},
+        {"query": "台風 -被害", "order": "newest"},
+        {"query": "どこにもない語句zzz", "own": (0,)},
+        {"since": "2026-07-01", "where": (("source", "汐見日報"),), "own": (0, 1)},
+        {"until": "2026-05-01", "only": "unread"},
+        {"only": "starred", "tag": "x", "own": (99999,)},
+        {"only": "misfits", "where": (("no such column", "x"),)},
+    ):
+        for name in ("trend", "context"):
+            shown = json.loads(
+                json.dumps(view(corpus, 1, wanted=EVERYTHING | {"view": name}, **scope))
+            )
+            is_selected = selected(corpus, **scope).is_selected
+            assert shown["rows"][0]["count"] == str(is_selected.sum())
+            assert all(is_selected[item["article"]] for item in shown["headlines"])
+            assert (shown["article"] is None) == (not is_selected.any())
+
+
+def test_the_tree_counts_the_hits_and_they_are_marked_wherever_they_are_shown(build, sample_rows):
+    selection = selected(build(), query="ﾜｸﾁﾝ")
+    labels = Labels(selection, Text("en"))
+    shown = describe(labels, find_place(selection, {}), {"view": "context"})
+    n_hits = sum("ワクチン" in row["title"] + row["text"] for row in sample_rows)
+    root, *mains = (int(row["count"]) for row in shown["rows"])
+    assert root == sum(mains) == n_hits > 2 and 0 not in mains
+    assert all(("ワクチン", HIT) in item["lead"] for item in shown["headlines"])
+    assert {text for text, mark in body(shown["article"]) if mark != PLAIN} == {"ワクチン"}
+    for row, *pieces in shown["context"]["lines"]:
+        assert pieces[1] == "ワクチン"
+        assert "".join(pieces) in f"{sample_rows[row]['title']}\n{sample_rows[row]['text']}"
+
+
+def test_rewrites_fold_into_one_headline_and_a_new_correction_stands_for_its_story(
+    add, sample_rows
+):
+    add(sample_rows[:40])
+    first = sample_rows[0]
+    corpus = add([first | {"text": first["text"] + "訂正します。"}])
+    items = view(corpus, ROOT, article=1)["headlines"]
+    (item,) = (own for own in items if own["article"] in (0, 40))
+    assert (item["article"], item["versions"], item["is_new"]) == (40, "2 versions", True)
+    (other,) = view(corpus, ROOT, wanted=EVERYTHING, article=0)["versions"]
+    assert plain(other["text"], PLAIN, REMOVED) == "訂正します。"
+    assert plain(other["text"], PLAIN, ADDED) == ""
+
+
+def test_a_translation_stands_beside_each_line_or_else_beside_the_whole(add):
+    corpus = add(
+        [
+            {"text": "雨だ。\n雨だ。", "translation": "Rain.\nMore rain."},
+            {"text": "晴れた。\n暑い。", "translation": "Sunny and hot."},
+        ]
+    )
+    pairs = [view(corpus, ROOT, article=row)["article"]["parallel"] for row in (0, 1)]
+    assert [[(plain(left), right) for left, right in own] for own in pairs] == [
+        [("雨だ。", "Rain."), ("雨だ。", "More rain.")],
+        [("晴れた。\n暑い。", "Sunny and hot.")],
+    ]
+
+
+def test_a_scope_survives_its_address_and_a_mangled_one_is_ignored():
+    where = (("a=b.c", "x&y"),)
+    scope = Scope(
+        '"猫" -犬', True, "2024-01-05", "2024-02-01", where, "new", "朝刊", (3, 0), "newest"
+    )
+    assert read_scope(write_scope(scope)) == scope
+    mangled = dict.fromkeys(["since", "until", "only", "own", "order"], "2024-13-45")
+    assert read_scope(mangled | {"partial": "", "in.source": ""}) == Scope()

@@ -1,0 +1,35 @@
+import pytest
+
+from nanameyomi.search.parallel import TranslationMemory, align, sentences_of
+
+
+@pytest.mark.parametrize(
+    ("text", "translation", "pairs"),
+    [
+        (
+            "雨だ。寒い。",
+            "It rains. It is cold.",
+            [("雨だ。", "It rains."), ("寒い。", "It is cold.")],
+        ),
+        ("雨だ。寒い。", "Cold rain.", [("雨だ。寒い。", "Cold rain.")]),
+        ("雨だ。\r\n\r\n寒い。\r\n", "Rain.\nCold.", [("雨だ。", "Rain."), ("寒い。", "Cold.")]),
+        ("雨だ。\n寒い。", "Cold rain.", None),
+    ],
+)
+def test_alignment_goes_as_far_as_the_two_agree(text, translation, pairs):
+    assert align(text, translation) == pairs
+
+
+def test_a_reworded_sentence_finds_its_translation_from_either_language(build):
+    memory = build().contents.translations
+    corpus_rows = [own for own in build().articles(range(150)) if own.field("translation")]
+    for article in corpus_rows[::4]:
+        pair = align(article.text, article.field("translation"))[0]
+        for side, sentence in enumerate(pair):
+            (best,) = memory.closest(sentence[len(sentence) // 4 :], 1)
+            assert (best.pair, best.is_reversed) == (pair, side == 1)
+    assert (
+        memory.closest("ΩΩΩ", 3)
+        == TranslationMemory([]).closest(sentences_of("雨だ。")[0], 3)
+        == []
+    )

@@ -1,0 +1,66 @@
+import random
+
+import pytest
+
+from nanameyomi.search.differences import differences
+
+
+def stories(corpus):
+    return corpus.contents.stories.tolist()
+
+
+@pytest.fixture
+def originals(sample_rows):
+    return [{"title": row["title"], "text": row["text"]} for row in sample_rows[::5]]
+
+
+def test_an_edited_copy_joins_its_story_also_in_a_later_batch(add, originals, sample_rows):
+    def edited(row, number):
+        sentences = row["text"].split("。")
+        sentences[-2] = sample_rows[5 * number + 2]["text"].split("。")[1]
+        return {"title": "【改稿】", "text": "。".join(sentences)}
+
+    copies = [edited(row, number) for number, row in enumerate(originals)]
+    add(originals + copies[:15])
+    assert stories(add(copies[15:])) == [*range(30)] * 2
+
+
+def test_one_footer_or_one_form_does_not_make_a_story(add, originals, sample_rows):
+    footer = "\n" + sample_rows[1]["text"]
+    briefs = [
+        {"title": row["title"], "text": row["text"][:90] + "。" + footer} for row in originals
+    ]
+    forms = [
+        {
+            "title": f"{name}を回収",
+            "text": f"{name}を回収する。{sample_rows[2]['text']}{name}は返金する。",
+        }
+        for name in ("炊飯器", "扇風機")
+    ]
+    assert stories(add(briefs + forms)) == [*range(32)]
+
+
+def test_a_very_short_article_is_a_version_only_of_its_exact_copy(add):
+    texts = ["雨が降る。", "雨が降らない。", "雨が降る。", "123", "456"]
+    assert stories(add([{"text": text} for text in texts])) == [0, 1, 0, 3, 4]
+
+
+def test_differences_spell_both_versions(sample_rows):
+    rng = random.Random(0)
+    for row in sample_rows[::3]:
+        old = new = row["text"]
+        for _ in range(rng.randrange(5)):
+            at = rng.randrange(len(new))
+            new = (
+                new[:at] + rng.choice(["", "\n", "三日後に", "。"]) + new[at + rng.randrange(30) :]
+            )
+        changes = differences(old, new)
+        assert "".join(text for kind, text in changes if kind != "added") == old
+        assert "".join(text for kind, text in changes if kind != "removed") == new
+
+
+def test_a_changed_figure_is_the_whole_difference():
+    changes = differences(
+        "火事があった。けが人は12人だった。", "火事があった。けが人は15人だった。"
+    )
+    assert [own for own in changes if own.kind != "same"] == [("removed", "12"), ("added", "15")]

@@ -1,0 +1,118 @@
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from language.normalize import fold
+from language.postings import find_words
+from language.tokens import tokenize
+from nanameyomi.search.excerpts import hit_spans
+from nanameyomi.search.query import Query, parse
+from nanameyomi.search.substrings import simplify
+
+
+def full_hits(corpus, query):
+    return np.flatnonzero(corpus.contents.search(query).is_full).tolist()
+
+
+@pytest.mark.parametrize(
+    ("written", "query"),
+    [
+        (
+            '台風 "記録的な 大雨" +被害 -沖縄',
+            Query(("台風",), ("記録的な 大雨", "被害"), ("沖縄",)),
+        ),
+        ("台風　＋被害　ー沖縄　−”那覇 市”", Query(("台風",), ("被害",), ("沖縄", "那覇 市"))),
+        ("Wi-Fi -3度 C++ - “神”対応", Query(("Wi-Fi", "-3度", "C++", "-", "“神”対応"))),
+        ('"unclosed ""', Query(('"unclosed', '""'))),
+    ],
+)
+def test_signs_count_only_at_the_edges_of_words(written, query):
+    assert parse(written) == query
+
+
+def test_a_headline_is_scored_by_bm25_in_both_parts_of_the_index(add, sample_rows):
+    add(sample_rows[:100])
+    corpus = add(sample_rows[100:])
+    documents = [find_words(tokenize([f"{row['title']}\n{row['text']}"])) for row in sample_rows]
+    counts = [Counter(np.repeat(own.key, own.emphasis).tolist()) for own in documents]
+    mean_length = np.mean([len(own.key) for own in documents])
+    for row in (3, 140):
+        title = sample_rows[row]["title"]
+        words = [find_words(tokenize([piece])) for piece in fold(title).split()]
+        kinds = {
+            int(key): weight / 10
+            for own in words
+            for key, weight in zip(own.key, own.weight, strict=True)
+        }
+        expected = np.zeros(len(counts))
+        for key, kind in kinds.items():
+            n_with = sum(key in own for own in counts)
+            rarity = 1 + math.log(1 + (len(counts) - n_with + 0.5) / (n_with + 0.5))
+            for other, own in enumerate(counts):
+                half = 1.2 * (0.25 + 0.75 * len(documents[other].key) / mean_length)
+                expected[other] += kind * rarity * own[key] / (own[key] + half)
+        hits = corpus.contents.search(title)
+        assert hits.scores == pytest.approx(expected, rel=1e-4)
+        assert hits.top(1) == [row]
+
+
+def test_any_quoted_string_is_found_wherever_it_stands(add, sample_rows):
+    add(sample_rows[:100])
+    corpus, rng = add(sample_rows[100:]), random.Random(0)
+    texts = [simplify(fold(f"{row['title']}\n{row['text']}")) for row in sample_rows]
+    for _ in range(200):
+        text = rng.choice(texts)
+        if wanted := text[rng.randrange(len(text)) :][: rng.randint(1, 12)].strip():
+            having = {row for row, own in enumerate(texts) if wanted in own}
+            found = {*full_hits(corpus, f'"{wanted}"')}
+            assert having <= found
+            assert {*full_hits(corpus, f'-"{wanted}"')} == {*range(150)} - found
+            hits = corpus.contents.search(f'"{wanted}"')
+            assert all(hit_spans(texts[row], hits) for row in found)
+
+
+TEXTS = [
+    "ｺﾝﾋﾟｭｰﾀｰを子どもに配る。",
+    "コンピュータで子供が学ぶ。",
+    "髙橋氏がＡＩを語る。",
+    "タイで洪水が起きた。",
+    "タイトル戦は雨で延期。",
+    "Two elections were held in New\nYork.",
+    "洪水の被害 -速報- 堤防が決壊し住民が避難",
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ("コンピューター", [0, 1]),
+        ('"子供"', [0, 1]),
+        ("高橋 ai", [2]),
+        ("タイ", [3]),
+        ('"タイ"', [3, 4]),
+        ("イトル", [4]),
+        ("洪水 -タイ", [6]),
+        ("+洪水 +雨", []),
+        ('ELECTION "new york"', [5]),
+        (TEXTS[6], [6]),
+        ("", []),
+        ('(.* \\ OR "', []),
+    ],
+)
+def test_variants_signs_and_pasted_headlines(add, query, rows):
+    assert full_hits(add([{"text": text} for text in TEXTS]), query) == rows
+
+
+def test_an_article_with_every_word_comes_before_one_that_repeats_one(add):
+    texts = ["火山。火山。火山。", "天気の話。" * 40 + "火山と温泉。", *["温泉の宿。"] * 5]
+    hits = add([{"text": text} for text in texts]).contents.search("火山 温泉")
+    assert (hits.top(2).tolist(), hits.is_full.sum(), hits.is_hit.sum()) == ([1, 0], 1, 7)
+
+
+def test_highlights_are_in_the_text_as_it_was_given(add):
+    text = "㈱ｶﾞｽの ｺﾝﾋﾟｭｰﾀ"
+    hits = add([{"text": text}]).contents.search("株 ガス コンピューター")
+    assert [text[start:stop] for start, stop in hit_spans(text, hits)] == ["㈱", "ｶﾞｽ", "ｺﾝﾋﾟｭｰﾀ"]
