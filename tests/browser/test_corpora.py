@@ -106,7 +106,7 @@ def test_adding_to_a_corpus_must_be_asked_for(server, open_page, build, write_js
     page.get_by_role("combobox", name="Import into").click()
     page.get_by_role("option", name="Add to news").click()
     expect(page.locator("[aria-label='Corpus name']:disabled")).to_have_value("news")
-    press(page, "Build the tree")
+    press(page, "Add the articles")
     expect(page.locator(".tree a.root")).to_contain_text("151")
 
 
@@ -149,6 +149,6 @@ def test_markup_stays_text(server, open_page, write_jsonl):
     expect(page.get_by_role("note").filter(has_text="**a** <b>.jsonl, line 1")).to_be_visible()
     expect(page.locator(".plain-name").first).to_have_text(markup)
     page.get_by_role("button", name="Skim").first.click()
-    for selector in ("h1", ".body", ".headlines .title", "option"):
+    for selector in ("h1", ".body", ".headlines .title", ".corpus option"):
         expect(page.locator(f".desk {selector}")).to_have_text(markup)
     assert [url for url in requests if "x.png" in url] == []

@@ -1,5 +1,7 @@
 """An editor's day, from a pile of unread articles to a briefing."""
 
+from datetime import date, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -111,7 +113,8 @@ def test_a_search_in_context_with_a_tree_of_its_own_and_back(page):
     expect(page.locator(".tree .root .count")).to_have_text("150")
     page.go_back()
     expect(page.get_by_role("searchbox")).to_have_value("県 -台風")
-    search(page, "zzzz")
+    page.get_by_role("searchbox").fill("zzzz")
+    keys(page, "Enter")
     expect(page.locator(".headlines")).to_have_text("No article matches.")
 
 
@@ -125,8 +128,12 @@ def test_dates_columns_and_the_trend(page, sample_rows):
     expect(page.locator(".tree .root .count")).to_have_text(str(n))
     settle(page)
     page.locator(".chart .bars .point").first.click(force=True)
-    expect(page.locator(".bar .condition").first).to_contain_text(
-        "2026-0" + min(row["date"] for row in sample_rows if row["source"] == "北浜新聞")[6:]
+    first = min(
+        date.fromisoformat(row["date"]) for row in sample_rows if row["source"] == "北浜新聞"
+    )
+    monday = first - timedelta(first.weekday())
+    expect(page.locator(".bar .condition").first).to_have_text(
+        f"{monday} – {monday + timedelta(6)}"
     )
 
 

@@ -24,7 +24,7 @@ def expect_node(page, corpus, node):
 
 
 def expect_article(page, corpus, node, place):
-    (article,) = corpus.articles([corpus.ranked_rows(node)[place]])
+    (article,) = corpus.articles([corpus.contents.ranked_stories(corpus.ranked_rows(node))[place]])
     expect(page.locator(".desk h1")).to_have_text(article.title)
 
 

@@ -63,8 +63,6 @@ def test_most_of_a_list_of_links_run_into_the_lead_is_not_counted(sample_rows):
 @pytest.mark.parametrize("n_copies", [5, 25])
 def test_an_agency_story_under_many_headlines_keeps_its_words(sample_rows, n_copies):
     (story,) = (row for row in sample_rows if row["id"] == "weather-11")
-    local_lines = [row["text"].split("。")[0] for row in sample_rows[:n_copies]]
+    local_lines = [row["text"][:30] for row in sample_rows[:n_copies]]  # well under a third
     copies = [f"{story['title']}\n{story['text']}{line}。" for line in local_lines]
-    assert count_of("瞬間風速", copies + [row["text"] for row in sample_rows[40:80]])[
-        :n_copies
-    ].all()
+    assert count_of("風速", copies + [row["text"] for row in sample_rows[40:80]])[:n_copies].all()

@@ -18,10 +18,10 @@ def body(article):
     return [piece for own in article["paragraphs"] for part in own["parts"] for piece in part]
 
 
-def view(corpus, node, query="", language="en", wanted=None, article="", **scope):
+def view(corpus, node, find="", language="en", wanted=None, article="", **scope):
     selection = selected(corpus, **scope)
     place = find_place(selection, {"node": str(node), "article": str(article)})
-    return describe(Labels(selection, Text(language)), place, {"find": query} | (wanted or {}))
+    return describe(Labels(selection, Text(language)), place, {"find": find} | (wanted or {}))
 
 
 def plain(stretches, *left_out):

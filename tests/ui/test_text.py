@@ -22,7 +22,7 @@ SOURCE = "".join(
 def test_both_languages_say_everything_with_the_same_details(path):
     for key, forms in messages.read_catalogue(path).items():
         en, ja = (
-            {field for _, field, *_ in Formatter().parse(forms[code]) if field}
+            {field.split(".")[0] for _, field, *_ in Formatter().parse(forms[code]) if field}
             for code in ("en", "ja")
         )
         assert en == ja, key
