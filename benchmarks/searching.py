@@ -130,8 +130,13 @@ def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> N
         ("its vectors, multiplied by SciPy", cosine.by_product, drafts),
     ]:
         common.row(label, *timing(work, inputs))
-    together = common.median_seconds(lambda: cosine.many(drafts), 3) / len(drafts)
-    common.row("scikit-learn, all in one call", "", "", f"{together * 1000:.1f} ms")
+    untitled = [("", draft) for draft in drafts]
+    for label, together in {
+        "similar": lambda: [own.nearest(TOP) for own in Subject.each(corpus, untitled)],
+        "scikit-learn": lambda: cosine.many(drafts),
+    }.items():
+        seconds = common.median_seconds(together, 5) / len(drafts)
+        common.row(f"{label}, all in one call", "", "", f"{seconds * 1000:.1f} ms")
 
 
 def descent(corpus: Corpus, held_out: list[Article]) -> None:

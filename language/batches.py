@@ -55,7 +55,7 @@ class Batch:
 
 def analyze(texts: Iterable[str]) -> Iterator[Batch]:
     """Batches in the order of the texts. They do not depend on the number of cores."""
-    groups = _group(texts)
+    groups = in_batches(texts)
     head = list(islice(groups, _MIN_BATCHES_FOR_WORKERS))
     n_workers = min(_count_cores(), _MAX_WORKERS)
     if len(head) < _MIN_BATCHES_FOR_WORKERS or n_workers == 1:
@@ -76,7 +76,7 @@ def analyze(texts: Iterable[str]) -> Iterator[Batch]:
         pool.shutdown(cancel_futures=True)
 
 
-def _group(texts: Iterable[str]) -> Iterator[list[str]]:
+def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
     group: list[str] = []
     n_characters = 0
     for text in texts:

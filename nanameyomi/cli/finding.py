@@ -53,8 +53,8 @@ def print_similar(
         raise receipt.why_empty()
     for note in receipt.notes:
         tell(note.text())
-    for article in articles:
-        subject = Subject(corpus, article.title, article.text)
+    subjects = Subject.each(corpus, [(own.title, own.text) for own in articles])
+    for article, subject in zip(articles, subjects, strict=True):
         near = subject.nearest_by_descent(top).neighbours if by_tree else subject.nearest(top)
         found = corpus.articles(row for row, _ in near)
         hits = [_describe(own, score) for own, (_, score) in zip(found, near, strict=True)]

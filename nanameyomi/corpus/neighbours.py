@@ -1,14 +1,17 @@
 """Sets a text beside a corpus: its way down the tree, and the articles nearest to it."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise, starmap
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from clustering import route, weighting
+from language.batches import in_batches
 from language.phrases import find_phrases
-from language.postings import find_words
+from language.postings import Words, find_words
 from language.tokens import tokenize
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.index import analyzed_text
@@ -23,19 +26,28 @@ class Descent(NamedTuple):
 
 
 class Subject:
-    def __init__(self, corpus: Corpus, title: str, text: str, row: int | None = None) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        title: str,
+        text: str,
+        row: int | None = None,
+        probe: Probe | None = None,
+    ) -> None:
         """`row` is for an article of the corpus, which is then no neighbour of itself."""
         self._corpus, self._row = corpus, row
         self._text = analyzed_text(title, text)
-        tokens = tokenize([self._text])
-        self._phrases, words = find_phrases(tokens), find_words(tokens)
-        # A word belongs to the last passage that starts at or before it.
-        is_own = np.append(True, ~corpus.terms.vocabulary.is_boilerplate(self._phrases))
-        passage = np.searchsorted(self._phrases.passage_start, words.start, side="right")
-        self._probe = Probe.of(corpus.contents.index, words, is_own[passage])
+        self._probe = probe or next(_probes(corpus, [self._text]))
         self._is_allowed = corpus.contents.is_present
         if row is not None:
             self._is_allowed = self._is_allowed & (np.arange(len(self._is_allowed)) != row)
+
+    @classmethod
+    def each(cls, corpus: Corpus, articles: Sequence[tuple[str, str]]) -> Iterator[Self]:
+        """For titles with texts. Analysing many together takes half the time."""
+        batches = in_batches(starmap(analyzed_text, articles))
+        probes = (probe for texts in batches for probe in _probes(corpus, texts))
+        return (cls(corpus, *own, probe=probe) for own, probe in zip(articles, probes, strict=True))
 
     def nearest(self, n: int) -> list[Neighbour]:
         return nearest(self._corpus.contents.index, self._probe, n, self._is_allowed)
@@ -54,7 +66,7 @@ class Subject:
         terms = self._corpus.terms
         if self._row is not None:
             return terms.counts[[self._row]]
-        found = terms.vocabulary.counted_terms(self._phrases)
+        found = terms.vocabulary.counted_terms(find_phrases(tokenize([self._text])))
         own, counts = np.unique(found[found >= 0], return_counts=True)
         row = csr_array((counts, own, [0, len(own)]), shape=(1, len(terms.vocabulary)))
         return self._corpus.contents.glossary.apply(
@@ -77,3 +89,17 @@ class Subject:
             if not any(overlap(whole, other) for other in chosen):
                 chosen.append(whole)
         return chosen[:n]
+
+
+def _probes(corpus: Corpus, texts: Sequence[str]) -> Iterator[Probe]:
+    tokens = tokenize(texts)
+    phrases, words = find_phrases(tokens), find_words(tokens)
+    # A word belongs to the last passage of its text that starts at or before it.
+    passage = np.searchsorted(phrases.passage_start, words.start, side="right")
+    is_boilerplate = corpus.terms.vocabulary.is_boilerplate(phrases)
+    is_own = (
+        np.append(-1, np.where(is_boilerplate, phrases.passage_text, -1))[passage] != words.text
+    )
+    for span in starmap(slice, pairwise(words.text.searchsorted(np.arange(len(texts) + 1)))):
+        own = Words._make(column[span] for column in words)
+        yield Probe.of(corpus.contents.index, own, is_own[span])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
 
 from language.batches import Batch
 from language.postings import Postings, join_postings
@@ -15,6 +16,8 @@ from language.strings import offsets_of
 from nanameyomi.search.substrings import Texts, Units, simplify, to_units
 
 Values = NDArray[np.float32]
+# Counts and their rows, word after word, and how many each word has.
+_Entries = tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.intp]]
 
 
 class Saturation(NamedTuple):
@@ -64,14 +67,6 @@ class PartBuilder:
         return Part(postings, texts, Variants(keys, np.array([own for _, own in pairs], np.str_)))
 
 
-class Matches(NamedTuple):
-    """One entry for each word and article that has it."""
-
-    word: NDArray[np.int32]  # its place among those asked for
-    row: NDArray[np.int32]
-    n_times: NDArray[np.uint8]
-
-
 class SearchIndex:
     def __init__(self, parts: Sequence[Part]) -> None:
         self.parts = parts
@@ -85,19 +80,32 @@ class SearchIndex:
         spans = (_spans(part.postings, keys) for part in self.parts)
         return np.asarray(sum(stop - start for start, stop in spans))
 
-    def matches(self, keys: NDArray[np.uint64], among: NDArray[np.int64] | None = None) -> Matches:
-        """Where the words stand. With `among`, ascending rows, only those rows are looked at."""
-        pieces = []
+    def matches(
+        self, keys: NDArray[np.uint64], among: NDArray[np.int64] | None = None
+    ) -> csr_array:
+        """Counts, words by rows. With `among`, ascending rows, only those rows are looked at."""
+        tables = []
         for part, first_row in zip(self.parts, self._first_rows, strict=False):
             postings, (start, stop) = part.postings, _spans(part.postings, keys)
             if among is None:
-                word, rows, counts = _read(postings, start, stop)
+                counts, rows, sizes = _read(postings, start, stop)
             else:
-                word, rows, counts = _probe(postings, start, stop, among - first_row)
-            pieces.append(Matches(word, rows + first_row if first_row else rows, counts))
-        if len(pieces) == 1:
-            return pieces[0]
-        return Matches(*map(np.concatenate, zip(*pieces, strict=True)))
+                counts, rows, sizes = _probe(postings, start, stop, among - first_row)
+            # With wider offsets, SciPy would copy the rows to match.
+            offsets, shape = offsets_of(sizes).astype(np.int32), (len(keys), len(postings.lengths))
+            tables.append(csr_array((counts, rows, offsets), shape=shape))
+        return hstack(tables, format="csr") if len(tables) > 1 else tables[0]
+
+    def impacts(
+        self,
+        keys: NDArray[np.uint64],
+        saturation: Saturation,
+        among: NDArray[np.int64] | None = None,
+    ) -> csr_array:
+        """The `impact` of each of the `matches`."""
+        table = self.matches(keys, among)
+        table.data = self.impact(table.data, table.indices, saturation)
+        return table
 
     def occurrences(
         self, spellings: Iterable[str], among: NDArray[np.bool_] | None = None
@@ -160,18 +168,18 @@ def _spans(postings: Postings, keys: NDArray[np.uint64]) -> tuple[NDArray[np.int
     return tuple(postings.offsets[place] for place in sides)
 
 
-def _read(postings: Postings, start: NDArray[np.intp], stop: NDArray[np.intp]) -> Matches:
+def _read(postings: Postings, start: NDArray[np.intp], stop: NDArray[np.intp]) -> _Entries:
     spans = [slice(0), *map(slice, start.tolist(), stop.tolist())]
-    return Matches(
-        np.repeat(np.arange(len(start), dtype=np.int32), stop - start),
-        np.concatenate([postings.rows[span] for span in spans]),
+    return (
         np.concatenate([postings.counts[span] for span in spans]),
+        np.concatenate([postings.rows[span] for span in spans]),
+        stop - start,
     )
 
 
 def _probe(
     postings: Postings, start: NDArray[np.intp], stop: NDArray[np.intp], rows: NDArray[np.int64]
-) -> Matches:
+) -> _Entries:
     """By binary search, so that the cost follows the rows and hardly the corpus."""
     wanted = rows.astype(np.int32)
     places = np.empty((len(start), len(wanted)), np.intp)
@@ -182,4 +190,8 @@ def _probe(
     found = places[word, column]
     has_it = postings.rows[found] == wanted[column]
     found = found[has_it]
-    return Matches(word[has_it].astype(np.int32), postings.rows[found], postings.counts[found])
+    return (
+        postings.counts[found],
+        postings.rows[found],
+        np.bincount(word[has_it], minlength=len(start)),
+    )

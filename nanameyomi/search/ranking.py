@@ -72,7 +72,8 @@ def search(
         is_full = is_hit & (scores >= _CLOSE_SHARE * scores.max(where=is_hit, initial=0))
     elif not is_headline:
         scores[is_full] += scores.max(where=is_hit & ~is_full, initial=0)
-    highlights = [(_spellings(group), []) for group in required] + [
+    highlights: list[tuple[list[str], list[str]]] = [(_spellings(own), []) for own in required]
+    highlights += [
         (_spellings(group), [word for needle in group for word in needle.word_spellings])
         for group in plain
     ]
@@ -100,9 +101,7 @@ def _score_words(index: SearchIndex, needles: list[Needle]) -> NDArray[np.float6
     }
     keys = np.array([*weights], np.uint64)
     merit = (index.rarity(index.n_articles_with(keys)) + 1) * np.array([*weights.values()])
-    word, rows, counts = index.matches(keys)
-    points = merit[word] * index.impact(counts, rows, _SATURATION)
-    return np.bincount(rows, points, len(index)).astype(np.float64, copy=False)
+    return np.asarray(merit @ index.impacts(keys, _SATURATION))
 
 
 def _score_string(
@@ -130,7 +129,7 @@ def _has_plain_word(
         return np.ones(len(index), np.bool_)  # "the", or a stray sign
     has_it = np.zeros(len(index), np.bool_)
     for needle in group:
-        rows = index.matches(needle.keys if needle.is_one_word else needle.keys[:0]).row
+        rows = index.matches(needle.keys if needle.is_one_word else needle.keys[:0]).indices
         has_it[rows] = True
         if not len(rows):
             has_it |= _score_string(index, [needle], scores, among)

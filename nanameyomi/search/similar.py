@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.postings import Words
+from language.strings import offsets_of
 from nanameyomi.search.index import Saturation, SearchIndex, best_rows
 
 _NEAREST = 100
@@ -56,20 +57,15 @@ def nearest(
     among: NDArray[np.int64] | None = None,
 ) -> list[Neighbour]:
     """The best `n` allowed articles that share a word. Of all, or only `among` ascending rows."""
-    word, rows, counts = index.matches(probe.keys, among)
-    points = index.impact(counts, rows, _SATURATION) * probe.weights.take(word)
-    scores = np.bincount(rows, points, len(index))
+    impacts = index.impacts(probe.keys, _SATURATION, among)
+    scores = probe.weights @ impacts
     near = best_rows(scores, np.flatnonzero((scores > 0) & is_allowed), max(n, _NEAREST))
 
     # Only the first hundred judge rarity, so that asking for more changes no score.
-    place = np.full(len(index), -1, np.int32)
-    place[near] = np.arange(len(near))
-    places = place.take(rows)
-    entries = np.flatnonzero(places >= 0)
-    word, places = word[entries], places[entries]
-    n_near_with = np.bincount(word[places < _NEAREST], minlength=len(probe.keys))
+    impacts = impacts[:, near]
+    n_near_with = np.diff(offsets_of(impacts.indices < _NEAREST)[impacts.indptr])
     local_rarity = 1 + np.log(max(min(len(near), _NEAREST), 1) / np.maximum(n_near_with, 1))
-    final = np.bincount(places, points[entries] * local_rarity[word], len(near))
+    final = (probe.weights * local_rarity) @ impacts
     own_score = (probe.weights * probe.own_impacts) @ local_rarity
     best = np.lexsort((near, -final))[:n]
     return [*map(Neighbour, near[best].tolist(), (final[best] / own_score).tolist())]

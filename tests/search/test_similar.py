@@ -57,3 +57,12 @@ def test_a_picked_article_finds_its_rewrite_and_says_what_they_share(build, samp
     shared = subject.shared_keywords(row + 1, 5)
     assert len(shared) == 5
     assert all(word in sample_rows[own]["text"] for word in shared for own in (row, row + 1))
+
+
+def test_texts_that_are_analysed_together_get_their_own_answers(add, sample_rows):
+    footer = "\n売れ筋の通販はこちら"
+    corpus = add([row | {"text": row["text"] + footer} for row in sample_rows[:90]])
+    texts = [("", "2026\n" + row["text"] + footer) for row in sample_rows[80:100]]
+    texts[3:3] = [("", ""), ("", "51"), ("", footer)]
+    together = [own.nearest(5) for own in Subject.each(corpus, texts)]
+    assert together == [Subject(corpus, *own).nearest(5) for own in texts]
