@@ -47,16 +47,6 @@ def _without_islands(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return joined
 
 
-def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
-    """The stretches of a sentence that another has too, in the same order."""
-    spans, done = [], 0
-    for own, theirs in _pair_up(*(_WORD.findall(one[:_MAX_LENGTH]) for one in (text, other))):
-        if own == theirs and len(own.strip()) > 1:
-            spans.append((done, done + len(own)))
-        done += len(own)
-    return spans
-
-
 def _sentences(text: str) -> list[str]:
     """With what lies between them, so that they add up to the text."""
     edges = sorted({0, len(text), *(edge for span in split_sentences(text) for edge in span[:2])})

@@ -19,6 +19,8 @@ from nanameyomi.search.substrings import simplify
 _BUCKET_BITS = 20
 _INNER_STOP = re.compile(r"[。！？].|[.!?] ")
 _MIN_LIKENESS = 0.12
+# At every place: a longer Latin word, or two characters of which the first is no hiragana.
+_TELLING = re.compile(r"(?=((?<![A-Za-z])[A-Za-z]{4,}|[^\WA-Za-zぁ-ゖ][^\WA-Za-z]))")
 
 
 class Pair(NamedTuple):
@@ -52,6 +54,12 @@ def align(text: str, translation: str) -> list[Pair] | None:
 
 def sentences_of(text: str) -> list[str]:
     return [text[start:stop] for start, stop, _ in split_sentences(text)]
+
+
+def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
+    """Where a sentence has wording that another has too, in any order. Spans may overlap."""
+    wanted = {run.lower() for run in _TELLING.findall(other)}
+    return [run.span(1) for run in _TELLING.finditer(text) if run[1].lower() in wanted]
 
 
 class TranslationMemory:

@@ -17,8 +17,7 @@ from nanameyomi.corpus.reasons import explain_route
 from nanameyomi.corpus.selection import Scope, select
 from nanameyomi.corpus.shared import open_shared
 from nanameyomi.ingest import Article, find_field
-from nanameyomi.search.differences import shared_spans
-from nanameyomi.search.parallel import sentences_of
+from nanameyomi.search.parallel import sentences_of, shared_spans
 from nanameyomi.ui.address import number_below
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.outline import describe_rule

@@ -1,6 +1,6 @@
 import pytest
 
-from nanameyomi.search.parallel import TranslationMemory, align, sentences_of
+from nanameyomi.search.parallel import TranslationMemory, align, sentences_of, shared_spans
 
 
 @pytest.mark.parametrize(
@@ -33,3 +33,11 @@ def test_a_reworded_sentence_finds_its_translation_from_either_language(build):
         == TranslationMemory([]).closest(sentences_of("雨だ。")[0], 3)
         == []
     )
+
+
+def test_shared_wording_is_found_in_any_order_and_endings_are_not():
+    for text, other, expected in [
+        ("容疑で警察が逮捕した。", "逮捕したのは警察だった。", ["警察", "逮捕", "捕し"]),
+        ("The man was held by police.", "Police held the policeman.", ["held", "police"]),
+    ]:
+        assert [text[start:stop] for start, stop in shared_spans(text, other)] == expected

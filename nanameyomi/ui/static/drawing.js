@@ -24,6 +24,7 @@ export function draw(root, panes, data, choices) {
   root.style.setProperty("--colour", data.colour);
   Object.assign(root.dataset, { view, below: choices.below });
   root.toggleAttribute("data-folded", choices.isFolded);
+  root.toggleAttribute("data-empty", !data.article);
   panes.label(words);
   part("[type=search]").placeholder = words.find;
   panes.fill(".corpus", options, data.corpora.map(({ id, name }) => [id, name]));
@@ -56,11 +57,10 @@ export function draw(root, panes, data, choices) {
 
   const article = { corpus: place.corpus, article: place.article };
   const form = formOf(data, choices);
-  part(".article-pane").classList.toggle("is-empty", !data.article);
   panes.fill("article", articleParts, data.article, form, data.versions, words, article);
   rewind("article", [article, scope.q, form], (pane) => {
     pane.scrollTop = 0;
-    pane.querySelector(".body .hit")?.scrollIntoView({ block: "nearest" });
+    pane.querySelector(".hit")?.scrollIntoView({ block: "nearest" });
   });
   part(".below small").hidden = Boolean(scope.q) || choices.below !== "why";
   if (choices.below === "why" && data.article) {
