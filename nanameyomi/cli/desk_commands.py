@@ -43,12 +43,13 @@ def _filters(command: Command) -> Command:
 
 
 def _scope(
-    since: datetime | None, until: datetime | None, only: str | None, **rest: Any
+    since: datetime | None, until: datetime | None, only: str | None, tag: str, **rest: Any
 ) -> "Scope":
+    from nanameyomi.corpus.marks import clean_tag
     from nanameyomi.corpus.selection import Scope
 
     first, last = (own.date().isoformat() if own else "" for own in (since, until))
-    return Scope(since=first, until=last, only=only or "", **rest)
+    return Scope(since=first, until=last, only=only or "", tag=clean_tag(tag), **rest)
 
 
 # So that a query may begin with a minus.
@@ -114,6 +115,8 @@ def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) 
 
     if path.exists() and not force:
         raise Problem("file_exists", file=str(path))
+    if not path.parent.is_dir():
+        raise Problem("no_such_folder", folder=str(path.parent))
     selection = open_selection(corpus, _scope(**filters))
     if not selection.is_selected.any():
         raise Problem("nothing_selected")
@@ -129,9 +132,8 @@ def remove(corpus: str, ids: Sequence[str]) -> None:
     """Take articles out of the tree, searches and exports, until they are restored."""
     from nanameyomi.corpus import upkeep
 
-    rows = upkeep.rows_with_ids(corpus, ids)
-    upkeep.remove(corpus, rows)
-    tell(Message("removed", {"n_articles": len(rows)}).text())
+    n_removed = upkeep.remove(corpus, upkeep.rows_with_ids(corpus, ids))
+    tell(Message("removed", {"n_articles": n_removed}).text())
 
 
 @click.command()
@@ -159,17 +161,21 @@ def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
     Example: nanameyomi vocabulary news --merge スマートフォン スマホ
     """
     from nanameyomi.corpus import library
+    from nanameyomi.corpus.corpus import Corpus
+    from nanameyomi.corpus.renames import has_lapsed
 
     asked = [(kind, value) for kind, value in changes.items() if value is not None]
     if len(asked) > 1:
         raise click.UsageError("Make one change at a time.")
     for kind, value in asked:
         _change_vocabulary(corpus, kind, value)
-    for number, edit in enumerate(library.get(corpus).build.edits, 1):
+    opened = Corpus.open(library.get(corpus))
+    for number, edit in enumerate(opened.entry.build.edits, 1):
+        lapsed = has_lapsed(opened.tree, opened.entry.build, edit)
         if as_json:
-            print_json({"number": number, "kind": edit.kind, "words": edit.words})
+            print_json({"number": number, "kind": edit.kind, "words": edit.words, "lapsed": lapsed})
         else:
-            print_row(number, edit.kind, *edit.words)
+            print_row(number, edit.kind, *edit.words, *["(lapsed)"] * lapsed)
 
 
 def _change_vocabulary(name: str, kind: Any, value: Any) -> None:
@@ -185,6 +191,8 @@ def _change_vocabulary(name: str, kind: Any, value: Any) -> None:
         raise Problem("no_such_edit", number=value)
     else:
         upkeep.undo(name, entry.build.edits[value - 1])
+    if library.get(name).build.folders.fitted != entry.build.folders.fitted:
+        tell(Message("refitted").text())
 
 
 COMMANDS = (search, similar, rewrites, export, remove, restore, vocabulary)

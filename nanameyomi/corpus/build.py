@@ -85,23 +85,30 @@ def _build_anew(draft: Draft, *, has_new_rows: bool, arriving: Iterable[Article]
 
 def _store(articles: Iterable[Article], draft: Draft, receipt: Receipt) -> Iterator[Article]:
     """Yields those that are new."""
-    stored, n_removed = draft.stored, 0
-    has_removed = bool(stored.removed_rows())
+    stored, n_before = draft.stored, draft.previous.n_rows if draft.previous else 0
+    removed, n_removed, changed = {*stored.removed_rows()}, 0, []
     draft.report("read", 0)
     for n_read, article in enumerate(articles, 1):
-        if stored.add(article):
+        row = stored.earlier_self(article, before_row=n_before) if n_before else None
+        if row is None and stored.add(article):
             receipt.n_added += 1
             yield article
         else:
             receipt.n_known += 1
-            n_removed += has_removed and stored.is_removed(article)
+            n_removed += row in removed
+            if row is not None and not stored.has(article):
+                changed.append(article.id)
         if n_read % 1000 == 0:
             draft.report("read", n_read / (n_read + 20_000))  # the total is not known yet
     if receipt.n_added + receipt.n_known == 0:
         raise receipt.why_empty()
-    if reused := stored.reused_ids(from_row=draft.previous.n_rows if draft.previous else 0):
-        listed = ", ".join(f'"{id_}"' for id_ in list(dict.fromkeys(reused))[:10])
-        receipt.note("shared_ids", n_articles=len(reused), ids=listed)
+    for key, ids in [
+        ("shared_ids", stored.reused_ids(from_row=n_before)),
+        ("other_columns", changed),
+    ]:
+        if ids:
+            listed = ", ".join(f'"{id_}"' for id_ in list(dict.fromkeys(ids))[:10])
+            receipt.note(key, n_articles=len(ids), ids=listed)
     if n_removed:
         receipt.note("still_removed", n_articles=n_removed)
 

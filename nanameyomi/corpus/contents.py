@@ -26,7 +26,7 @@ class Contents:
         self.entry = entry
         self.index = SearchIndex(stored.search)
         self.glossary = Glossary(stored.terms.vocabulary, build.edits)
-        counts = self.glossary.apply(stored.terms.counts, self.index.occurrences)
+        counts = self.glossary.apply(stored.terms.counts, self.index.whole_occurrences)
         self.terms = stored.terms._replace(counts=counts)
         self.stories = stored.rewrites.stories
         self.is_present = np.zeros(build.n_rows, np.bool_)

@@ -35,7 +35,7 @@ CREATE TABLE articles (
     fields TEXT NOT NULL,  -- a JSON object
     text TEXT NOT NULL
 );
-CREATE INDEX articles_by_id ON articles (id);
+CREATE INDEX articles_by_id ON articles (id, title);
 CREATE TABLE removed (row INTEGER PRIMARY KEY);
 """
 _COLUMNS = "id, title, text, date, fields"
@@ -112,6 +112,15 @@ class Database:
         )
         return cursor.rowcount == 1
 
+    def earlier_self(self, article: Article, *, before_row: int) -> int | None:
+        """A row with its id, headline, text, day and source. Other columns come and go."""
+        query = """SELECT row FROM articles
+            WHERE id = ? AND title = ? AND text = ? AND date IS ? AND row < ?"""
+        values = article.id, article.title, article.text, article.date, before_row
+        rows = [row for (row,) in self._connection.execute(query, values)]
+        source = article.field("source")
+        return next((row for row in rows if self.article(row).field("source") == source), None)
+
     def reused_ids(self, *, from_row: int) -> list[str]:
         """The id of each article from this row on that an earlier article has too."""
         query = """SELECT id FROM articles AS later WHERE row >= ? AND EXISTS
@@ -124,8 +133,8 @@ class Database:
     def removed_rows(self) -> list[int]:
         return [row for (row,) in self._connection.execute("SELECT row FROM removed ORDER BY row")]
 
-    def is_removed(self, article: Article) -> bool:
-        query = "SELECT 1 FROM articles JOIN removed USING (row) WHERE digest = ?"
+    def has(self, article: Article) -> bool:
+        query = "SELECT 1 FROM articles WHERE digest = ?"
         return self._connection.execute(query, (_digest(article),)).fetchone() is not None
 
     def set_removed(self, rows: Iterable[int], is_removed: bool) -> None:
@@ -145,6 +154,10 @@ class Database:
         """The title and text of every row from this one on."""
         query = "SELECT title, text FROM articles WHERE row >= ? ORDER BY row"
         return self._connection.execute(query, (first_row,))
+
+    def dates(self, first_row: int) -> list[str | None]:
+        query = "SELECT date FROM articles WHERE row >= ? ORDER BY row"
+        return [date for (date,) in self._connection.execute(query, (first_row,))]
 
     def particulars(self, n_rows: int) -> Iterator[tuple[str, str | None, dict[str, Any]]]:
         """The id, date and fields of the first rows."""

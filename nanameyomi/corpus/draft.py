@@ -124,8 +124,10 @@ class Draft:
         tally = collector.tally(terms.vocabulary)
         signed = self._background.submit(lambda: sign(tally, finished.result().texts))
         self._terms = add_texts(terms, tally)
-        self._rewrites = self._background.submit(_find_rewrites, before, signed, self._terms).result
         self._search = (*kept_parts, finished.result())
+        days = np.array(self.stored.dates(first_row), "datetime64[D]")
+        known = before, signed, days, self._terms, SearchIndex(self._search)
+        self._rewrites = self._background.submit(_find_rewrites, *known).result
 
     def fit(self) -> None:
         waiting_since = time.perf_counter()
@@ -205,15 +207,22 @@ class Draft:
     def _edited(self, edits: tuple[Edit, ...]) -> tuple[TermCounts, Glossary]:
         self._terms = terms = with_compounds(self._terms, edits)
         glossary = Glossary(terms.vocabulary, edits)
-        counts = glossary.apply(terms.counts, SearchIndex(self._search).occurrences)
+        counts = glossary.apply(terms.counts, SearchIndex(self._search).whole_occurrences)
         return terms._replace(counts=counts), glossary
 
 
-def _find_rewrites(before: Index | None, signed: Future[Signatures], terms: TermCounts) -> Rewrites:
+def _find_rewrites(
+    before: Index | None,
+    signed: Future[Signatures],
+    days: NDArray[np.datetime64],
+    terms: TermCounts,
+    search: SearchIndex,
+) -> Rewrites:
     signatures = signed.result()
     if before:
         signatures = np.concatenate([before.rewrites.signatures, signatures])
-    return Rewrites(signatures, find_stories(signatures, terms.counts))
+        days = np.concatenate([before.rewrites.days, days])
+    return Rewrites(signatures, days, find_stories(signatures, days, terms.counts, search.text))
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from nanameyomi.corpus.edits import Edit, word_edits
 from nanameyomi.search.excerpts import find_spans
 from nanameyomi.search.substrings import simplify
 
-# How often each row has any of some simplified strings.
+# How often each row has any of some simplified strings, as whole words.
 CountStrings = Callable[[list[str]], NDArray[np.intp]]
 
 
@@ -70,6 +70,10 @@ class Glossary:
             return None
         is_undone = found == _forced_term(self._vocabulary, word) and found not in self._forced
         return None if is_undone else self._target(found)
+
+    def is_banned(self, word: str) -> bool:
+        found = _find(self._vocabulary, word)
+        return found is not None and self._target(found) in self._banned
 
     def synonyms(self, word: str) -> list[str]:
         """The other words of its merge."""
@@ -130,7 +134,7 @@ class Glossary:
         return self._vocabulary.mentions(text) + [
             Mention(start, stop, term)
             for term, string in self._forced.items()
-            for start, stop in find_spans(text, [string])
+            for start, stop in find_spans(text, [string], whole=True)
         ]
 
     def _parts_of(self, whole: int) -> Counter[int]:

@@ -30,6 +30,7 @@ Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrite
 @dataclass(frozen=True)
 class Rewrites:
     signatures: Signatures
+    days: NDArray[np.datetime64]
     stories: NDArray[np.int32]  # the first row of each article's story
 
 

@@ -84,10 +84,13 @@ def set_star(folder: Path, row: int, is_starred: bool) -> None:
     _set(folder, row, "is_starred", is_starred)
 
 
+def clean_tag(written: str) -> str:
+    return unicodedata.normalize("NFKC", written).lstrip("#")
+
+
 def set_tags(folder: Path, row: int, written: str) -> None:
-    """Tags are parted by commas or spaces. A leading # is no part of one."""
-    pieces = re.split(r"[\s,、]+", unicodedata.normalize("NFKC", written))
-    tags = dict.fromkeys(filter(None, (piece.lstrip("#") for piece in pieces)))
+    """Tags are parted by commas or spaces."""
+    tags = dict.fromkeys(filter(None, map(clean_tag, re.split(r"[\s,，、､]+", written))))
     _set(folder, row, "tags", json.dumps(list(tags)))
 
 

@@ -70,7 +70,7 @@ class Subject:
         own, counts = np.unique(found[found >= 0], return_counts=True)
         row = csr_array((counts, own, [0, len(own)]), shape=(1, len(terms.vocabulary)))
         return self._corpus.contents.glossary.apply(
-            row, lambda strings: np.array([len(find_spans(self._text, strings))])
+            row, lambda strings: np.array([len(find_spans(self._text, strings, whole=True))])
         )
 
     @cached_property

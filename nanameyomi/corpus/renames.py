@@ -4,11 +4,11 @@ import numpy as np
 
 from clustering import ROOT, Tree
 from nanameyomi.corpus.database import Build
-from nanameyomi.corpus.edits import Anchor
+from nanameyomi.corpus.edits import Anchor, Edit
 
 _MAX_SAMPLE = 200
 # A name passes to a branch with which the old one shares this much of all that either has.
-_MIN_OVERLAP = 0.5
+_MIN_OVERLAP = 1 / 3
 
 
 def anchor_of(tree: Tree, build: Build, node: int) -> Anchor:
@@ -27,6 +27,11 @@ def find_node(tree: Tree, build: Build, anchor: Anchor) -> int | None:
     overlap = shared / np.maximum(sizes + anchor.size - shared, 1)
     overlap[ROOT] = 0
     return int(overlap.argmax()) if overlap.max() >= _MIN_OVERLAP else None
+
+
+def has_lapsed(tree: Tree, build: Build, edit: Edit) -> bool:
+    """Whether it named a branch that a rebuild has dispersed."""
+    return edit.anchor is not None and find_node(tree, build, edit.anchor) is None
 
 
 def given_names(tree: Tree, build: Build) -> dict[int, str]:

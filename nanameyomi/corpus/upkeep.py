@@ -14,13 +14,15 @@ from nanameyomi.messages import Problem
 from nanameyomi.search.substrings import simplify
 
 
-def remove(name: str, rows: Collection[int]) -> None:
-    """They leave the tree, searches and exports. Their text and marks are kept for `restore`."""
+def remove(name: str, rows: Collection[int]) -> int:
+    """Returns how many left the tree, searches and exports. Their text and marks are kept."""
     with _changing(name) as draft:
+        rows = {*rows} - {*draft.stored.removed_rows()}
         draft.stored.set_removed(rows, True)
         if len(draft.stored.removed_rows()) == draft.stored.n_rows():
             raise Problem("none_left", name=name)
         draft.settle()
+    return len(rows)
 
 
 def restore(name: str, rows: Collection[int] | None = None) -> int:
@@ -45,7 +47,7 @@ def rows_with_ids(name: str, ids: Iterable[str]) -> set[int]:
 def edit_words(name: str, kind: Kind, words: Sequence[str]) -> Edit:
     """Ban keywords, merge keywords into the first of them, or force one compound."""
     with _changing(name) as draft:
-        edit = Edit(kind, tuple(dict.fromkeys(map(_clean, words))))
+        edit = Edit(kind, tuple(dict.fromkeys(_clean(fold(word)) for word in words)))
         _check(edit, Corpus.open(library.get(name)))
         _set_edits(draft, (*draft.edits, edit))
     return edit
@@ -55,8 +57,11 @@ def rename_branch(corpus: Corpus, node: int, new_name: str) -> Edit:
     """The node is one of `corpus`, which need not be the latest build."""
     if not ROOT < node < len(corpus.tree):
         raise Problem("no_such_branch", node=node)
+    siblings = {*corpus.tree.branches(corpus.tree.parent(node))} - {node}
+    if (new_name := _clean(new_name)) in map(corpus.label, siblings):
+        raise Problem("branch_name_taken", name=new_name)
     anchor = anchor_of(corpus.tree, corpus.entry.build, node)
-    edit = Edit("rename", (_clean(new_name), corpus.label(node) or ""), anchor)
+    edit = Edit("rename", (new_name, corpus.label(node) or ""), anchor)
     with _changing(corpus.entry.name) as draft:
         _set_edits(draft, (*draft.edits, edit))
     return edit
@@ -75,7 +80,7 @@ def _set_edits(draft: Draft, edits: tuple[Edit, ...]) -> None:
 
 
 def _clean(word: str) -> str:
-    word = " ".join(fold(word).split())
+    word = " ".join(word.split())
     if not 0 < len(word) <= MAX_WORD_LENGTH:
         raise Problem("bad_word", max_length=MAX_WORD_LENGTH)
     return word
@@ -84,9 +89,11 @@ def _clean(word: str) -> str:
 def _check(edit: Edit, corpus: Corpus) -> None:
     if edit in corpus.entry.build.edits:
         raise Problem("edit_exists")
+    for word in filter(corpus.contents.glossary.is_banned, edit.words):
+        raise Problem("is_banned", word=word)
     if edit.kind == "compound":
         (word,) = edit.words
-        if len(word) < 2 or not corpus.contents.index.occurrences([simplify(word)]).any():
+        if len(word) < 2 or not corpus.contents.index.whole_occurrences([simplify(word)]).any():
             raise Problem("compound_not_found", word=word)
         return
     terms = {word: corpus.contents.glossary.term(word) for word in edit.words}

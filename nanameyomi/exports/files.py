@@ -17,5 +17,5 @@ def export(suffix: str, selection: Selection, language: str) -> bytes:
         write = spreadsheets.to_csv if suffix == ".csv" else spreadsheets.to_xlsx
         return write(article_rows(selection, language))
     if suffix == ".json":
-        return tree.to_json(selection.corpus, selection.tree)
+        return tree.to_json(selection.corpus, selection.tree, language)
     raise Problem("unknown_export", suffixes=", ".join(SUFFIXES))

@@ -9,7 +9,7 @@ from nanameyomi.corpus.corpus import Corpus
 
 
 def describe_nodes(
-    corpus: Corpus, tree: Tree, max_depth: int | None = None
+    corpus: Corpus, tree: Tree, max_depth: int | None = None, language: str = "en"
 ) -> Iterator[dict[str, Any]]:
     """In reading order. The tree is the corpus's, or that narrowed to some of its rows."""
     ids = corpus.contents.ids()
@@ -22,7 +22,7 @@ def describe_nodes(
             "node": node,
             "parent": None if node == ROOT else tree.parent(node),
             "depth": depth,
-            "name": corpus.name(node),
+            "name": corpus.name(node, language),
             "keywords": corpus.keywords(node),
             "n_articles": tree.size(node),
             "rule": [
@@ -33,8 +33,8 @@ def describe_nodes(
         }
 
 
-def to_json(corpus: Corpus, tree: Tree) -> bytes:
+def to_json(corpus: Corpus, tree: Tree, language: str) -> bytes:
     whole = {"corpus": corpus.entry.name, "criterion": corpus.criterion}
     return json.dumps(
-        whole | {"nodes": [*describe_nodes(corpus, tree)]}, ensure_ascii=False
+        whole | {"nodes": [*describe_nodes(corpus, tree, language=language)]}, ensure_ascii=False
     ).encode()

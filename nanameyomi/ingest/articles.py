@@ -81,8 +81,8 @@ def articles_in(
     tables: Iterable[Table], reading: Reading, receipt: Receipt
 ) -> Iterator[tuple[dict[str, Any], Article]]:
     """Each article, after its file and line."""
-    made_ids: Counter[str] = Counter()
     for table in tables:
+        made_ids: Counter[str] = Counter()  # for each table, since daily files may overlap
         columns = _choose_columns(table, reading, receipt)
         for line, row in zip(table.lines, table.rows, strict=True):
             place = {"file": table.file, "line": line}

@@ -2,20 +2,26 @@
 
 import re
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
 from language.normalize import fold, original_offsets
+from language.strings import to_code_points
 from nanameyomi.search.ranking import Hits
-from nanameyomi.search.substrings import simplify
+from nanameyomi.search.substrings import is_word_edge, simplify
 
 Span = tuple[int, int]
 
 
-def find_spans(text: str, strings: Iterable[str]) -> list[Span]:
-    """In order, and the longest where simplified strings overlap."""
-    pattern = "|".join(map(re.escape, sorted(set(strings), key=len, reverse=True)))
-    spans = [found.span() for found in re.finditer(pattern or "(?!)", simplify(fold(text)))]
+def find_spans(text: str, strings: Iterable[str], *, whole: bool = False) -> list[Span]:
+    """In order, and the longest where simplified strings overlap. `whole` is as for `Texts`."""
+    simplified, by_length = simplify(fold(text)), sorted(set(strings), key=len, reverse=True)
+    pattern = "|".join(map(re.escape, by_length)).replace(r"\ ", " +")
+    spans = [found.span() for found in re.finditer(pattern or "(?!)", simplified)]
+    if whole and spans:
+        are_whole = is_word_edge(to_code_points(simplified), np.array(spans)).all(axis=1)
+        spans = [*compress(spans, np.ravel(are_whole))]
     if not spans:
         return []
     # A span that ends inside an expanded character, as 株 does in ㈱, takes all of it.
@@ -25,7 +31,7 @@ def find_spans(text: str, strings: Iterable[str]) -> list[Span]:
 
 def hit_spans(text: str, hits: Hits) -> list[Span]:
     """The query's pieces. Where one does not stand whole, its words."""
-    simplified = simplify(fold(text))
+    simplified = " ".join(simplify(fold(text)).split())
     strings: list[str] = []
     for spellings, words in hits.highlights:
         # Single characters would speckle the text.

@@ -1,5 +1,6 @@
 """The search index: a large part from the last analysis, and a small one for articles since."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -108,7 +109,11 @@ class SearchIndex:
         return table
 
     def occurrences(
-        self, spellings: Iterable[str], among: NDArray[np.bool_] | None = None
+        self,
+        spellings: Iterable[str],
+        among: NDArray[np.bool_] | None = None,
+        *,
+        whole: bool = False,
     ) -> NDArray[np.intp]:
         """How often each article, or each one `among`, has any of these simplified strings."""
         spellings, counts = set(spellings), np.zeros(len(self), np.intp)
@@ -116,8 +121,18 @@ class SearchIndex:
         shortest = [own for own in spellings if not any(rest in own for rest in spellings - {own})]
         for part, span in zip(self.parts, starmap(slice, pairwise(self._first_rows)), strict=True):
             for spelling in shortest:
-                counts[span] += part.texts.count(spelling, None if among is None else among[span])
+                counts[span] += part.texts.count(
+                    spelling, None if among is None else among[span], whole=whole
+                )
         return counts if among is None else counts * among
+
+    def whole_occurrences(self, spellings: Iterable[str]) -> NDArray[np.intp]:
+        return self.occurrences(spellings, whole=True)
+
+    def text(self, row: int) -> str:
+        """Simplified, with its headline."""
+        number = bisect_right(self._first_rows, row) - 1
+        return self.parts[number].texts[row - self._first_rows[number]]
 
     def spellings(self, key: int) -> set[str]:
         found: set[str] = set()

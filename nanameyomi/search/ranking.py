@@ -22,7 +22,7 @@ _STRING_WEIGHT = 0.3
 # with more than the second is taken for a text, of which no article needs to have every word.
 _FEW_WORDS, _MANY_WORDS = 3, 16
 _PLENTY = 1000  # nor is a word that so many articles have as a word
-# If no article has every word, those with this share of the best score are the full hits.
+# If no article has every word of a headline, those with this share of the best score are full hits.
 _CLOSE_SHARE = 0.6
 _MIN_HEADLINE_LENGTH = 12
 # From this many search words on, BM25 alone ranks. A headline stands whole in the links to its
@@ -50,14 +50,20 @@ def search(
     query = _understand(index, written)
 
     def needles(pieces: Iterable[str]) -> list[list[Needle]]:
-        return [[make_needle(index, own) for own in (one, *synonyms(one))] for one in pieces]
+        choices = ([one, *query.alternatives.get(one, ())] for one in pieces)
+        return [
+            [make_needle(index, own) for word in words for own in (word, *synonyms(word))]
+            for words in choices
+        ]
 
     plain, required = needles(query.plain), needles(query.required)
     scores = _score_words(index, [needle for group in plain + required for needle in group])
     allowed = is_present & any((query.plain, query.required, query.excluded))
     # Each step leaves the next fewer articles to read, and the longest string leaves fewest.
-    for group in sorted(required, key=lambda group: -len(group[0].spellings[0])):
-        allowed = _score_string(index, group, scores, allowed)
+    for piece, group in sorted(
+        zip(query.required, required, strict=True), key=lambda own: -len(own[0])
+    ):
+        allowed = _has_signed(index, group, scores, allowed, is_quoted=piece in query.quoted)
 
     has_all, by_strings = np.full(len(index), len(plain) <= _MANY_WORDS), np.zeros(len(index))
     for group in plain if len(plain) <= _MANY_WORDS else []:
@@ -65,12 +71,16 @@ def search(
     is_headline = sum(len(group[0].keys) for group in plain) >= _HEADLINE_WORDS
     scores += np.where(scores > 0, 0, by_strings) if is_headline else by_strings
     is_hit = allowed & (scores > 0) if plain else allowed
-    for group in needles(query.excluded):
-        is_hit &= index.occurrences(_spellings(group), is_hit) == 0
+    for piece, group in zip(query.excluded, needles(query.excluded), strict=True):
+        is_hit = is_hit & ~_has_signed(
+            index, group, scores, is_hit, is_quoted=piece in query.quoted
+        )
     is_full = is_hit & has_all
-    if not is_full.any():
+    if not is_full.any() and is_headline:
         is_full = is_hit & (scores >= _CLOSE_SHARE * scores.max(where=is_hit, initial=0))
-    elif not is_headline:
+    elif not is_full.any():
+        is_full = is_hit & _has_every_token(index, plain)
+    if not is_headline:
         scores[is_full] += scores.max(where=is_hit & ~is_full, initial=0)
     highlights: list[tuple[list[str], list[str]]] = [(_spellings(own), []) for own in required]
     highlights += [
@@ -105,15 +115,48 @@ def _score_words(index: SearchIndex, needles: list[Needle]) -> NDArray[np.float6
 
 
 def _score_string(
-    index: SearchIndex, group: list[Needle], scores: NDArray[np.float64], among: Mask
+    index: SearchIndex,
+    group: list[Needle],
+    scores: NDArray[np.float64],
+    among: Mask,
+    *,
+    whole: bool = False,
 ) -> Mask:
     """Adds to the scores, and tells which articles have the string."""
-    counts = index.occurrences(_spellings(group), among)
+    counts = index.occurrences(_spellings(group), among, whole=whole)
     rows = np.flatnonzero(counts)
     scores[rows] += (
         _STRING_WEIGHT * index.rarity(len(rows)) * index.impact(counts[rows], rows, _SATURATION)
     )
     return counts > 0
+
+
+def _has_signed(
+    index: SearchIndex,
+    group: list[Needle],
+    scores: NDArray[np.float64],
+    among: Mask,
+    *,
+    is_quoted: bool,
+) -> Mask:
+    """As a word or as a string. Letters alone would find AP in Japan, so they must be quoted."""
+    has_it = np.zeros(len(index), np.bool_)
+    for needle in group:
+        has_it[_rows_with_word(index, needle)] = True
+        whole = needle.spellings[0].isascii() and not is_quoted
+        has_it |= _score_string(index, [needle], scores, among, whole=whole)
+    return has_it & among
+
+
+def _has_every_token(index: SearchIndex, plain: list[list[Needle]]) -> Mask:
+    """So that 五輪の開幕 finds 五輪が開幕."""
+    keys = np.unique(np.concatenate([np.empty(0, np.uint64), *(own[0].keys for own in plain)]))
+    n_found = np.bincount(index.matches(keys).indices, minlength=len(index))
+    return np.asarray((n_found == len(keys)) & all(len(own[0].keys) for own in plain))
+
+
+def _rows_with_word(index: SearchIndex, needle: Needle) -> NDArray[np.int32]:
+    return index.matches(needle.keys).indices if needle.is_one_word else np.empty(0, np.int32)
 
 
 def _has_plain_word(
@@ -129,7 +172,7 @@ def _has_plain_word(
         return np.ones(len(index), np.bool_)  # "the", or a stray sign
     has_it = np.zeros(len(index), np.bool_)
     for needle in group:
-        rows = index.matches(needle.keys if needle.is_one_word else needle.keys[:0]).indices
+        rows = _rows_with_word(index, needle)
         has_it[rows] = True
         if not len(rows):
             has_it |= _score_string(index, [needle], scores, among)

@@ -3,7 +3,10 @@
 Boilerplate is not among the phrases, so two briefs over one long footer stay apart.
 """
 
+import re
 import zlib
+from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -17,10 +20,13 @@ Signatures = NDArray[np.uint16]  # articles by hash functions
 
 N_HASHES = 96
 # The share of their pairs, of all that either has, that two versions have in common.
-MIN_RESEMBLANCE = 0.48
+_MIN_RESEMBLANCE = 0.48
+# Weeks later, the same wording is more likely the same form about another event.
+_NEAR_IN_TIME, _MIN_RESEMBLANCE_OF_A_RERUN = np.timedelta64(14, "D"), 0.85
 # Fewer pairs could agree by chance. So short an article is only a rewrite of its exact copy.
 _MIN_PAIRS = 6
-_SUBJECT_COUNT = 3
+_SUBJECT_COUNT = _MIN_OWN_NUMBERS = 3
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _BAND = 3
 _ROW_BITS = np.uint64(2**26 - 1)
 _PAIRS_AT_ONCE = 60_000  # what fits the processor's cache
@@ -48,23 +54,34 @@ def sign(tally: Tally, texts: Texts) -> Signatures:
         least = [np.minimum.reduceat(own * factor, own_starts) for factor in _MULTIPLIERS]
         signatures[filled[first:last]] = np.transpose(least)  # their low bits
 
-    ends = np.append(-1, texts.ends)[-len(offsets) :]
-    for row in np.flatnonzero(np.diff(offsets) < _MIN_PAIRS):
-        text = texts.units[ends[row] + 1 : ends[row + 1]].tobytes().decode("utf-16-le")
-        signatures[row] = np.uint32(zlib.crc32(text.strip().encode())) * _MULTIPLIERS >> 16
+    first_row = len(texts.ends) - len(signatures)
+    for row in np.flatnonzero(np.diff(offsets) < _MIN_PAIRS).tolist():
+        digest = zlib.crc32(texts[first_row + row].encode())
+        signatures[row] = np.uint32(digest) * _MULTIPLIERS >> 16
     return signatures
 
 
-def find_stories(signatures: Signatures, counts: csr_array) -> NDArray[np.int32]:
+def find_stories(
+    signatures: Signatures,
+    days: NDArray[np.datetime64],
+    counts: csr_array,
+    text: Callable[[int], str],
+) -> NDArray[np.int32]:
     """For each article, the first row of its story. Adding articles never parts earlier ones."""
     later, earlier = _candidates(signatures)
     stories = np.arange(len(signatures), dtype=np.int32)
+    numbers = cache(lambda row: frozenset(_NUMBER.findall(text(row))))
     for first in range(0, len(later), _PAIRS_AT_ONCE):
         one, other = later[first : first + _PAIRS_AT_ONCE], earlier[first : first + _PAIRS_AT_ONCE]
-        alike = (signatures[one] == signatures[other]).mean(axis=1) >= MIN_RESEMBLANCE
+        is_far = abs(days[one] - days[other]) > _NEAR_IN_TIME  # false without a date
+        least = np.where(is_far, _MIN_RESEMBLANCE_OF_A_RERUN, _MIN_RESEMBLANCE)
+        alike = (signatures[one] == signatures[other]).mean(axis=1) >= least
         one, other = one[alike], other[alike]
         terms, other_terms = counts[one], counts[other]
         is_apart = _has_own_subject(terms, other_terms) & _has_own_subject(other_terms, terms)
+        is_apart |= np.fromiter(
+            map(_differ_in_figures, map(numbers, one), map(numbers, other)), np.bool_
+        )
         np.minimum.at(stories, one[~is_apart], other[~is_apart])
     while np.any(stories != (further := stories[stories])):
         stories = further
@@ -74,6 +91,12 @@ def find_stories(signatures: Signatures, counts: csr_array) -> NDArray[np.int32]
 def _has_own_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_]:
     """Whether each row keeps naming what its partner never does. Two filled-in forms both do."""
     return np.asarray(((counts >= _SUBJECT_COUNT) > (others > 0)).sum(axis=1) > 0)
+
+
+def _differ_in_figures(numbers: frozenset[str], others: frozenset[str]) -> bool:
+    """As two days' market reports do, which share all their words."""
+    n_shared = len(numbers & others)
+    return min(len(numbers), len(others)) - n_shared >= max(_MIN_OWN_NUMBERS, n_shared + 1)
 
 
 def _candidates(signatures: Signatures) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

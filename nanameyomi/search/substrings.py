@@ -4,6 +4,7 @@ The texts lie end to end in blocks. For each hashed pair of characters the table
 block, so only blocks that may hold all of a string's pairs are read.
 """
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -25,19 +26,31 @@ _BLOCKS_AT_ONCE = 512  # what fits the processor's cache; a multiple of 8
 
 # Forms that people type for one another, each group with its standard first.
 _ALIKE = (
-    " \n", "~〜", "-‐‑‒–−", "—―─", "'‘’", '"“”〝〟',
+    " \n", "~〜", "-‐‑‒–−", "—―─", "'‘’", '"“”〝〟', "・=゠",
     "高髙", "崎﨑", "吉𠮷", "浜濱濵", "辺邊邉", "沢澤", "斎齋", "斉齊", "国國", "広廣", "桜櫻",
     "徳德", "恵惠", "竜龍", "学學", "会會", "真眞", "黒黑", "ケヶヵ",
 )  # fmt: skip
 
 
 def simplify(folded: str) -> str:
-    """A folded text as it is compared: as long, in lower case, and with one form of each name."""
+    """A folded text as it is compared: as long, in plain lower case, with one form of a name."""
     return to_text(_simpler().take(to_code_points(folded)))
 
 
 def to_units(simplified: str) -> Units:
-    return np.frombuffer(simplified.encode("utf-16-le"), "<u2")
+    """With each run of white space as one, however a file ends its lines."""
+    units = np.frombuffer(simplified.encode("utf-16-le"), "<u2")
+    is_space = units == ord(" ")
+    return np.delete(units, np.flatnonzero(is_space[1:] & is_space[:-1]))
+
+
+def is_word_edge(codes: NDArray[np.unsignedinteger], places: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Whether a cut before each place leaves runs of Latin letters and of katakana whole."""
+    sides = codes.take([places - 1, places], mode="clip")
+    is_latin = (sides >= ord("a")) & (sides <= ord("z"))
+    is_katakana = (sides >= ord("ァ")) & (sides <= ord("ー")) & (sides != ord("・"))
+    is_inside = is_latin.all(axis=0) | is_katakana.all(axis=0)
+    return np.asarray(~is_inside | (places == 0) | (places == len(codes)))
 
 
 @dataclass(frozen=True)
@@ -55,11 +68,17 @@ class Texts:
         units = np.concatenate([*pieces, padding])
         return cls(units, np.flatnonzero(units == ord(TEXT_END)), _index_pairs(units))
 
+    def __getitem__(self, number: int) -> str:
+        start = self.ends[number - 1] + 1 if number else 0
+        return self.units[start : self.ends[number]].tobytes().decode("utf-16-le").strip()
+
     def unpadded(self) -> Units:
         return self.units[: self.ends[-1] + 1]
 
-    def count(self, simplified: str, among: NDArray[np.bool_] | None = None) -> NDArray[np.intp]:
-        """Its occurrences in each text. Those of texts that are not `among` may be missed."""
+    def count(
+        self, simplified: str, among: NDArray[np.bool_] | None = None, *, whole: bool = False
+    ) -> NDArray[np.intp]:
+        """Its occurrences in each text, or those as `whole` words. Right only `among` these."""
         wanted, blocks = to_units(simplified), _blocks(self.units)
         is_candidate = self._may_start(wanted, len(blocks))
         if among is not None and not among.all():
@@ -79,6 +98,10 @@ class Texts:
             places = places[self.units[places + step] == wanted[step]]
             if not len(places):
                 break
+        if whole:
+            places = places[
+                is_word_edge(self.units, places) & is_word_edge(self.units, places + len(wanted))
+            ]
         return np.diff(places.searchsorted(self.ends), prepend=0)
 
     def _may_start(self, wanted: Units, n_blocks: int) -> NDArray[np.bool_]:
@@ -130,6 +153,8 @@ def _simpler() -> NDArray[np.uint32]:
     table = np.arange(0x110000, dtype="<u4")
     for code in (*range(0x41, 0x530), *range(0x1E00, 0x2000)):  # Latin, Greek and Cyrillic
         table[code] = ord(chr(code).lower()[0])
+        if (base := unicodedata.normalize("NFD", chr(table[code]))[0]).isascii():
+            table[code] = ord(base)
     for group in _ALIKE:
         table[to_code_points(group)] = ord(group[0])
     return table

@@ -1,5 +1,6 @@
 """An article's semantic paragraphs and key sentences, as readers get them."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from segmentation.labelled import UNNAMED, make_example
 
 MAX_LENGTH = 50_000  # characters; a longer text would hold up a click
 _MAX_KEY_SENTENCE = 300
+# No item of a list, and no bare quotation, whose speaker a reader would have to guess.
+_PROSE = re.compile(r"[^・•■□●◆▼※「].*[。．.!?！？][\"”]?", re.DOTALL)
 
 _analyse = lru_cache(8)(AnalysedText)
 
@@ -37,18 +40,25 @@ def outline(text: str) -> list[Part]:
 
 
 def key_sentences(text: str, find_terms: Callable[[str], list[Mention]], n: int) -> list[str]:
-    """Those of the first paragraph, and of the others that share most terms with the whole.
+    """The lead, then those of the other paragraphs that share most terms with the whole.
 
-    Boilerplate has no terms, so a footer's paragraph is never quoted.
+    Boilerplate has no terms and a link has no full stop, so neither is quoted if there is prose.
     """
     text = text[:MAX_LENGTH]
-    mentions, parts = find_terms(text), outline(text)
+    mentions = find_terms(text)
 
-    def merit(part: Part) -> int:
-        inside = {own.term for own in mentions if part.key_start <= own.start < part.key_stop}
+    def merit(span: tuple[int, int]) -> int:
+        inside = {own.term for own in mentions if span[0] <= own.start < span[1]}
         return sum(own.term in inside for own in mentions)
 
-    first, *others = [part for part in parts if merit(part)] or parts[:1] or [Part([], 0, 0, 0)]
-    chosen = [first, *sorted(others, key=merit, reverse=True)[: n - 1]]
-    sentences = (text[start:stop] for start, stop in sorted(part[2:] for part in chosen))
-    return [shorten(sentence, _MAX_KEY_SENTENCE) for sentence in sentences if sentence]
+    def is_prose(span: tuple[int, int]) -> bool:
+        return _PROSE.fullmatch(text, *span) is not None and merit(span) > 0
+
+    sentences = [own[:2] for own in _analyse(text).sentences]
+    if not sentences:
+        return []
+    lead = next(filter(is_prose, sentences), sentences[0])
+    keys = [(part.key_start, part.key_stop) for part in outline(text)]
+    others = sorted((own for own in keys if own != lead and is_prose(own)), key=merit, reverse=True)
+    chosen = sorted([lead, *others[: n - 1]])
+    return [shorten(text[start:stop], _MAX_KEY_SENTENCE) for start, stop in chosen]

@@ -25,6 +25,9 @@ def mount(name: str, data: dict[str, Any], on_request: Callable[[dict[str, Any]]
     component = st.components.v2.component(
         name, html=html, css=shared_css + css, js=_LOADER % name, isolate_styles=False
     )
-    component(
-        key=name, data=data, on_request_change=lambda: on_request(st.session_state[name].request)
-    )
+
+    def hear() -> None:
+        if name in st.session_state:  # gone if the request came with a change of page
+            on_request(st.session_state[name].request)
+
+    component(key=name, data=data, on_request_change=hear)

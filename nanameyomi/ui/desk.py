@@ -82,9 +82,11 @@ def describe(labels: Labels, place: Place, wanted: dict[str, str]) -> dict[str, 
 def _open(wish: str | None, labels: Labels, place: Place) -> None:
     """A dialog, or another page. A link would load that anew, which ends the session."""
     entry, text = labels.corpus.entry, labels.text
-    if wish in ("segment", "similar"):
-        page = SEGMENT_PAGE if wish == "segment" else SIMILAR_PAGE
-        st.switch_page(page, query_params={"corpus": entry.id, "article": str(place.row)})
+    if wish == "segment":
+        st.switch_page(SEGMENT_PAGE, query_params={"corpus": entry.id, "article": str(place.row)})
+    elif wish == "similar":
+        # Not `article`: a link from that page to the desk leaves its query in that page's history.
+        st.switch_page(SIMILAR_PAGE, query_params={"corpus": entry.id, "like": str(place.row)})
     elif wish == "rebuild":
         follow(jobs.start_rebuild(entry.name, {}))
         st.switch_page(CORPORA_PAGE)

@@ -64,18 +64,22 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
 
 
 def versions(labels: Labels, row: int) -> list[dict[str, Any]]:
-    """What each other version changes in this one, the latest first."""
+    """The changes between this version and each other, the latest first."""
     rows = [own for own in labels.corpus.contents.versions(row)[::-1] if own != row][:_MAX_VERSIONS]
     article, *others = labels.corpus.articles([row, *rows])
-    return [
-        {
-            "article": other_row,
-            "facts": " · ".join(filter(None, [own.date, own.field("source"), f"ID {own.id}"])),
-            "title": _changes(article.title, own.title),
-            "text": _changes(article.text, own.text) if own.text != article.text else [],
-        }
-        for other_row, own in zip(rows, others, strict=True)
-    ]
+    compared = []
+    for other_row, own in zip(rows, others, strict=True):
+        is_older = (own.date or "", other_row) < (article.date or "", row)
+        old, new = (own, article) if is_older else (article, own)
+        compared.append(
+            {
+                "article": other_row,
+                "facts": " · ".join(filter(None, [own.date, own.field("source"), f"ID {own.id}"])),
+                "title": _changes(old.title, new.title),
+                "text": _changes(old.text, new.text) if old.text != new.text else [],
+            }
+        )
+    return compared
 
 
 def neighbours(labels: Labels, row: int) -> list[dict[str, Any]]:

@@ -11,6 +11,7 @@ from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.tree_options import choose_settings
+from nanameyomi.ui.upload import aim_at
 from nanameyomi.ui.visit import open_corpus
 from nanameyomi.ui.welcome import SAMPLE_NAMES, offer_sample
 
@@ -43,6 +44,7 @@ def _show_entry(entry: library.Entry, text: Text) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         if st.button(text("skim"), key=f"skim-{entry.id}", type="primary"):
             open_corpus(entry)
+        st.button(text("extend"), f"extend-{entry.id}", on_click=aim_at, args=(entry.name,))
         for action, form in {"rename": _rename, "rebuild": _rebuild, "delete": _delete}.items():
             if st.button(text(action), key=f"{action}-{entry.id}"):
                 st.dialog(text(action), width="medium")(form)(entry, text)

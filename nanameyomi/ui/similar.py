@@ -79,7 +79,7 @@ def _switch(key: str, options: list[str], text: Text) -> str:
 def _choose_article(corpus: Corpus, text: Text) -> tuple[Article, int | None]:
     state, entry = st.session_state, corpus.entry
     picked = f"similar-row-{entry.id}"
-    linked = number_below(st.query_params.pop("article", None), entry.build.n_rows)
+    linked = number_below(st.query_params.pop("like", None), entry.build.n_rows)
     if linked is not None:
         state.update({"similar_input": "pick", "similar_query": "", picked: linked})
     if _switch("similar_input", ["paste", "pick"], text) == "paste":

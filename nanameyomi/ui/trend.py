@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nanameyomi.corpus.selection import select
+from nanameyomi.corpus.selection import BY_BATCH, select
 from nanameyomi.corpus.trends import Timeline, recent_start, rising, timeline
 from nanameyomi.ui.address import COLUMN_PREFIX
 from nanameyomi.ui.labels import GREY, Labels, veil
@@ -24,7 +24,7 @@ def trend(labels: Labels, node: int, column: str) -> dict[str, Any]:
     line = timeline(labels.corpus.contents.facets.days[every_day])
     return {
         "figure": _figure(labels, node, line) if line else None,
-        "rising": _rising(labels, rows, every_day),
+        "rising": _rising(labels, node, rows, every_day),
         "make_up": _make_up(labels, rows, column),
     }
 
@@ -58,17 +58,26 @@ def _figure(labels: Labels, node: int, line: Timeline) -> dict[str, Any]:
 
 
 def _rising(
-    labels: Labels, rows: NDArray[np.int64], every_day: NDArray[np.int64]
+    labels: Labels, node: int, rows: NDArray[np.int64], every_day: NDArray[np.int64]
 ) -> dict[str, Any]:
-    text, scope, days = labels.text, labels.selection.scope, labels.corpus.contents.facets.days
-    if not (line := timeline(days[rows])):
+    """In the chosen period, or else in the batch that is shown, or else in the last days."""
+    selection, text, scope = labels.selection, labels.text, labels.selection.scope
+    contents, since = labels.corpus.contents, scope.since
+    days = contents.facets.days
+    if scope.only in BY_BATCH and not (scope.own or since):
+        every = select(selection.corpus, replace(scope, only=""), selection.marks).tree.rows(node)
+        now, before = rows, np.setdiff1d(every[~contents.is_new[every]], rows)
+        period = text(f"only_{scope.only}")
+    elif line := timeline(days[rows]):
+        first = np.datetime64(since) if since and not scope.own else recent_start(line)
+        now, before = rows[days[rows] >= first], every_day[days[every_day] < first]
+        since, period = str(first), text("period", since=first, until=scope.until).strip()
+    else:
         return {"heading": text("undated"), "words": []}
-    since = np.datetime64(scope.since) if scope.since and not scope.own else recent_start(line)
-    now, before = rows[days[rows] >= since], every_day[days[every_day] < since]
     rises = rising(labels.corpus.terms, now, before, _N_RISING)
-    period = text("period", since=since, until=scope.until).strip()
     return {
         "heading": text("rising" if rises else "nothing_rising", period=period),
+        "since": since or None,
         "words": [
             {
                 "term": rise.word,

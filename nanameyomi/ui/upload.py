@@ -9,10 +9,15 @@ from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import ENCODINGS, Reading
 from nanameyomi.messages import Problem
 from nanameyomi.ui.column_form import choose_columns, named_bytes
-from nanameyomi.ui.escaping import problems_shown
+from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.tree_options import choose_settings
+
+
+def aim_at(name: str) -> None:
+    """Make a corpus the target of the next upload."""
+    st.session_state.upload_target = name
 
 
 def show_upload(listing: library.Listing, text: Text) -> None:
@@ -22,16 +27,20 @@ def show_upload(listing: library.Listing, text: Text) -> None:
     uploads = st.file_uploader(
         text("upload_label"), accept_multiple_files=True, key=f"files-{turn}"
     )
+    entries = {entry.name: entry for entry in listing.entries}
+    targets, aimed = [None, *entries], st.session_state.get("upload_target")
     if not uploads:
+        if aimed in entries:
+            show(text("extending", name=aimed), "note")
         st.caption(text("upload_help"))
         return
 
     preview_area = st.container()
     target_cell, name_cell, encoding_cell = st.columns([3, 3, 2])
-    entries = {entry.name: entry for entry in listing.entries}
     target = target_cell.selectbox(
         text("target"),
-        [None, *entries],
+        targets,
+        targets.index(aimed) if aimed in targets else 0,
         format_func=lambda name: text("new_corpus") if name is None else text("add_to", name=name),
     )
     name = name_cell.text_input(
@@ -60,7 +69,7 @@ def show_upload(listing: library.Listing, text: Text) -> None:
                 raise Problem("name_taken", name=name)
             reading = Reading(encoding, columns)
             follow(jobs.start_import(name, named_bytes(uploads), reading, changes))
-            st.session_state.upload_turn += 1
+            st.session_state.update(upload_turn=turn + 1, upload_target=None)
             st.rerun()
 
 

@@ -7,7 +7,9 @@ import streamlit as st
 
 from clustering import ROOT
 from nanameyomi.corpus import library, upkeep
+from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.edits import MAX_WORD_LENGTH, Edit
+from nanameyomi.corpus.renames import has_lapsed
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.text import Text
@@ -23,7 +25,11 @@ def show_vocabulary(labels: Labels, node: int) -> None:
     kinds = ["ban", "merge", "compound"] + ["rename"] * can_rename
     tabs = dict(zip(kinds, st.tabs([text(f"edit_{kind}") for kind in kinds]), strict=True))
     choose = partial(
-        st.multiselect, options=words, accept_new_options=True, placeholder=text("choose_words")
+        st.multiselect,
+        options=words,
+        accept_new_options=True,
+        select_all=False,
+        placeholder=text("choose_words"),
     )
     with tabs["ban"]:
         banned = choose(text("ban_label"))
@@ -62,11 +68,13 @@ def _offer(name: str, text: Text, kind: str, change: Callable[[], Edit]) -> None
 
 
 def _show_history(name: str, text: Text) -> None:
-    if edits := library.get(name).build.edits:
+    corpus = Corpus.open(library.get(name))
+    if edits := corpus.entry.build.edits:
         st.markdown(text("edit_history"))
     for number, edit in reversed([*enumerate(edits)]):
         with st.container(horizontal=True, vertical_alignment="center"):
-            show(_describe(edit, text), "note")
+            lapsed = text("lapsed") * has_lapsed(corpus.tree, corpus.entry.build, edit)
+            show(_describe(edit, text) + lapsed, "note")
             is_undone = st.button(text("desk_undo"), key=f"undo-{number}")
         if is_undone:
             with problems_shown(text), st.spinner(text("following")):

@@ -206,3 +206,27 @@ def test_similar_articles_and_translations_for_a_draft(page, sample_rows):
     expect(page.locator(".findings h3").last).to_have_text("<img src=x>")
     page.locator(".example a").first.click()
     expect(page.locator(".desk h1")).to_have_text(row["title"])
+    page.go_back()
+    expect(page.get_by_label("An article or a draft")).to_have_value(
+        row["text"][5:] + "<img src=x>"
+    )
+
+
+def test_a_note_outlasts_an_instant_change_of_page(page):
+    keys(page, "t", "a", "Enter", "n")
+    page.keyboard.type("call them")
+    page.get_by_role("link", name="Briefing").click()
+    expect(page.locator(".briefing .note")).to_contain_text("call them")
+    page.get_by_role("link", name="Skim").click()
+    page.get_by_text("Filter").click()
+    page.locator(".filter").get_by_label("Tags").select_option("a")
+    expect(page.locator(".headlines a")).to_have_count(1)
+
+
+def test_a_corpus_takes_a_batch_from_its_own_button(page, write_jsonl):
+    page.get_by_role("link", name="Corpora").click()
+    press(page, "Add a batch")
+    expect(page.get_by_text("will be added to news")).to_be_visible()
+    upload(page, write_jsonl([{"text": "灯台が完成した。"}]))
+    press(page, "Add the articles")
+    expect(page.locator(".tree .root .new")).to_have_text("+1")

@@ -73,3 +73,20 @@ def test_the_last_article_cannot_be_removed(add):
     with pytest.raises(Problem, match="no article"):
         upkeep.remove("news", [0, 1])
     assert reopen().tree.size(0) == 2
+
+
+def test_overlapping_files_without_ids_add_each_article_once(sample_rows, write_jsonl):
+    rows = [{"text": row["text"]} for row in sample_rows[:30]]
+    files = [
+        (name, write_jsonl(own, name))
+        for name, own in [("a.jsonl", rows[:20]), ("b.jsonl", rows[10:])]
+    ]
+    assert [import_files("news", files).n_added for _ in range(2)] == [30, 0]
+
+
+def test_a_changed_side_column_is_reported_and_makes_no_new_article(add, sample_rows, write_jsonl):
+    add([row | {"views": 1} for row in sample_rows[:10]])
+    rows = [sample_rows[0] | {"views": 2}, sample_rows[1] | {"source": "別の新聞"}]
+    receipt = import_files("news", [("a.jsonl", write_jsonl(rows))])
+    assert (receipt.n_known, receipt.n_added) == (1, 1)
+    assert [note.key for note in receipt.notes] == ["shared_ids", "other_columns"]

@@ -86,3 +86,20 @@ def test_an_edit_that_can_do_nothing_says_why(build, kind, words, cause):
     with pytest.raises(Problem, match=cause):
         upkeep.edit_words("news", kind, words)
     assert reopen().entry == entry
+
+
+def test_a_compound_is_not_counted_inside_another_word(add):
+    texts = ["ランドの夜が来た。", "ポーランドの夜が来た。", "ランドの夜景。"]
+    add([{"text": text} for text in texts])
+    upkeep.edit_words("news", "compound", ["ランドの夜"])
+    contents = reopen().contents
+    term = contents.glossary.term("ランドの夜")
+    marked = [sum(own.term == term for own in contents.glossary.mentions(text)) for text in texts]
+    assert contents.terms.counts[:, [term]].toarray().ravel().tolist() == marked == [1, 0, 1]
+
+
+def test_a_name_is_kept_as_typed_and_is_never_a_siblings(build):
+    upkeep.rename_branch(build(), 1, "事件（社会部）①")
+    assert reopen().name(1) == "事件（社会部）①"
+    with pytest.raises(Problem, match="already called"):
+        upkeep.rename_branch(reopen(), 2, "事件（社会部）①")

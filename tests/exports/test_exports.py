@@ -13,6 +13,7 @@ from openpyxl.utils.escape import unescape
 from nanameyomi.corpus import marks
 from nanameyomi.exports.briefing import gather
 from nanameyomi.exports.files import export
+from nanameyomi.segments.outline import key_sentences
 from tests.opening import selected
 
 MARKUP = "1. ![x](http://a.invalid/x) <img src=x> **b** `c` | &amp; ~~d~~ _e_ # \\"
@@ -135,3 +136,11 @@ def test_the_table_and_the_tree_give_each_selected_article_the_same_path(build):
         paths |= dict.fromkeys(node["articles"], " > ".join(paths[node["node"]]))
     assert len(rows) == selection.is_selected.sum() < 150
     assert all(row[header.index("keyword path")] == paths[row[0]] for row in rows)
+
+
+def test_key_sentences_open_with_the_lead_and_skip_links(add, sample_rows):
+    body = "\n".join(row["text"] for row in sample_rows[:4])
+    text = f"・写真で見るプロ野球の開幕戦\n{body}\n・【詳細はコチラ】プロ野球の汐見シェルダックス"
+    corpus = add([*sample_rows[:30], {"text": text}])
+    lead, *others = key_sentences(text, corpus.contents.glossary.mentions, 3)
+    assert body.startswith(lead) and others and all(own in body for own in others)

@@ -22,11 +22,17 @@ def full_hits(corpus, query):
     [
         (
             '台風 "記録的な 大雨" +被害 -沖縄',
-            Query(("台風",), ("記録的な 大雨", "被害"), ("沖縄",)),
+            Query(("台風",), ("記録的な 大雨", "被害"), ("沖縄",), {"記録的な 大雨"}),
         ),
-        ("台風　＋被害　ー沖縄　−”那覇 市”", Query(("台風",), ("被害",), ("沖縄", "那覇 市"))),
-        ("Wi-Fi -3度 C++ - “神”対応", Query(("Wi-Fi", "-3度", "C++", "-", "“神”対応"))),
-        ('"unclosed ""', Query(('"unclosed', '""'))),
+        (
+            "台風　＋被害　ー沖縄　−”那覇 市”",
+            Query(("台風",), ("被害",), ("沖縄", "那覇 市"), {"那覇 市"}),
+        ),
+        ("-3度 Wi-Fi C++ - “神”対応", Query(("-3度", "Wi-Fi", "C++", "-", "“神”対応"))),
+        ("台風 -10号 +11号", Query(("台風",), ("11号",), ("10号",))),
+        ("「金メダル」 –「民主 党」", Query(("金メダル",), (), ("民主 党",), {"民主 党"})),
+        ('台風"大雨"、沖縄〝雷〟', Query(("台風", "沖縄"), ("大雨", "雷"), (), {"大雨", "雷"})),
+        ('"" "unclosed', Query(('""', '"unclosed'))),
     ],
 )
 def test_signs_count_only_at_the_edges_of_words(written, query):
@@ -62,7 +68,9 @@ def test_a_headline_is_scored_by_bm25_in_both_parts_of_the_index(add, sample_row
 def test_any_quoted_string_is_found_wherever_it_stands(add, sample_rows):
     add(sample_rows[:100])
     corpus, rng = add(sample_rows[100:]), random.Random(0)
-    texts = [simplify(fold(f"{row['title']}\n{row['text']}")) for row in sample_rows]
+    texts = [
+        " ".join(simplify(fold(f"{row['title']}\n{row['text']}")).split()) for row in sample_rows
+    ]
     for _ in range(200):
         text = rng.choice(texts)
         if wanted := text[rng.randrange(len(text)) :][: rng.randint(1, 12)].strip():
@@ -80,8 +88,10 @@ TEXTS = [
     "髙橋氏がＡＩを語る。",
     "タイで洪水が起きた。",
     "タイトル戦は雨で延期。",
-    "Two elections were held in New\nYork.",
+    "Two elections were held in New \r\nYork.",
     "洪水の被害 -速報- 堤防が決壊し住民が避難",
+    "Japan's Pokémon café とサーバ。",
+    "AP通信のサーバー。",
 ]
 
 
@@ -98,6 +108,13 @@ TEXTS = [
         ("+洪水 +雨", []),
         ('ELECTION "new york"', [5]),
         (TEXTS[6], [6]),
+        ("+サーバー -AP", [7]),
+        ('サーバー -"AP"', []),
+        ("+pokemon cafe", [7]),
+        ("洪水 コンピューター", []),
+        ("堤防の決壊", [6]),
+        ("タイ OR 堤防 洪水", [3, 6]),
+        ('"高橋" OR "延期"', [2, 4]),
         ("", []),
         ('(.* \\ OR "', []),
     ],

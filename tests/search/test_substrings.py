@@ -1,4 +1,5 @@
 import random
+import re
 
 import numpy as np
 import pytest
@@ -16,7 +17,9 @@ def test_counts_agree_with_looking_at_every_place(seed, monkeypatch):
 
     def text():
         letters = rng.choice([common, rare])
-        return "".join(rng.choices(letters, k=rng.choice([0, 1, 30, 511, 512, 1500])))
+        return re.sub(
+            " +", " ", "".join(rng.choices(letters, k=rng.choice([0, 1, 30, 511, 512, 1500])))
+        )
 
     texts = [text() for _ in range(60)]
     joined = Texts.join(to_units(own + TEXT_END) for own in texts)

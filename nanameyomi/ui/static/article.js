@@ -19,7 +19,7 @@ const semanticParagraph = ({ keywords, parts: [before, key, after] }) =>
   );
 
 const otherPage = (page, { corpus, article }, label) =>
-  element("a", { href: `/${page}?${new URLSearchParams({ corpus, article })}`, class: "aside", "data-open": page }, label);
+  element("a", { href: `/${page}?${new URLSearchParams({ corpus, [page === "similar" ? "like" : "article"]: article })}`, class: "aside", "data-open": page }, label);
 
 function wholeText(paragraphs, words, place) {
   if (paragraphs.length === 1) return [body(marked(paragraphs[0].parts[1]))];
@@ -32,7 +32,7 @@ const sideBySide = (pairs) =>
   pairs.map(([original, translation]) => element("div", { class: "pair" }, body(marked(original)), body(translation)));
 
 const versionParts = (versions, words, { corpus }) => [
-  element("p", { class: "facts" }, element("span", {}, element("del", {}, words.only_here), " ", element("ins", {}, words.only_there))),
+  element("p", { class: "facts" }, element("span", {}, element("del", {}, words.only_older), " ", element("ins", {}, words.only_newer))),
   ...versions.map(({ article, facts, title, text }) =>
     element(
       "div",

@@ -12,7 +12,7 @@ function makeUp({ column, columns, bars }, place, words) {
 }
 
 export function trendParts({ rising, make_up }, place, words) {
-  const word = (own) => link({ ...place, q: `${place.q ?? ""} "${own.term}"`.trim() }, {}, chip(own));
+  const word = (own) => link({ ...place, since: rising.since, q: `${place.q ?? ""} "${own.term}"`.trim() }, {}, chip(own));
   const risen = element("div", { class: "chips rising" }, ...rising.words.map(word));
   return [element("div", {}, element("h3", {}, rising.heading), risen), make_up && makeUp(make_up, place, words)];
 }
