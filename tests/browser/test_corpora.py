@@ -64,9 +64,9 @@ def test_a_first_visit_offers_the_sample_in_the_browsers_language(server, open_p
     page.reload()
     expect(page.locator(".tree a.root")).to_contain_text("All articles")
     page.get_by_role("link", name="Corpora").click()
-    expect(page.get_by_text("Add articles")).to_be_visible()
+    expect(page.get_by_text("Import articles")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("Add articles")).to_be_visible()
+    expect(page.get_by_text("Import articles")).to_be_visible()
 
 
 def test_a_bad_file_is_explained_and_cannot_be_built(server, open_page, tmp_path):
