@@ -2,11 +2,17 @@
 
 import streamlit as st
 
+from nanameyomi.corpus.corpus import Damaged
 from nanameyomi.ui import shell, web
+from nanameyomi.ui.log_in import may_enter, show_log_in
+from nanameyomi.ui.progress import show_mending
 
 
 def main() -> None:
     text = shell.choose_language()
+    if not may_enter():
+        shell.set_title(text, text("log_in"))
+        return show_log_in(text)
     # The pages have no icons: the browser would fetch them from Google for its tab.
     page = st.navigation(
         [
@@ -19,7 +25,10 @@ def main() -> None:
         position="top",
     )
     shell.set_title(text, page.title)
-    page.run()
+    try:
+        page.run()
+    except Damaged as damaged:
+        show_mending(damaged, text)
 
 
 # A plain script would let a deep link run a file in pages/ without this one.

@@ -24,7 +24,13 @@ class Message:
     details: dict[str, Any] = field(default_factory=dict)
 
     def text(self, language: str = "en") -> str:
-        return read_catalogue(CATALOGUE)[self.key][language].format(**self.details)
+        """A detail may be a message itself, such as a place, which JSON has made a dict."""
+        details = {
+            name: (Message(**own) if isinstance(own, dict) else own).text(language)
+            for name, own in self.details.items()
+            if isinstance(own, Message | dict)
+        }
+        return read_catalogue(CATALOGUE)[self.key][language].format(**self.details | details)
 
 
 class Problem(Exception):

@@ -77,7 +77,7 @@ def test_an_article_cannot_drive_the_terminal(write_jsonl):
         (["tree", "nothing"], 'no corpus named "nothing"'),
         (["import", "news", "missing.csv"], "missing.csv cannot be read"),
         (["groups", "news", "--branches", "0"], "--branches"),
-        (["serve", "--host", "example.invalid"], "no log-in"),
+        (["serve", "--host", "example.invalid"], "needs a log-in"),
     ],
 )
 def test_a_failure_is_a_message(arguments, cause):

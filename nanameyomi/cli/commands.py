@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from nanameyomi.cli import desk_commands, segment_commands
+from nanameyomi.cli import desk_commands, library_commands, segment_commands
 from nanameyomi.cli.options import Command, as_json, corpus, given, reading_options, take_reading
 from nanameyomi.cli.output import ProgressLine, plain, print_json, print_row, tell
 from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
@@ -42,10 +42,16 @@ def _tree_options(command: Command) -> Command:
 
 
 def _server_options(command: Command) -> Command:
-    host = click.option("--host", help="127.0.0.1 (the default) or localhost.")
+    host = click.option(
+        "--host", help="The address to listen on. Any but 127.0.0.1 needs a log-in."
+    )
+    names = click.option(
+        "--server-name", "names", multiple=True, help="A host name by which others reach it."
+    )
+    read_only = click.option("--read-only", is_flag=True, help="Let visitors change nothing.")
     port = click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, if free]")
     browser = click.option("--no-browser", is_flag=True, help="Do not open a browser window.")
-    return host(port(browser(command)))
+    return host(port(names(read_only(browser(command)))))
 
 
 class _Group(click.Group):
@@ -64,7 +70,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[*desk_commands.COMMANDS, *segment_commands.COMMANDS],
+    commands=[*desk_commands.COMMANDS, *library_commands.COMMANDS, *segment_commands.COMMANDS],
     invoke_without_command=True,
 )
 @_server_options
@@ -83,11 +89,13 @@ def main(context: click.Context, /, **options: Any) -> None:
 
 @main.command()
 @_server_options
-def serve(host: str | None, port: int | None, no_browser: bool) -> None:
-    """Start the web app."""
+def serve(
+    host: str | None, port: int | None, names: list[str], read_only: bool, no_browser: bool
+) -> None:
+    """Start the web app. $NANAMEYOMI_PASSWORD, if set, is asked of every visitor."""
     from nanameyomi.ui.server import serve
 
-    serve(host, port, open_browser=not no_browser)
+    serve(host, port, names, is_read_only=read_only, open_browser=not no_browser)
 
 
 @main.command("import")
@@ -98,7 +106,7 @@ def serve(host: str | None, port: int | None, no_browser: bool) -> None:
 @reading_options
 @_tree_options
 def import_(corpus: str, paths: list[Path], **options: Any) -> None:
-    """Create or extend a corpus from CSV, JSON Lines, text, .zip and .gz files, or folders.
+    """Create or extend a corpus from tables, documents, feeds, folders, archives or a backup.
 
     Example: nanameyomi import news 2024.csv 2025.zip
     """

@@ -10,6 +10,7 @@ import click
 from nanameyomi.cli.options import Command, as_json, corpus, reading_options, take_reading
 from nanameyomi.cli.output import print_json, print_row, tell
 from nanameyomi.messages import Message, Problem
+from nanameyomi.paths import replacing
 
 if TYPE_CHECKING:
     from nanameyomi.corpus.selection import Scope
@@ -108,20 +109,28 @@ def rewrites(corpus: str, as_json: bool) -> None:
 def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) -> None:
     """Write the briefing (.md, .html), the articles (.csv, .xlsx) or the tree (.json).
 
+    A .nanameyomi file is a backup of the whole corpus, which `import` reads.
+
     Example: nanameyomi export news today.html --only new --language ja
     """
     from nanameyomi.cli.finding import open_selection
+    from nanameyomi.corpus import backups
     from nanameyomi.exports.files import export
 
     if path.exists() and not force:
         raise Problem("file_exists", file=str(path))
     if not path.parent.is_dir():
         raise Problem("no_such_folder", folder=str(path.parent))
+    if backups.is_backup(path.name):
+        if any(filters.values()):
+            raise click.UsageError("A backup holds the whole corpus, so it takes no filter.")
+        with replacing(path) as file:
+            return backups.write(corpus, file)
     selection = open_selection(corpus, _scope(**filters))
     if not selection.is_selected.any():
         raise Problem("nothing_selected")
     content = export(path.suffix.lower(), selection, language)
-    with click.open_file(path, "wb", atomic=True) as file:
+    with replacing(path) as file:
         file.write(content)
 
 
@@ -160,8 +169,7 @@ def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
 
     Example: nanameyomi vocabulary news --merge スマートフォン スマホ
     """
-    from nanameyomi.corpus import library
-    from nanameyomi.corpus.corpus import Corpus
+    from nanameyomi.cli.opening import open_corpus
     from nanameyomi.corpus.renames import has_lapsed
 
     asked = [(kind, value) for kind, value in changes.items() if value is not None]
@@ -169,7 +177,7 @@ def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
         raise click.UsageError("Make one change at a time.")
     for kind, value in asked:
         _change_vocabulary(corpus, kind, value)
-    opened = Corpus.open(library.get(corpus))
+    opened = open_corpus(corpus)
     for number, edit in enumerate(opened.entry.build.edits, 1):
         lapsed = has_lapsed(opened.tree, opened.entry.build, edit)
         if as_json:
@@ -179,12 +187,12 @@ def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
 
 
 def _change_vocabulary(name: str, kind: Any, value: Any) -> None:
+    from nanameyomi.cli.opening import open_corpus
     from nanameyomi.corpus import library, upkeep
-    from nanameyomi.corpus.corpus import Corpus
 
-    entry = library.get(name)
+    entry = (opened := open_corpus(name)).entry
     if kind == "rename":
-        upkeep.rename_branch(Corpus.open(entry), *value)
+        upkeep.rename_branch(opened, *value)
     elif kind != "undo":
         upkeep.edit_words(name, kind, value if kind == "merge" else [value])
     elif value > len(entry.build.edits):

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from language.lead import headline_and_lead
+from nanameyomi.cli.opening import open_corpus
 from nanameyomi.cli.output import print_json, print_row, tell
-from nanameyomi.corpus import library, marks
-from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus import marks
 from nanameyomi.corpus.neighbours import Subject
 from nanameyomi.corpus.selection import Scope, Selection, select
 from nanameyomi.ingest import Article, Reading, Receipt, read_articles
@@ -20,8 +20,8 @@ _N_SHARED = 5
 
 
 def open_selection(name: str, scope: Scope) -> Selection:
-    entry = library.get(name)
-    corpus, own = Corpus.open(entry), marks.load(entry.folder, entry.build.n_rows)
+    corpus = open_corpus(name)
+    own = marks.load(corpus.entry.folder, corpus.entry.build.n_rows)
     for column, _ in scope.where:
         if column not in (columns := corpus.contents.facets.columns):
             listed = ", ".join(f'"{own}"' for own in columns)
@@ -47,11 +47,11 @@ def print_hits(name: str, scope: Scope, top: int, *, as_json: bool) -> None:
 def print_similar(
     name: str, path: Path, reading: Reading, top: int, *, by_tree: bool, as_json: bool
 ) -> None:
-    corpus, receipt = Corpus.open(library.get(name)), Receipt()
+    corpus, receipt = open_corpus(name), Receipt()
     articles = list(read_articles([(path.name or str(path), path)], reading, receipt))
     if not articles:
         raise receipt.why_empty()
-    for note in receipt.notes:
+    for note in receipt.remarks():
         tell(note.text())
     subjects = Subject.each(corpus, [(own.title, own.text) for own in articles])
     for article, subject in zip(articles, subjects, strict=True):
@@ -67,7 +67,7 @@ def print_similar(
 
 
 def print_rewrites(name: str, *, as_json: bool) -> None:
-    contents = Corpus.open(library.get(name)).contents
+    contents = open_corpus(name).contents
     rewritten = np.flatnonzero(contents.is_present & (contents.n_versions > 1))
     for first in contents.ranked_stories(rewritten).tolist():
         versions = contents.articles(contents.versions(first))

@@ -16,7 +16,11 @@ encoding = click.option("--encoding", help="Such as utf-8 or cp932.")
 
 
 def reading_options(command: Command) -> Command:
-    command = encoding(command)
+    sheet = click.option("--sheet", help="Read only this sheet of each workbook.")
+    order = click.option(
+        "--date-order", type=click.Choice(["ymd", "mdy", "dmy"]), help="For dates such as 01/02/24."
+    )
+    command = encoding(sheet(order(command)))
     for role, help_text in {
         "id": 'The column with the id; "" for none.',
         "date": 'The column with the date; "" for none.',
@@ -32,7 +36,8 @@ def take_reading(options: dict[str, Any]) -> "Reading":
     from nanameyomi.ingest import EVERY_LAYOUT, ROLES, Reading
 
     columns = given(**{role: options.pop(f"{role}_column") for role in ROLES})
-    return Reading(options.pop("encoding"), {EVERY_LAYOUT: columns})
+    others = {name: options.pop(name) for name in ("encoding", "sheet", "date_order")}
+    return Reading(columns={EVERY_LAYOUT: columns}, **others)
 
 
 def given(**options: Any) -> dict[str, Any]:

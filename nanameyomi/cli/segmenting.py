@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from language.sentences import LINE_BREAK
 from nanameyomi.cli.output import plain, print_json, print_row, tell
 from nanameyomi.ingest import EVERY_LAYOUT, Article, Reading, Receipt
-from nanameyomi.ingest.texts import Files, read_texts
+from nanameyomi.ingest.files import Files
+from nanameyomi.ingest.texts import read_texts
 from nanameyomi.segments import models, thesauri
 from segmentation import AnalysedText, describe_paragraphs
 from segmentation.model import Cuts, Scores
@@ -33,7 +34,7 @@ def read_all(
         yield item
     if not n_read:
         raise receipt.why_empty()
-    for note in receipt.messages()[1:]:
+    for note in receipt.remarks():
         tell(note.text())
 
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from clustering import ROOT, Effort, compile_kernels
+from nanameyomi.cli.opening import open_corpus
 from nanameyomi.cli.output import plain, print_json, print_row, tell
-from nanameyomi.corpus import library
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.exports.tree import describe_nodes
 from nanameyomi.messages import Message
@@ -37,7 +37,7 @@ def _open(
     name: str, changes: dict[str, Any], max_depth: int | None = None
 ) -> tuple[Corpus, Effort | None]:
     """The stored tree, or one built on the spot if the options ask for another."""
-    corpus = Corpus.open(library.get(name))
+    corpus = open_corpus(name)
     build = corpus.entry.build
     settings = build.settings.updated(changes)
     if settings == build.settings:

@@ -1,12 +1,14 @@
 """Imports articles and builds their index. A build that fails or is stopped changes nothing."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nanameyomi.corpus import database, library, marks
+from nanameyomi.corpus import backups, database, library, marks
 from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.draft import Draft, OnProgress, explained
+from nanameyomi.corpus.draft import Draft, OnProgress
+from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.misfits import find_misfits
 from nanameyomi.ingest import Article, Reading, Receipt, read_articles
 from nanameyomi.messages import Message
@@ -19,13 +21,15 @@ def import_files(
     changes: dict[str, Any] | None = None,
     on_progress: OnProgress = lambda stage, share_done: None,
 ) -> Receipt:
-    """Create a corpus from paths, each with the name to call it by, or route them into one.
+    """Create a corpus from named paths or from a backup, or route their articles into one.
 
     `changes` holds the fields of `Settings` that differ from the corpus's own, or the defaults.
     With any, the tree is built anew.
     """
-    receipt = Receipt()
-    with explained(), library.reserve(name) as scratch:
+    receipt, files = Receipt(), [*files]
+    if len(files) == 1 and backups.is_backup(files[0][0]):
+        return Receipt(n_added=backups.read(name, *files[0]).build.n_articles)
+    with explained(), library.reserve(name, partial(on_progress, "wait", 0)) as scratch:
         entry = library.find(name)
         if entry is None:
             database.create(scratch)
@@ -53,10 +57,10 @@ def rebuild(
     on_progress: OnProgress = lambda stage, share_done: None,
 ) -> None:
     """Build the tree again. Articles are analysed again if some were added, or after damage."""
-    with explained(), library.reserve(name):
+    with explained(), library.reserve(name, partial(on_progress, "wait", 0)):
         entry = library.get(name)
         with database.connect(entry.folder) as stored:
-            draft = Draft(stored, entry.folder, entry.build, on_progress)
+            draft = Draft(stored, entry.folder, entry.build, on_progress, checks_all=True)
             draft.settings = draft.settings.updated(changes or {})
             _build_anew(draft, has_new_rows=False)
 

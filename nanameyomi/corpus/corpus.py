@@ -19,6 +19,14 @@ from nanameyomi.ingest import Article
 from nanameyomi.messages import Message, Problem
 
 
+class Damaged(Problem):
+    """A build's derived files are missing or have changed. A rebuild makes them again."""
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__("damaged_index", name=entry.name)
+        self.entry = entry
+
+
 class Corpus:
     """One build's articles under one tree. It never changes, so threads can share it."""
 
@@ -37,7 +45,7 @@ class Corpus:
         try:
             stored = index.load(entry.folder, entry.build)
         except (OSError, EOFError, ValueError) as error:
-            raise Problem("damaged_index", name=entry.name) from error
+            raise Damaged(entry) from error
         names = given_names(stored.tree, entry.build)
         return cls(Contents(entry, stored), stored.tree, entry.build.settings.criterion, names)
 

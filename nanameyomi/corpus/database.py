@@ -6,6 +6,7 @@ that index. So a corpus is whole, old or new, at every moment.
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -20,6 +21,7 @@ from nanameyomi.ingest import Article
 # Covers the tables, the marks' too, the index's arrays, and the analysis that made the counts.
 FORMAT_VERSION = 1
 FILE_NAME = "corpus.sqlite"
+INDEX_FOLDER = re.compile("index-[0-9a-f]+")
 
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -95,6 +97,8 @@ class Database:
     def build(self) -> Build:
         stored = self._get("build")
         folders = Folders(**stored["folders"] | {"search": tuple(stored["folders"]["search"])})
+        if not all(map(INDEX_FOLDER.fullmatch, folders.names())):
+            raise ValueError("an index folder has a foreign name")
         edits = {key: tuple(map(Edit.from_json, stored[key])) for key in ("edits", "fitted_edits")}
         settings = Settings(**stored["settings"])
         return Build(**stored | edits | {"folders": folders, "settings": settings})
@@ -203,6 +207,12 @@ def create(folder: Path) -> None:
 def create_file(file: Path, schema: str) -> None:
     with closing(sqlite3.connect(file)) as connection:
         connection.executescript(schema)
+
+
+def copy(file: Path, target: Path) -> None:
+    """As it stands at one moment, whoever is writing to it."""
+    with transaction(file) as source, closing(sqlite3.connect(target)) as copied:
+        source.backup(copied)
 
 
 @contextmanager

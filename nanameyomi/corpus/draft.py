@@ -1,11 +1,9 @@
 """The next build of a corpus while it is being made. Nothing shows until it is committed."""
 
-import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, date, datetime
 from functools import partial
@@ -29,7 +27,6 @@ from nanameyomi.corpus.glossary import Glossary, with_compounds
 from nanameyomi.corpus.index import Index, Rewrites
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
-from nanameyomi.messages import Problem
 from nanameyomi.search.index import Part, PartBuilder, SearchIndex
 from nanameyomi.search.rewrites import Signatures, find_stories, sign
 
@@ -61,6 +58,8 @@ class Draft:
         folder: Path,
         previous: Build | None,
         on_progress: OnProgress = lambda stage, share_done: None,
+        *,
+        checks_all: bool = False,
     ) -> None:
         self.stored, self.previous = stored, previous
         self.settings = previous.settings if previous else Settings()
@@ -73,7 +72,7 @@ class Draft:
         self._before: Index | None = None
         if previous:
             with suppress(OSError, EOFError, ValueError):
-                self._before = before = index.load(folder, previous)
+                self._before = before = index.load(folder, previous, thorough=checks_all)
                 self._terms, self._search = before.terms, before.search
                 self._fitted, self._tree = before.fitted, before.tree
                 self._rewrites = lambda: before.rewrites
@@ -176,12 +175,17 @@ class Draft:
         self.report("save", 0)
         previous, tree, n_rows = self.previous, self._tree, self._terms.counts.shape[0]
         # What is replaced stays until the next build, for readers about to open it.
-        index.discard_unused(self._folder, previous.folders if previous else None)
-        folders = index.save(
-            Index(self._terms, self._rewrites(), self._search, self._fitted, tree),
-            self._folder,
-            (self._before, previous.folders) if self._before and previous else None,
-        )
+        clear = partial(index.discard_unused, self._folder, previous.folders if previous else None)
+        clear()
+        try:
+            folders = index.save(
+                Index(self._terms, self._rewrites(), self._search, self._fitted, tree),
+                self._folder,
+                (self._before, previous.folders) if self._before and previous else None,
+            )
+        except OSError:
+            clear()  # or a full disk would stay too full to take a mark
+            raise
         facts: dict[str, Any] = {
             "folders": folders,
             "settings": self.settings,
@@ -223,13 +227,3 @@ def _find_rewrites(
         signatures = np.concatenate([before.rewrites.signatures, signatures])
         days = np.concatenate([before.rewrites.days, days])
     return Rewrites(signatures, days, find_stories(signatures, days, terms.counts, search.text))
-
-
-@contextmanager
-def explained() -> Iterator[None]:
-    try:
-        yield
-    except (BrokenProcessPool, MemoryError) as error:
-        raise Problem("worker_died") from error
-    except (OSError, sqlite3.Error) as error:
-        raise Problem("system_error", reason=str(error)) from error

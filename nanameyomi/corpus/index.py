@@ -3,7 +3,6 @@
 They lie in folders that never change. A build writes those that differ and shares the others.
 """
 
-import os
 import secrets
 import shutil
 from dataclasses import dataclass, fields
@@ -18,6 +17,7 @@ from clustering import Tree
 from language.counting import TermCounts
 from language.postings import Postings
 from language.vocabulary import Vocabulary
+from nanameyomi.corpus import checksums
 from nanameyomi.corpus.database import Build, Folders
 from nanameyomi.search.index import Part, Variants
 from nanameyomi.search.rewrites import Signatures
@@ -66,8 +66,8 @@ def discard_unused(corpus: Path, used: Folders | None) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def load(corpus: Path, build: Build) -> Index:
-    """Raises OSError, EOFError or ValueError if a file is missing, cut short or of another size."""
+def load(corpus: Path, build: Build, *, thorough: bool = False) -> Index:
+    """Raises OSError, EOFError or ValueError if a file is missing or has changed."""
 
     def array(folder: str, name: str) -> NDArray[Any]:
         # A plain view, as indexing a `memmap` is several times slower.
@@ -85,12 +85,12 @@ def load(corpus: Path, build: Build) -> Index:
         return Part(postings, texts, arrays(Variants, folder, "variants."))
 
     folders = build.folders
+    for name in {*folders.names()}:
+        checksums.verify(corpus / name, thorough=thorough)
     vocabulary = arrays(Vocabulary, folders.terms, "vocabulary.")
     boilerplate = sparse("boilerplate", len(vocabulary.repeats))
     terms = TermCounts(sparse("counts", len(vocabulary)), vocabulary, boilerplate)
     fitted, tree = arrays(Tree, folders.fitted), arrays(Tree, folders.tree)
-    if len(tree.order) != build.n_articles or tree.branch_offsets[-1] != len(tree):
-        raise ValueError("The tree's arrays disagree in size.")
     rewrites = arrays(Rewrites, folders.rewrites)
     return Index(terms, rewrites, tuple(map(part, folders.search)), fitted, tree)
 
@@ -103,10 +103,8 @@ def _members(index: Index) -> list[object]:
 def _write(member: object, folder: Path) -> None:
     folder.mkdir()
     for name, array in _flatten(member).items():
-        with (folder / f"{name}.npy").open("wb") as file:
-            np.save(file, array, allow_pickle=False)
-            file.flush()
-            os.fsync(file.fileno())  # on disk before the database points here
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+    checksums.seal(folder)
 
 
 def _flatten(value: Any) -> dict[str, NDArray[Any]]:

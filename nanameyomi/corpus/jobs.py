@@ -21,9 +21,11 @@ from typing import Any, Literal, Self
 from filelock import FileLock, Timeout
 
 from nanameyomi.corpus import library
+from nanameyomi.corpus.failures import explained
 from nanameyomi.ingest import Reading
-from nanameyomi.messages import Message
+from nanameyomi.messages import Message, Problem
 from nanameyomi.paths import data_folder
+from nanameyomi.read_only import check_writable
 
 # How long a process may take to start and take its lock before it counts as dead.
 _START_SECONDS = 60
@@ -108,7 +110,12 @@ def start_import(
     """Import named files: paths are read where they are, and bytes are saved for the job."""
     name = library.clean_name(name)
     folder = _new_folder()
-    paths = [(label, str(path)) for label, path in save_uploads(files, folder / "uploads")]
+    try:
+        with explained():
+            paths = [(label, str(path)) for label, path in save_uploads(files, folder / "uploads")]
+    except Problem:
+        shutil.rmtree(folder)
+        raise
     return _start(folder, Request(name, changes, paths, asdict(reading), time.time()))
 
 
@@ -161,6 +168,7 @@ def run_in_background(*arguments: str) -> None:
 
 
 def _new_folder() -> Path:
+    check_writable()
     return Path(tempfile.mkdtemp(prefix="job", dir=data_folder("jobs")))
 
 

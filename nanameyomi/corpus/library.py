@@ -1,11 +1,12 @@
 """The corpora in the data folder. A corpus's folder has a random name, so names are never paths."""
 
 import hashlib
+import re
 import secrets
 import shutil
 import sqlite3
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -17,8 +18,10 @@ from nanameyomi.corpus import database
 from nanameyomi.corpus.database import FORMAT_VERSION, Build
 from nanameyomi.messages import Problem
 from nanameyomi.paths import data_folder
+from nanameyomi.read_only import check_writable
 
 MAX_NAME_LENGTH = 100
+_PATIENCE_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,9 @@ class Listing:
     unreadable: dict[str, Problem]  # by name, or by folder if the name is lost too
 
 
-def list_corpora() -> Listing:
+def list_corpora(place: str = "corpora") -> Listing:
     entries, unreadable = [], {}
-    for file in data_folder("corpora").glob(f"*/{database.FILE_NAME}"):
+    for file in data_folder(place).glob(f"*/{database.FILE_NAME}"):
         try:
             with database.connect(file.parent) as stored:
                 name, found = stored.name(), stored.format_version()
@@ -52,7 +55,10 @@ def list_corpora() -> Listing:
                 else:
                     entries.append(Entry(file.parent, name, stored.build()))
         except (sqlite3.Error, KeyError, TypeError, ValueError) as error:
-            unreadable[str(file)] = Problem("unreadable_file", file=str(file), reason=str(error))
+            if file.exists():  # or it has just been deleted
+                unreadable[str(file)] = Problem(
+                    "unreadable_file", file=str(file), reason=str(error)
+                )
     return Listing(
         sorted(entries, key=lambda entry: entry.build.finished, reverse=True), unreadable
     )
@@ -71,39 +77,50 @@ def get(name: str) -> Entry:
     raise Problem("no_such_corpus", name=name)
 
 
+def check_free(name: str) -> None:
+    if find(name):
+        raise Problem("name_taken", name=name)
+
+
 def rename(name: str, new_name: str) -> None:
     new_name = clean_name(new_name)
     if new_name == clean_name(name):
         return
     with reserve(name), reserve(new_name):
-        if find(new_name):
-            raise Problem("name_taken", name=new_name)
+        check_free(new_name)
         with database.connect(get(name).folder) as stored:
             stored.set_name(new_name)
 
 
-def delete(name: str) -> None:
-    with reserve(name) as scratch:
-        get(name).folder.rename(scratch)  # gone in one step, however long the files take
-
-
-def publish(folder: Path) -> None:
+def publish(folder: Path, wanted_id: str = "") -> None:
     """Make a finished new corpus visible."""
-    folder.rename(data_folder("corpora") / secrets.token_hex(4))
+    folder.rename(free_folder("corpora", wanted_id))
+
+
+def free_folder(place: str, wanted_id: str = "") -> Path:
+    is_free = (
+        re.fullmatch("[0-9a-f]{8}", wanted_id) and not (data_folder(place) / wanted_id).exists()
+    )
+    return data_folder(place) / (wanted_id if is_free else secrets.token_hex(4))
 
 
 @contextmanager
-def reserve(name: str) -> Iterator[Path]:
+def reserve(name: str, on_wait: Callable[[], None] | None = None) -> Iterator[Path]:
     """The sole right to change the corpus of this name, and a scratch path that is cleared after.
 
+    With `on_wait` it waits its turn for as long as that returns, and without it only a moment.
     The system releases the lock of a killed process, and the next holder clears what it left.
     """
+    check_writable()
     scratch = data_folder("work") / hashlib.sha256(clean_name(name).encode()).hexdigest()[:32]
-    lock = FileLock(scratch.with_suffix(".lock"), blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise Problem("corpus_busy", name=name) from None
+    lock = FileLock(scratch.with_suffix(".lock"), timeout=_PATIENCE_SECONDS)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            if on_wait is None:
+                raise Problem("corpus_busy", name=name) from None
+            on_wait()
     try:
         shutil.rmtree(scratch, ignore_errors=True)
         yield scratch

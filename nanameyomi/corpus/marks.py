@@ -6,27 +6,33 @@ waits for an import's transaction.
 
 import json
 import re
+import sqlite3
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nanameyomi.corpus import database
+from nanameyomi.messages import Problem
 
 FILE_NAME = "marks.sqlite"
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
-CREATE TABLE read (row INTEGER PRIMARY KEY);
-CREATE TABLE picks (
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS read (row INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS picks (
     row INTEGER PRIMARY KEY,
     is_starred INTEGER NOT NULL DEFAULT 0,
     tags TEXT NOT NULL DEFAULT '[]',  -- a JSON list
     note TEXT NOT NULL DEFAULT ''
 );
+COMMIT;
 """
 
 
@@ -59,9 +65,14 @@ def create(folder: Path) -> None:
     database.create_file(folder / FILE_NAME, _SCHEMA)
 
 
+def copy(folder: Path, target: Path) -> None:
+    if (folder / FILE_NAME).exists():
+        database.copy(folder / FILE_NAME, target / FILE_NAME)
+
+
 def load(folder: Path, n_rows: int) -> Marks:
     is_read = np.zeros(n_rows, np.bool_)
-    with database.transaction(folder / FILE_NAME) as stored:
+    with _connect(folder) as stored:
         query = "SELECT json_group_array(row) FROM read WHERE row < ?"
         is_read[json.loads(stored.execute(query, (n_rows,)).fetchone()[0])] = True
         query = "SELECT * FROM picks WHERE row < ? AND (is_starred OR tags != '[]' OR note != '')"
@@ -76,33 +87,60 @@ def set_read(folder: Path, rows: Iterable[int], is_read: bool) -> None:
     change = (
         "INSERT OR IGNORE INTO read VALUES (?)" if is_read else "DELETE FROM read WHERE row = ?"
     )
-    with database.transaction(folder / FILE_NAME) as stored:
+    with _connect(folder) as stored:
         stored.executemany(change, ((int(row),) for row in rows))
 
 
 def set_star(folder: Path, row: int, is_starred: bool) -> None:
-    _set(folder, row, "is_starred", is_starred)
+    _change(folder, row, "is_starred", lambda stored: is_starred)
 
 
 def clean_tag(written: str) -> str:
     return unicodedata.normalize("NFKC", written).lstrip("#")
 
 
-def set_tags(folder: Path, row: int, written: str) -> None:
-    """Tags are parted by commas or spaces."""
-    tags = dict.fromkeys(filter(None, map(clean_tag, re.split(r"[\s,，、､]+", written))))
-    _set(folder, row, "tags", json.dumps(list(tags)))
+def set_tags(folder: Path, row: int, written: str, seen: str = "") -> None:
+    """`seen` is what the writer began from. Tags that someone else has added since then stay."""
+
+    def merged(stored: str) -> str:
+        own, before = _split_tags(written), _split_tags(seen)
+        others = [tag for tag in json.loads(stored) if tag not in before + own]
+        return json.dumps(others + own)
+
+    _change(folder, row, "tags", merged)
 
 
-def set_note(folder: Path, row: int, note: str) -> None:
-    _set(folder, row, "note", note if note.strip() else "")
+def set_note(folder: Path, row: int, note: str, seen: str = "") -> None:
+    """It replaces what the writer had `seen`, and what someone else has written since stays."""
+
+    def merged(stored: str) -> str:
+        if seen.strip() and seen in stored:
+            before, _, after = stored.rpartition(seen)
+            return before + note + after if (before + note + after).strip() else ""
+        return "\n".join(own for own in dict.fromkeys([stored, note]) if own.strip())
+
+    _change(folder, row, "note", merged)
 
 
-def _set(folder: Path, row: int, column: str, value: object) -> None:
+def _split_tags(written: str) -> list[str]:
+    return [*dict.fromkeys(filter(None, map(clean_tag, re.split(r"[\s,，、､]+", written))))]
+
+
+def _change(folder: Path, row: int, column: str, change: Callable[[Any], object]) -> None:
     """One column alone, so that two tabs do not undo each other's other marks."""
-    with database.transaction(folder / FILE_NAME) as stored:
-        stored.execute(
-            f"INSERT INTO picks (row, {column}) VALUES (:row, :value)"
-            f" ON CONFLICT (row) DO UPDATE SET {column} = :value",
-            {"row": row, "value": value},
-        )
+    with _connect(folder) as stored:
+        stored.execute("INSERT OR IGNORE INTO picks (row) VALUES (?)", (row,))  # takes the lock
+        (value,) = stored.execute(f"SELECT {column} FROM picks WHERE row = ?", (row,)).fetchone()
+        stored.execute(f"UPDATE picks SET {column} = ? WHERE row = ?", (change(value), row))
+
+
+@contextmanager
+def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
+    """Marks cannot be derived, so a damaged file is named and left for its owner to replace."""
+    try:
+        if not (folder / FILE_NAME).exists():
+            create(folder)
+        with database.transaction(folder / FILE_NAME) as stored:
+            yield stored
+    except sqlite3.Error as error:
+        raise Problem("marks_unusable", file=str(folder / FILE_NAME), reason=str(error)) from error

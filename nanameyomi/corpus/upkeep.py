@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from clustering import ROOT
 from language.normalize import fold
 from nanameyomi.corpus import database, library
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.draft import Draft, explained
+from nanameyomi.corpus.corpus import Corpus, Damaged
+from nanameyomi.corpus.draft import Draft
 from nanameyomi.corpus.edits import MAX_WORD_LENGTH, Edit, Kind, word_edits
+from nanameyomi.corpus.failures import explained
+from nanameyomi.corpus.mending import open_mended
 from nanameyomi.corpus.renames import anchor_of
 from nanameyomi.messages import Problem
 from nanameyomi.search.substrings import simplify
@@ -105,11 +107,12 @@ def _check(edit: Edit, corpus: Corpus) -> None:
 
 @contextmanager
 def _changing(name: str) -> Iterator[Draft]:
+    open_mended(name)
     with explained(), library.reserve(name):
         entry = library.get(name)
         with database.connect(entry.folder) as stored:
             draft = Draft(stored, entry.folder, entry.build)
             if not draft.is_sound:
-                raise Problem("damaged_index", name=name)
+                raise Damaged(entry)
             yield draft
             draft.commit()

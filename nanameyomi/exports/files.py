@@ -1,11 +1,12 @@
 """Each kind of export by its file suffix, for the command line and the pages alike."""
 
+from nanameyomi.corpus import backups
 from nanameyomi.corpus.selection import Selection
 from nanameyomi.exports import briefing, documents, spreadsheets, tree
 from nanameyomi.exports.articles import article_rows
 from nanameyomi.messages import Problem
 
-SUFFIXES = (".md", ".html", ".csv", ".xlsx", ".json")
+SUFFIXES = (".md", ".html", ".csv", ".xlsx", ".json", backups.SUFFIX)
 
 
 def export(suffix: str, selection: Selection, language: str) -> bytes:

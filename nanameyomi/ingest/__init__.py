@@ -2,17 +2,16 @@
 
 from nanameyomi.ingest.articles import (
     DATE_AS_WRITTEN,
-    EVERY_LAYOUT,
     Article,
-    Reading,
     as_text,
     read_articles,
 )
 from nanameyomi.ingest.columns import ROLES, Columns, find_field
 from nanameyomi.ingest.dates import time_of_day
-from nanameyomi.ingest.files import ENCODINGS
 from nanameyomi.ingest.preview import Preview, preview_files
+from nanameyomi.ingest.reading import EVERY_LAYOUT, Reading
 from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import ENCODINGS
 
 __all__ = [
     "DATE_AS_WRITTEN",

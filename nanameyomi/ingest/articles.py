@@ -5,18 +5,26 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
-from nanameyomi.ingest.columns import ROLES, Columns, find_field, guess_columns, named_columns
-from nanameyomi.ingest.dates import parse_date, time_of_day
-from nanameyomi.ingest.files import find_sources
+from nanameyomi.ingest import limits
+from nanameyomi.ingest.columns import (
+    ROLES,
+    Columns,
+    columns_for,
+    find_field,
+    guess_columns,
+    named_columns,
+)
+from nanameyomi.ingest.dates import needs_order, parse_date, time_of_day
+from nanameyomi.ingest.files import Files
+from nanameyomi.ingest.formats import read_tables
+from nanameyomi.ingest.reading import EVERY_LAYOUT, Reading
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import Table, read_table
-from nanameyomi.messages import Problem
+from nanameyomi.ingest.tables import Table
+from nanameyomi.messages import Message, Problem
 
-EVERY_LAYOUT = ""
 # The field that keeps a date cell which says more than the day, or no clear day.
 DATE_AS_WRITTEN = "date_as_written"
 
@@ -42,83 +50,70 @@ class Article:
         return url if _WEB_ADDRESS.fullmatch(url) else ""
 
 
-@dataclass(frozen=True)
-class Reading:
-    """The user's corrections to what would be guessed."""
-
-    encoding: str | None = None
-    # By `Table.layout`, or `EVERY_LAYOUT`. A role that is None has no column.
-    columns: dict[str, Columns] = field(default_factory=dict)
-
-
-def read_tables(
-    files: Iterable[tuple[str, Path]], encoding: str | None, receipt: Receipt
-) -> Iterator[Table]:
-    """The tables in named paths. One without rows is an error, unless it was packed with others."""
-    for source in find_sources(files, receipt):
-        text = source.read(encoding)
-        n_notes = len(receipt.notes)
-        table = read_table(source.name, source.suffix, text, receipt) if text.strip() else None
-        del text  # as large as the table, which the caller now works through
-        if table and table.rows:
-            yield table
-        elif source.is_member:
-            receipt.note("no_rows", file=source.name)
-        elif table and len(receipt.notes) > n_notes:
-            raise receipt.why_empty(n_notes)
-        else:
-            raise Problem("no_rows" if table else "empty_file", file=source.name)
-
-
-def read_articles(
-    files: Iterable[tuple[str, Path]], reading: Reading, receipt: Receipt
-) -> Iterator[Article]:
-    tables = read_tables(files, reading.encoding, receipt)
+def read_articles(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Article]:
+    tables = read_tables(files, reading, receipt)
     return (article for _, article in articles_in(tables, reading, receipt))
 
 
 def articles_in(
     tables: Iterable[Table], reading: Reading, receipt: Receipt
-) -> Iterator[tuple[dict[str, Any], Article]]:
-    """Each article, after its file and line."""
+) -> Iterator[tuple[Message, Article]]:
+    """Each article, after its place."""
     for table in tables:
+        if not (columns := _choose_columns(table, reading, receipt)):
+            continue
         made_ids: Counter[str] = Counter()  # for each table, since daily files may overlap
-        columns = _choose_columns(table, reading, receipt)
-        for line, row in zip(table.lines, table.rows, strict=True):
-            place = {"file": table.file, "line": line}
-            if article := _make_article(row, columns, made_ids, place, receipt):
+        for place, row in zip(map(table.place, table.numbers), table.rows, strict=True):
+            if article := _make_article(row, columns, reading, made_ids, place, receipt):
                 yield place, article
 
 
-def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns:
-    chosen = reading.columns.get(table.layout, reading.columns.get(EVERY_LAYOUT, {}))
+def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns | None:
+    """None if the table is left out."""
+    own = reading.columns.get(table.layout)
+    if not (own["text"] or own["title"] if own else not table.is_aside):
+        receipt.skip_file("sheet_aside" if table.is_aside else "left_out", file=table.file)
+        return None
+    if table.has_fixed_roles:
+        return named_columns(table.columns)
+    chosen = own or reading.columns.get(EVERY_LAYOUT, {})
     listed = ", ".join(f'"{column}"' for column in table.columns)
-    for column in filter(None, chosen.values()):
-        if column not in table.columns:
+    for column in chosen.values():
+        if column and column not in table.columns:
             raise Problem("no_such_column", file=table.file, column=column, columns=listed)
     free = [column for column in table.columns if column not in chosen.values()]
     columns = guess_columns(free, table.rows) | chosen
-    if "text" not in chosen and not named_columns(free)["text"]:
-        if columns["text"]:
-            receipt.note("guessed_text_column", file=table.file, column=columns["text"])
-        elif not columns["title"] or set(free) - set(columns.values()):
-            raise Problem("no_text_column", file=table.file, columns=listed)
+    is_headlines = columns["title"] and not {*free} - {*columns.values()}
+    if "text" not in chosen and not (columns["text"] or is_headlines):
+        raise Problem("no_text_column", file=table.file, columns=listed)
+    for role in ("text", "date"):
+        if role not in chosen and (column := columns[role]):
+            if not (named := columns_for(role, free)):
+                receipt.note(f"guessed_{role}_column", file=table.file, column=column)
+            elif len(named) > 1:
+                receipt.note(
+                    f"several_{role}_columns", file=table.file, column=column, other=named[1]
+                )
     return columns
 
 
 def _make_article(
     row: dict[str, Any],
     columns: Columns,
+    reading: Reading,
     made_ids: Counter[str],
-    place: dict[str, Any],
+    place: Message,
     receipt: Receipt,
 ) -> Article | None:
     if _has_surrogate(row):
-        receipt.note("broken_character", **place)
+        receipt.note("broken_character", place=place)
         row = json.loads(_SURROGATE.sub("\ufffd", json.dumps(row, ensure_ascii=False)))
     cell = {role: as_text(row.get(column) if column else None) for role, column in columns.items()}
     if not (cell["text"].strip() or cell["title"].strip()):
-        receipt.skip("empty_row", **place)
+        receipt.skip("empty_row", place=place)
+        return None
+    if len(cell["text"]) + len(cell["title"]) > limits.MAX_ARTICLE_LENGTH:
+        receipt.skip("article_too_long", place=place, limit=limits.MAX_ARTICLE_LENGTH)
         return None
 
     # An unused column must not pass for the field whose name it has.
@@ -127,10 +122,11 @@ def _make_article(
         for column, value in row.items()
         if column not in columns.values() and value not in (None, "")
     }
-    date = parse_date(cell["date"]) if cell["date"].strip() else None
+    date = parse_date(cell["date"], reading.date_order) if cell["date"].strip() else None
     is_unreadable = date is None and bool(cell["date"].strip())
     if is_unreadable:
-        receipt.note("unreadable_date", **place, value=cell["date"][:60])
+        key = "ambiguous_date" if needs_order(cell["date"]) else "unreadable_date"
+        receipt.note(key, place=place, value=cell["date"][:60])
     if is_unreadable or time_of_day(cell["date"]):
         fields[DATE_AS_WRITTEN] = cell["date"]
 
@@ -150,6 +146,8 @@ def as_text(value: Any) -> str:
         return value or ""
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
         return "\n".join(value)
+    if isinstance(value, float) and value.is_integer():
+        return f"{value:.0f}"  # pandas makes floats of whole numbers if one is missing
     return json.dumps(value, ensure_ascii=False)
 
 

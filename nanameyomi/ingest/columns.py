@@ -3,21 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
+
+from nanameyomi.ingest.dates import parse_date
 
 # For each role, the likeliest name first.
 _NAMES = {
     "text": """
         text 本文 記事本文 body articlebody articletext bodytext fulltext content contents 内容
-        記事内容 テキスト 原稿 文章 article 記事 story
+        postcontent 記事内容 テキスト 原稿 文章 article 記事 story
     """,
     "title": """
         title 見出し headline タイトル 記事タイトル 主見出し 見出 表題 題名 件名 heading subject
+        posttitle
     """,
     "date": """
         date 日付 掲載日 掲載日時 配信日 配信日時 公開日 公開日時 発行日 放送日 投稿日 投稿日時
         日時 年月日 published publishedat pubdate publishdate publisheddate publicationdate
-        datetime timestamp 作成日 createdat
+        datetime timestamp 作成日 createdat postdate 掲載年月日 発行年月日
     """,
     "id": """
         id 記事id articleid docid 記事番号 管理番号 番号 no uid guid
@@ -42,11 +46,14 @@ Columns = dict[str, str | None]  # role to column
 
 def named_columns(columns: Sequence[str]) -> Columns:
     """The roles that the columns' names give away, in any case or width."""
-    by_key = {_key(column): column for column in reversed(columns)}
-    return {
-        role: next((by_key[name] for name in names if name in by_key), None)
-        for role, names in _NAME_LISTS.items()
-    }
+    return {role: next(iter(columns_for(role, columns)), None) for role in ROLES}
+
+
+def columns_for(role: str, columns: Sequence[str]) -> list[str]:
+    """Those with one of its names, the likeliest first."""
+    names = _NAME_LISTS[role]
+    named = (column for column in columns if _key(column) in names)
+    return sorted(named, key=lambda column: names.index(_key(column)))
 
 
 def find_field(use: str, columns: Iterable[str]) -> str | None:
@@ -56,10 +63,13 @@ def find_field(use: str, columns: Iterable[str]) -> str | None:
 
 
 def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Columns:
-    """Roles by name. An unnamed text is the column that is at least twice as long as any other."""
-    guess = named_columns(columns)
+    """Roles by name. Else the text is twice as long as any other, and the date the only one."""
+    guess, sample = named_columns(columns), rows[:: 1 + len(rows) // _SAMPLE_ROWS]
+    if guess["date"] is None:
+        free = (column for column in columns if column not in guess.values())
+        dated = [own for own in free if _are_dates([row[own] for row in sample if row.get(own)])]
+        guess["date"] = dated[0] if len(dated) == 1 else None
     if guess["text"] is None:
-        sample = rows[:: 1 + len(rows) // _SAMPLE_ROWS]
         length = {
             column: sum(len(row[column]) for row in sample if _is_prose(row.get(column)))
             for column in columns
@@ -72,8 +82,23 @@ def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Col
     return guess
 
 
+def _are_dates(values: list[Any]) -> bool:
+    """Bare numbers could be anything, and a text may open with a date."""
+    return bool(values) and all(
+        isinstance(own, str)
+        and len(own) < 36
+        and not re.fullmatch(r"[\d.]+|.*。", own)
+        and parse_date(own)
+        for own in values
+    )
+
+
+@lru_cache(1024)
 def _key(column: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", column)).casefold()
+    """A remark in brackets, as in 本文（全文）, is no part of the name."""
+    return re.sub(
+        r"(?<=\w) ?\([^()]*\)$|[\W_]", "", unicodedata.normalize("NFKC", column)
+    ).casefold()
 
 
 def _is_prose(value: object) -> bool:

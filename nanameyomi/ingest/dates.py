@@ -6,6 +6,8 @@ from datetime import date, datetime, timedelta
 
 from dateutil import parser
 
+ORDERS = ("ymd", "mdy", "dmy")
+
 _YEAR_BEFORE_ERA = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
 _ERAS = {
     spelling: year
@@ -17,20 +19,31 @@ _YEAR_FIRST = re.compile(
     r"\s*[-/.年]\s*(?P<month>\d\d?)\s*[-/.月]\s*(?P<day>\d\d?)(?!\d)"
 )
 _COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:T?\d{4,6}\S*)?")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
+_COMPACT_ERA = re.compile(r"([MTSHR]\d\d)(\d\d)(\d\d)")
+_UNORDERED = re.compile(r"(\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)")
+# A label before it, and an aside in it: 配信：2024（令和6）年1月5日（金）.
+_AROUND = re.compile(r"^[^\d:]{1,8}:\s*|^西暦|\([^()]*\)")
+_KANJI_NUMBER = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
+_KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
+_UNIX_TIME = re.compile(r"(1[0-8]\d{8})(?:000)?")
 _EXCEL_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _DASHES = str.maketrans("‐‑–—−ー", "------")
 
 
-def parse_date(written: str) -> str | None:
-    """The ISO date, or None unless exactly one day can be meant."""
-    text = unicodedata.normalize("NFKC", written).translate(_DASHES).strip().upper()
+def parse_date(written: str, order: str | None = None) -> str | None:
+    """The ISO date, or None unless exactly one day can be meant. `order` settles 01/02/24."""
+    text = unicodedata.normalize("NFKC", written[:100]).translate(_DASHES).strip().upper()
+    text = _KANJI_NUMBER.sub(_in_digits, _AROUND.sub("", text))
     try:
-        day = _parse(text)
+        day = _parse(_COMPACT_ERA.sub(r"\1.\2.\3", text), order)
     except (ValueError, OverflowError):
         return None
     return day.isoformat() if day and 1000 <= day.year <= 2200 else None
+
+
+def needs_order(written: str) -> bool:
+    return not parse_date(written) and any(parse_date(written, order) for order in ORDERS)
 
 
 def time_of_day(written: str) -> str | None:
@@ -40,14 +53,32 @@ def time_of_day(written: str) -> str | None:
     return f"{hour:02}:{minute:02}" if hour or minute else None
 
 
-def _parse(text: str) -> date | None:
+def _in_digits(number: re.Match[str]) -> str:
+    tens, ten, units = number[0].translate(_KANJI_DIGITS).partition("十")
+    return f"{tens or 1}{units or 0}" if ten else tens
+
+
+def _in_order(first: str, second: str, third: str, order: str | None) -> date | None:
+    if len(third) == 4 and order in (None, "ymd"):
+        month, day = sorted((int(first), int(second)))
+        return date(int(third), month, day) if day > 12 or day == month else None
+    if order is None:
+        return None
+    parts = dict(zip(order, (first, second, third), strict=True))
+    year = int(parts["y"]) if len(parts["y"]) == 4 else datetime.strptime(parts["y"], "%y").year
+    return date(year, int(parts["m"]), int(parts["d"]))
+
+
+def _parse(text: str, order: str | None) -> date | None:
+    if match := _UNIX_TIME.fullmatch(text):
+        # As pandas writes a plain date. At any other hour, the day depends on an unknown zone.
+        n_days, n_seconds = divmod(int(match[1]), 86_400)
+        return None if n_seconds else date(1970, 1, 1) + timedelta(n_days)
     if match := _YEAR_FIRST.match(text) or _COMPACT.fullmatch(text):
         year = int(match["year"] or _ERAS[match["era"]] + int(match["era_year"].replace("元", "1")))
         return date(year, int(match["month"]), int(match["day"]))
-    if match := _YEAR_LAST.match(text):
-        first, second, year = map(int, match.groups())
-        month, day = sorted((first, second))
-        return date(year, month, day) if day > 12 or day == month else None
+    if match := _UNORDERED.match(text):
+        return _in_order(match[1], match[2], match[3], order)
     if match := _EXCEL_SERIAL.fullmatch(text):
         return _EXCEL_EPOCH + timedelta(int(match[1]))
     if len(text) < 60 and re.search("[A-Z]{3}", text):

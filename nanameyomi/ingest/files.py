@@ -1,133 +1,177 @@
-"""Opens files, folders and archives, and turns bytes into text."""
+"""Opens files, folders and archives. Nothing is ever unpacked to disk."""
 
 import gzip
 import io
+import os
+import re
+import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
+from typing import Any
 
-import charset_normalizer
-
+from nanameyomi.ingest import limits
+from nanameyomi.ingest.limits import Allowance, OverLimit, check_size
 from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source, decode, suffix_of
 from nanameyomi.messages import Problem
 
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp932": "Shift_JIS",
-    "euc_jp": "EUC-JP",
-    "iso2022_jp": "ISO-2022-JP",
-    "cp1252": "Windows-1252",
-}
-SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".txt", ".text", ".md", ""}
-MAX_MEGABYTES = 2000
+Files = Iterable[tuple[str, Path]]  # each with the name to call it by
+Stream = Any  # anything with `read`
 
 _ZIP_ENCRYPTED, _ZIP_UTF8_NAMES = 0x1, 0x800
+_CHUNK = 2**20
+# What systems leave beside users' files; `~$` is Office's lock on an open document.
+_LITTER = re.compile(r"(^|/)(\.[^./]|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)(/|$))")
+_ABOUT_THE_SET = re.compile(
+    r"(^|/)(readme|licen[cs]e|copying|changes|changelog)([-_.][a-z]{2})?(\.txt|\.md|\.html)?$",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True)
-class Source:
-    """A file, or a member of a folder or archive. Its name is a label and never a path."""
-
-    name: str
-    open: Callable[[], IO[bytes]]
-    is_member: bool = False
-
-    @property
-    def suffix(self) -> str:
-        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
-
-    def read(self, encoding: str | None) -> str:
-        with _explained(self.name), self.open() as file:
-            stream = gzip.GzipFile(fileobj=file) if self.name.lower().endswith(".gz") else file
-            data = bytearray()
-            while chunk := stream.read(2**24):
-                data += chunk
-                _check_size(self.name, len(data))
-        text = decode(bytes(data), encoding)
-        if text is None and encoding:
-            raise Problem("wrong_encoding", file=self.name, encoding=encoding)
-        if text is None or text.count("\0") > 1 + len(text) // 50:
-            raise Problem("not_text", file=self.name)
-        return text
-
-
-def decode(data: bytes, encoding: str | None = None) -> str | None:
-    # Articles are full of symbols that count as mess; the high threshold takes the least messy.
-    match = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else list(ENCODINGS),
-        threshold=10,
-        preemptive_behaviour=False,
-    ).best()
-    return None if match is None else str(match)
+def find_sources(
+    files: Files, is_readable: Callable[[str], bool], receipt: Receipt
+) -> Iterator[Source]:
+    """The files among these paths whose suffix is readable, in order. Others go in the receipt."""
+    for name, path in files:
+        with _explained(name := _printable(name)):
+            is_folder = path.is_dir()
+            paths = _walk(path) if is_folder else [(name, path)]
+        for own_name, own in paths:
+            if is_folder and not own.is_file():
+                receipt.skip_file("not_a_file", file=own_name)
+                continue
+            with _explained(own_name), own.open("rb") as file:
+                unpacker = _Unpacker(is_readable, receipt, Allowance(own_name, file))
+                size = os.fstat(file.fileno()).st_size
+                yield from unpacker.open(own_name, file, size, is_member=is_folder)
 
 
 def read_file(name: str, path: Path) -> str:
     """The text of one file of any name, which may be gzipped."""
-    return Source(_printable(name), partial(io.FileIO, path)).read(None)
+    receipt = Receipt()
+    for source in find_sources([(name, path)], lambda suffix: True, receipt):
+        return source.text(None)
+    raise receipt.why_empty()
 
 
-def find_sources(files: Iterable[tuple[str, Path]], receipt: Receipt) -> Iterator[Source]:
-    """The readable files among named paths, in order. Read each before asking for the next."""
-    for name, path in files:
-        for source in _unpack(name, path, is_member=False):
-            if source.suffix in SUFFIXES:
-                yield source
-            elif source.is_member:
-                receipt.note("unsupported_file", file=source.name)
-            else:
-                raise Problem("unsupported_file", file=source.name)
+@dataclass(frozen=True)
+class _Unpacker:
+    is_readable: Callable[[str], bool]
+    receipt: Receipt
+    allowance: Allowance
 
-
-def _unpack(name: str, path: Path, *, is_member: bool) -> Iterator[Source]:
-    with _explained(name):
-        if path.is_dir():
-            for member in sorted(path.rglob("*")):
-                member_name = member.relative_to(path).as_posix()
-                if member.is_file() and not _is_hidden(member_name):
-                    yield from _unpack(member_name, member, is_member=True)
-        elif name.lower().endswith(".zip"):
-            yield from _unzip(name, path)
+    def open(
+        self, name: str, stream: Stream, size: int, depth: int = 0, *, is_member: bool = True
+    ) -> Iterator[Source]:
+        suffix = suffix_of(name)
+        if is_member and _ABOUT_THE_SET.search(name):
+            return self.receipt.skip_file("about_the_set", file=name)
+        is_archive = suffix in (".zip", ".tar", ".tgz")
+        if not (is_archive or self.is_readable(suffix)):
+            return self.receipt.skip_file("unsupported_file", file=name)
+        if is_archive and depth == limits.MAX_NESTING:
+            raise OverLimit("nested_too_deeply", file=name, limit=limits.MAX_NESTING)
+        if depth or not is_archive:
+            check_size(name, size)
+        if is_gzipped := name.lower().endswith((".gz", ".tgz")):
+            stream = _Metered(gzip.GzipFile(fileobj=stream), self.allowance)
+        prefix = f"{name}/" * is_member
+        if suffix == ".zip":
+            on_disk = not (depth or is_gzipped)
+            seekable = stream if on_disk else io.BytesIO(_read(name, stream))
+            yield from self._unzip(name, seekable, prefix, depth + 1)
+        elif is_archive:
+            yield from self._untar(stream, prefix, depth + 1)
         else:
-            _check_size(name, path.stat().st_size)
-            yield Source(_printable(name), partial(io.FileIO, path), is_member)
+            yield Source(name, _read(name, stream))
+
+    def _unzip(self, name: str, stream: Stream, prefix: str, depth: int) -> Iterator[Source]:
+        with zipfile.ZipFile(stream) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            check_members(name, members, self.allowance)
+            # Windows and macOS write names in their own encodings, which zipfile reads as CP437.
+            unmarked = [own.filename for own in members if not own.flag_bits & _ZIP_UTF8_NAMES]
+            decoded = decode("\n".join(unmarked).encode("cp437")) or ""
+            names = dict(zip(unmarked, decoded.split("\n"), strict=False))
+            for member in members:
+                own_name = _tidy(names.get(member.filename) or member.filename)
+                if not _LITTER.search(own_name):
+                    with archive.open(member) as file:
+                        yield from self.open(prefix + own_name, file, member.file_size, depth)
+
+    def _untar(self, stream: Stream, prefix: str, depth: int) -> Iterator[Source]:
+        with tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive:
+            for member in archive:
+                self.allowance.spend(n_members=1)
+                name = _tidy(_printable(member.name))
+                if member.isdir() or _LITTER.search(name):
+                    continue
+                if member.isfile() and not member.issparse():
+                    file = archive.extractfile(member)
+                    yield from self.open(prefix + name, file, member.size, depth)
+                else:
+                    self.receipt.skip_file("not_a_file", file=prefix + name)
+        while stream.read(_CHUNK):  # gzip checks its sum at the very end
+            pass
 
 
-def _unzip(name: str, path: Path) -> Iterator[Source]:
-    with zipfile.ZipFile(path) as archive:
-        members = [member for member in archive.infolist() if not member.is_dir()]
-        if any(member.flag_bits & _ZIP_ENCRYPTED for member in members):
-            raise Problem("encrypted_archive", file=name)
-        _check_size(name, sum(member.file_size for member in members))
-        # Windows and macOS write names in their own encodings, which zipfile reads as CP437.
-        unmarked = [member.filename for member in members if not member.flag_bits & _ZIP_UTF8_NAMES]
-        decoded = decode("\n".join(unmarked).encode("cp437")) or ""
-        names = dict(zip(unmarked, decoded.split("\n"), strict=False))
-        for member in members:
-            member_name = names.get(member.filename) or member.filename
-            if not _is_hidden(member_name):
-                yield Source(member_name, partial(archive.open, member), is_member=True)
+def check_members(name: str, members: list[zipfile.ZipInfo], allowance: Allowance) -> None:
+    """zipfile stops at a member's stated size, but only deflate is unpacked a little at a time."""
+    allowance.spend(n_bytes=sum(own.file_size for own in members), n_members=len(members))
+    if any(own.flag_bits & _ZIP_ENCRYPTED for own in members):
+        raise Problem("encrypted_archive", file=name)
+    if {own.compress_type for own in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise Problem("unusual_compression", file=name)
 
 
-def _is_hidden(name: str) -> bool:
-    parts = [part for part in name.split("/") if part not in (".", "..")]
-    return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db") for part in parts)
+@dataclass(frozen=True)
+class _Metered:
+    stream: Stream
+    allowance: Allowance
+
+    def read(self, size: int) -> bytes:
+        data: bytes = self.stream.read(size)
+        self.allowance.spend(n_bytes=len(data))
+        return data
+
+
+def _read(name: str, stream: Stream) -> bytes:
+    data = io.BytesIO()
+    while chunk := stream.read(_CHUNK):
+        data.write(chunk)
+        check_size(name, data.tell())
+    return data.getvalue()
+
+
+def _walk(folder: Path) -> list[tuple[str, Path]]:
+    """All but its folders. Unlike `rglob`, it does not pass over one that it may not read."""
+
+    def fail(error: OSError) -> None:
+        raise Problem("unreadable_file", file=_printable(error.filename), reason=error.strerror)
+
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = (own for own in folders if not _LITTER.search(own))
+        links = [own for own in folders if Path(parent, own).is_symlink()]
+        paths += (Path(parent, own) for own in names + links if not _LITTER.search(own))
+    return [(_tidy(_printable(own.relative_to(folder).as_posix())), own) for own in sorted(paths)]
+
+
+def _tidy(name: str) -> str:
+    """One spelling, whichever system packed it."""
+    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
 
 
 def _printable(name: str) -> str:
-    """A file name may hold bytes that are not UTF-8, and those cannot be stored or shown."""
+    """A name may hold bytes that are not UTF-8, and those cannot be stored or shown."""
+    if re.search("[\udc80-\udcff]", name):
+        name = decode(name.encode(errors="surrogateescape")) or name
     return name.encode(errors="backslashreplace").decode()
-
-
-def _check_size(name: str, n_bytes: int) -> None:
-    if n_bytes > MAX_MEGABYTES * 10**6:
-        raise Problem("file_too_large", file=name, megabytes=MAX_MEGABYTES)
 
 
 @contextmanager
@@ -136,10 +180,12 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except (
         zipfile.BadZipFile,
+        tarfile.TarError,
         gzip.BadGzipFile,
         zlib.error,
         EOFError,
         NotImplementedError,
+        UnicodeDecodeError,
     ) as error:
         raise Problem("damaged_archive", file=name, reason=str(error)) from error
     except OSError as error:

@@ -1,14 +1,17 @@
 """A look at files before they are imported."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from nanameyomi.ingest.articles import as_text, read_tables
+from nanameyomi.ingest.articles import as_text
 from nanameyomi.ingest.columns import Columns, guess_columns
+from nanameyomi.ingest.dates import needs_order
+from nanameyomi.ingest.files import Files
+from nanameyomi.ingest.formats import read_tables
+from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.tables import Table
 
-_N_ROWS = 5
+_N_ROWS, _N_DATES = 5, 200
 _CELL_LENGTH = 200
 
 
@@ -19,25 +22,34 @@ class Preview:
     layout: str
     columns: list[str]
     guess: Columns
-    files: list[str]
-    n_rows: int
-    first_rows: list[dict[str, str]]
+    has_fixed_roles: bool
+    is_aside: bool
+    files: list[str] = field(default_factory=list)
+    n_rows: int = 0
+    first_rows: list[dict[str, str]] = field(default_factory=list)
+    unordered: dict[str, str] = field(default_factory=dict)  # a date such as 01/02/24, by column
+
+    def add(self, table: Table) -> None:
+        self.files.append(table.file)
+        self.n_rows += len(table.rows)
+        self.first_rows += [
+            {column: as_text(row.get(column))[:_CELL_LENGTH] for column in table.columns}
+            for row in table.rows[: _N_ROWS - len(self.first_rows)]
+        ]
+        for row in table.rows[:: 1 + len(table.rows) // _N_DATES]:
+            for column, value in row.items():
+                if isinstance(value, str) and len(value) < 30 and needs_order(value):
+                    self.unordered.setdefault(column, value)
 
 
-def preview_files(files: Iterable[tuple[str, Path]], encoding: str | None) -> list[Preview]:
+def preview_files(files: Files, encoding: str | None, receipt: Receipt) -> list[Preview]:
     previews: dict[str, Preview] = {}
-    receipt = Receipt()
-    for table in read_tables(files, encoding, receipt):
+    for table in read_tables(files, Reading(encoding), receipt):
         if table.layout not in previews:
             guess = guess_columns(table.columns, table.rows)
-            previews[table.layout] = Preview(table.layout, table.columns, guess, [], 0, [])
-        preview = previews[table.layout]
-        preview.files.append(table.file)
-        preview.n_rows += len(table.rows)
-        preview.first_rows += [
-            {column: as_text(row.get(column))[:_CELL_LENGTH] for column in table.columns}
-            for row in table.rows[: _N_ROWS - len(preview.first_rows)]
-        ]
+            traits = table.has_fixed_roles, table.is_aside
+            previews[table.layout] = Preview(table.layout, table.columns, guess, *traits)
+        previews[table.layout].add(table)
     if not previews:
         raise receipt.why_empty()
     return list(previews.values())

@@ -1,41 +1,51 @@
-"""What became of each row of an import."""
+"""What became of each row and file of an import."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 from nanameyomi.messages import Message, Problem
 
-MAX_NOTES = 200
+MAX_NOTES_OF_A_KIND = 20
 
 
 @dataclass
 class Receipt:
     n_added: int = 0
-    n_known: int = 0  # the same in every field as an article that is already stored
-    n_skipped: int = 0
-    notes: list[Message] = field(default_factory=list)
-    n_unlisted_notes: int = 0
+    n_known: int = 0  # already stored
+    skipped_rows: list[Message] = field(default_factory=list)  # every one, with place and reason
+    skipped_files: list[Message] = field(default_factory=list)  # and sheets
+    notes: list[Message] = field(default_factory=list)  # on what was taken in
     outcome: list[Message] = field(default_factory=list)  # for the tree that took the articles in
+    _n_notes: Counter[str] = field(default_factory=Counter)
 
     def note(self, key: str, **details: Any) -> None:
-        if len(self.notes) < MAX_NOTES:
+        self._n_notes[key] += 1
+        if self._n_notes[key] <= MAX_NOTES_OF_A_KIND:
             self.notes.append(Message(key, details))
-        else:
-            self.n_unlisted_notes += 1
 
     def skip(self, key: str, **details: Any) -> None:
-        self.n_skipped += 1
-        self.note(key, **details)
+        self.skipped_rows.append(Message(key, details))
 
-    def why_empty(self, first_note: int = 0) -> Problem:
-        """When nothing could be read, the first note is the cause."""
-        for note in self.notes[first_note:]:
-            return Problem(note.key, **note.details)
+    def skip_file(self, key: str, **details: Any) -> None:
+        self.skipped_files.append(Message(key, details))
+
+    def why_empty(self) -> Problem:
+        """When nothing could be read, the first thing that was skipped is the cause."""
+        for cause in self.skipped_rows + self.skipped_files:
+            return Problem(cause.key, **cause.details)
         return Problem("no_articles")
 
+    def remarks(self) -> list[Message]:
+        """All but the totals and the outcome."""
+        n_unlisted = self._n_notes.total() - len(self.notes)
+        more = [Message("more_notes", {"n_notes": n_unlisted})] * bool(n_unlisted)
+        n_files = len(self.skipped_files)
+        files = [Message("files_skipped", {"n_files": n_files})] * bool(n_files)
+        return [*self.notes, *more, *files, *self.skipped_files, *self.skipped_rows]
+
     def messages(self) -> list[Message]:
-        """The totals, the outcome, and then the notes."""
-        counts = {"n_added": self.n_added, "n_known": self.n_known, "n_skipped": self.n_skipped}
+        n_skipped = len(self.skipped_rows)
+        counts = {"n_added": self.n_added, "n_known": self.n_known, "n_skipped": n_skipped}
         totals = Message("receipt", {"n_rows": sum(counts.values()), **counts})
-        more = [Message("more_notes", {"n_notes": self.n_unlisted_notes})]
-        return [totals, *self.outcome, *self.notes, *(more if self.n_unlisted_notes else [])]
+        return [totals, *self.outcome, *self.remarks()]

@@ -1,24 +1,25 @@
 """Files to texts for segmentation, with their boundaries where the files have any."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from language.sentences import LINE_BREAK
-from nanameyomi.ingest.articles import Article, Reading, articles_in, as_text, read_tables
+from nanameyomi.ingest.articles import Article, articles_in, as_text
 from nanameyomi.ingest.columns import named_columns
+from nanameyomi.ingest.files import Files
+from nanameyomi.ingest.formats import read_tables
+from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import Table
 from segmentation.labelled import UNNAMED, LabelledText, join_sections, split_at_markers
 
-Files = Iterable[tuple[str, Path]]
-
 
 def read_texts(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Article]:
     """Each text exactly as it is given, or made from its `sections`."""
-    tables = map(_with_text_column, read_tables(files, reading.encoding, receipt))
+    tables = _read_as_given(files, reading, receipt)
     return (article for _, article in articles_in(tables, reading, receipt))
 
 
@@ -26,7 +27,7 @@ def read_labelled(
     files: Files, reading: Reading, receipt: Receipt, *, markers: bool = True
 ) -> Iterator[LabelledText]:
     """Boundaries come from `boundaries`, `sections`, or marker lines, which are taken out."""
-    tables = map(_with_text_column, read_tables(files, reading.encoding, receipt))
+    tables = _read_as_given(files, reading, receipt)
     for place, article in articles_in(tables, reading, receipt):
         fields = article.fields
         name = as_text(fields.get("answer_set")) or UNNAMED
@@ -39,7 +40,7 @@ def read_labelled(
             text, answers = take_out_markers(article.text, name) if markers else (article.text, {})
         if answers is None:
             key = "bad_boundaries" if "boundaries" in fields else "bad_sections"
-            receipt.skip(key, **place)
+            receipt.skip(key, place=place)
         else:
             yield LabelledText(
                 article.id, article.title, text, answers, as_text(fields.get("author"))
@@ -58,6 +59,10 @@ def labelled_row(text: LabelledText) -> dict[str, Any]:
     """A line of JSON Lines that `read_labelled` reads back."""
     boundaries = text.answers.get(UNNAMED, text.answers)
     return {"id": text.id, "title": text.title, "text": text.text, "boundaries": boundaries}
+
+
+def _read_as_given(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    return map(_with_text_column, read_tables(files, replace(reading, as_given=True), receipt))
 
 
 def _with_text_column(table: Table) -> Table:

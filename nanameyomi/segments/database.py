@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 from nanameyomi.messages import Problem
 from nanameyomi.paths import data_folder
+from nanameyomi.read_only import check_writable
 
 FORMAT_VERSION = 1
 FILE_NAME = "segmentation.sqlite"
@@ -37,3 +38,5 @@ def connect() -> Iterator[sqlite3.Connection]:
         if not found:
             connection.executescript(_SCHEMA)
         yield connection
+        if connection.in_transaction:  # something was written, and raising takes it back
+            check_writable()

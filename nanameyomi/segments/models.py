@@ -1,7 +1,6 @@
 """Models by name, and models as files."""
 
 import sqlite3
-import tempfile
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from nanameyomi.corpus.library import clean_name, unused_name
 from nanameyomi.ingest.files import read_file
 from nanameyomi.messages import Problem
+from nanameyomi.paths import replacing
 from nanameyomi.segments import database, explained
 from segmentation import Model, default_model, read_model, write_model
 from segmentation.model_file import FORMAT
@@ -89,7 +89,5 @@ def check_destination(path: Path) -> None:
 def write(path: Path, model: Model) -> None:
     """Whole or not at all."""
     check_destination(path)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / "model"
-        draft.write_text(write_model(model), encoding="utf-8", newline="\n")
-        draft.replace(path)
+    with replacing(path) as file:
+        file.write(write_model(model).encode())

@@ -24,13 +24,18 @@ def take_request(visit: Visit, shown: Selection, request: dict[str, Any]) -> Non
             visit.tell(problem.message.text(current_text().language))
 
 
-def _act(visit: Visit, shown: Selection, kind: str, row: int = 0, value: Any = None) -> None:
+def _act(
+    visit: Visit, shown: Selection, kind: str, row: int = 0, value: Any = None, seen: str = ""
+) -> None:
     entry = shown.corpus.entry
+    folder = visit.marks_folder(entry)
     if kind == "read":
         visit.opened.add(row)
-        marks.set_read(entry.folder, shown.corpus.contents.versions(row), value)
-    elif kind in _SETTERS:
-        _SETTERS[kind](entry.folder, row, value)
+        marks.set_read(folder, shown.corpus.contents.versions(row), value)
+    elif kind == "star":
+        marks.set_star(folder, row, value)
+    elif kind in ("tags", "note"):
+        (marks.set_tags if kind == "tags" else marks.set_note)(folder, row, value, seen)
     elif kind == "remove":
         _remove(visit, entry.name, [row])
     elif kind == "remove_branch":
@@ -42,9 +47,6 @@ def _act(visit: Visit, shown: Selection, kind: str, row: int = 0, value: Any = N
         visit.tell(current_text()("undone"))
 
 
-_SETTERS: dict[str, Any] = {"star": marks.set_star, "tags": marks.set_tags, "note": marks.set_note}
-
-
 def _remove(visit: Visit, name: str, rows: list[int]) -> None:
     upkeep.remove(name, rows)
     visit.tell(current_text()("removed", n=len(rows)), partial(upkeep.restore, name, rows))
@@ -52,7 +54,7 @@ def _remove(visit: Visit, name: str, rows: list[int]) -> None:
 
 def _mark_branch(visit: Visit, shown: Selection, node: int, *, is_read: bool) -> None:
     entry, rows = shown.corpus.entry, shown.tree.rows(node)
-    rows = np.extract(marks.load(entry.folder, entry.build.n_rows).is_read[rows] != is_read, rows)
-    marks.set_read(entry.folder, rows, is_read)
+    rows = np.extract(visit.load_marks(entry).is_read[rows] != is_read, rows)
+    marks.set_read(folder := visit.marks_folder(entry), rows, is_read)
     notice = current_text()("marked_read" if is_read else "marked_unread", n=len(rows))
-    visit.tell(notice, partial(marks.set_read, entry.folder, rows, not is_read))
+    visit.tell(notice, partial(marks.set_read, folder, rows, not is_read))

@@ -14,14 +14,14 @@ from nanameyomi.exports.documents import to_html_fragment
 from nanameyomi.ui.downloads import offer_downloads
 from nanameyomi.ui.report import desk_link, show_report
 from nanameyomi.ui.text import Text
-from nanameyomi.ui.visit import choose_corpus
+from nanameyomi.ui.visit import choose_corpus, current_visit
 
 
 def show_briefing(entries: list[Entry], text: Text) -> None:
     side, page = st.columns([1, 3], gap="large")
     with side:
         entry = choose_corpus(entries, text)
-        corpus, own = open_shared(entry), marks.load(entry.folder, entry.build.n_rows)
+        corpus, own = open_shared(entry), current_visit().load_marks(entry)
         scope = _choose_scope(entry, own, text)
         selection = select(corpus, scope, own)
         picks = replace(selection, is_selected=selection.is_selected & own.picked())

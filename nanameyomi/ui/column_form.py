@@ -9,24 +9,42 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from nanameyomi.corpus.jobs import save_uploads
-from nanameyomi.ingest import Columns, Preview, preview_files
+from nanameyomi.ingest import Columns, Preview, Reading, Receipt, preview_files
+from nanameyomi.ingest.dates import ORDERS
 from nanameyomi.messages import Problem
 from nanameyomi.ui.escaping import show
+from nanameyomi.ui.progress import report
 from nanameyomi.ui.text import Text
 
 _SHOWN_ROLES = ("title", "text", "date", "id")
 # Layouts past these keep their guesses; a page of forms would help nobody.
-_MAX_FORMS = 5
+_MAX_FORMS = 12
 
 
-def choose_columns(
+def choose_reading(
     uploads: Sequence[UploadedFile], encoding: str | None, text: Text
-) -> dict[str, Columns] | None:
+) -> Reading | None:
     """The roles for each layout of columns. None, with the reason shown, if they will not do."""
-    previews = _preview(uploads, encoding, text)[:_MAX_FORMS]
-    chosen = {preview.layout: _show_form(preview, text) for preview in previews}
+    previews = _preview(uploads, encoding, text)
+    chosen = {
+        own.layout: _show_form(own, text, is_alone=len(previews) == 1)
+        for own in previews[:_MAX_FORMS]
+    }
     valid = {layout: columns for layout, columns in chosen.items() if columns}
-    return valid if valid and valid == chosen else None
+    if valid != chosen or not any(any(own.values()) for own in valid.values()):
+        return None
+    days = (own.unordered.get(valid.get(own.layout, own.guess)["date"] or "") for own in previews)
+    if not (example := next(filter(None, days), None)):
+        return Reading(encoding, valid)
+    show(text("date_order_help", value=example), "notice")
+    order = st.selectbox(
+        text("date_order"),
+        [*ORDERS, ""],
+        None,
+        format_func=lambda order: text(f"date_order_{order}"),
+        placeholder=text("date_order_choose"),
+    )
+    return None if order is None else Reading(encoding, valid, date_order=order or None)
 
 
 def named_bytes(uploads: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
@@ -38,21 +56,30 @@ def _preview(uploads: Sequence[UploadedFile], encoding: str | None, text: Text) 
     choice = [upload.file_id for upload in uploads], encoding
     if st.session_state.get("preview", (None,))[0] != choice:
         with st.spinner(text("reading")), tempfile.TemporaryDirectory() as folder:
+            receipt = Receipt()
             try:
                 files = save_uploads(named_bytes(uploads), Path(folder))
-                st.session_state.preview = choice, preview_files(files, encoding), None
+                previews = preview_files(files, encoding, receipt)
+                st.session_state.preview = choice, previews, receipt.remarks()
             except Problem as problem:
-                st.session_state.preview = choice, [], problem.message
-    _, previews, message = st.session_state.preview
-    if message:
-        show(message.text(text.language), "problem")
+                st.session_state.preview = choice, [], [problem.message]
+    _, previews, messages = st.session_state.preview
+    if messages:
+        show(report(messages, text), "notice" if previews else "problem")
     return list(previews)
 
 
-def _show_form(preview: Preview, text: Text) -> Columns | None:
+def _show_form(preview: Preview, text: Text, *, is_alone: bool) -> Columns | None:
     first, *others = preview.files
     caption = "preview_files" if others else "preview_file"
     show(text(caption, file=first, more=len(others), n=preview.n_rows), "note")
+    key = f"{text.language}-{first}-{preview.layout}"
+    is_optional = preview.is_aside or not is_alone
+    if is_optional and not st.checkbox(text("take_these"), not preview.is_aside, f"take-{key}"):
+        return dict.fromkeys(_SHOWN_ROLES)
+    if preview.has_fixed_roles:
+        _show_rows(preview, preview.guess, text)
+        return preview.guess
     options = [None, *preview.columns]
     chosen = {
         role: cell.selectbox(
@@ -60,7 +87,7 @@ def _show_form(preview: Preview, text: Text) -> Columns | None:
             options,
             options.index(preview.guess[role]),
             format_func=lambda column: text("no_column") if column is None else column,
-            key=f"{role}-{text.language}-{first}-{preview.layout}",
+            key=f"{role}-{key}",
         )
         for role, cell in zip(_SHOWN_ROLES, st.columns(len(_SHOWN_ROLES)), strict=True)
     }

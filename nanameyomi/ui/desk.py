@@ -8,6 +8,7 @@ import streamlit as st
 from clustering import ROOT
 from nanameyomi.corpus import jobs
 from nanameyomi.corpus.library import Entry
+from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.actions import take_request
 from nanameyomi.ui.address import write_scope
 from nanameyomi.ui.component import mount
@@ -36,6 +37,7 @@ def show_desk(entries: list[Entry], text: Text) -> None:
     data = describe(labels, place, wanted) | {
         "request": visit.request.get("number"),
         "wanted": wanted,
+        "is_read_only": is_read_only(),
         "corpora": [{"id": entry.id, "name": entry.name} for entry in entries],
         "notice": {"text": visit.notice, "can_undo": visit.undo is not None},
     }

@@ -5,20 +5,37 @@ import time
 import streamlit as st
 
 from nanameyomi.corpus import library
-from nanameyomi.corpus.jobs import Job, Status, list_jobs
+from nanameyomi.corpus.corpus import Damaged
+from nanameyomi.corpus.jobs import Job, Status, list_jobs, start_rebuild
 from nanameyomi.messages import Message
+from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.escaping import show
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.visit import open_corpus
 
 _FOLLOWED = "followed_job"
 _POLL_SECONDS = 0.4
+_MAX_LINES = 200
 _NEEDS_NO_READING = {"receipt", "routed", "rebuild_advised"}  # the desk shows the last two itself
 
 
 def follow(job: Job) -> None:
     """Open the corpus if this page sees the job succeed, unless the receipt has notes to read."""
     st.session_state[_FOLLOWED] = job.id
+
+
+def show_mending(damaged: Damaged, text: Text) -> None:
+    """In place of a page whose corpus has lost derived files. A failed rebuild is not repeated."""
+    name = damaged.entry.name
+    if library.find(name) != damaged.entry:  # later builds have only cleared its files away
+        st.rerun()
+    if is_read_only():
+        raise damaged
+    own = (job for job in list_jobs() if job.request.name == name)
+    job = next((job for job in own if job.status().state != "done"), None)
+    follow(job or start_rebuild(name, {}))
+    show(Message("mending", {"name": name}).text(text.language), "notice")
+    show_jobs(text)
 
 
 def show_jobs(text: Text) -> None:
@@ -39,7 +56,7 @@ def _show_running(job: Job, text: Text) -> None:
         entry, is_followed = _built(job, status), st.session_state.get(_FOLLOWED) == job.id
         if entry and is_followed and {own.key for own in status.messages} <= _NEEDS_NO_READING:
             job.dismiss()
-            open_corpus(entry, _report(status.messages[:1], text))
+            open_corpus(entry, report(status.messages[:1], text))
         st.rerun()
     stage = Message(f"stage_{status.stage}").text(text.language)
     doing = text("cancelling") if job.is_cancelled else stage
@@ -51,12 +68,20 @@ def _show_running(job: Job, text: Text) -> None:
 def _show_ended(job: Job, status: Status, text: Text) -> None:
     st.markdown(text(f"job_{status.state}"))
     if status.messages:
-        show(_report(status.messages, text), "problem" if status.state == "failed" else "note")
+        show(report(status.messages, text), "problem" if status.state == "failed" else "note")
     with st.container(horizontal=True):
         entry = _built(job, status)
         if entry and st.button(text("skim"), key=f"open-{job.id}", type="primary"):
             job.dismiss()
             open_corpus(entry)
+        if len(status.messages) > 1:
+            st.download_button(
+                text("save_receipt"),
+                lambda: report(status.messages, text, len(status.messages)).encode("utf-8-sig"),
+                "receipt.txt",
+                key=f"receipt-{job.id}",
+                on_click="ignore",
+            )
         st.button(text("dismiss"), key=f"dismiss-{job.id}", on_click=job.dismiss)
 
 
@@ -64,5 +89,8 @@ def _built(job: Job, status: Status) -> library.Entry | None:
     return library.find(job.request.name) if status.state == "done" else None
 
 
-def _report(messages: list[Message], text: Text) -> str:
-    return "\n".join(message.text(text.language) for message in messages)
+def report(messages: list[Message], text: Text, limit: int = _MAX_LINES) -> str:
+    lines = [message.text(text.language) for message in messages[:limit]]
+    return "\n".join(
+        lines + [text("more_lines", n=len(messages) - limit)] * (len(messages) > limit)
+    )

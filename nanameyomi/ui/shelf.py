@@ -1,12 +1,16 @@
 """The stored corpora, and what can be done to each."""
 
-from datetime import datetime
+import io
+import re
+from datetime import date, datetime
 
 import streamlit as st
 
 from language.lead import headline_and_lead
-from nanameyomi.corpus import database, jobs, library, upkeep
+from nanameyomi.corpus import backups, bin, database, jobs, library, upkeep
+from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.shared import release_shared
+from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
@@ -22,7 +26,7 @@ def show_shelf(listing: library.Listing, text: Text) -> None:
     for entry in listing.entries:
         with st.container(border=True, key=f"corpus-{entry.id}", gap="xsmall"):
             _show_entry(entry, text)
-    if not any(entry.name in SAMPLE_NAMES for entry in listing.entries):
+    if not (is_read_only() or any(entry.name in SAMPLE_NAMES for entry in listing.entries)):
         offer_sample(text, is_primary=not listing.entries)
         st.caption(text("sample_note"))
 
@@ -44,16 +48,22 @@ def _show_entry(entry: library.Entry, text: Text) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         if st.button(text("skim"), key=f"skim-{entry.id}", type="primary"):
             open_corpus(entry)
-        st.button(text("extend"), f"extend-{entry.id}", on_click=aim_at, args=(entry.name,))
-        for action, form in {"rename": _rename, "rebuild": _rebuild, "delete": _delete}.items():
-            if st.button(text(action), key=f"{action}-{entry.id}"):
-                st.dialog(text(action), width="medium")(form)(entry, text)
-        n_removed = build.n_rows - build.n_articles
-        if n_removed and st.button(text("removed_articles", n=n_removed), f"restore-{entry.id}"):
-            st.dialog(text("restore_heading"), width="large")(_restore)(entry, text)
+        if not is_read_only():
+            _offer_changes(entry, text)
     if build.effort:
         with st.expander(text("effort_heading")):
             st.markdown(text("effort_table", **build.effort))
+
+
+def _offer_changes(entry: library.Entry, text: Text) -> None:
+    st.button(text("extend"), f"extend-{entry.id}", on_click=aim_at, args=(entry.name,))
+    forms = {"rename": _rename, "rebuild": _rebuild, "back_up": _back_up, "delete": _delete}
+    for action, form in forms.items():
+        if st.button(text(action), key=f"{action}-{entry.id}"):
+            st.dialog(text(action), width="medium")(form)(entry, text)
+    n_removed = entry.build.n_rows - entry.build.n_articles
+    if n_removed and st.button(text("removed_articles", n=n_removed), f"restore-{entry.id}"):
+        st.dialog(text("restore_heading"), width="large")(_restore)(entry, text)
 
 
 def _rename(entry: library.Entry, text: Text) -> None:
@@ -93,12 +103,21 @@ def _delete(entry: library.Entry, text: Text) -> None:
     show(entry.name, "name")
     st.markdown(text("delete_warning", n=entry.build.n_articles))
     with st.container(horizontal=True):
-        is_confirmed = st.button(text("delete_for_good"), type="primary")
+        is_confirmed = st.button(text("to_the_bin"), type="primary")
         if st.button(text("cancel")):
             st.rerun()
     if is_confirmed:
-        with problems_shown(text):
+        with problems_shown(text), explained():
             release_shared()
-            library.delete(entry.name)
+            bin.delete(entry.name)
             jobs.dismiss_ended(entry.name)
             st.rerun()
+
+
+def _back_up(entry: library.Entry, text: Text) -> None:
+    """Made here and not at the click, so that a failure can be shown."""
+    st.markdown(text("back_up_note"))
+    with problems_shown(text), st.spinner(text("backing_up")):
+        backups.write(entry.name, file := io.BytesIO())
+        name = re.sub(r"[^\w-]+", "_", entry.name) + f"-{date.today()}{backups.SUFFIX}"
+        st.download_button(text("download"), file, name, type="primary", on_click="ignore")

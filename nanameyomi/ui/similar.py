@@ -2,14 +2,11 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from language.lead import headline_and_lead, shorten
-from nanameyomi.corpus import marks
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.neighbours import Subject
@@ -25,16 +22,12 @@ from nanameyomi.ui.reading import describe_neighbours
 from nanameyomi.ui.reasons import describe_steps
 from nanameyomi.ui.report import desk_link, show_report
 from nanameyomi.ui.stretches import marking, stretches
+from nanameyomi.ui.templating import TEMPLATES
 from nanameyomi.ui.text import Text
-from nanameyomi.ui.visit import choose_corpus
+from nanameyomi.ui.visit import choose_corpus, current_visit
 
 _N_NEIGHBOURS, _N_EXAMPLES, _N_CHOICES = 10, 3, 30
 _MAX_SENTENCES = 200
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-)
 Result = TypeVar("Result")
 
 
@@ -44,7 +37,7 @@ def show_similar(entries: list[Entry], text: Text) -> None:
         entry = choose_corpus(entries, text)
         corpus = open_shared(entry)
         article, row = _choose_article(corpus, text)
-    labels = Labels(select(corpus, Scope(), marks.load(entry.folder, entry.build.n_rows)), text)
+    labels = Labels(select(corpus, Scope(), current_visit().load_marks(entry)), text)
     views = ["similar"] + ["examples"] * bool(
         find_field("translation", corpus.contents.facets.columns)
     )
@@ -57,7 +50,7 @@ def show_similar(entries: list[Entry], text: Text) -> None:
             values = (
                 _compare(labels, article, row) if view == "similar" else _examples(labels, article)
             )
-        template = _TEMPLATES.get_template(f"{view}.html")
+        template = TEMPLATES.get_template(f"{view}.html")
         show_report(template.render(values, text=text, link=desk_link(entry)))
 
 

@@ -29,8 +29,12 @@ class Text:
         return {key.removeprefix(prefix): self(key) for key in keys}
 
 
+def language_of(locale: str | None) -> str:
+    return "ja" if (locale or "").lower().startswith("ja") else "en"
+
+
 def browser_language() -> str:
-    return "ja" if (st.context.locale or "").lower().startswith("ja") else "en"
+    return language_of(st.context.locale)
 
 
 def current_text() -> Text:

@@ -1,14 +1,17 @@
 """From dropped files to a build."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from nanameyomi.corpus import jobs, library
+from nanameyomi.corpus import backups, jobs, library
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import ENCODINGS, Reading
 from nanameyomi.messages import Problem
-from nanameyomi.ui.column_form import choose_columns, named_bytes
+from nanameyomi.ui.column_form import choose_reading, named_bytes
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
@@ -35,6 +38,14 @@ def show_upload(listing: library.Listing, text: Text) -> None:
         st.caption(text("upload_help"))
         return
 
+    if len(uploads) == 1 and backups.is_backup(uploads[0].name):
+        name = st.text_input(
+            text("corpus_name"), _suggest_name(uploads[0].name), library.MAX_NAME_LENGTH
+        )
+        if st.button(text("open_backup"), type="primary"):
+            _start(name, uploads, Reading(), {}, text, is_new=True)
+        return
+
     preview_area = st.container()
     target_cell, name_cell, encoding_cell = st.columns([3, 3, 2])
     target = target_cell.selectbox(
@@ -52,8 +63,8 @@ def show_upload(listing: library.Listing, text: Text) -> None:
     with encoding_cell:
         encoding = choose_encoding(text)
     with preview_area:
-        columns = choose_columns(uploads, encoding, text)
-    if columns is None:
+        reading = choose_reading(uploads, encoding, text)
+    if reading is None:
         return
 
     current = entries[target].build.settings if target else Settings()
@@ -64,13 +75,24 @@ def show_upload(listing: library.Listing, text: Text) -> None:
     if st.button(
         text("add" if is_routed else "build"), type="primary", icon=":material/account_tree:"
     ):
-        with problems_shown(text):
-            if target is None and library.clean_name(name) in _taken_names():
-                raise Problem("name_taken", name=name)
-            reading = Reading(encoding, columns)
-            follow(jobs.start_import(name, named_bytes(uploads), reading, changes))
-            st.session_state.update(upload_turn=turn + 1, upload_target=None)
-            st.rerun()
+        _start(name, uploads, reading, changes, text, is_new=target is None)
+
+
+def _start(
+    name: str,
+    uploads: Sequence[UploadedFile],
+    reading: Reading,
+    changes: dict[str, Any],
+    text: Text,
+    *,
+    is_new: bool,
+) -> None:
+    with problems_shown(text):
+        if is_new and library.clean_name(name) in _taken_names():
+            raise Problem("name_taken", name=name)
+        follow(jobs.start_import(name, named_bytes(uploads), reading, changes))
+        st.session_state.update(upload_turn=st.session_state.upload_turn + 1, upload_target=None)
+        st.rerun()
 
 
 def choose_encoding(text: Text) -> str | None:

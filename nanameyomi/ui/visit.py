@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
@@ -10,6 +12,7 @@ from nanameyomi.corpus import marks
 from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.selection import Scope, Selection, select
 from nanameyomi.corpus.shared import open_shared
+from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.address import number_below, read_scope, write_scope
 from nanameyomi.ui.shell import SKIM_PAGE
 from nanameyomi.ui.text import Text
@@ -25,6 +28,19 @@ class Visit:
     undo: Callable[[], object] | None = None  # takes back what the notice reports
     # Rows opened under this scope. They stay listed when reading or unstarring would drop them.
     opened: set[int] = field(default_factory=set)
+    _copies: dict[str, TemporaryDirectory[str]] = field(default_factory=dict)  # by corpus id
+
+    def marks_folder(self, entry: Entry) -> Path:
+        """On a read-only server, a visitor marks a copy that goes with the session."""
+        if not is_read_only():
+            return entry.folder
+        if entry.id not in self._copies:
+            self._copies[entry.id] = TemporaryDirectory()
+            marks.copy(entry.folder, Path(self._copies[entry.id].name))
+        return Path(self._copies[entry.id].name)
+
+    def load_marks(self, entry: Entry) -> marks.Marks:
+        return marks.load(self.marks_folder(entry), entry.build.n_rows)
 
     def tell(self, notice: str = "", undo: Callable[[], object] | None = None) -> None:
         self.notice, self.undo = notice, undo
@@ -62,7 +78,7 @@ class Visit:
             self.opened.add(row)
             if not corpus.contents.is_present[row]:
                 self.notice = self.notice or text("article_gone")
-        return select(corpus, scope, marks.load(entry.folder, entry.build.n_rows), self.opened)
+        return select(corpus, scope, self.load_marks(entry), self.opened)
 
     def _is_renumbered(self, entry: Entry, scope: Scope) -> bool:
         if self.entry is None or self.entry.id != entry.id:

@@ -1,4 +1,4 @@
-"""What the web server does beside running pages: static files, the Host check and warming up."""
+"""What the web server does beside running pages: static files, who is let in, and warming up."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,6 +14,10 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from nanameyomi.corpus.jobs import run_in_background
+from nanameyomi.messages import Problem
+from nanameyomi.ui import access
+from nanameyomi.ui.gate import PasswordGate, SameOrigin
+from nanameyomi.ui.log_in import check_configuration
 
 STATIC = Path(__file__).with_name("static")
 
@@ -35,8 +39,18 @@ def routes() -> list[BaseRoute]:
 
 def middleware() -> list[Middleware]:
     """Streamlit checks Host on its WebSocket only. This checks every request."""
-    hosts = st.get_option("server.allowedHosts")
-    return [Middleware(TrustedHostMiddleware, allowed_hosts=hosts or ["*"], www_redirect=False)]
+    try:
+        check_configuration()
+    except Problem as problem:
+        raise SystemExit(str(problem)) from None
+    hosts = st.get_option("server.allowedHosts") or ["*"]
+    chain = [
+        Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
+        Middleware(SameOrigin),
+    ]
+    if password := access.password():
+        chain.append(Middleware(PasswordGate, password))
+    return chain
 
 
 @asynccontextmanager

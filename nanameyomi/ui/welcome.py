@@ -5,6 +5,7 @@ import streamlit as st
 from nanameyomi.corpus import jobs
 from nanameyomi.ingest import Reading
 from nanameyomi.paths import SAMPLE_NEWS
+from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.progress import follow, show_jobs
 from nanameyomi.ui.shell import CORPORA_PAGE
 from nanameyomi.ui.text import LANGUAGES, Text
@@ -19,6 +20,9 @@ def show_welcome(text: Text) -> None:
     with st.container(key="welcome"):
         st.title(text("product"), anchor=False)
         st.markdown(text("welcome"))
+        if is_read_only():
+            st.info(text("read_only_note"))
+            return
         with st.container(horizontal=True):
             offer_sample(text, is_primary=True)
             if st.button(text("welcome_upload"), icon=":material/upload:"):

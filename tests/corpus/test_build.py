@@ -102,17 +102,6 @@ def test_rebuilding_changes_the_tree_and_keeps_no_pile_of_indexes(build):
     assert len(list(entry.folder.glob("index-*"))) == 5  # terms, rewrites, search and two trees
 
 
-@pytest.mark.parametrize("kept_bytes", [0, 200])
-def test_a_damaged_index_is_named_and_a_rebuild_mends_it(build, kept_bytes):
-    entry = build().entry
-    damaged = entry.folder / entry.build.folders.terms / "counts.indices.npy"
-    damaged.write_bytes(damaged.read_bytes()[:kept_bytes])
-    with pytest.raises(Problem, match="rebuild"):
-        Corpus.open(entry)
-    rebuild("news")
-    assert Corpus.open(library.get("news")).tree.size(0) == 150
-
-
 def test_a_newer_format_is_refused_untouched(build, write_jsonl):
     file = build().entry.folder / database.FILE_NAME
     with closing(sqlite3.connect(file)) as connection:

@@ -1,6 +1,6 @@
 import pytest
 
-from nanameyomi.corpus import library
+from nanameyomi.corpus import bin, library
 from nanameyomi.messages import Problem
 
 
@@ -15,13 +15,6 @@ def test_rename_keeps_the_id_and_never_overwrites(build):
     library.rename("a", " 朝刊 ")
     assert names() == ["b", "朝刊"]
     assert library.get("朝刊").id == first.entry.id
-
-
-def test_delete_leaves_no_article_behind(build, home):
-    build()
-    library.delete("news")
-    assert names() == []
-    assert not [path for path in home.rglob("*") if path.is_file() and path.stat().st_size > 100]
 
 
 def test_a_name_is_never_a_path(build, home):
@@ -40,10 +33,11 @@ def test_bad_names(name):
         library.find(name)
 
 
-def test_a_corpus_being_built_cannot_be_changed(build):
+def test_a_corpus_being_built_cannot_be_changed(build, monkeypatch):
+    monkeypatch.setattr(library, "_PATIENCE_SECONDS", 0.01)
     build()
     with library.reserve("news"):
-        for change in (build, lambda: library.delete("news"), lambda: library.rename("news", "b")):
+        for change in (lambda: bin.delete("news"), lambda: library.rename("news", "b")):
             with pytest.raises(Problem, match="being built"):
                 change()
 

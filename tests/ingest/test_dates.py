@@ -1,3 +1,6 @@
+import random
+from datetime import date, timedelta
+
 import pytest
 
 from nanameyomi.ingest.dates import parse_date
@@ -9,6 +12,8 @@ from nanameyomi.ingest.dates import parse_date
         "2024-01-15", "2024/1/15 0:00", "2024.1.15", "20240115", "２０２４年１月１５日（月）",
         "令和6年1月15日", "R6.1.15", "令6/1/15", "㋿6年1月15日", "2024-01-15T00:30:00+09:00",
         "15/01/2024", "1/15/2024", "Mon, 15 Jan 2024 23:30:00 -0800", "January 15, 2024", "45306",
+        "令和六年一月十五日", "二〇二四年一月一五日", "配信：2024（令和6）年1月15日 9:05",
+        "R060115", "1705276800000",
     ],
 )  # fmt: skip
 def test_the_day_as_written(written):
@@ -21,7 +26,49 @@ def test_the_first_year_of_an_era():
 
 @pytest.mark.parametrize(
     "written",
-    ["01/02/2024", "24/1/5", "2023-02-29", "2024年1月", "March 2024", "Monday", "未定", "7"],
+    [
+        "01/02/2024",
+        "24/1/5",
+        "2023-02-29",
+        "2024年1月",
+        "March 2024",
+        "Monday",
+        "未定",
+        "7",
+        "1705300000",
+    ],
 )
 def test_no_guessing(written):
     assert parse_date(written) is None
+
+
+FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+
+
+def test_any_day_in_any_style():
+    rng = random.Random(0)
+    for _ in range(500):
+        day = date(1989, 1, 8) + timedelta(rng.randrange(18_000))
+        era, year = (
+            (("令和", "R"), day.year - 2018)
+            if day >= date(2019, 5, 1)
+            else (("平成", "H"), day.year - 1988)
+        )
+        time = f"{rng.randrange(24):02}:{rng.randrange(60):02}:00"
+        zone = rng.choice(["+0900", "-0800", "Z"])
+        for written in (
+            f"{day.year}年{day.month}月{day.day}日 {time}",
+            f"{era[0]}{'元' if year == 1 else year}年{day.month}月{day.day}日",
+            f"{era[1]}{year}.{day.month}.{day.day}",
+            f"{day}T{time}{zone}",
+            f"{day:%a, %d %b %Y} {time} {zone}",
+            str((day - date(1899, 12, 30)).days + 0.75),
+        ):
+            assert parse_date(written) == parse_date(written.translate(FULL_WIDTH)) == str(day)
+        for order, written in {
+            "ymd": f"{day:%y/%m/%d}",
+            "mdy": f"{day:%m/%d/%Y}",
+            "dmy": f"{day:%d.%m.%y}",
+        }.items():
+            assert parse_date(written, order) == str(day)
+            assert parse_date(written) in (None, str(day))

@@ -1,14 +1,13 @@
 import csv
 import gzip
-import io
 import json
 import random
-import zipfile
 
 import pytest
 
-from nanameyomi.ingest import EVERY_LAYOUT, Article, Reading, Receipt, preview_files, read_articles
+from nanameyomi.ingest import Article, Reading, Receipt, preview_files, read_articles
 from nanameyomi.messages import Problem
+from tests.making import as_csv, as_parquet, as_pdf, as_tar, as_xls, as_xlsx, as_zip
 
 HEADER = ["ID", "見出し", "日付", "本文"]
 ROWS = [
@@ -18,39 +17,9 @@ ROWS = [
 EXPECTED = [Article(id_, title, text, date, {}) for id_, title, date, text in ROWS]
 
 
-def as_csv(rows, **options):
-    buffer = io.StringIO()
-    csv.writer(buffer, **options).writerows(rows)
-    return buffer.getvalue()
-
-
-def as_zip(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
 CLEAN = as_csv([HEADER, *ROWS])
 OBJECTS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 JSONL = "\n".join(map(json.dumps, OBJECTS))
-
-
-@pytest.fixture
-def receipt():
-    return Receipt()
-
-
-@pytest.fixture
-def read(tmp_path, receipt):
-    def read(name, content, encoding=None, **columns):
-        path = tmp_path / "upload"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        reading = Reading(encoding, {EVERY_LAYOUT: columns})
-        return list(read_articles([(name, path)], reading, receipt))
-
-    return read
 
 
 SAME_ARTICLES = {
@@ -69,6 +38,13 @@ SAME_ARTICLES = {
     "joined.csv": as_csv([HEADER, ROWS[0], HEADER, ROWS[1]]),
     "lines.jsonl": f"\ufeff{JSONL}\r\n\r\n",
     "array.json": json.dumps(OBJECTS, indent=2),
+    "windows.csv": CLEAN.replace("\r\n", "\n").replace("\n", "\r\n"),
+    "remarks.csv": as_csv([["記事ＩＤ", "見出し（主）", "掲載年月日", "本文 (全文)"], *ROWS]),
+    "jq.json": "\n".join(json.dumps(own, indent=2) for own in OBJECTS),
+    "book.xlsx": as_xlsx({"記事": [["記事一覧"], [], HEADER, ROWS[0], [], ROWS[1]]}),
+    "book.XLS": as_xls([HEADER, *ROWS]),
+    "frame.parquet": as_parquet(OBJECTS),
+    "nested.tar.gz": as_tar({"./a.zip": as_zip({"b.csv.gz": gzip.compress(CLEAN.encode())})}),
     "packed.jsonl.gz": gzip.compress(JSONL.encode()),
     "mac.zip": as_zip({"a/b.csv": CLEAN, "__MACOSX/a/._b.csv": b"\0\5", ".DS_Store": b"\0"}),
 }
@@ -79,16 +55,9 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name):
     assert read(name, SAME_ARTICLES[name]) == EXPECTED
 
 
-def test_any_text_survives_a_csv(read):
-    rng = random.Random(0)
-    texts = ["文" + "".join(rng.choices('あa ,;\t"\n\r\\|=', k=20)) for _ in range(200)]
-    articles = read("a.csv", as_csv([["id", "text"], *enumerate(texts)]))
-    assert [article.text for article in articles] == texts
-
-
 def test_a_text_file_is_one_article_kept_whole(read):
     assert read("朝刊.txt", "一行目\r\n\t二行目\n") == [
-        Article("朝刊.txt", "", "一行目\r\n\t二行目\n", None, {})
+        Article("朝刊.txt", "", "一行目\n\t二行目\n", None, {})
     ]
 
 
@@ -107,7 +76,7 @@ def test_a_folder_is_read_in_order_and_other_files_are_named(tmp_path, receipt):
         (tmp_path / name).write_text("Some news.")
     articles = read_articles([("folder", tmp_path)], Reading(), receipt)
     assert [article.id for article in articles] == ["a.txt", "b/2.txt"]
-    assert [note.details["file"] for note in receipt.notes] == ["photo.jpg"]
+    assert [note.details["file"] for note in receipt.skipped_files] == ["photo.jpg"]
 
 
 def test_other_columns_and_unclear_dates_are_kept(read, receipt):
@@ -118,7 +87,7 @@ def test_other_columns_and_unclear_dates_are_kept(read, receipt):
     first, second = read("a.jsonl", "\n".join(map(json.dumps, rows)))
     assert first == Article("1", "", "a", None, {"tags": ["x"], "date_as_written": "01/02/2024"})
     assert (second.date, second.fields) == ("2024-02-01", {"date_as_written": "2024-02-01 18:30"})
-    assert [note.key for note in receipt.notes] == ["unreadable_date"]
+    assert [note.key for note in receipt.notes] == ["ambiguous_date"]
 
 
 def test_rows_without_ids_get_distinct_lasting_ones(read):
@@ -144,13 +113,59 @@ def test_a_table_without_a_header_keeps_its_first_row(read):
 def test_bad_rows_are_skipped_by_line_and_the_rest_read(read, receipt):
     assert len(read("a.jsonl", '{"text": "a"}\n{"text": \n7\n{"text": " "}\n{"text": "b"}')) == 2
     assert len(read("a.csv", 'id,text\n1,"a\nb"\n2,c,d\n3,e\n')) == 2
-    assert receipt.n_skipped == 4
-    assert [(note.key, note.details["line"]) for note in receipt.notes] == [
-        ("broken_json", 2),
-        ("not_an_object", 3),
-        ("empty_row", 4),
-        ("too_many_cells", 4),
+    assert [own.text().partition(":")[0] for own in receipt.skipped_rows] == [
+        *(f"a.jsonl, line {line}" for line in (2, 3, 4)),
+        "a.csv, line 4",
     ]
+
+
+def test_a_stray_quote_is_text_and_a_broken_cell_costs_only_its_row(read, receipt):
+    content = (
+        'id,text\n1,"会見した。\n2,火災だ。\n3,"新監督だ。"\n4,"「"朝"」の\n続きだ。"\n5,"夜"だ。'
+    )
+    assert [own.text for own in read("a.csv", content)] == [
+        '"会見した。',
+        "火災だ。",
+        "新監督だ。",
+        '"夜"だ。',
+    ]
+    assert [own.text()[:14] for own in receipt.notes] == ["a.csv, line 2:", "a.csv, line 7:"]
+    assert [own.key for own in receipt.skipped_rows] == ["broken_quote", "rest_of_broken_row"]
+
+
+def test_every_skipped_row_is_listed_and_notes_are_not_endless(read, receipt):
+    read("a.csv", "id,text,date\n" + "1,,\n2,朝だ。,未定\n" * 300)
+    assert (len(receipt.skipped_rows), len(receipt.notes)) == (300, 20)
+    assert "not listed: 280" in receipt.remarks()[20].text()
+
+
+def test_a_bad_member_is_named_and_the_others_are_read(read, receipt):
+    members = {
+        "a.pdf": as_pdf(None),
+        "b.xlsx": b"PK",
+        "c.txt": "",
+        "link.txt": None,
+        "../d.txt": "朝だ。",
+    }
+    assert [own.id for own in read("a.tar.gz", as_tar(members))] == ["../d.txt"]
+    assert [own.key for own in receipt.skipped_files] == [
+        "scanned_pdf",
+        "damaged_file",
+        "empty_file",
+        "not_a_file",
+    ]
+
+
+def test_a_choice_among_columns_or_orders_is_told_or_taken(read, receipt):
+    content = "本文,内容,更新\n朝だ。,要旨,2025/3/9\n"
+    assert read("a.csv", content)[0].date == "2025-03-09"
+    assert read("a.csv", "text,date\nMorning.,03/09/25")[0].date is None
+    assert [own.key for own in receipt.notes] == [
+        "several_text_columns",
+        "guessed_date_column",
+        "ambiguous_date",
+    ]
+    assert read("a.csv", "text,date\nMorning.,03/09/25", date_order="mdy")[0].date == "2025-03-09"
 
 
 def test_half_a_character_is_replaced_aloud(read, receipt):
@@ -161,12 +176,17 @@ def test_half_a_character_is_replaced_aloud(read, receipt):
 BAD_FILES = {
     "empty.csv": ("", "is empty"),
     "header.csv": ("id,text\n", "holds no article"),
-    "quote.csv": ('id,text\n1,"a\n2,b\n3,"c"\n', "line 2: a cell opens with a quotation mark"),
+    "quote.csv": ('id,text\n1,"a,b\n', "line 2: skipped, as a cell opens with a quotation mark"),
+    "scan.pdf": (as_pdf(None, None), "scanned PDF"),
+    "locked.pdf": (as_pdf(["朝だ。"], encrypt="word"), "password"),
+    "old.doc": (b"x", "Word (.docx)"),
+    "cut.tar.gz": (as_tar({"a.txt": "a"})[:-4], "damaged"),
+    "lzma.zip": (as_zip({"a.txt": "a"}, 14), "Deflate"),
     "two.csv": ("甲,乙\n長い文章がある,長い文章もある\n", 'Choose one of "甲", "乙"'),
     "words.jsonl": ("hello", "line 1: not valid JSON"),
     "photo.csv": (random.Random(0).randbytes(3000), "not text"),
     "zeros.txt": (bytes(100), "not text"),
-    "book.xlsx": (b"PK", "Save it as CSV"),
+    "book.xlsx": (b"PK", "save it again"),
     "cut.zip": (as_zip({"a.txt": "a"})[:30], "damaged"),
     "cut.jsonl.gz": (gzip.compress(JSONL.encode())[:-20], "damaged"),
 }
@@ -189,16 +209,9 @@ def test_corrections_that_do_not_fit_are_refused(read):
         read("a.csv", CLEAN.encode("cp932"), encoding="utf-8")
 
 
-def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("nanameyomi.ingest.files.MAX_MEGABYTES", 1)
-    for name, content in {"a.txt.gz": gzip.compress(b"a" * 2**21), "a.txt": b"a" * 2**21}.items():
-        with pytest.raises(Problem, match="more than 1 MB"):
-            read(name, content)
-
-
 def test_a_preview_groups_files_by_their_columns(tmp_path):
     path = tmp_path / "upload"
     path.write_bytes(as_zip({"1.csv": CLEAN, "2.csv": CLEAN, "3.txt": "本文だ。"}))
-    table, text = preview_files([("a.zip", path)], None)
+    table, text = preview_files([("a.zip", path)], None, Receipt())
     assert (table.files, table.n_rows, text.n_rows) == (["1.csv", "2.csv"], 4, 1)
     assert table.guess == {"id": "ID", "title": "見出し", "date": "日付", "text": "本文"}

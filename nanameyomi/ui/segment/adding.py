@@ -49,7 +49,7 @@ def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
             counts = text(
                 "files_opened", n=len(texts), n_labelled=sum(bool(own.answers) for own in texts)
             )
-            notes = [note.text(text.language) for note in receipt.messages()[1:]]
+            notes = [note.text(text.language) for note in receipt.remarks()]
             _open(bench, texts, "\n".join([counts, *notes]))
 
 

@@ -59,7 +59,7 @@ def _show_sheet(
     bench: Bench, source: LabelledText, fineness: float, shown_above: tuple[bool, bool], text: Text
 ) -> None:
     """A request redraws only this, unless the bars above have to change too."""
-    if _state_shown_above(bench, source) != shown_above:
+    if _state_shown_above(bench, source) != shown_above or bench.notices:
         st.rerun()
     sheet = _open_sheet(bench, source, fineness)
     if sheet.id != bench.text_id:
@@ -69,7 +69,10 @@ def _show_sheet(
         bench.request = request
         for action in request["actions"]:
             if action["text_id"] == sheet.id:
-                _act(bench, source, _open_sheet(bench, source, fineness), action)
+                try:
+                    _act(bench, source, _open_sheet(bench, source, fineness), action)
+                except Problem as problem:
+                    bench.notices.append(problem.message.text(text.language))
 
     data = describe(sheet, bench.point, bench.follows_answer, text)
     bench.point = data["point"] and data["point"]["number"]

@@ -24,6 +24,7 @@ export function draw(root, panes, data, choices) {
   root.style.setProperty("--colour", data.colour);
   Object.assign(root.dataset, { view, below: choices.below });
   root.toggleAttribute("data-folded", choices.isFolded);
+  root.toggleAttribute("data-read-only", data.is_read_only);
   root.toggleAttribute("data-empty", !data.article);
   panes.label(words);
   part("[type=search]").placeholder = words.find;

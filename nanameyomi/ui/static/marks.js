@@ -50,7 +50,7 @@ export class Marks {
     for (const [name, value] of Object.entries({ tags: item?.tags.join(" "), note: item?.note })) {
       const field = this.#field(name);
       if (field === document.activeElement) continue;
-      field.value = value ?? "";
+      field.value = field.dataset.seen = value ?? "";
       field.parentElement.hidden = !value;
     }
   }
@@ -69,7 +69,12 @@ export class Marks {
   #save() {
     const unsaved = this.#unsaved;
     this.#unsaved = undefined;
-    if (unsaved) this.#act(unsaved);
+    if (!unsaved) return;
+    // With what the text was before, the server can keep what another tab has written meanwhile.
+    const { dataset } = this.#field(unsaved.kind);
+    const seen = dataset.seen;
+    dataset.seen = unsaved.value;
+    this.#act({ ...unsaved, seen });
   }
 
   #key(event) {

@@ -1,0 +1,39 @@
+"""Tells a folder of derived files that has been damaged since it was written."""
+
+import json
+import os
+import zlib
+from pathlib import Path
+
+FILE_NAME = "checksums.json"
+
+
+def seal(folder: Path) -> None:
+    """Records the files, and has them on disk before anything points to them."""
+    files = [path for path in folder.iterdir() if path.name != FILE_NAME]
+    stamps = {path.name: [_stamp(path), _checksum(path)] for path in files}
+    (folder / FILE_NAME).write_text(json.dumps(stamps), encoding="ascii")
+    for path in [*files, folder / FILE_NAME]:
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+
+
+def verify(folder: Path, *, thorough: bool = False) -> None:
+    """Raises OSError or ValueError. Unless `thorough`, it reads only files that were touched."""
+    for name, (stamp, checksum) in json.loads((folder / FILE_NAME).read_bytes()).items():
+        path = folder / Path(name).name
+        if (thorough or _stamp(path) != stamp) and _checksum(path) != checksum:
+            raise ValueError(f"{path} has changed.")
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(2**20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum

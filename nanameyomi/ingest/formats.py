@@ -1,0 +1,57 @@
+"""Which reader takes which kind of file, and what becomes of a file that it cannot read."""
+
+from collections.abc import Iterator
+from pkgutil import resolve_name
+
+from nanameyomi.ingest.files import Files, find_sources
+from nanameyomi.ingest.limits import OverLimit
+from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source, suffix_of
+from nanameyomi.ingest.tables import Table
+from nanameyomi.messages import Problem
+
+# By name, since their libraries together take a second to import.
+_READERS = {
+    "separated:read_separated": (".csv", ".tsv"),
+    "records:read_json": (".json", ".jsonl", ".ndjson"),
+    "records:read_parquet": (".parquet",),
+    "workbooks:read_workbook": (".xlsx", ".xlsm", ".xls"),
+    "plain:read_text": (".txt", ".text", ""),
+    "plain:read_markdown": (".md", ".markdown"),
+    "word:read_word": (".docx",),
+    "pdf:read_pdf": (".pdf",),
+    "web:read_html": (".html", ".htm", ".xhtml"),
+    "web:read_feed": (".rss", ".atom", ".rdf", ".xml"),
+}
+READER_OF = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes}
+
+
+def read_tables(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    """The tables that have rows. Every other file goes in the receipt."""
+    for source in find_sources(files, READER_OF.__contains__, receipt):
+        n_skipped = len(receipt.skipped_rows)
+        try:
+            tables = _read(source, reading, receipt)
+        except OverLimit:
+            raise
+        except Problem as problem:
+            receipt.skipped_files.append(problem.message)
+            continue
+        for table in tables or [Table(source.name)]:
+            if table.rows:
+                yield table
+            elif len(receipt.skipped_rows) == n_skipped:
+                receipt.skip_file("no_rows", file=table.file)
+
+
+def _read(source: Source, reading: Reading, receipt: Receipt) -> list[Table]:
+    if not source.data:
+        raise Problem("empty_file", file=source.name)
+    reader = resolve_name(f"{__package__}.{READER_OF[suffix_of(source.name)]}")
+    try:
+        return [*reader(source, reading, receipt)]
+    except (Problem, MemoryError):
+        raise
+    except Exception as error:  # each library has its own, and more for a file that is cut short
+        raise Problem("damaged_file", file=source.name, reason=str(error)[:200]) from error

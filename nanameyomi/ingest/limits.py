@@ -1,0 +1,47 @@
+"""How much an import takes on. docs/files.md lists these, and a test holds the two together."""
+
+from typing import IO
+
+from nanameyomi.messages import Problem
+
+MAX_FILE_MEGABYTES = 2000  # a file is read into memory whole
+MAX_UNPACKED_MEGABYTES = 10_000
+# Prose packs to a quarter or so. Beyond the free megabytes, a far higher ratio is a bomb.
+FREE_MEGABYTES, MAX_RATIO = 200, 100
+MAX_MEMBERS = 200_000
+MAX_NESTING = 4
+MAX_SHEET_CELLS = 30_000_000  # a sheet is held as a rectangle, empty cells included
+MAX_ARTICLE_LENGTH = 5_000_000
+
+
+class OverLimit(Problem):
+    """It stops the import, where another problem would only skip a file."""
+
+
+def check_size(name: str, n_bytes: int) -> None:
+    if n_bytes > MAX_FILE_MEGABYTES * 10**6:
+        raise OverLimit("file_too_large", file=name, megabytes=MAX_FILE_MEGABYTES)
+
+
+def check_unpacked(name: str, n_bytes: int, n_packed: int) -> None:
+    if n_bytes > MAX_UNPACKED_MEGABYTES * 10**6:
+        raise OverLimit("file_too_large", file=name, megabytes=MAX_UNPACKED_MEGABYTES)
+    if n_bytes > max(FREE_MEGABYTES * 10**6, MAX_RATIO * n_packed):
+        raise OverLimit("packed_too_tightly", file=name, ratio=MAX_RATIO)
+
+
+class Allowance:
+    """What one file on disk may still unpack to, over all the archives inside it."""
+
+    def __init__(self, name: str, file: IO[bytes]) -> None:
+        self._name, self._file = name, file
+        self._n_bytes = self._n_members = self._n_packed = 0
+
+    def spend(self, *, n_bytes: int = 0, n_members: int = 0) -> None:
+        self._n_bytes += n_bytes
+        self._n_members += n_members
+        # By what has been read of it, so that a large bomb is refused as early as a small one.
+        self._n_packed = max(self._n_packed, self._file.tell())
+        check_unpacked(self._name, self._n_bytes, self._n_packed)
+        if self._n_members > MAX_MEMBERS:
+            raise OverLimit("too_many_members", file=self._name, limit=MAX_MEMBERS)

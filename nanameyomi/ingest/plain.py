@@ -1,0 +1,86 @@
+"""Text and Markdown files, and the two public collections that come as text files."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.separated import has_tab_separated_header, to_table
+from nanameyomi.ingest.source import Source
+from nanameyomi.ingest.tables import Table, document
+
+_LIVEDOOR = re.compile(
+    r"(?P<url>https?://\S+)\n(?P<date>\d{4}-\d\d-\d\dT[\d:+-]+)\n(?P<title>.*)\n?"
+)
+_COLOPHON = re.compile(r"^(?:底本[：:]|［＃本文終わり］)", re.MULTILINE)
+_NOTATION = re.compile(r"\A\s*-{20,}\n.*?\n-{20,}\n", re.DOTALL)
+_RUBY = re.compile("《[^《》\n]*》|｜")
+_ANNOTATION = re.compile("(※?)［＃([^［］\n]*)］")
+_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.{0,20000}?)\n---\n", re.DOTALL)
+_HEADING = re.compile(r"\s*# +(.+)(?:\n|$)")
+
+
+def read_text(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    text = reading.text(source)
+    if head := _LIVEDOOR.match(text):
+        name = PurePosixPath(source.name).stem
+        outlet = re.fullmatch(r"(.+)-\d+", name)
+        parts = head.groupdict() | {"id": name, "outlet": outlet[1] if outlet else ""}
+        yield document(source.name, text=text[head.end() :].strip("\n"), **parts)
+    elif (colophon := _COLOPHON.search(text)) and "青空文庫" in text[colophon.start() :]:
+        yield _read_aozora(source.name, text[: colophon.start()].replace("\r\n", "\n"))
+    elif has_tab_separated_header(text):
+        yield to_table(source.name, text, "\t", receipt)
+    else:
+        yield document(source.name, text=text)
+
+
+def _read_aozora(name: str, text: str) -> Table:
+    """The title's lines and the author's come first, and then a key to the notation."""
+    head, _, body = text.lstrip().partition("\n\n")
+    *titles, author = _without_notation(head).split("\n")
+    # A translator or editor is credited after the author.
+    if len(titles) > 1 and author.endswith(("訳", "編")):
+        author = f"{titles.pop()}、{author}"
+    body = _without_notation(_NOTATION.sub("", body)).strip("\n")
+    return document(name, title=" ".join(titles) or author, text=body, author=author * bool(titles))
+
+
+def _without_notation(text: str) -> str:
+    text = _RUBY.sub("", text)
+    for _ in range(2):  # an annotation may quote a character that needs one itself
+        text = _ANNOTATION.sub(lambda found: _character(found[2]) if found[1] else "", text)
+    return text
+
+
+def _character(description: str) -> str:
+    """One that Shift_JIS lacks, by its code in Unicode or JIS X 0213."""
+    with suppress(ValueError):
+        if code := re.search(r"U\+([0-9A-F]{4,5})", description):
+            return chr(int(code[1], 16))
+        if code := re.search(r"([12])-(\d\d?)-(\d\d?)", description):
+            plane = b"\x8f" * (code[1] == "2")
+            return (plane + bytes([160 + int(code[2]), 160 + int(code[3])])).decode("euc_jis_2004")
+    return "〓"
+
+
+def read_markdown(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    """Front matter gives fields, and a heading at the top the headline. The rest is as typed."""
+    import yaml
+
+    text, parts = reading.text(source), {}
+    if not reading.as_given and (front := _FRONT_MATTER.match(text)):
+        with suppress(yaml.YAMLError, AttributeError):
+            # This loader makes only strings, lists and dicts, so 007 and dates stay as typed.
+            for key, value in yaml.load(front[1], yaml.BaseLoader).items():
+                words = value if isinstance(value, list) else [value]
+                parts[key.lower()] = ", ".join(own for own in words if isinstance(own, str))
+            text = text[front.end() :].lstrip("\n")
+    heading = None if reading.as_given else _HEADING.match(text)
+    if heading and parts.setdefault("title", heading[1].strip()) == heading[1].strip():
+        text = text[heading.end() :].lstrip("\n")
+    table = document(source.name)
+    table.rows[0] |= parts | {"text": text}
+    yield table

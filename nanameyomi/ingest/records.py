@@ -1,0 +1,111 @@
+"""JSON, JSON Lines and Parquet: files whose rows name their own columns."""
+
+import io
+import json
+import math
+import re
+from collections.abc import Iterator
+from datetime import date, time
+from typing import Any
+
+from nanameyomi.ingest.columns import named_columns
+from nanameyomi.ingest.limits import check_unpacked
+from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source
+from nanameyomi.ingest.tables import Table
+
+# NaN is what pandas writes for an empty cell.
+_JSON = json.JSONDecoder(parse_constant=lambda constant: None, strict=False)
+_SPACE = re.compile(r"[\s\ufeff]*")
+_MAX_WRAPPERS = 4
+_PARQUET_BATCH = 256
+
+
+def read_json(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    text, table = reading.text(source), Table(source.name)
+    is_laid_out = re.match(r"\s*(\[|\{\s*\n)", text)
+    values = [*(_documents if is_laid_out else _lines)(text, table, receipt)]
+    if len(values) == 1 and (listed := _listed_in(values[0][1])) is not None:
+        table.unit, values = "item", [*enumerate(listed, 1)]
+    for number, value in values:
+        for row in value if isinstance(value, list) else [value]:
+            if isinstance(row, dict):
+                table.add(number, row)
+            else:
+                receipt.skip("not_an_object", place=table.place(number))
+    table.columns = [*{column: None for row in table.rows for column in row}]
+    yield table
+
+
+def _lines(text: str, table: Table, receipt: Receipt) -> Iterator[tuple[int, Any]]:
+    # Not `splitlines`, which also splits at characters that may stand in a JSON string.
+    for line, part in enumerate(text.split("\n"), 1):
+        if part.strip():
+            try:
+                yield line, _JSON.decode(part.lstrip("\ufeff"))
+            except (RecursionError, ValueError) as error:
+                receipt.skip("broken_json", place=table.place(line), reason=_reason(error))
+
+
+def _documents(text: str, table: Table, receipt: Receipt) -> Iterator[tuple[int, Any]]:
+    """Values over many lines, one after another as jq prints them. A broken one ends the file."""
+    line, start, stop = 1, 0, 0
+    while (space := _SPACE.match(text, stop)) and space.end() < len(text):
+        line, start = line + text.count("\n", start, space.end()), space.end()
+        try:
+            value, stop = _JSON.raw_decode(text, start)
+        except (RecursionError, ValueError) as error:
+            place = table.place(getattr(error, "lineno", line))
+            return receipt.skip("broken_json_document", place=place, reason=_reason(error))
+        yield line, value
+
+
+def _reason(error: Exception) -> str:
+    return error.msg if isinstance(error, json.JSONDecodeError) else str(error)
+
+
+def _listed_in(value: Any, depth: int = 0) -> list[Any] | None:
+    """An array, or the only array of articles in a wrapper such as {"data": {"items": [...]}}."""
+    if isinstance(value, list):
+        first = value[0] if value else None
+        is_of_articles = isinstance(first, dict) and any(named_columns([*first]).values())
+        return value if is_of_articles or not depth else None
+    if not isinstance(value, dict) or depth == _MAX_WRAPPERS or "sections" in value:
+        return None
+    if isinstance(value.get(named_columns([*value])["text"]), str):
+        return None
+    found = [*filter(None, (_listed_in(own, depth + 1) for own in value.values()))]
+    with_text = [own for own in found if named_columns([*own[0]])["text"]] or found
+    return with_text[0] if len(with_text) == 1 else None
+
+
+def read_parquet(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    from pyarrow import parquet
+
+    file = parquet.ParquetFile(io.BytesIO(source.data))
+    columns = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
+    table, n_bytes = Table(source.name, "item", columns), 0
+    for batch in file.iter_batches(_PARQUET_BATCH, columns=columns):
+        n_bytes += batch.nbytes
+        check_unpacked(source.name, n_bytes, len(source.data))
+        for row in batch.to_pylist():
+            table.add(len(table.rows) + 1, _as_json(row))
+    yield table
+
+
+def _as_json(value: Any) -> Any:
+    match value:
+        case None | str() | int():
+            return value
+        case float():
+            return value if math.isfinite(value) else None
+        case dict():
+            return {key: _as_json(own) for key, own in value.items()}
+        case list() | tuple():
+            return [*map(_as_json, value)]
+        case date() | time():
+            return value.isoformat()
+        case bytes():
+            return value.decode(errors="backslashreplace")
+    return str(value)

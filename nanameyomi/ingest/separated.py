@@ -1,0 +1,116 @@
+"""CSV, TSV and the like, with a broken quotation mark costing no more than its own row."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from nanameyomi.ingest.columns import named_columns
+from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source
+from nanameyomi.ingest.tables import HEAD_ROWS, Record, Table, count_roles, find_header, from_grid
+
+_SEPARATORS = ",\t;|"
+_HEAD_LENGTH = 200_000
+
+csv.field_size_limit(2**31 - 1)
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    is_broken: bool  # so its first line was split at every separator
+    lines: list[str]
+
+
+def read_separated(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    text = reading.text(source)
+    yield to_table(source.name, text, _find_separator(text), receipt)
+
+
+def has_tab_separated_header(text: str) -> bool:
+    """Excel saves "Unicode text" with tabs under the name .txt."""
+    if "\t" not in text[:_HEAD_LENGTH]:
+        return False
+    return any(len(row) > 1 and named_columns(row)["text"] for row in _head(text, "\t")[:5])
+
+
+def to_table(file: str, text: str, separator: str, receipt: Receipt) -> Table:
+    # Typed as "id, title, text": the spaces then belong to the separator.
+    is_spaced = any(
+        count_roles(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
+        for row in _head(text, separator)
+    )
+    table, rows = Table(file), [*_rows(text, separator, is_spaced=is_spaced)]
+    return from_grid(table, [*_sound(rows, table, separator, receipt)], receipt)
+
+
+def _rows(text: str, separator: str, *, is_spaced: bool = False) -> Iterator[_Row]:
+    """Those that hold anything. After a broken one, reading goes on from its second line."""
+    lines, start = io.StringIO(text, newline="").readlines(), 0
+    while start < len(lines):
+        first, rest = start, map(lines.__getitem__, range(start, len(lines)))
+        # Unless it is strict, the reader lets a stray quote swallow the rows after it.
+        reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=is_spaced)
+        try:
+            for cells in reader:
+                stop = first + reader.line_num
+                if any(cell.strip() for cell in cells):
+                    yield _Row(start + 1, cells, False, lines[start:stop])
+                start = stop
+        except csv.Error:
+            cells = lines[start].rstrip("\r\n").split(separator)
+            yield _Row(start + 1, [re.sub('^"(.*)"$', r"\1", own) for own in cells], True, [])
+            start += 1
+
+
+def _sound(rows: list[_Row], table: Table, separator: str, receipt: Receipt) -> Iterator[Record]:
+    """A broken row is taken as it stands if it and the next have all their cells."""
+    if not rows:
+        return
+    header = find_header([row.cells for row in rows[:HEAD_ROWS]]) or 0
+    width, broken_line = len(rows[header].cells), 0
+    # A comma in prose has a space after it, or stands in a number.
+    between_cells = re.compile(re.escape(separator) + r"(?! |\d{3}\b(?![-/]))")
+    for number, row in enumerate(rows):
+        is_whole = all(len(own.cells) == width for own in rows[number : number + 2])
+        if len(row.lines) > 1 and _look_like_rows(row.lines, between_cells, width):
+            last = row.line + len(row.lines) - 1
+            receipt.note("rows_in_a_cell", place=table.place(row.line), last=last)
+        if len(row.cells) == width:
+            broken_line = 0
+        if broken_line:
+            receipt.skip("rest_of_broken_row", place=table.place(row.line), line=broken_line)
+        elif row.is_broken and not is_whole and number > header:
+            receipt.skip("broken_quote", place=table.place(broken_line := row.line))
+        else:
+            if row.is_broken:
+                receipt.note("stray_quote", place=table.place(row.line))
+            yield row.line, row.cells
+
+
+def _look_like_rows(lines: list[str], between_cells: re.Pattern[str], width: int) -> bool:
+    """Two stray quotes make one valid cell of all the rows between them."""
+    counts = (len(between_cells.findall(line)) for line in lines if line.strip())
+    return width > 1 and all(n >= width - 1 for n in counts)
+
+
+def _head(text: str, separator: str) -> list[list[str]]:
+    rows = islice(_rows(text[:_HEAD_LENGTH], separator), HEAD_ROWS)
+    return [row.cells for row in rows if not row.is_broken]
+
+
+def _find_separator(text: str) -> str:
+    """The one that reveals known column names, or else cuts most rows to one width."""
+
+    def merit(separator: str) -> tuple[int, int]:
+        rows = _head(text, separator)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        n_regular = max(widths.values(), default=0)
+        return max(map(count_roles, rows), default=0), n_regular * (2 * n_regular > len(rows))
+
+    return max(_SEPARATORS, key=merit)

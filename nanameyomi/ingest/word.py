@@ -1,0 +1,39 @@
+"""A Word document as one article."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import docx
+from docx.oxml.ns import qn
+
+from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source
+from nanameyomi.ingest.tables import Table, document
+
+# A text box is stored twice, and a move in both of its places. `w:rt` is ruby.
+_IS_SHOWN = "[not(ancestor::w:rt or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
+_SIGNS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+
+
+def read_word(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    """Tracked changes count as accepted. A first paragraph in a title's style is the headline."""
+    source.package().close()
+    opened = docx.Document(io.BytesIO(source.data))
+    paragraphs = opened.element.body.xpath(f".//w:p{_IS_SHOWN}")
+    lines, title = [*map(_text, paragraphs)], ""
+    first = next((place for place, line in enumerate(lines) if line.strip()), None)
+    titles = {own.style_id for own in opened.styles if own.name in ("Title", "Heading 1")}
+    if first is not None and paragraphs[first].style in titles:
+        title = lines.pop(first)
+    yield document(source.name, title=title, text="\n".join(lines).strip("\n"))
+
+
+def _text(paragraph: Any) -> str:
+    """python-docx's own `text` leaves out insertions, and the words that have ruby."""
+    pieces = paragraph.xpath(f".//w:r[not(ancestor::w:del)]/*{_IS_SHOWN}")
+    own = (piece for piece in pieces if next(piece.iterancestors(qn("w:p"))) is paragraph)
+    return "".join(
+        (piece.text or "") if piece.tag == qn("w:t") else _SIGNS.get(piece.tag, "") for piece in own
+    )

@@ -1,0 +1,107 @@
+"""Excel workbooks: a table for each sheet."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+import openpyxl
+from openpyxl.utils import column_index_from_string
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from nanameyomi.ingest import limits
+from nanameyomi.ingest.columns import named_columns
+from nanameyomi.ingest.reading import EVERY_LAYOUT, Reading
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source
+from nanameyomi.ingest.tables import Table, from_grid
+from nanameyomi.messages import Problem
+
+Padded = dict[tuple[str, int, int], str]  # by sheet, row and column, from 1
+
+_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
+_ZEROS = re.compile(rb'formatCode="00+(?:_ )?"')
+
+
+def read_workbook(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+    """Beside sheets that name their columns, those that do not are covers or notes."""
+    padded = _inspect(source) if zipfile.is_zipfile(io.BytesIO(source.data)) else {}
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+    except PasswordError:
+        raise Problem("needs_password", file=source.name) from None
+    sheets = [own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
+    if reading.sheet is not None:
+        listed = ", ".join(f'"{own.name}"' for own in sheets)
+        if not (sheets := [own for own in sheets if own.name == reading.sheet]):
+            raise Problem("no_such_sheet", file=source.name, sheet=reading.sheet, sheets=listed)
+    tables = []
+    for sheet in sheets:
+        grid = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
+        records = [
+            (
+                row,
+                [
+                    padded.get((sheet.name, row, at)) or _text(own)
+                    for at, own in enumerate(cells, 1)
+                ],
+            )
+            for row, cells in enumerate(grid, 1)
+            if any(str(own).strip() for own in cells if own != "")
+        ]
+        if records:
+            table = Table(f"{source.name} [{sheet.name}]", "row")
+            table.is_aside = reading.sheet is None and sheet.visible != SheetVisibleEnum.Visible
+            tables.append(from_grid(table, records, receipt))
+    chosen = reading.columns.get(EVERY_LAYOUT, {}).get("text")
+    for role in ("text", "title"):
+        has_it = [
+            not own.is_aside
+            and bool(chosen in own.columns if chosen else named_columns(own.columns)[role])
+            for own in tables
+        ]
+        if any(has_it):
+            for table, is_main in zip(tables, has_it, strict=True):
+                table.is_aside = not is_main
+            break
+    yield from tables
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
+    if isinstance(cell, date):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell).replace("\r\n", "\n")
+
+
+def _inspect(source: Source) -> Padded:
+    """Refuses a sheet that calamine, which fills the whole rectangle, would die of."""
+    with source.package() as package:
+        for name in package.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
+                n_rows = n_columns = 0
+                for cell in _CELL.finditer(package.read(name)):
+                    n_rows = max(n_rows, int(cell[2]))
+                    n_columns = max(n_columns, column_index_from_string(cell[1].decode()))
+                if n_rows * n_columns > limits.MAX_SHEET_CELLS:
+                    sizes = {"n_rows": n_rows, "n_columns": n_columns}
+                    raise limits.OverLimit("sheet_too_large", file=source.name, **sizes)
+        styles = package.read("xl/styles.xml") if "xl/styles.xml" in package.namelist() else b""
+    return _padded_numbers(source) if _ZEROS.search(styles) else {}
+
+
+def _padded_numbers(source: Source) -> Padded:
+    """The 7 that a format shows as 007. Only openpyxl sees formats, and it is far slower."""
+    book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
+    padded = {}
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # or it pads each row to a width that may be wrong
+        for cell in (own for row in sheet.iter_rows() for own in row if type(own.value) is int):
+            if zeros := re.fullmatch("(00+)(_ )?", cell.number_format):
+                padded[sheet.title, cell.row, cell.column] = str(cell.value).zfill(len(zeros[1]))
+    return padded

@@ -1,0 +1,16 @@
+"""The switch that makes a server a demo. Every way to change stored data checks it."""
+
+import os
+
+from nanameyomi.messages import Problem
+
+VARIABLE = "NANAMEYOMI_READ_ONLY"
+
+
+def is_read_only() -> bool:
+    return os.environ.get(VARIABLE, "") not in ("", "0")
+
+
+def check_writable() -> None:
+    if is_read_only():
+        raise Problem("read_only")

@@ -1,0 +1,38 @@
+"""The bin on the Corpora page."""
+
+import streamlit as st
+
+from nanameyomi.corpus import bin
+from nanameyomi.corpus.failures import explained
+from nanameyomi.corpus.shared import release_shared
+from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.ui.text import Text
+
+
+def show_bin(text: Text) -> None:
+    if not (entries := bin.entries()):
+        return
+    st.subheader(text("bin_heading"), anchor=False)
+    for entry in entries:
+        with st.container(horizontal=True, vertical_alignment="center", key=f"bin-{entry.id}"):
+            show(f"{entry.name} · {text('n_articles', n=entry.build.n_articles)}", "note")
+            is_asked = st.button(text("bin_restore"), f"unbin-{entry.id}")
+        if is_asked:
+            with problems_shown(text), explained():
+                bin.restore(entry)
+                st.rerun()
+    if st.button(text("bin_empty")):
+        st.dialog(text("bin_empty"))(_empty)(len(entries), text)
+
+
+def _empty(n_corpora: int, text: Text) -> None:
+    st.markdown(text("bin_warning", n=n_corpora))
+    with st.container(horizontal=True):
+        is_confirmed = st.button(text("delete_for_good"), type="primary")
+        if st.button(text("cancel")):
+            st.rerun()
+    if is_confirmed:
+        with problems_shown(text), explained():
+            release_shared()
+            bin.empty()
+            st.rerun()

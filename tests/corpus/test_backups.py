@@ -1,0 +1,96 @@
+import io
+import json
+import sqlite3
+import zipfile
+
+import pytest
+from click.testing import CliRunner
+
+from nanameyomi.cli import main
+from nanameyomi.corpus import backups, bin, library, marks, upkeep
+from nanameyomi.messages import Problem
+from tests.corpus.test_mishaps import state
+from tests.making import as_zip
+from tests.opening import reopen
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [*map(str, arguments)])
+
+
+@pytest.fixture
+def lived_in(add, sample_rows):
+    add(sample_rows[::2], leaf_size=5)
+    corpus = add(sample_rows)
+    marks.set_note(corpus.entry.folder, 140, "確認")
+    upkeep.edit_words("news", "ban", ["台風"])
+    upkeep.rename_branch(reopen(), 1, "一面")
+    upkeep.remove("news", [5])
+    return library.get("news")
+
+
+@pytest.fixture
+def members(lived_in):
+    backups.write("news", file := io.BytesIO())
+    with zipfile.ZipFile(file) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_a_backup_opens_whole_in_another_data_folder(lived_in, tmp_path, monkeypatch):
+    old, path = state(), tmp_path / "news.nanameyomi"
+    assert run("export", "news", path).exit_code == 0
+    assert "already a corpus" in run("import", "news", path).stderr
+    assert "no corpus" in run("export", "other", path, "--force").stderr  # and the file stays
+    monkeypatch.setenv("NANAMEYOMI_HOME", str(tmp_path / "elsewhere"))
+    assert "Added: 149." in run("import", "news", path).stderr
+    entry = library.get("news")
+    assert (state(), entry.id, entry.build) == (old, lived_in.id, lived_in.build)
+    run("import", "copy", path)
+    assert library.get("copy").id != entry.id
+
+
+def test_a_newer_or_broken_backup_is_refused(members, tmp_path):
+    newer = members | {"nanameyomi.json": json.dumps({"format": 99, "id": "x"})}
+    for content, cause in [
+        (as_zip(newer), "newer Nanameyomi"),
+        (as_zip(members)[:-100], "not a whole backup"),
+        (as_zip(members | {"corpus.sqlite": b"rubbish" * 99}), "not a whole backup"),
+    ]:
+        (path := tmp_path / "a.nanameyomi").write_bytes(content)
+        assert cause in run("import", "other", path).stderr
+    assert [own.name for own in library.list_corpora().entries] == ["news"]
+
+
+def test_nothing_in_a_backup_becomes_a_path(members, tmp_path, home):
+    label = json.dumps({"format": 1, "id": "../../escaped"})
+    strays = dict.fromkeys(["../escaped", "index-0/../../escaped.npy"], "x")
+    (path := tmp_path / "a.nanameyomi").write_bytes(
+        as_zip(members | strays | {"nanameyomi.json": label})
+    )
+    assert backups.read("other", path.name, path).folder.parent == home / "corpora"
+    assert not [*tmp_path.rglob("escaped*")]
+
+    (file := tmp_path / "corpus.sqlite").write_bytes(members["corpus.sqlite"])
+    connection = sqlite3.connect(file, isolation_level=None)
+    connection.execute("UPDATE properties SET value = replace(value, 'index-', '../index-')")
+    connection.close()
+    path.write_bytes(as_zip(members | {"corpus.sqlite": file.read_bytes()}))
+    with pytest.raises(Problem, match="foreign name"):
+        backups.read("third", path.name, path)
+
+
+def test_a_deleted_corpus_comes_back_until_the_bin_is_emptied(lived_in, build, home):
+    old = state()
+    run("delete", "news")
+    assert (state(), run("bin").stdout) == (None, f"{lived_in.id}\tnews\t149\n")
+    run("bin", "--restore", "news")
+    assert (state(), library.get("news").id, bin.entries()) == (old, lived_in.id, [])
+
+    run("delete", "news")
+    build()
+    assert '"news (2)"' in run("bin", "--restore", lived_in.id).stderr
+    for name in ("news", "news (2)"):
+        run("delete", name)
+    run("bin", "--empty")
+    assert "has no corpus" in run("bin", "--restore", "news").stderr
+    assert not [path for path in home.rglob("*") if path.is_file() and path.stat().st_size > 100]

@@ -1,0 +1,23 @@
+import pytest
+
+from nanameyomi.ingest import EVERY_LAYOUT, Reading, Receipt, read_articles
+
+
+@pytest.fixture
+def receipt():
+    return Receipt()
+
+
+@pytest.fixture
+def read(tmp_path, receipt):
+    """The articles of one named file. With none, it fails as an import does."""
+
+    def read(name, content, encoding=None, sheet=None, date_order=None, **columns):
+        path = tmp_path / "upload"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        reading = Reading(encoding, {EVERY_LAYOUT: columns}, sheet, date_order)
+        if articles := list(read_articles([(name, path)], reading, receipt)):
+            return articles
+        raise receipt.why_empty()
+
+    return read

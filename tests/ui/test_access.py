@@ -1,0 +1,126 @@
+"""The rules for starting, and the gates alone. Nothing here listens on any address."""
+
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from starlette.applications import Starlette
+from starlette.routing import WebSocketRoute
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
+
+from nanameyomi.cli import main
+from nanameyomi.corpus import bin, jobs, library, upkeep
+from nanameyomi.messages import Problem
+from nanameyomi.segments import models
+from nanameyomi.ui import access, log_in, web
+from nanameyomi.ui.gate import PasswordGate, SameOrigin
+
+AUTH = '[auth]\nclient_id = "x"\n'
+INVITED = '[nanameyomi]\nallowed_emails = ["*@desk.example"]\n'
+
+
+@pytest.mark.parametrize(
+    ("options", "password", "secrets", "refusal"),
+    [
+        ("", "", "", None),
+        ("--host 0.0.0.0", "", "", "needs a log-in"),
+        ("--host 0.0.0.0 --read-only", "", "", "needs a log-in"),
+        ("--host 0.0.0.0", "short", "", "at least 8"),
+        ("--host 0.0.0.0", "long enough", "", None),
+        ("--host 0.0.0.0", "", AUTH, "allowed_emails"),
+        ("--host 0.0.0.0", "", INVITED, "no [auth]"),
+        ("--host 0.0.0.0", "", AUTH + INVITED, None),
+        ("--server-name desk.example", "", "", "needs a log-in"),
+        ("--server-name desk.example --read-only", "", "", None),
+    ],
+)
+def test_a_server_for_others_needs_a_log_in(
+    options, password, secrets, refusal, monkeypatch, tmp_path
+):
+    started = []
+    monkeypatch.setattr(runpy, "run_module", lambda *_, **__: started.extend(sys.argv))
+    monkeypatch.setattr(sys, "argv", [])
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setenv("NANAMEYOMI_PASSWORD", password)
+    monkeypatch.setenv("NANAMEYOMI_READ_ONLY", "")
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "secrets.toml").write_text(secrets)
+    result = CliRunner().invoke(main, ["serve", *options.split()])
+    assert bool(started) == (result.exit_code == 0) == (refusal is None)
+    assert (refusal or "") in result.stderr
+    assert ("--browser.serverAddress=localhost" in started) == (
+        bool(started) and "0.0.0.0" in options
+    )
+
+
+def test_streamlit_run_is_held_to_the_same_rule(monkeypatch):
+    options = {"server.address": None, "server.allowedHosts": ["localhost"]}
+    monkeypatch.setattr(log_in.st, "get_option", options.get)
+    with pytest.raises(SystemExit, match="needs a log-in"):
+        web.middleware()
+
+
+@pytest.mark.parametrize(
+    ("user", "is_allowed"),
+    [
+        ({"is_logged_in": True, "email": "A@Desk.example", "email_verified": True}, True),
+        ({"is_logged_in": True, "email": "a@desk.example", "email_verified": False}, False),
+        ({"is_logged_in": True, "email": "a@desk.example.org"}, False),
+        ({"is_logged_in": True}, False),
+        ({"email": "a@desk.example"}, False),
+    ],
+)
+def test_only_listed_addresses_come_in(user, is_allowed):
+    assert access.is_allowed(user, ["*@desk.example"]) == is_allowed
+
+
+def can_connect(client, **headers):
+    try:
+        with client.websocket_connect("/stream", headers=headers):
+            return True
+    except WebSocketDisconnect:
+        return False
+
+
+def test_the_websocket_takes_the_password_and_its_own_origin_only():
+    async def stream(socket):
+        await socket.accept()
+
+    app = SameOrigin(
+        PasswordGate(Starlette(routes=[WebSocketRoute("/stream", stream)]), "合言葉は山と川だ")
+    )
+    client = TestClient(app, follow_redirects=False)
+    assert not can_connect(client) and not can_connect(client, cookie="nanameyomi=in.a.b")
+    assert client.post("/", data={"password": "合言葉"}).status_code == 401
+    answer = client.post(
+        "http://testserver//elsewhere.invalid/a?b=1", data={"password": "合言葉は山と川だ"}
+    )
+    assert answer.headers["location"] == "/elsewhere.invalid/a?b=1"
+    assert can_connect(client, origin="http://testserver")
+    assert not can_connect(client, origin="http://testserver:1")
+    behind_tls = TestClient(app, follow_redirects=False, headers={"x-forwarded-proto": "https"})
+    assert (
+        "Secure"
+        in behind_tls.post("/", data={"password": "合言葉は山と川だ"}).headers["set-cookie"]
+    )
+
+
+def test_read_only_holds_below_the_pages(build, monkeypatch):
+    entry = build().entry
+    monkeypatch.setenv("NANAMEYOMI_READ_ONLY", "1")
+    for change in (
+        build,
+        bin.empty,
+        lambda: bin.delete("news"),
+        lambda: library.rename("news", "b"),
+        lambda: upkeep.remove("news", [0]),
+        lambda: upkeep.edit_words("news", "ban", ["台風"]),
+        lambda: jobs.start_rebuild("news", {}),
+        lambda: models.save("mine", models.get("hand")),
+    ):
+        with pytest.raises(Problem, match="read-only"):
+            change()
+    assert (library.get("news"), "mine" in models.names()) == (entry, False)
