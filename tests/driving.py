@@ -22,12 +22,16 @@ def launch_chromium(playwright):
     return playwright.chromium.launch(executable_path=find_chromium())
 
 
-@contextmanager
-def running_server(command=SERVE, **options):
-    """Runs a command that takes a port as its last argument, and yields the address."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running_server(command=SERVE, port=None, **options):
+    """Runs a command that takes a port as its last argument, and yields the address."""
+    port = port or free_port()
     process = psutil.Popen([*command, str(port)], stdout=subprocess.DEVNULL, **options)
     try:
         wait_until(lambda: process.poll() is not None or _is_listening(port))

@@ -3,8 +3,8 @@ from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.selection import Scope, select
 
 
-def reopen():
-    return Corpus.open(library.get("news"))
+def reopen(name="news"):
+    return Corpus.open(library.get(name))
 
 
 def selected(corpus, **scope):

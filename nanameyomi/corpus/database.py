@@ -85,6 +85,9 @@ class Database:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
+    def commit(self) -> None:
+        self._connection.commit()
+
     def format_version(self) -> int:
         return int(self._connection.execute("PRAGMA user_version").fetchone()[0])
 

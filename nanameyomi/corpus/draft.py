@@ -1,5 +1,6 @@
 """The next build of a corpus while it is being made. Nothing shows until it is committed."""
 
+import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -173,19 +174,23 @@ class Draft:
 
     def commit(self) -> None:
         self.report("save", 0)
-        previous, tree, n_rows = self.previous, self._tree, self._terms.counts.shape[0]
         # What is replaced stays until the next build, for readers about to open it.
-        clear = partial(index.discard_unused, self._folder, previous.folders if previous else None)
-        clear()
+        in_use = self.previous.folders if self.previous else None
+        index.discard_unused(self._folder, in_use)
         try:
-            folders = index.save(
-                Index(self._terms, self._rewrites(), self._search, self._fitted, tree),
-                self._folder,
-                (self._before, previous.folders) if self._before and previous else None,
-            )
-        except OSError:
-            clear()  # or a full disk would stay too full to take a mark
+            self._save()
+            self.stored.commit()
+        except (OSError, sqlite3.Error):
+            index.discard_unused(self._folder, in_use)  # or a full disk would not even take a mark
             raise
+
+    def _save(self) -> None:
+        previous, tree, n_rows = self.previous, self._tree, self._terms.counts.shape[0]
+        folders = index.save(
+            Index(self._terms, self._rewrites(), self._search, self._fitted, tree),
+            self._folder,
+            (self._before, previous.folders) if self._before and previous else None,
+        )
         facts: dict[str, Any] = {
             "folders": folders,
             "settings": self.settings,

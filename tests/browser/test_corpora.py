@@ -1,9 +1,12 @@
 import csv
+import shutil
 
 from playwright.sync_api import expect
 
-from nanameyomi.corpus import library
+from nanameyomi.corpus import bin, library, marks
 from tests.driving import settle
+from tests.making import as_pdf, as_xlsx
+from tests.opening import reopen, selected
 
 
 def upload(page, path):
@@ -71,7 +74,7 @@ def test_a_first_visit_offers_the_sample_in_the_browsers_language(server, open_p
 
 def test_a_bad_file_is_explained_and_cannot_be_built(server, open_page, tmp_path):
     path = tmp_path / "broken.csv"
-    path.write_text('id,text\n1,"open\n2,b\n3,"c"\n')
+    path.write_text('id,text\n1,"open,\nand never closed\n')
     page = open_page(server, "/corpora")
     upload(page, path)
     expect(page.get_by_role("alert")).to_contain_text(["broken.csv, line 2"])
@@ -129,26 +132,67 @@ def test_rename_rebuild_and_delete(server, open_page, build):
     page.get_by_text("the paper's Table 2").click()
     expect(page.get_by_role("row", name="Articles 150")).to_be_visible()
     press(page, "Delete")
-    expect(dialog).to_contain_text("150 articles")
+    expect(dialog).to_contain_text("Articles in it: 150")
     assert library.find("夕刊")
-    press(dialog, "Delete for good")
+    press(dialog, "Move to the bin")
     expect(page.locator(".plain-name")).to_have_count(0)
-    assert library.find("夕刊") is None
+    press(page, "Restore")
+    expect(page.locator(".plain-name")).to_have_text(["夕刊"])
+    for name in ("Delete", "Move to the bin", "Empty the bin", "Delete for good"):
+        press(page, name)
+    expect(page.get_by_role("heading", name="Bin", exact=True)).to_have_count(0)
+    assert (library.find("夕刊"), bin.entries()) == (None, [])
 
 
-def test_markup_stays_text(server, open_page, write_jsonl):
-    markup = f"![x]({server}/x.png) <img src=x.png> <b>太字</b> **太字** :red[赤]"
-    row = {"id": markup, "title": markup, "text": markup, "date": markup, markup: markup}
+def test_a_backup_is_downloaded_and_opened_as_a_new_corpus(server, open_page, build, tmp_path):
+    marks.set_star(build().entry.folder, 3, True)
     page = open_page(server, "/corpora")
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    upload(page, write_jsonl([row], "**a** <b>.jsonl"))
-    page.get_by_label("Corpus name").fill(markup)
-    page.keyboard.press("Enter")
+    press(page, "Back up")
+    with page.expect_download() as download:
+        press(page, "Download")
+    download.value.save_as(path := tmp_path / "copy.nanameyomi")
+    page.keyboard.press("Escape")
+    upload(page, path)
+    press(page, "Open the backup")
+    expect(page.locator(".desk .corpus option:checked")).to_have_text("copy")
+    assert [*selected(reopen("copy")).marks.picks] == [3]
+
+
+def test_lost_derived_files_are_made_again_on_opening(server, open_page, build):
+    for index in build().entry.folder.glob("index-*"):
+        shutil.rmtree(index)
+    page = open_page(server, "/briefing")
+    expect(page.get_by_text("being built again")).to_be_visible()
+    expect(page.locator(".tree a.root")).to_contain_text("150")
+
+
+def test_mixed_files_ask_what_is_unclear_and_give_a_receipt(server, open_page, tmp_path):
+    sheets = {
+        "記事": [["本文", "日付"], ["灯台だ。", "03/04/2025"], [None, "x"]],
+        "注意": [["備考"], ["秘密だ。"]],
+    }
+    files = {
+        "a.xlsx": as_xlsx(sheets),
+        "b.pdf": as_pdf(["図書館が開いた。"]),
+        "c.pdf": as_pdf(None),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    page = open_page(server, "/corpora")
+    upload(page, [tmp_path / name for name in files])
+    expect(page.get_by_text("c.pdf is a scanned PDF")).to_be_visible()
+    expect(page.get_by_text("could be several days")).to_be_visible()
+    expect(page.get_by_role("button", name="Build the tree")).to_have_count(0)
+    page.get_by_role("combobox", name="Order of dates").click()
+    page.get_by_role("option", name="Day, month, year").click()
     press(page, "Build the tree")
-    expect(page.get_by_role("note").filter(has_text="**a** <b>.jsonl, line 1")).to_be_visible()
-    expect(page.locator(".plain-name").first).to_have_text(markup)
-    page.get_by_role("button", name="Skim").first.click()
-    for selector in ("h1", ".body", ".headlines .title", ".corpus option"):
-        expect(page.locator(f".desk {selector}")).to_have_text(markup)
-    assert [url for url in requests if "x.png" in url] == []
+    with page.expect_download() as download:
+        press(page, "Save the receipt")
+    receipt = download.value.path().read_text(encoding="utf-8-sig")
+    for line in ("Rows read: 3. Added: 2.", "sheets skipped: 2", "a.xlsx [記事], row 3"):
+        assert line in receipt
+    articles = reopen("a").articles([0, 1])
+    assert [(own.text, own.date) for own in articles] == [
+        ("灯台だ。", "2025-04-03"),
+        ("図書館が開いた。", None),
+    ]

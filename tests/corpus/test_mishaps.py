@@ -32,6 +32,7 @@ import nanameyomi.corpus.build, nanameyomi.corpus.upkeep
 from clustering import compile_kernels
 from nanameyomi.cli import main
 
+HOME = os.environ["NANAMEYOMI_HOME"]
 compile_kernels("topic")
 for line in sys.stdin:
     if child := os.fork():
@@ -41,7 +42,7 @@ for line in sys.stdin:
 
     def count(event, arguments):
         global left
-        if event.startswith(("open", "os.", "sqlite3")) and os.environ["NANAMEYOMI_HOME"] in str(arguments):
+        if event.startswith(("open", "os.", "sqlite3")) and HOME in str(arguments):
             if (left := left - 1) == 0:
                 os.kill(os.getpid(), signal.SIGKILL)
 

@@ -58,7 +58,12 @@ def _show_form(bench: Bench, text: Text) -> None:
     alpha = choose_alpha(text) if method == "stepwise" else DEFAULT_ALPHA
     suggestion = models.free_name(method_label(method, text))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input(text("model_name"), max_chars=MAX_NAME_LENGTH, placeholder=suggestion)
+        name = st.text_input(
+            text("model_name"),
+            max_chars=MAX_NAME_LENGTH,
+            placeholder=suggestion,
+            key=f"model-name-{bench.n_restarts}",
+        )
         is_asked = st.button(text("train"), type="primary", disabled=not texts)
     if is_asked:
         name = name.strip() or suggestion
