@@ -39,7 +39,7 @@ def test_markup_stays_text_on_every_page(server, open_page, sample_rows, tmp_pat
     path.write_text(as_csv([header, *rows]), encoding="utf-8")
     page = open_page(server, "/corpora")
 
-    def check(selector="body", shows=MARKUP):
+    def check(selector, shows=MARKUP):
         expect(page.locator(selector).filter(has_text=shows).first).to_be_visible()
         assert page.locator(INJECTED).count() == 0
 
@@ -99,7 +99,7 @@ def test_markup_stays_text_on_every_page(server, open_page, sample_rows, tmp_pat
     check(".plain-notice")
     go_to(page, "Compare")
     page.get_by_role("button", name="Compare", exact=True).click()
-    check(shows="Test figures")
+    check("strong", "Test figures")
 
     page.get_by_role("link", name="Corpora").click()
     press(page, "Delete")
