@@ -1,0 +1,61 @@
+"""Synthetic corpora of any size, from real sentences. They are for timing, never for quality."""
+
+import json
+import random
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+from benchmarks import common
+from language.sentences import split_sentences
+
+MEAN_LENGTH = 460
+_KANA = "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモラリルレロガギグゲゴバビブベボ"
+_NEW_NAME_SHARE = 0.25  # of the names used, so that the vocabulary never stops growing
+
+
+def topics(data: Path) -> list[tuple[list[str], list[str]]]:
+    """The headlines and the sentences of each leaf of the real articles' tree."""
+    articles = common.read_jsonl(*common.article_files(data))
+    with common.imported(articles) as corpus:
+        leaves = [corpus.tree.rows(leaf).tolist() for leaf in sorted({*corpus.tree.leaves()})]
+    found = []
+    for rows in leaves:
+        texts = [articles[row]["text"] for row in rows]
+        cut = (text[start:stop] for text in texts for start, stop, _ in split_sentences(text))
+        sentences = sorted({own for own in cut if own.endswith("。") and 15 < len(own) < 150})
+        if len(sentences) >= 100:
+            found.append(([articles[row]["title"][:30] for row in rows], sentences))
+    return found
+
+
+def articles(pools: list[tuple[list[str], list[str]]], seed: int = 0) -> Iterator[dict[str, Any]]:
+    """Each has one topic's sentences, and two invented names, which are old ones or new."""
+    rng = random.Random(seed)
+    names: list[list[str]] = [[] for _ in pools]
+    for number in count():
+        headlines, sentences = pools[topic := rng.randrange(len(pools))]
+        for _ in range(2):
+            is_new = not names[topic] or rng.random() < _NEW_NAME_SHARE
+            invented = "".join(rng.choices(_KANA, k=6))
+            names[topic].append(invented if is_new else rng.choice(names[topic]))
+        who, where = names[topic][-2:]
+        title, text = f"{who}、{rng.choice(headlines)}", f"{where}の{who}によると、"
+        length = rng.uniform(0.4, 1.6) * MEAN_LENGTH - 25
+        while len(text) < length:
+            text += rng.choice(sentences)
+        yield {
+            "id": f"synthetic-{seed}-{number}",
+            "title": title,
+            "text": text,
+            "date": str(date(2000, 1, 1) + timedelta(rng.randrange(9000))),
+            "source": f"outlet {rng.randrange(20)}",
+        }
+
+
+def write(path: Path, rows: Iterator[dict[str, Any]], n_articles: int) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in islice(rows, n_articles))
+    return path
