@@ -12,7 +12,7 @@ from benchmarks import common
 from language.sentences import split_sentences
 
 MEAN_LENGTH = 460
-_KANA = "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモラリルレロガギグゲゴバビブベボ"
+_KANA = "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモラリルレロ"
 _NEW_NAME_SHARE = 0.25  # of the names used, so that the vocabulary never stops growing
 
 
@@ -57,5 +57,7 @@ def articles(pools: list[tuple[list[str], list[str]]], seed: int = 0) -> Iterato
 
 def write(path: Path, rows: Iterator[dict[str, Any]], n_articles: int) -> Path:
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in islice(rows, n_articles))
+        file.writelines(
+            json.dumps(row, ensure_ascii=False) + "\n" for row in islice(rows, n_articles)
+        )
     return path

@@ -15,7 +15,7 @@ from clustering import weighting
 from clustering.embedding import embed, follow_hints
 from clustering.kmeans import cluster
 from clustering.rules import Weights, learn_rules
-from clustering.scoring import choose_branches
+from clustering.scoring import choose_branches, take_columns
 from clustering.tree import ROOT, Rule, Tree
 
 USUAL_BRANCHES = 12
@@ -25,6 +25,7 @@ MAX_KEYWORDS = 200
 _MAX_SAMPLE = 12_000
 _MAX_FEATURES = 10_000
 _ROOT_DIMENSIONS = 96
+_SORT_COST = 30  # of a cell, in columns passed over
 
 _NO_RULE = Rule(np.empty(0, np.int64), *np.empty((3, 0)))
 
@@ -101,8 +102,18 @@ class _Splitter:
         if n_clusters < 2:
             return []
         own = self.strengths if node == ROOT else self.strengths[rows]
+        # Most nodes have few of the corpus's terms, and much of the work goes by the width.
+        is_narrowed = own.nnz * _SORT_COST < own.shape[1]
+        present = np.unique(own.indices, return_counts=True)[0] if is_narrowed else None
+        own = own if present is None else take_columns(own, present)
         terms, weights = self._learn(node, own, n_clusters)
-        branches = _make_branches(rows, own[:, terms], terms, weights, self.max_branches)
+        branches = _make_branches(
+            rows,
+            own[:, terms],
+            terms if present is None else present[terms],
+            weights,
+            self.max_branches,
+        )
         return branches if len(branches) > 1 else []
 
     def _plan(self, node: int, n_rows: int) -> int:

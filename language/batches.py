@@ -23,8 +23,6 @@ _MIN_BATCHES_FOR_WORKERS = 4
 # One process merges the results, and cannot keep up with more.
 _MAX_WORKERS = 8
 _BATCHES_PER_WORKER = 4  # under way at once
-# The characters that two workers take on before `analyze` waits for them.
-HEAD_START = (2 * _BATCHES_PER_WORKER - 1) * CHARACTERS_PER_BATCH
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,6 @@ class Batch:
     """The phrases and search words of some texts, cheap to send between processes."""
 
     n_texts: int
-    n_characters: int
     text: str  # as in `Tokens`
     postings: Postings
     variants: set[tuple[int, str]]
@@ -98,7 +95,6 @@ def _analyze_batch(texts: list[str]) -> Batch:
     by_passage = np.argsort(phrases.passage, stable=True)
     return Batch(
         n_texts=len(texts),
-        n_characters=sum(map(len, texts)),
         text=tokens.text,
         postings=count_words(tokens),
         variants=tokens.variants(),

@@ -1,5 +1,7 @@
 """Footers, credits and related links: passages that many otherwise different articles share."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,25 +18,36 @@ _OPENING, _MIN_RECURRING = 10, 3
 
 
 def count_repeats(
-    hashes: NDArray[np.uint64],
-    article: NDArray[np.intp],
+    batches: Iterable[tuple[NDArray[np.uint64], NDArray[np.integer]]],
     earlier: NDArray[np.uint64],
     earlier_repeats: NDArray[np.intp],
 ) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
-    """The passages that stand in several articles, ascending, and in how many each does."""
-    order = np.argsort(hashes, kind="stable")
-    hashes, article = hashes[order], article[order]
-    is_new = np.ones(len(hashes), np.bool_)
-    is_new[1:] = (hashes[1:] != hashes[:-1]) | (article[1:] != article[:-1])
-    once_an_article = np.append(hashes[is_new], np.repeat(earlier, earlier_repeats))
-    distinct, n_articles = np.unique(once_an_article, return_counts=True)
-    return distinct[n_articles > 1], n_articles[n_articles > 1]
+    """The passages that stand in several articles, ascending, and in how many each does.
+
+    Each batch has its passages' hashes, and their articles in ascending order.
+    """
+    once_an_article = []
+    for hashes, article in batches:
+        order = np.argsort(hashes, kind="stable")
+        hashes, article = hashes[order], article[order]
+        is_new = np.ones(len(hashes), np.bool_)
+        is_new[1:] = (hashes[1:] != hashes[:-1]) | (article[1:] != article[:-1])
+        once_an_article.append(hashes[is_new])
+    distinct, n_articles = np.unique(np.concatenate(once_an_article), return_counts=True)
+    places = np.searchsorted(earlier, distinct)
+    is_known = np.searchsorted(earlier, distinct, "right") > places
+    repeats = earlier_repeats.copy()
+    repeats[places[is_known]] += n_articles[is_known]
+    new = ~is_known & (n_articles > 1)
+    return np.insert(earlier, places[new], distinct[new]), np.insert(
+        repeats, places[new], n_articles[new]
+    )
 
 
 def is_boilerplate(
     n_articles: NDArray[np.intp],
-    n_phrases: NDArray[np.intp],
-    article: NDArray[np.intp],
+    n_phrases: NDArray[np.integer],
+    article: NDArray[np.integer],
     spellings: NDArray[np.integer],
 ) -> NDArray[np.bool_]:
     """Judge passages by the articles that each is in, its phrases, and its own article.
@@ -68,8 +81,8 @@ def is_boilerplate(
 def _opens_on_what_it_shares(
     is_asked: NDArray[np.bool_],
     is_shared: NDArray[np.bool_],
-    n_phrases: NDArray[np.intp],
-    article: NDArray[np.intp],
+    n_phrases: NDArray[np.integer],
+    article: NDArray[np.integer],
     spellings: NDArray[np.integer],
 ) -> NDArray[np.bool_]:
     """For the articles asked about. An agency's story runs under many headlines, all about it."""

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 
 from language.batches import analyze
 from language.phrases import MAX_WORDS_PER_PHRASE
-from language.strings import gather
+from language.strings import gather, offsets_of
 from language.tally import Collector, Tally
 from language.vocabulary import NO_VOCABULARY, Vocabulary, look_up
 
@@ -43,10 +43,15 @@ def count_terms(texts: Iterable[str]) -> TermCounts:
 
 
 def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
-    """Append rows, and columns for the terms that they bring. Earlier terms keep their numbers."""
+    """Append rows, and columns for the terms that they bring. Uses up the tally's counts.
+
+    Earlier terms keep their numbers.
+    """
     known = earlier.vocabulary
-    n_texts_with = np.bincount(tally.counts.indices, minlength=len(tally.keys))
-    n_texts = earlier.counts.shape[0] + tally.counts.shape[0]
+    n_texts_with = np.zeros(len(tally.keys), np.intp)
+    for table in tally.counts:
+        np.add.at(n_texts_with, table.indices, 1)
+    n_texts = earlier.counts.shape[0] + tally.boilerplate.shape[0]
     is_frequent = n_texts_with >= (1 if n_texts < SMALL_CORPUS else 2)
     is_term = _is_term(tally, is_frequent)
     column = look_up(tally.keys, known.keys, known.key_terms, default=-1)
@@ -68,13 +73,14 @@ def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
         repeats=tally.repeats,
     )
 
-    counted = np.flatnonzero(column >= 0)
-    counts = _renumbered(tally.counts[:, counted], column[counted], len(vocabulary))
-    counts.sort_indices()
+    counts = [widened(earlier.counts, len(vocabulary))]
+    while tally.counts:
+        counts.append(_renumbered(tally.counts.pop(0), column, len(vocabulary)))
+        counts[-1].sort_indices()
     passage = np.searchsorted(tally.repeated_passages, known.repeated_passages)
     boilerplate = _renumbered(earlier.boilerplate, passage, len(tally.repeats))
     return TermCounts(
-        vstack([widened(earlier.counts, len(vocabulary)), counts], format="csr"),
+        vstack(counts, format="csr"),
         vocabulary,
         vstack([boilerplate, tally.boilerplate], format="csr"),
     )
@@ -85,8 +91,11 @@ def widened(table: csr_array, n_columns: int) -> csr_array:
 
 
 def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> csr_array:
-    indices = columns.astype(table.indices.dtype)[table.indices]
-    return csr_array((table.data, indices, table.indptr), shape=(table.shape[0], n_columns))
+    """A column that becomes -1 is dropped."""
+    indices = columns[table.indices].astype(np.int32)
+    kept = indices >= 0
+    offsets = offsets_of(kept)[table.indptr].astype(np.int32)
+    return csr_array((table.data[kept], indices[kept], offsets), shape=(table.shape[0], n_columns))
 
 
 def _is_term(tally: Tally, is_frequent: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -14,7 +14,7 @@ def to_text(code_points: CodePoints) -> str:
     return code_points.tobytes().decode("utf-32-le")
 
 
-def offsets_of(lengths: NDArray[np.integer]) -> NDArray[np.intp]:
+def offsets_of(lengths: NDArray[np.integer | np.bool_]) -> NDArray[np.intp]:
     """Where each string starts when they are laid end to end, and where the last one stops."""
     offsets = np.zeros(len(lengths) + 1, np.intp)
     np.cumsum(lengths, out=offsets[1:])

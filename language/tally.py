@@ -1,12 +1,13 @@
 """Counts every phrase of some batches, outside boilerplate."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from language.batches import Batch
 from language.boilerplate import count_repeats, is_boilerplate
@@ -14,10 +15,13 @@ from language.phrases import AS_NAME, AS_VERB
 from language.strings import CodePoints, gather, offsets_of, to_code_points
 from language.vocabulary import Vocabulary, look_up
 
+# Told, batch by batch, the keys of the counted words in order, and where each text's begin.
+OnTexts = Callable[[NDArray[np.uint64], NDArray[np.intp]], object]
+
 
 @dataclass(frozen=True)
 class Tally:
-    counts: csr_array  # texts by phrases
+    counts: list[csr_array]  # texts by phrases, batch by batch
 
     # One entry for each phrase. See `Phrases` for their meaning.
     keys: NDArray[np.uint64]  # ascending
@@ -30,102 +34,159 @@ class Tally:
     length: NDArray[np.int16]
     characters: CodePoints
 
-    sequence: NDArray[np.int32]  # the phrase of each counted occurrence, text by text
-    sequence_offsets: NDArray[np.intp]  # (n_texts + 1,)
-
     # These include what the earlier texts repeat.
     repeated_passages: NDArray[np.uint64]
     repeats: NDArray[np.intp]
     boilerplate: csr_array  # texts by repeated passages: those that were not counted
 
 
+class _Run(NamedTuple):
+    """The passages and occurrences of one batch."""
+
+    n_texts: int
+    passage_size: NDArray[np.int32]
+    passage_hash: NDArray[np.uint64]
+    passage_text: NDArray[np.int32]  # within the batch
+    spellings: NDArray[np.int32]  # the number of each of the batch's own
+    occurrences: NDArray[np.unsignedinteger]  # places in `spellings`
+    usage: NDArray[np.uint8]
+
+
+class _Numbering:
+    """Numbers hashes as they come. The latest stand apart, so that an insertion moves few."""
+
+    def __init__(self) -> None:
+        self._levels = [(np.empty(0, np.uint64), np.empty(0, np.intp))] * 2
+        self.size = 0
+
+    def number(self, ascending: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Their numbers, and the places of those that are new."""
+        settled, latest = self._levels
+        numbers = np.maximum(*(look_up(ascending, *own, default=-1) for own in self._levels))
+        new = np.flatnonzero(numbers < 0)
+        numbers[new] = self.size + np.arange(len(new))
+        self.size += len(new)
+        latest = _merged(latest, (ascending[new], numbers[new]))
+        if len(latest[0]) > len(settled[0]) // 16:
+            settled, latest = _merged(settled, latest), (latest[0][:0], latest[1][:0])
+        self._levels = [settled, latest]
+        return numbers, new
+
+
+def _merged(
+    table: tuple[NDArray[Any], ...], more: tuple[NDArray[Any], ...]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    places = np.searchsorted(table[0], more[0])
+    return np.insert(table[0], places, more[0]), np.insert(table[1], places, more[1])
+
+
 class Collector:
-    """Joins the arrays of batches, numbering texts and spellings throughout."""
+    """Gathers batches, numbering their spellings throughout.
+
+    What has an entry for each occurrence stays in its batch, so that temporary arrays are small.
+    """
 
     def __init__(self) -> None:
         self.n_texts = 0
-        self.n_characters = 0
-        self._spellings = np.empty(0, np.uint64)  # ascending
-        self._numbers = np.empty(0, np.intp)
-        self._arrays: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
+        self._numbering = _Numbering()
+        self._runs: deque[_Run] = deque()
+        self._by_spelling: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
+
+    @property
+    def n_batches(self) -> int:
+        return len(self._runs)
 
     def add(self, batch: Batch) -> None:
-        number = look_up(batch.spelling, self._spellings, self._numbers, default=-1)
-        new = np.flatnonzero(number < 0)
-        number[new] = len(self._numbers) + np.arange(len(new))
-        places = np.searchsorted(self._spellings, batch.spelling[new])
-        self._spellings = np.insert(self._spellings, places, batch.spelling[new])
-        self._numbers = np.insert(self._numbers, places, number[new])
+        number, new = self._numbering.number(batch.spelling)
         arrays: dict[str, NDArray[Any]] = {
             "characters": gather(to_code_points(batch.text), batch.start[new], batch.length[new]),
             "length": batch.length[new],
             "key": batch.key[new],
             "parts": batch.parts[new],
             "compounds": number[batch.is_compound].astype(np.int32),
-            "occurrences": number[batch.occurrences].astype(np.int32),
-            "usage": batch.usage,
-            "passage_size": batch.passage_size,
-            "passage_hash": batch.passage_hash,
-            "passage_text": batch.passage_text + self.n_texts,
         }
         for name, values in arrays.items():
-            self._arrays[name].append(values)
-        self.n_texts += batch.n_texts
-        self.n_characters += batch.n_characters
-
-    def tally(self, earlier: Vocabulary) -> Tally:
-        """Uses up what was added. `earlier` knows the footers of the texts before these."""
-        hashes, sizes, text = map(self._pop, ("passage_hash", "passage_size", "passage_text"))
-        repeated, repeats = count_repeats(hashes, text, earlier.repeated_passages, earlier.repeats)
-        occurrences = self._pop("occurrences")
-        n_texts_with = look_up(hashes, repeated, repeats, default=1)
-        kept = ~is_boilerplate(n_texts_with, sizes, text, occurrences)
-        left_out = text[~kept], np.searchsorted(repeated, hashes[~kept])
-        marks = np.ones(len(left_out[0]), np.bool_)
-        is_counted = np.repeat(kept, sizes)
-        occurrences = occurrences[is_counted]
-        usage = self._pop("usage")[is_counted]
-        offsets = offsets_of(np.bincount(text[kept], sizes[kept], self.n_texts).astype(np.intp))
-
-        # Spellings with one key are one phrase, and the commonest of them speaks for it.
-        keys, phrase_of_spelling = np.unique(self._pop("key"), return_inverse=True)
-        usual = _commonest(phrase_of_spelling, occurrences, len(keys))
-        phrases = phrase_of_spelling.astype(np.int32)[occurrences]
-        compounds = phrase_of_spelling[self._pop("compounds")]
-        lengths = self._pop("length")
-        counts = csr_array(
-            (np.ones(len(phrases), np.int32), phrases.copy(), offsets.astype(np.int32)),
-            shape=(self.n_texts, len(keys)),
+            self._by_spelling[name].append(values)
+        self._runs.append(
+            _Run(
+                batch.n_texts,
+                batch.passage_size.astype(np.int32),
+                batch.passage_hash,
+                batch.passage_text.astype(np.int32),
+                number.astype(np.int32),
+                batch.occurrences.astype(np.min_scalar_type(len(number))),
+                batch.usage,
+            )
         )
-        counts.sum_duplicates()
+        self.n_texts += batch.n_texts
+
+    def tally(self, earlier: Vocabulary, on_texts: OnTexts = lambda words, offsets: None) -> Tally:
+        """Uses up what was added. `earlier` knows the footers of the texts before these."""
+        passages = ((run.passage_hash, run.passage_text) for run in self._runs)
+        repeated, repeats = count_repeats(passages, earlier.repeated_passages, earlier.repeats)
+        # Spellings with one key are one phrase, and the commonest of them speaks for it.
+        keys, phrase_of = np.unique(self._pop("key"), return_inverse=True)
+        parts, lengths = self._pop("parts"), self._pop("length")
+        is_compound = np.zeros(len(keys), np.bool_)
+        is_compound[phrase_of[self._pop("compounds")]] = True
+        n_by_usage = np.zeros((len(phrase_of), 3), np.int32)
+        counts, boilerplate = [], []
+        while self._runs:
+            run = self._runs.popleft()
+            n_texts_with = look_up(run.passage_hash, repeated, repeats, default=1)
+            sizes, text = run.passage_size, run.passage_text
+            kept = ~is_boilerplate(n_texts_with, sizes, text, run.occurrences)
+            places = (
+                text[~kept],
+                np.searchsorted(repeated, run.passage_hash[~kept]).astype(np.int32),
+            )
+            marks = np.ones(len(places[0]), np.bool_)
+            boilerplate.append(csr_array((marks, places), shape=(run.n_texts, len(repeated))))
+
+            is_counted = np.repeat(kept, sizes)
+            own = run.occurrences[is_counted].astype(np.intp)
+            by_usage = np.bincount(
+                3 * own + run.usage[is_counted], minlength=3 * len(run.spellings)
+            )
+            n_by_usage[run.spellings] += by_usage.reshape(-1, 3)
+            offsets = offsets_of(np.bincount(text[kept], sizes[kept], run.n_texts).astype(np.intp))
+            phrases = phrase_of[run.spellings].astype(np.int32)[own]
+            is_word = (parts[run.spellings, 0] == 0)[own]
+            on_texts(keys[phrases[is_word]], offsets_of(is_word)[offsets])
+            cells = np.ones(len(own), np.int32), phrases, offsets.astype(np.int32)
+            counts.append(table := csr_array(cells, shape=(run.n_texts, len(keys))))
+            table.sum_duplicates()
+
+        def total(by_spelling: NDArray[np.integer]) -> NDArray[np.intp]:
+            return np.bincount(phrase_of, by_spelling, len(keys)).astype(np.intp)
+
+        usual = _commonest(phrase_of, n_by_usage.sum(axis=1), len(keys))
         return Tally(
             counts=counts,
             keys=keys,
-            parts=self._pop("parts")[usual],
-            is_compound=np.bincount(compounds, minlength=len(keys)) > 0,
-            n_occurrences=np.bincount(phrases, minlength=len(keys)),
-            n_as_name=np.bincount(phrases[usage == AS_NAME], minlength=len(keys)),
-            n_as_verb=np.bincount(phrases[usage == AS_VERB], minlength=len(keys)),
+            parts=parts[usual],
+            is_compound=is_compound,
+            n_occurrences=total(n_by_usage.sum(axis=1)),
+            n_as_name=total(n_by_usage[:, AS_NAME]),
+            n_as_verb=total(n_by_usage[:, AS_VERB]),
             start=offsets_of(lengths)[usual],
             length=lengths[usual],
             characters=self._pop("characters"),
-            sequence=phrases,
-            sequence_offsets=offsets,
             repeated_passages=repeated,
             repeats=repeats,
-            boilerplate=csr_array((marks, left_out), shape=(self.n_texts, len(repeated))),
+            boilerplate=vstack(boilerplate, format="csr"),
         )
 
     def _pop(self, name: str) -> NDArray[Any]:
-        return np.concatenate(self._arrays.pop(name))
+        return np.concatenate(self._by_spelling.pop(name))
 
 
 def _commonest(
-    phrase_of_spelling: NDArray[np.intp], occurrences: NDArray[np.int32], n_phrases: int
+    phrase_of_spelling: NDArray[np.intp], n_occurrences: NDArray[np.integer], n_phrases: int
 ) -> NDArray[np.intp]:
     """Each phrase's most frequent spelling."""
     n_spellings = len(phrase_of_spelling)
-    merit = np.bincount(occurrences, minlength=n_spellings) * n_spellings + np.arange(n_spellings)
+    merit = n_occurrences.astype(np.int64) * n_spellings + np.arange(n_spellings)
     best = np.zeros(n_phrases, np.intp)
     np.maximum.at(best, phrase_of_spelling, merit)
     return best % max(n_spellings, 1)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from nanameyomi.corpus import library
+from nanameyomi.corpus import draft, library
 from nanameyomi.corpus.build import import_files
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.paths import SAMPLE_NEWS
@@ -45,8 +45,9 @@ def build():
 
 
 @pytest.fixture
-def add(write_jsonl):
-    """Imports rows into the corpus "news", and opens it."""
+def add(write_jsonl, monkeypatch):
+    """Imports rows into the corpus "news", and opens it. A large batch closes its search part."""
+    monkeypatch.setattr(draft, "SMALL_PART", 15_000)
 
     def add(rows, **changes):
         path = write_jsonl(rows)

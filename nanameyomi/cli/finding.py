@@ -23,7 +23,7 @@ def open_selection(name: str, scope: Scope) -> Selection:
     corpus = open_corpus(name)
     own = marks.load(corpus.entry.folder, corpus.entry.build.n_rows)
     for column, _ in scope.where:
-        if column not in (columns := corpus.contents.facets.columns):
+        if column not in (columns := corpus.contents.facets.names):
             listed = ", ".join(f'"{own}"' for own in columns)
             raise Problem("no_such_column", file=name, column=column, columns=listed)
     return select(corpus, scope, own)

@@ -35,15 +35,20 @@ def import_files(
             database.create(scratch)
             marks.create(scratch)
         folder, previous = (entry.folder, entry.build) if entry else (scratch, None)
-        with database.connect(folder) as stored:
-            draft = Draft(stored, folder, previous, on_progress)
+        with (
+            database.connect(folder) as stored,
+            Draft(stored, folder, previous, on_progress) as draft,
+        ):
             draft.settings = draft.settings.updated(changes or {})
             stored.set_name(library.clean_name(name))
             arriving = _store(read_articles(files, reading or Reading(), receipt), draft, receipt)
             if previous:
                 is_routed = _extend(draft, previous, n_added=sum(1 for _ in arriving))
             else:
-                _build_anew(draft, has_new_rows=True, arriving=arriving)
+                draft.warm_up()
+                draft.analyze_arriving(arriving, receipt.expected_rows)
+                draft.fit()
+                draft.commit()
         if entry is None:
             library.publish(scratch)
         elif is_routed:
@@ -59,8 +64,10 @@ def rebuild(
     """Build the tree again. Articles are analysed again if some were added, or after damage."""
     with explained(), library.reserve(name, partial(on_progress, "wait", 0)):
         entry = library.get(name)
-        with database.connect(entry.folder) as stored:
-            draft = Draft(stored, entry.folder, entry.build, on_progress, checks_all=True)
+        with (
+            database.connect(entry.folder) as stored,
+            Draft(stored, entry.folder, entry.build, on_progress, checks_all=True) as draft,
+        ):
             draft.settings = draft.settings.updated(changes or {})
             _build_anew(draft, has_new_rows=False)
 
@@ -78,11 +85,13 @@ def _extend(draft: Draft, previous: database.Build, n_added: int) -> bool:
     return n_added > 0
 
 
-def _build_anew(draft: Draft, *, has_new_rows: bool, arriving: Iterable[Article] = ()) -> None:
+def _build_anew(draft: Draft, *, has_new_rows: bool) -> None:
     draft.warm_up()
-    is_whole = draft.previous and draft.is_sound and len(draft.previous.folders.search) == 1
+    is_whole = (
+        draft.previous and draft.is_sound and draft.previous.n_analysed == draft.previous.n_rows
+    )
     if has_new_rows or not is_whole:
-        draft.analyze(only_new=False, arriving=arriving)
+        draft.analyze(only_new=False)
     draft.fit()
     draft.commit()
 
@@ -102,8 +111,8 @@ def _store(articles: Iterable[Article], draft: Draft, receipt: Receipt) -> Itera
             n_removed += row in removed
             if row is not None and not stored.has(article):
                 changed.append(article.id)
-        if n_read % 1000 == 0:
-            draft.report("read", n_read / (n_read + 20_000))  # the total is not known yet
+        if n_before and n_read % 1000 == 0:
+            draft.report("read", n_read / receipt.expected_rows())
     if receipt.n_added + receipt.n_known == 0:
         raise receipt.why_empty()
     for key, ids in [

@@ -29,6 +29,7 @@ class Contents:
         counts = self.glossary.apply(stored.terms.counts, self.index.whole_occurrences)
         self.terms = stored.terms._replace(counts=counts)
         self.stories = stored.rewrites.stories
+        self._days = stored.rewrites.days
         self.is_present = np.zeros(build.n_rows, np.bool_)
         self.is_present[stored.tree.order] = True
         self.is_new = np.arange(build.n_rows) >= build.first_new
@@ -66,13 +67,12 @@ class Contents:
 
     @cached_property
     def facets(self) -> Facets:
-        with database.connect(self.entry.folder) as stored:
-            return Facets(stored.particulars(len(self.stories)))
+        return Facets(self.entry.folder, self._days)
 
     @cached_property
     def translations(self) -> TranslationMemory:
-        name = find_field("translation", self.facets.columns)
-        column = self.facets.columns[name] if name else None
+        name = find_field("translation", self.facets.names)
+        column = self.facets.column(name) if name else None
         rows = np.flatnonzero((column.codes >= 0) & self.is_present).tolist() if column else []
         articles = zip(rows, self.articles(rows), strict=True)
         return TranslationMemory((row, own.text, own.field("translation")) for row, own in articles)

@@ -38,6 +38,7 @@ CREATE TABLE articles (
     text TEXT NOT NULL
 );
 CREATE INDEX articles_by_id ON articles (id, title);
+CREATE TABLE columns (name TEXT PRIMARY KEY);  -- all that any `fields` has
 CREATE TABLE removed (row INTEGER PRIMARY KEY);
 """
 _COLUMNS = "id, title, text, date, fields"
@@ -65,6 +66,7 @@ class Build:
     settings: Settings
     edits: tuple[Edit, ...]
     n_rows: int  # removed articles included
+    n_analysed: int  # rows that were analysed together; later ones came in batches
     n_articles: int
     n_terms: int
     n_main_branches: int
@@ -84,6 +86,7 @@ class Build:
 class Database:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._seen_columns: set[str] = set()
 
     def commit(self) -> None:
         self._connection.commit()
@@ -117,6 +120,11 @@ class Database:
             " VALUES ((SELECT coalesce(max(row) + 1, 0) FROM articles), ?, ?, ?, ?, ?, ?)",
             (_digest(article), *values, json.dumps(article.fields, ensure_ascii=False)),
         )
+        if cursor.rowcount and not self._seen_columns.issuperset(article.fields):
+            self._seen_columns.update(article.fields)
+            self._connection.executemany(
+                "INSERT OR IGNORE INTO columns VALUES (?)", zip(article.fields)
+            )
         return cursor.rowcount == 1
 
     def earlier_self(self, article: Article, *, before_row: int) -> int | None:
@@ -135,7 +143,9 @@ class Database:
         return [id_ for (id_,) in self._connection.execute(query, (from_row,))]
 
     def n_rows(self) -> int:
-        return int(self._connection.execute("SELECT count(*) FROM articles").fetchone()[0])
+        return int(
+            self._connection.execute("SELECT coalesce(max(row) + 1, 0) FROM articles").fetchone()[0]
+        )
 
     def removed_rows(self) -> list[int]:
         return [row for (row,) in self._connection.execute("SELECT row FROM removed ORDER BY row")]
@@ -153,10 +163,6 @@ class Database:
         query = "SELECT row FROM articles WHERE id = ? ORDER BY row"
         return [row for (row,) in self._connection.execute(query, (id_,))]
 
-    def count_characters(self, first_row: int) -> int:
-        query = "SELECT total(length(title) + length(text)) FROM articles WHERE row >= ?"
-        return int(self._connection.execute(query, (first_row,)).fetchone()[0])
-
     def texts(self, first_row: int) -> Iterator[tuple[str, str]]:
         """The title and text of every row from this one on."""
         query = "SELECT title, text FROM articles WHERE row >= ? ORDER BY row"
@@ -166,11 +172,17 @@ class Database:
         query = "SELECT date FROM articles WHERE row >= ? ORDER BY row"
         return [date for (date,) in self._connection.execute(query, (first_row,))]
 
-    def particulars(self, n_rows: int) -> Iterator[tuple[str, str | None, dict[str, Any]]]:
-        """The id, date and fields of the first rows."""
-        query = "SELECT id, date, fields FROM articles WHERE row < ? ORDER BY row"
-        found = self._connection.execute(query, (n_rows,))
-        return ((id_, date, json.loads(fields)) for id_, date, fields in found)
+    def column_names(self) -> list[str]:
+        return [
+            name for (name,) in self._connection.execute("SELECT name FROM columns ORDER BY rowid")
+        ]
+
+    def fields(self, n_rows: int) -> list[dict[str, Any]]:
+        """Of the first rows."""
+        found = self._connection.execute(
+            "SELECT fields FROM articles WHERE row < ? ORDER BY row", (n_rows,)
+        )
+        return list(json.loads(f"[{','.join(own for (own,) in found)}]"))
 
     def ids(self) -> list[str]:
         """By row."""

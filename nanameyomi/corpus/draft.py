@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import asdict
@@ -10,14 +10,14 @@ from datetime import UTC, date, datetime
 from functools import partial
 from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering import ROOT, Tree, compile_kernels, route
 from clustering.revision import revise_rules
-from language.batches import HEAD_START, analyze
+from language.batches import analyze
 from language.counting import NO_TERMS, TermCounts, add_texts
 from language.tally import Collector
 from nanameyomi.corpus import index
@@ -29,19 +29,23 @@ from nanameyomi.corpus.index import Index, Rewrites
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
 from nanameyomi.search.index import Part, PartBuilder, SearchIndex
-from nanameyomi.search.rewrites import Signatures, find_stories, sign
+from nanameyomi.search.rewrites import Signer, find_stories
 
 # Told the stage, and how much of the whole build is done. It may raise to stop the build.
 OnProgress = Callable[[str, float], None]
 
 _SPANS = {
-    "read": (0.0, 0.08),
-    "analyze": (0.08, 0.8),
-    "compile": (0.8, 0.86),
-    "tree": (0.86, 0.98),
+    "read": (0.0, 0.02),
+    "analyze": (0.02, 0.8),
+    "count": (0.8, 0.86),
+    "compile": (0.86, 0.88),
+    "tree": (0.88, 0.98),
     "save": (0.98, 1.0),
 }
 _TYPICAL_COMPILE_SECONDS = 5
+# In characters. A part of the search index is made in memory, and only a small one is made again
+# to take in a batch.
+PART_LENGTH, SMALL_PART = 50_000_000, 3_000_000
 
 
 class Draft:
@@ -67,9 +71,11 @@ class Draft:
         self.edits = previous.edits if previous else ()
         self._folder, self._on_progress = folder, on_progress
         self._started = time.perf_counter()
-        self._background = ThreadPoolExecutor(2)
+        self._signing = ThreadPoolExecutor(1)
+        self._share_done = 0.0
         self._compiled: Future[None] | None = None
-        self._fit_facts: dict[str, Any] = {}
+        self._facts: dict[str, Any] = {}
+        self._is_committed = False
         self._before: Index | None = None
         if previous:
             with suppress(OSError, EOFError, ValueError):
@@ -77,6 +83,21 @@ class Draft:
                 self._terms, self._search = before.terms, before.search
                 self._fitted, self._tree = before.fitted, before.tree
                 self._rewrites = lambda: before.rewrites
+        in_use = (self._before, previous.folders) if self._before and previous else None
+        self._writer = index.Writer(folder, in_use)
+
+    def __enter__(self) -> Self:
+        self._clear()
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        self._signing.shutdown(cancel_futures=True)
+        if kind and not self._is_committed:
+            self._clear()  # or a full disk would not even take a mark
+
+    def _clear(self) -> None:
+        """What a build replaces stays until the next, for readers about to open it."""
+        index.discard_unused(self._folder, self.previous.folders if self.previous else None)
 
     @property
     def is_sound(self) -> bool:
@@ -85,49 +106,66 @@ class Draft:
 
     def report(self, stage: str, share: float) -> None:
         start, stop = _SPANS[stage]
-        self._on_progress(stage, start + share * (stop - start))
+        self._share_done = max(self._share_done, start + share * (stop - start))
+        self._on_progress(stage, self._share_done)
 
     def warm_up(self) -> None:
         """The first fit after an install compiles the kernels, which can start long before it."""
-        self._compiled = self._background.submit(compile_kernels, self.settings.criterion)
+        self._compiled = ThreadPoolExecutor(1).submit(compile_kernels, self.settings.criterion)
 
-    def analyze(self, *, only_new: bool, arriving: Iterable[Article] = ()) -> None:
-        """New articles join the small part of the search index, so the large one is not written.
-
-        `arriving` stores a new corpus's articles as it yields them. The workers start on the first
-        while the others are still being read.
-        """
+    def analyze(self, *, only_new: bool) -> None:
+        """The stored articles: all, or those that the previous build lacks."""
         before = self._before if only_new else None
-        terms, kept_parts = (before.terms, before.search[:1]) if before else (NO_TERMS, ())
-        collector, part = Collector(), PartBuilder(*(before.search[1:] if before else ()))
-        first_row, total = terms.counts.shape[0], 0
+        first_row = len(before.rewrites.stories) if before else 0
+        n_texts = self.stored.n_rows() - first_row
+        self._analyze(before, self.stored.texts(first_row), lambda: n_texts)
 
-        def texts() -> Iterator[str]:
-            nonlocal total
-            next_row, n_ahead = first_row, 0
-            for article in arriving:
-                if n_ahead < HEAD_START:
-                    yield (text := index.analyzed_text(article.title, article.text))
-                    next_row, n_ahead = next_row + 1, n_ahead + len(text)
-            self.report("analyze", 0)
-            total = self.stored.count_characters(first_row)
-            yield from starmap(index.analyzed_text, self.stored.texts(next_row))
+    def analyze_arriving(
+        self, articles: Iterable[Article], n_expected: Callable[[], float]
+    ) -> None:
+        """A new corpus's articles, while they are still being read and stored."""
+        self._analyze(None, ((own.title, own.text) for own in articles), n_expected)
 
-        for batch in analyze(texts()):
+    def _analyze(
+        self,
+        before: Index | None,
+        texts: Iterable[tuple[str, str]],
+        n_expected: Callable[[], float],
+    ) -> None:
+        parts = [*before.search] if before else []
+        is_extended = parts and len(parts[-1].texts.units) < SMALL_PART
+        collector, builder = Collector(), PartBuilder(parts.pop() if is_extended else None)
+        for batch in analyze(starmap(index.analyzed_text, texts)):
+            if len(builder) >= PART_LENGTH:
+                parts.append(self._writer.put_away(builder.finish()))
             collector.add(batch)
-            part.add(batch)
-            if total:
-                self.report("analyze", min(collector.n_characters / total, 1))
+            builder.add(batch)
+            self.report("analyze", min(collector.n_texts / n_expected(), 1))
+        self._search = (*parts, self._writer.put_away(builder.finish()))
 
-        # What follows would leave a core idle, so searching and rewrites go on beside it.
-        finished = self._background.submit(part.finish)
-        tally = collector.tally(terms.vocabulary)
-        signed = self._background.submit(lambda: sign(tally, finished.result().texts))
-        self._terms = add_texts(terms, tally)
-        self._search = (*kept_parts, finished.result())
-        days = np.array(self.stored.dates(first_row), "datetime64[D]")
-        known = before, signed, days, self._terms, SearchIndex(self._search)
-        self._rewrites = self._background.submit(_find_rewrites, *known).result
+        terms, known = (before.terms, before.rewrites) if before else (NO_TERMS, index.NO_REWRITES)
+        text = SearchIndex(self._search).text
+        signer = Signer(known.signatures, collector.n_texts, text)
+        signed = []  # beside the counting, which would leave a core idle
+
+        def sign(words: NDArray[np.uint64], offsets: NDArray[np.intp]) -> None:
+            signed.append(self._signing.submit(signer.add, words, offsets))
+            self.report("count", len(signed) / n_batches)
+
+        n_batches = collector.n_batches
+        self._terms = terms = add_texts(terms, collector.tally(terms.vocabulary, sign))
+        days = np.append(known.days, np.array(self.stored.dates(len(known.days)), "datetime64[D]"))
+
+        def find_rewrites() -> Rewrites:
+            for own in signed:
+                own.result()
+            stories = find_stories(known.stories, signer.signatures, days, terms.counts, text)
+            return Rewrites(signer.signatures, days, stories)
+
+        self._rewrites = self._signing.submit(find_rewrites).result
+        self._facts["n_analysed"] = (
+            self.previous.n_analysed if before and self.previous else len(days)
+        )
 
     def fit(self) -> None:
         waiting_since = time.perf_counter()
@@ -140,7 +178,7 @@ class Draft:
             terms, self._present(), self.settings, on_progress=partial(self.report, "tree")
         )
         self._tree = self._fitted
-        self._fit_facts = {
+        self._facts |= {
             "n_fitted": terms.counts.shape[0],
             "fitted_edits": word_edits(self.edits),
             "effort": asdict(effort) if effort else None,
@@ -174,22 +212,9 @@ class Draft:
 
     def commit(self) -> None:
         self.report("save", 0)
-        # What is replaced stays until the next build, for readers about to open it.
-        in_use = self.previous.folders if self.previous else None
-        index.discard_unused(self._folder, in_use)
-        try:
-            self._save()
-            self.stored.commit()
-        except (OSError, sqlite3.Error):
-            index.discard_unused(self._folder, in_use)  # or a full disk would not even take a mark
-            raise
-
-    def _save(self) -> None:
         previous, tree, n_rows = self.previous, self._tree, self._terms.counts.shape[0]
-        folders = index.save(
-            Index(self._terms, self._rewrites(), self._search, self._fitted, tree),
-            self._folder,
-            (self._before, previous.folders) if self._before and previous else None,
+        folders = self._writer.save(
+            Index(self._terms, self._rewrites(), self._search, self._fitted, tree)
         )
         facts: dict[str, Any] = {
             "folders": folders,
@@ -206,9 +231,13 @@ class Draft:
             facts |= {"first_new": n_rows, "added_on": None}
         elif n_rows > previous.n_rows and previous.added_on != today:
             facts |= {"first_new": previous.n_rows, "added_on": today}
-        self.stored.set_build(
-            Build(**(vars(previous) if previous else {}) | facts | self._fit_facts)
-        )
+        self.stored.set_build(Build(**(vars(previous) if previous else {}) | facts | self._facts))
+        self._is_committed = True  # first, as an interrupt may come the moment that it is
+        try:
+            self.stored.commit()
+        except sqlite3.Error:
+            self._is_committed = False
+            raise
 
     def _present(self) -> NDArray[np.int64]:
         return np.delete(np.arange(self._terms.counts.shape[0]), self.stored.removed_rows())
@@ -218,17 +247,3 @@ class Draft:
         glossary = Glossary(terms.vocabulary, edits)
         counts = glossary.apply(terms.counts, SearchIndex(self._search).whole_occurrences)
         return terms._replace(counts=counts), glossary
-
-
-def _find_rewrites(
-    before: Index | None,
-    signed: Future[Signatures],
-    days: NDArray[np.datetime64],
-    terms: TermCounts,
-    search: SearchIndex,
-) -> Rewrites:
-    signatures = signed.result()
-    if before:
-        signatures = np.concatenate([before.rewrites.signatures, signatures])
-        days = np.concatenate([before.rewrites.days, days])
-    return Rewrites(signatures, days, find_stories(signatures, days, terms.counts, search.text))

@@ -1,15 +1,17 @@
 """Every article's date and columns as arrays, to filter and count by."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from language.normalize import fold
+from nanameyomi.corpus import database
 from nanameyomi.ingest import DATE_AS_WRITTEN, as_text, find_field
 
 Mask = NDArray[np.bool_]
@@ -39,17 +41,29 @@ class Column:
 
 
 class Facets:
-    def __init__(self, particulars: Iterable[tuple[str, str | None, dict[str, Any]]]) -> None:
-        """Each article's id, date and fields."""
-        dates: list[str] = []
-        cells: defaultdict[str, dict[int, str]] = defaultdict(dict)
-        for row, (id_, date, fields) in enumerate(particulars):
-            dates.append(date or "NaT")
-            for name, value in (fields | {ID_COLUMN: id_}).items():
-                cells[name][row] = as_text(value).strip()
-        cells.pop(DATE_AS_WRITTEN, None)
-        self.days = np.array(dates, "datetime64[D]")
-        self.columns = {name: _encode(own, len(dates)) for name, own in cells.items()}
+    """Dates and names are at hand. Values take a pass through the articles, so they wait."""
+
+    def __init__(self, folder: Path, days: NDArray[np.datetime64]) -> None:
+        self._folder, self.days = folder, days
+        with database.connect(folder) as stored:
+            self.names = [
+                *(own for own in stored.column_names() if own != DATE_AS_WRITTEN),
+                ID_COLUMN,
+            ]
+
+    def column(self, name: str) -> Column:
+        return self._ids if name == ID_COLUMN else self._fields[name]
+
+    @cached_property
+    def _ids(self) -> Column:
+        with database.connect(self._folder) as stored:
+            return _encode(stored.ids()[: len(self.days)])
+
+    @cached_property
+    def _fields(self) -> dict[str, Column]:
+        with database.connect(self._folder) as stored:
+            rows = stored.fields(len(self.days))
+        return {name: _encode([row.get(name) for row in rows]) for name in self.names[:-1]}
 
     def within(self, since: str, until: str) -> Mask:
         """Both ISO days are included. With neither, so are the articles without a date."""
@@ -64,22 +78,22 @@ class Facets:
         """Any of the values that are given for a column, and that for every column."""
         by_column: defaultdict[str, Mask] = defaultdict(lambda: np.zeros(len(self.days), np.bool_))
         for name, value in conditions:
-            by_column[name] |= self.columns[name].matching(value) if name in self.columns else False
+            by_column[name] |= self.column(name).matching(value) if name in self.names else False
         return reduce(np.logical_and, by_column.values(), np.ones(len(self.days), np.bool_))
 
     def kinds(self) -> list[str]:
         """The columns that sort articles into a few kinds, the source first."""
         names = [
             name
-            for name, column in self.columns.items()
+            for name, column in self._fields.items()
             if len(column.values) <= min(_MAX_KINDS, int((column.codes >= 0).sum()) // 2)
         ]
-        source = find_field("source", self.columns)
+        source = find_field("source", self.names)
         return list(dict.fromkeys([source, *names] if source else names))
 
 
-def _encode(cells: dict[int, str], n_rows: int) -> Column:
-    code_of = {value: code for code, value in enumerate(dict.fromkeys(cells.values()))}
-    codes = np.full(n_rows, -1, np.int32)
-    codes[list(cells)] = [code_of[value] for value in cells.values()]
-    return Column(list(code_of), codes)
+def _encode(cells: Sequence[Any]) -> Column:
+    texts = [own.strip() if type(own) is str else as_text(own) for own in cells]
+    values = [*filter(None, dict.fromkeys(texts))]
+    code_of = {"": -1} | {value: code for code, value in enumerate(values)}
+    return Column(values, np.fromiter(map(code_of.get, texts), np.int32, len(texts)))

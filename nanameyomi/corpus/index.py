@@ -20,7 +20,7 @@ from language.vocabulary import Vocabulary
 from nanameyomi.corpus import checksums
 from nanameyomi.corpus.database import Build, Folders
 from nanameyomi.search.index import Part, Variants
-from nanameyomi.search.rewrites import Signatures
+from nanameyomi.search.rewrites import N_HASHES, Signatures
 from nanameyomi.search.substrings import Texts
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
@@ -32,6 +32,11 @@ class Rewrites:
     signatures: Signatures
     days: NDArray[np.datetime64]
     stories: NDArray[np.int32]  # the first row of each article's story
+
+
+NO_REWRITES = Rewrites(
+    np.empty((0, N_HASHES), np.uint16), np.empty(0, "datetime64[D]"), np.empty(0, np.int32)
+)
 
 
 @dataclass(frozen=True)
@@ -48,16 +53,37 @@ def analyzed_text(title: str, text: str) -> str:
     return f"{title}\n{text}"
 
 
-def save(index: Index, corpus: Path, previous: tuple[Index, Folders] | None) -> Folders:
-    names: dict[int, str] = {}  # of the folders that exist, by the identity of what they hold
-    if previous:
-        names = dict(zip(map(id, _members(previous[0])), previous[1].names(), strict=True))
-    for member in _members(index):
-        if id(member) not in names:
-            names[id(member)] = f"index-{secrets.token_hex(6)}"
-            _write(member, corpus / names[id(member)])
-    terms, rewrites, fitted, tree, *search = (names[id(member)] for member in _members(index))
-    return Folders(terms, rewrites, fitted, tree, tuple(search))
+class Writer:
+    """Gives each member of an index a folder, unless it has one from the previous build."""
+
+    def __init__(self, corpus: Path, previous: tuple[Index, Folders] | None) -> None:
+        self._corpus = corpus
+        named = zip(_members(previous[0]), previous[1].names(), strict=True) if previous else ()
+        # By identity. The member is held too, or another could come to have its id.
+        self._folders = {id(member): (member, name) for member, name in named}
+
+    def put_away(self, part: Part) -> Part:
+        """The same part, on disk and out of memory."""
+        name = self._write(part)
+        stored = _load_part(self._corpus / name)
+        self._folders[id(stored)] = stored, name
+        return stored
+
+    def save(self, index: Index) -> Folders:
+        for member in _members(index):
+            if id(member) not in self._folders:
+                self._folders[id(member)] = member, self._write(member)
+        terms, rewrites, fitted, tree, *search = (
+            self._folders[id(own)][1] for own in _members(index)
+        )
+        return Folders(terms, rewrites, fitted, tree, tuple(search))
+
+    def _write(self, member: object) -> str:
+        (folder := self._corpus / f"index-{secrets.token_hex(6)}").mkdir()
+        for name, array in _flatten(member).items():
+            np.save(folder / f"{name}.npy", array, allow_pickle=False)
+        checksums.seal(folder)
+        return folder.name
 
 
 def discard_unused(corpus: Path, used: Folders | None) -> None:
@@ -69,42 +95,42 @@ def discard_unused(corpus: Path, used: Folders | None) -> None:
 def load(corpus: Path, build: Build, *, thorough: bool = False) -> Index:
     """Raises OSError, EOFError or ValueError if a file is missing or has changed."""
 
-    def array(folder: str, name: str) -> NDArray[Any]:
-        # A plain view, as indexing a `memmap` is several times slower.
-        return np.asarray(np.load(corpus / folder / f"{name}.npy", "r", allow_pickle=False))
-
-    def arrays(kind: type[Arrays], folder: str, prefix: str = "") -> Arrays:
-        return kind(*(array(folder, prefix + field.name) for field in fields(kind)))
-
-    def sparse(name: str, n_columns: int) -> csr_array:
-        parts = tuple(array(folders.terms, f"{name}.{part}") for part in _SPARSE_PARTS)
-        return csr_array(parts, shape=(build.n_rows, n_columns))
-
-    def part(folder: str) -> Part:
-        postings, texts = arrays(Postings, folder, "postings."), arrays(Texts, folder, "texts.")
-        return Part(postings, texts, arrays(Variants, folder, "variants."))
-
     folders = build.folders
     for name in {*folders.names()}:
         checksums.verify(corpus / name, thorough=thorough)
-    vocabulary = arrays(Vocabulary, folders.terms, "vocabulary.")
+
+    def sparse(name: str, n_columns: int) -> csr_array:
+        parts = tuple(_array(corpus / folders.terms, f"{name}.{part}") for part in _SPARSE_PARTS)
+        return csr_array(parts, shape=(build.n_rows, n_columns))
+
+    vocabulary = _arrays(Vocabulary, corpus / folders.terms, "vocabulary.")
     boilerplate = sparse("boilerplate", len(vocabulary.repeats))
-    terms = TermCounts(sparse("counts", len(vocabulary)), vocabulary, boilerplate)
-    fitted, tree = arrays(Tree, folders.fitted), arrays(Tree, folders.tree)
-    rewrites = arrays(Rewrites, folders.rewrites)
-    return Index(terms, rewrites, tuple(map(part, folders.search)), fitted, tree)
+    return Index(
+        TermCounts(sparse("counts", len(vocabulary)), vocabulary, boilerplate),
+        _arrays(Rewrites, corpus / folders.rewrites),
+        tuple(_load_part(corpus / name) for name in folders.search),
+        _arrays(Tree, corpus / folders.fitted),
+        _arrays(Tree, corpus / folders.tree),
+    )
+
+
+def _load_part(folder: Path) -> Part:
+    postings, texts = _arrays(Postings, folder, "postings."), _arrays(Texts, folder, "texts.")
+    return Part(postings, texts, _arrays(Variants, folder, "variants."))
+
+
+def _arrays(kind: type[Arrays], folder: Path, prefix: str = "") -> Arrays:
+    return kind(*(_array(folder, prefix + field.name) for field in fields(kind)))
+
+
+def _array(folder: Path, name: str) -> NDArray[Any]:
+    # A plain view, as indexing a `memmap` is several times slower.
+    return np.asarray(np.load(folder / f"{name}.npy", "r", allow_pickle=False))
 
 
 def _members(index: Index) -> list[object]:
     """In the order of `Folders.names`."""
     return [index.terms, index.rewrites, index.fitted, index.tree, *index.search]
-
-
-def _write(member: object, folder: Path) -> None:
-    folder.mkdir()
-    for name, array in _flatten(member).items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
-    checksums.seal(folder)
 
 
 def _flatten(value: Any) -> dict[str, NDArray[Any]]:

@@ -8,7 +8,7 @@ from clustering import ROOT, Tree
 from language.vocabulary import Vocabulary
 
 N_KEYWORDS = 4
-_N_CANDIDATES = 20
+N_CANDIDATES = 20
 _NAME_PENALTY = 0.5
 # In the news, a newspaper or agency is far more often the source than the subject.
 _OUTLET_ENDINGS = ("新聞", "通信", "新報", "日報", "ニュース")
@@ -44,9 +44,9 @@ def name_branches(
 def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str]:
     """The best names first, each grown to the longest compound that it mostly stands in."""
     rule = tree.rule(branch)
-    terms = rule.terms[:_N_CANDIDATES]
+    terms = rule.terms[:N_CANDIDATES]
     # Sections are named for things rather than deeds (家電, not 発売), and for kinds of things.
-    merit = rule.merit[:_N_CANDIDATES] * (1 - vocabulary.verb_share[terms]) ** 2
+    merit = rule.merit[:N_CANDIDATES] * (1 - vocabulary.verb_share[terms]) ** 2
     if tree.parent(branch) == ROOT:
         merit *= 1 - _NAME_PENALTY * vocabulary.name_share[terms]
     words = [vocabulary[term] for term in terms]

@@ -110,8 +110,10 @@ def _changing(name: str) -> Iterator[Draft]:
     open_mended(name)
     with explained(), library.reserve(name):
         entry = library.get(name)
-        with database.connect(entry.folder) as stored:
-            draft = Draft(stored, entry.folder, entry.build)
+        with (
+            database.connect(entry.folder) as stored,
+            Draft(stored, entry.folder, entry.build) as draft,
+        ):
             if not draft.is_sound:
                 raise Damaged(entry)
             yield draft

@@ -63,7 +63,13 @@ def articles_in(
         if not (columns := _choose_columns(table, reading, receipt)):
             continue
         made_ids: Counter[str] = Counter()  # for each table, since daily files may overlap
-        for place, row in zip(map(table.place, table.numbers), table.rows, strict=True):
+        known = {*table.columns}
+        for number, row in table.entries():
+            if not known.issuperset(row):  # a key that the start of a long file did not have
+                late = named_columns([column for column in row if column not in known])
+                columns = {role: own or late[role] for role, own in columns.items()}
+                known.update(row)
+            place = table.place(number)
             if article := _make_article(row, columns, reading, made_ids, place, receipt):
                 yield place, article
 

@@ -11,8 +11,10 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.limits import Allowance, OverLimit, check_size
@@ -25,6 +27,8 @@ Stream = Any  # anything with `read`
 
 _ZIP_ENCRYPTED, _ZIP_UTF8_NAMES = 0x1, 0x800
 _CHUNK = 2**20
+# These are read as they are imported, once past a start from which their layout is judged.
+_OF_ROWS, START_MEGABYTES = (".csv", ".tsv", ".jsonl", ".ndjson"), 16
 # What systems leave beside users' files; `~$` is Office's lock on an open document.
 _LITTER = re.compile(r"(^|/)(\.[^./]|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)(/|$))")
 _ABOUT_THE_SET = re.compile(
@@ -37,25 +41,38 @@ def find_sources(
     files: Files, is_readable: Callable[[str], bool], receipt: Receipt
 ) -> Iterator[Source]:
     """The files among these paths whose suffix is readable, in order. Others go in the receipt."""
-    for name, path in files:
-        with _explained(name := _printable(name)):
-            is_folder = path.is_dir()
-            paths = _walk(path) if is_folder else [(name, path)]
-        for own_name, own in paths:
-            if is_folder and not own.is_file():
+    found = [own for name, path in files for own in _files_at(_printable(name), path, receipt)]
+    total, done = max(sum(size for _, _, size, _ in found), 1), 0
+    for name, path, size, is_member in found:
+        with _explained(name), path.open("rb") as file:
+            unpacker = _Unpacker(is_readable, receipt, Allowance(name, file))
+            receipt.share_read = partial(_share_read, file, done, total)
+            yield from unpacker.open(name, file, size, is_member=is_member)
+        done += size
+
+
+def _files_at(name: str, path: Path, receipt: Receipt) -> Iterator[tuple[str, Path, int, bool]]:
+    """Each with its size, and whether it is a member of a folder."""
+    with _explained(name):
+        if not path.is_dir():
+            yield name, path, path.stat().st_size, False
+            return
+        for own_name, own in _walk(path):
+            if own.is_file():
+                yield own_name, own, own.stat().st_size, True
+            else:
                 receipt.skip_file("not_a_file", file=own_name)
-                continue
-            with _explained(own_name), own.open("rb") as file:
-                unpacker = _Unpacker(is_readable, receipt, Allowance(own_name, file))
-                size = os.fstat(file.fileno()).st_size
-                yield from unpacker.open(own_name, file, size, is_member=is_folder)
+
+
+def _share_read(file: IO[bytes], n_before: int, total: int) -> float:
+    return 1 if file.closed or not file.seekable() else (n_before + file.tell()) / total
 
 
 def read_file(name: str, path: Path) -> str:
     """The text of one file of any name, which may be gzipped."""
     receipt = Receipt()
     for source in find_sources([(name, path)], lambda suffix: True, receipt):
-        return source.text(None)
+        return "".join(source.pieces(None))
     raise receipt.why_empty()
 
 
@@ -76,7 +93,8 @@ class _Unpacker:
             return self.receipt.skip_file("unsupported_file", file=name)
         if is_archive and depth == limits.MAX_NESTING:
             raise OverLimit("nested_too_deeply", file=name, limit=limits.MAX_NESTING)
-        if depth or not is_archive:
+        is_rows = suffix in _OF_ROWS
+        if not is_rows and (depth or not is_archive):
             check_size(name, size)
         if is_gzipped := name.lower().endswith((".gz", ".tgz")):
             stream = _Metered(gzip.GzipFile(fileobj=stream), self.allowance)
@@ -87,6 +105,10 @@ class _Unpacker:
             yield from self._unzip(name, seekable, prefix, depth + 1)
         elif is_archive:
             yield from self._untar(stream, prefix, depth + 1)
+        elif is_rows:
+            chunks = _chunks(name, stream)
+            start = [*islice(chunks, START_MEGABYTES)]
+            yield Source(name, b"".join(start), chunks if len(start) == START_MEGABYTES else None)
         else:
             yield Source(name, _read(name, stream))
 
@@ -138,6 +160,12 @@ class _Metered:
         data: bytes = self.stream.read(size)
         self.allowance.spend(n_bytes=len(data))
         return data
+
+
+def _chunks(name: str, stream: Stream) -> Iterator[bytes]:
+    with _explained(name):
+        while chunk := stream.read(_CHUNK):
+            yield chunk
 
 
 def _read(name: str, stream: Stream) -> bytes:

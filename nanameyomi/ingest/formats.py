@@ -1,6 +1,6 @@
 """Which reader takes which kind of file, and what becomes of a file that it cannot read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
 
 from nanameyomi.ingest.files import Files, find_sources
@@ -8,7 +8,7 @@ from nanameyomi.ingest.limits import OverLimit
 from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source, suffix_of
-from nanameyomi.ingest.tables import Table
+from nanameyomi.ingest.tables import Entry, Table
 from nanameyomi.messages import Problem
 
 # By name, since their libraries together take a second to import.
@@ -40,9 +40,17 @@ def read_tables(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Ta
             continue
         for table in tables or [Table(source.name)]:
             if table.rows:
+                receipt.n_parsed += len(table.rows)
+                table.later = _counted(table.later, receipt)
                 yield table
             elif len(receipt.skipped_rows) == n_skipped:
                 receipt.skip_file("no_rows", file=table.file)
+
+
+def _counted(entries: Iterable[Entry], receipt: Receipt) -> Iterator[Entry]:
+    for entry in entries:
+        receipt.n_parsed += 1
+        yield entry
 
 
 def _read(source: Source, reading: Reading, receipt: Receipt) -> list[Table]:

@@ -4,8 +4,9 @@ from typing import IO
 
 from nanameyomi.messages import Problem
 
-MAX_FILE_MEGABYTES = 2000  # a file is read into memory whole
+MAX_FILE_MEGABYTES = 2000  # of a kind that is read into memory whole
 MAX_UNPACKED_MEGABYTES = 10_000
+MAX_LINE_LENGTH = 100_000_000  # in the other kinds
 # Prose packs to a quarter or so. Beyond the free megabytes, a far higher ratio is a bomb.
 FREE_MEGABYTES, MAX_RATIO = 200, 100
 MAX_MEMBERS = 200_000

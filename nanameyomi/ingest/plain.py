@@ -1,5 +1,6 @@
 """Text and Markdown files, and the two public collections that come as text files."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -32,7 +33,7 @@ def read_text(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Ta
     elif (colophon := _COLOPHON.search(text)) and "青空文庫" in text[colophon.start() :]:
         yield _read_aozora(source.name, text[: colophon.start()].replace("\r\n", "\n"))
     elif has_tab_separated_header(text):
-        yield to_table(source.name, text, "\t", receipt)
+        yield to_table(source.name, io.StringIO(text, newline=""), "\t", receipt)
     else:
         yield document(source.name, text=text)
 

@@ -31,7 +31,7 @@ class Preview:
 
     def add(self, table: Table) -> None:
         self.files.append(table.file)
-        self.n_rows += len(table.rows)
+        self.n_rows += sum(1 for _ in table.entries())
         self.first_rows += [
             {column: as_text(row.get(column))[:_CELL_LENGTH] for column in table.columns}
             for row in table.rows[: _N_ROWS - len(self.first_rows)]

@@ -1,6 +1,7 @@
 """What became of each row and file of an import."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +18,13 @@ class Receipt:
     skipped_files: list[Message] = field(default_factory=list)  # and sheets
     notes: list[Message] = field(default_factory=list)  # on what was taken in
     outcome: list[Message] = field(default_factory=list)  # for the tree that took the articles in
+    n_parsed: int = 0  # rows, whether or not their turn has come
+    share_read: Callable[[], float] = lambda: 1  # of the files' bytes
     _n_notes: Counter[str] = field(default_factory=Counter)
+
+    def expected_rows(self) -> float:
+        """In all the files, to judge by those so far."""
+        return max(self.n_parsed, 1) / max(self.share_read(), 1e-6)
 
     def note(self, key: str, **details: Any) -> None:
         self._n_notes[key] += 1

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator
 from datetime import date, time
+from itertools import chain, islice
 from typing import Any
 
 from nanameyomi.ingest.columns import named_columns
@@ -13,7 +14,7 @@ from nanameyomi.ingest.limits import check_unpacked
 from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Table
+from nanameyomi.ingest.tables import Entry, Table, n_first_rows
 
 # NaN is what pandas writes for an empty cell.
 _JSON = json.JSONDecoder(parse_constant=lambda constant: None, strict=False)
@@ -21,34 +22,44 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 _MAX_WRAPPERS = 4
 _PARQUET_BATCH = 256
 
+Numbered = Iterator[tuple[int, Any]]
+
 
 def read_json(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
-    text, table = reading.text(source), Table(source.name)
-    is_laid_out = re.match(r"\s*(\[|\{\s*\n)", text)
-    values = [*(_documents if is_laid_out else _lines)(text, table, receipt)]
-    if len(values) == 1 and (listed := _listed_in(values[0][1])) is not None:
-        table.unit, values = "item", [*enumerate(listed, 1)]
-    for number, value in values:
-        for row in value if isinstance(value, list) else [value]:
-            if isinstance(row, dict):
-                table.add(number, row)
-            else:
-                receipt.skip("not_an_object", place=table.place(number))
+    table, lines = Table(source.name), reading.lines(source)
+    numbered = enumerate(lines, 1)
+    first = [*islice((own for own in numbered if own[1].strip()), 1)]
+    if first and re.match(r"\s*(\[|\{\s*$)", first[0][1]):
+        values = _documents("\n" * (first[0][0] - 1) + first[0][1] + "".join(lines), table, receipt)
+    else:
+        values = _lines(chain(first, numbered), table, receipt)
+    opening = [*islice(values, 2)]
+    if len(opening) == 1 and (listed := _listed_in(opening[0][1])) is not None:
+        table.unit, opening = "item", [*enumerate(listed, 1)]
+    table.take(_objects(chain(opening, values), table, receipt), n_first_rows(source))
     table.columns = [*{column: None for row in table.rows for column in row}]
     yield table
 
 
-def _lines(text: str, table: Table, receipt: Receipt) -> Iterator[tuple[int, Any]]:
-    # Not `splitlines`, which also splits at characters that may stand in a JSON string.
-    for line, part in enumerate(text.split("\n"), 1):
-        if part.strip():
+def _objects(values: Numbered, table: Table, receipt: Receipt) -> Iterator[Entry]:
+    for number, value in values:
+        for row in value if isinstance(value, list) else [value]:
+            if isinstance(row, dict):
+                yield number, row
+            else:
+                receipt.skip("not_an_object", place=table.place(number))
+
+
+def _lines(lines: Numbered, table: Table, receipt: Receipt) -> Numbered:
+    for number, line in lines:
+        if not line.isspace():
             try:
-                yield line, _JSON.decode(part.lstrip("\ufeff"))
+                yield number, _JSON.decode(line.lstrip("\ufeff"))
             except (RecursionError, ValueError) as error:
-                receipt.skip("broken_json", place=table.place(line), reason=_reason(error))
+                receipt.skip("broken_json", place=table.place(number), reason=_reason(error))
 
 
-def _documents(text: str, table: Table, receipt: Receipt) -> Iterator[tuple[int, Any]]:
+def _documents(text: str, table: Table, receipt: Receipt) -> Numbered:
     """Values over many lines, one after another as jq prints them. A broken one ends the file."""
     line, start, stop = 1, 0, 0
     while (space := _SPACE.match(text, stop)) and space.end() < len(text):

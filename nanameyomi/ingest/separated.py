@@ -3,19 +3,27 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from nanameyomi.ingest.columns import named_columns
 from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import HEAD_ROWS, Record, Table, count_roles, find_header, from_grid
+from nanameyomi.ingest.tables import (
+    HEAD_ROWS,
+    Record,
+    Table,
+    count_roles,
+    find_header,
+    from_grid,
+    n_first_rows,
+)
 
 _SEPARATORS = ",\t;|"
-_HEAD_LENGTH = 200_000
+_HEAD_LINES, _HEAD_LENGTH = 5000, 200_000
 
 csv.field_size_limit(2**31 - 1)
 
@@ -28,8 +36,7 @@ class _Row(NamedTuple):
 
 
 def read_separated(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
-    text = reading.text(source)
-    yield to_table(source.name, text, _find_separator(text), receipt)
+    yield to_table(source.name, reading.lines(source), None, receipt, n_first_rows(source))
 
 
 def has_tab_separated_header(text: str) -> bool:
@@ -39,53 +46,74 @@ def has_tab_separated_header(text: str) -> bool:
     return any(len(row) > 1 and named_columns(row)["text"] for row in _head(text, "\t")[:5])
 
 
-def to_table(file: str, text: str, separator: str, receipt: Receipt) -> Table:
+def to_table(
+    file: str,
+    lines: Iterator[str],
+    separator: str | None,
+    receipt: Receipt,
+    n_first: int | None = None,
+) -> Table:
+    first_lines = [*islice(lines, _HEAD_LINES)]
+    start = "".join(first_lines)
+    separator = separator or _find_separator(start)
     # Typed as "id, title, text": the spaces then belong to the separator.
     is_spaced = any(
         count_roles(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
-        for row in _head(text, separator)
+        for row in _head(start, separator)
     )
-    table, rows = Table(file), [*_rows(text, separator, is_spaced=is_spaced)]
-    return from_grid(table, [*_sound(rows, table, separator, receipt)], receipt)
+    table, rows = Table(file), _rows(chain(first_lines, lines), separator, is_spaced=is_spaced)
+    return from_grid(table, _sound(rows, table, separator, receipt), receipt, n_first)
 
 
-def _rows(text: str, separator: str, *, is_spaced: bool = False) -> Iterator[_Row]:
+def _rows(lines: Iterator[str], separator: str, *, is_spaced: bool = False) -> Iterator[_Row]:
     """Those that hold anything. After a broken one, reading goes on from its second line."""
-    lines, start = io.StringIO(text, newline="").readlines(), 0
-    while start < len(lines):
-        first, rest = start, map(lines.__getitem__, range(start, len(lines)))
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    number = 1
+    while True:
         # Unless it is strict, the reader lets a stray quote swallow the rows after it.
-        reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=is_spaced)
+        reader = csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=is_spaced)
         try:
             for cells in reader:
-                stop = first + reader.line_num
                 if any(cell.strip() for cell in cells):
-                    yield _Row(start + 1, cells, False, lines[start:stop])
-                start = stop
+                    yield _Row(number, cells, False, taken.copy())
+                number += len(taken)
+                taken.clear()
+            return
         except csv.Error:
-            cells = lines[start].rstrip("\r\n").split(separator)
-            yield _Row(start + 1, [re.sub('^"(.*)"$', r"\1", own) for own in cells], True, [])
-            start += 1
+            cells = taken[0].rstrip("\r\n").split(separator)
+            yield _Row(number, [re.sub('^"(.*)"$', r"\1", own) for own in cells], True, [])
+            again.extendleft(reversed(taken[1:]))
+            number += 1
+            taken.clear()
 
 
-def _sound(rows: list[_Row], table: Table, separator: str, receipt: Receipt) -> Iterator[Record]:
+def _sound(
+    rows: Iterator[_Row], table: Table, separator: str, receipt: Receipt
+) -> Iterator[Record]:
     """A broken row is taken as it stands if it and the next have all their cells."""
-    if not rows:
+    if not (first := [*islice(rows, HEAD_ROWS)]):
         return
-    header = find_header([row.cells for row in rows[:HEAD_ROWS]]) or 0
-    width, broken_line = len(rows[header].cells), 0
+    header = first[find_header([row.cells for row in first]) or 0]
+    width, broken_line = len(header.cells), 0
     # A comma in prose has a space after it, or stands in a number.
     between_cells = re.compile(re.escape(separator) + r"(?! |\d{3}\b(?![-/]))")
-    for number, row in enumerate(rows):
-        is_whole = all(len(own.cells) == width for own in rows[number : number + 2])
+    for row, following in pairwise(chain(first, rows, [header])):
         if len(row.lines) > 1 and _look_like_rows(row.lines, between_cells, width):
             last = row.line + len(row.lines) - 1
             receipt.note("rows_in_a_cell", place=table.place(row.line), last=last)
         if len(row.cells) == width:
             broken_line = 0
+        is_whole = len(row.cells) == len(following.cells) == width
         if broken_line:
             receipt.skip("rest_of_broken_row", place=table.place(row.line), line=broken_line)
-        elif row.is_broken and not is_whole and number > header:
+        elif row.is_broken and not is_whole and row.line > header.line:
             receipt.skip("broken_quote", place=table.place(broken_line := row.line))
         else:
             if row.is_broken:
@@ -100,7 +128,7 @@ def _look_like_rows(lines: list[str], between_cells: re.Pattern[str], width: int
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
-    rows = islice(_rows(text[:_HEAD_LENGTH], separator), HEAD_ROWS)
+    rows = islice(_rows(io.StringIO(text[:_HEAD_LENGTH], newline=""), separator), HEAD_ROWS)
     return [row.cells for row in rows if not row.is_broken]
 
 

@@ -1,16 +1,20 @@
 """Rows with named columns, which every kind of file is read into."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any
 
 from nanameyomi.ingest.columns import named_columns
 from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source
 from nanameyomi.messages import Message
 
 HEAD_ROWS = 30  # in which the header is looked for
 _DOCUMENT_COLUMNS = ("id", "title", "text", "date")
 
 Record = tuple[int, list[str]]  # where a row starts, and its cells
+Entry = tuple[int, dict[str, Any]]  # the same, by column
 
 
 @dataclass
@@ -20,6 +24,7 @@ class Table:
     columns: list[str] = field(default_factory=list)
     rows: list[dict[str, Any]] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)  # of each row, in that unit
+    later: Iterable[Entry] = ()  # a long file's other rows, not yet read
     has_fixed_roles: bool = False  # its format says which column is which
     is_aside: bool = False  # a sheet that is read only if it is asked for
 
@@ -35,6 +40,21 @@ class Table:
         self.rows.append(row)
         self.numbers.append(number)
 
+    def take(self, entries: Iterable[Entry], n_first: int | None) -> None:
+        """Adds so many rows now, or all, and leaves the others for `later`."""
+        self.later = iter(entries)
+        for entry in islice(self.later, n_first):
+            self.add(*entry)
+
+    def entries(self) -> Iterator[Entry]:
+        """All rows with their numbers. It can be done once."""
+        return chain(zip(self.numbers, self.rows, strict=True), self.later)
+
+
+def n_first_rows(source: Source) -> int | None:
+    """About as many as its start holds, or None if that is all of it."""
+    return None if source.rest is None else max(source.data.count(b"\n"), HEAD_ROWS)
+
 
 def documents(file: str, unit: str = "item") -> Table:
     """A table for articles whose parts the format names. A row may have further fields."""
@@ -48,33 +68,38 @@ def document(file: str, **parts: str) -> Table:
     return table
 
 
-def from_grid(table: Table, records: list[Record], receipt: Receipt) -> Table:
+def from_grid(
+    table: Table, records: Iterable[Record], receipt: Receipt, n_first: int | None = None
+) -> Table:
     """Fills the table from the rows that hold anything."""
-    if not records:
+    records = iter(records)
+    if not (first := [*islice(records, n_first)]):
         return table
-    header = find_header([cells for _, cells in records[:HEAD_ROWS]])
+    header = find_header([cells for _, cells in first[:HEAD_ROWS]])
     if header is None:
-        names, body = [""] * max(len(cells) for _, cells in records), records
+        names, body = [""] * max(len(cells) for _, cells in first), first
     else:
-        names, body = records[header][1], records[header + 1 :]
-        for number, _ in records[:header]:
+        names, body = first[header][1], first[header + 1 :]
+        for number, _ in first[:header]:
             receipt.note("above_header", place=table.place(number))
+    columns: dict[str, None] = {}
+    for place, written in enumerate(names, 1):
+        name = written.strip() or f"#{place}"
+        columns[f"{name} #{place}" if name in columns else name] = None
 
+    def entries() -> Iterator[Entry]:
+        for number, cells in chain(body, records):
+            if any(cell.strip() for cell in cells[len(names) :]):
+                sizes = {"n_cells": len(cells), "n_columns": len(names)}
+                receipt.skip("too_many_cells", place=table.place(number), **sizes)
+            elif cells != names:  # files joined end to end repeat their header
+                yield number, {name: own for name, own in zip(columns, cells, strict=False) if own}
+
+    table.take(entries(), n_first and len(body))
     # A column with neither name nor content is a spreadsheet's margin.
-    unnamed = {place for place, name in enumerate(names) if not name.strip()}
-    for _, cells in body:
-        unnamed -= {place for place in unnamed if place < len(cells) and cells[place].strip()}
-    columns: dict[str, int] = {}
-    for place in sorted({*range(len(names))} - unnamed):
-        name = names[place].strip() or f"#{place + 1}"
-        columns[f"{name} #{place + 1}" if name in columns else name] = place
-    table.columns = [*columns]
-    for number, cells in body:
-        if any(cell.strip() for cell in cells[len(names) :]):
-            sizes = {"n_cells": len(cells), "n_columns": len(names)}
-            receipt.skip("too_many_cells", place=table.place(number), **sizes)
-        elif cells != names:  # files joined end to end repeat their header
-            table.add(number, {name: cells[at] for name, at in columns.items() if at < len(cells)})
+    filled = {name for row in table.rows for name, own in row.items() if own.strip()}
+    named = zip(columns, names, strict=True)
+    table.columns = [name for name, written in named if written.strip() or name in filled]
     return table
 
 

@@ -66,14 +66,22 @@ def _read_as_given(files: Files, reading: Reading, receipt: Receipt) -> Iterator
 
 
 def _with_text_column(table: Table) -> Table:
-    if "sections" in table.columns:
-        column = named_columns(table.columns)["text"] or "text"
-        table.columns = list(dict.fromkeys([*table.columns, column]))
-        for row in table.rows:
-            if not row.get(column) and "sections" in row:
-                sections = _sections(row["sections"])
-                row[column] = join_sections(sections)[0] if sections else as_text(row["sections"])
-    return table
+    if "sections" not in table.columns:
+        return table
+    column = named_columns(table.columns)["text"] or "text"
+
+    def with_text(row: dict[str, Any]) -> dict[str, Any]:
+        if row.get(column) or "sections" not in row:
+            return row
+        sections = _sections(row["sections"])
+        return row | {column: join_sections(sections)[0] if sections else as_text(row["sections"])}
+
+    return replace(
+        table,
+        columns=[*dict.fromkeys([*table.columns, column])],
+        rows=[*map(with_text, table.rows)],
+        later=((number, with_text(row)) for number, row in table.later),
+    )
 
 
 def _sections(value: Any) -> list[list[str]] | None:

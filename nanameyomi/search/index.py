@@ -1,4 +1,4 @@
-"""The search index: a large part from the last analysis, and a small one for articles since."""
+"""The search index: parts that each cover a run of rows, and are made one at a time."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -53,6 +53,10 @@ class PartBuilder:
             self._units.append(earlier.texts.unpadded())
             keys, spellings = earlier.variants.keys, earlier.variants.spellings
             self._variants.update(zip(keys.tolist(), spellings.tolist(), strict=True))
+
+    def __len__(self) -> int:
+        """In characters."""
+        return sum(map(len, self._units))
 
     def add(self, batch: Batch) -> None:
         self._postings.append(batch.postings)

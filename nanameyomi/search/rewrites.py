@@ -7,14 +7,10 @@ import re
 import zlib
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-
-from language.tally import Tally
-from nanameyomi.search.substrings import Texts
 
 Signatures = NDArray[np.uint16]  # articles by hash functions
 
@@ -29,47 +25,44 @@ _SUBJECT_COUNT = _MIN_OWN_NUMBERS = 3
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _BAND = 3
 _ROW_BITS = np.uint64(2**26 - 1)
-_PAIRS_AT_ONCE = 60_000  # what fits the processor's cache
+_PAIRS_AT_ONCE = 60_000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 # Odd, and worked out rather than drawn, since stored signatures depend on them.
 _MULTIPLIERS = np.array([pow(0x2C9277B5, n + 1, 2**32) for n in range(N_HASHES)], np.uint32)
 
 
-def sign(tally: Tally, texts: Texts) -> Signatures:
-    """For the tally's articles, which are the last of `texts`."""
-    is_word = (tally.parts[:, 0] == 0)[tally.sequence]
-    offsets = np.append(0, np.cumsum(is_word, dtype=np.int32))[tally.sequence_offsets]
-    keys = (tally.keys * _MIX >> np.uint64(32)).astype(np.uint32)[tally.sequence[is_word]]
-    # A text's first word pairs with nothing.
-    before = np.roll(keys, 1)
-    before[offsets[:-1][np.diff(offsets) > 0]] = 0
-    pairs = keys ^ before * _MULTIPLIERS[0]
+class Signer:
+    """Takes the words of successive articles, from a first row on."""
 
-    signatures = np.empty((len(offsets) - 1, N_HASHES), np.uint16)
-    filled = np.flatnonzero(np.diff(offsets))
-    starts = np.append(offsets[filled], len(pairs))
-    edges = np.flatnonzero(np.diff(starts[:-1] // _PAIRS_AT_ONCE, prepend=-1))
-    for first, last in pairwise([*edges, len(filled)]):
-        own, own_starts = pairs[starts[first] : starts[last]], starts[first:last] - starts[first]
-        least = [np.minimum.reduceat(own * factor, own_starts) for factor in _MULTIPLIERS]
-        signatures[filled[first:last]] = np.transpose(least)  # their low bits
+    def __init__(self, earlier: Signatures, n_more: int, text: Callable[[int], str]) -> None:
+        self.signatures: Signatures = np.empty((len(earlier) + n_more, N_HASHES), np.uint16)
+        self.signatures[: len(earlier)] = earlier
+        self._next_row, self._text = len(earlier), text
 
-    first_row = len(texts.ends) - len(signatures)
-    for row in np.flatnonzero(np.diff(offsets) < _MIN_PAIRS).tolist():
-        digest = zlib.crc32(texts[first_row + row].encode())
-        signatures[row] = np.uint32(digest) * _MULTIPLIERS >> 16
-    return signatures
+    def add(self, words: NDArray[np.uint64], offsets: NDArray[np.intp]) -> None:
+        keys, sizes = (words * _MIX >> np.uint64(32)).astype(np.uint32), np.diff(offsets)
+        filled = np.flatnonzero(sizes)
+        before = np.roll(keys, 1)
+        before[offsets[filled]] = 0  # a text's first word pairs with nothing
+        pairs = keys ^ before * _MULTIPLIERS[0]
+        least = [np.minimum.reduceat(pairs * factor, offsets[filled]) for factor in _MULTIPLIERS]
+        self.signatures[self._next_row + filled] = np.transpose(least)  # their low bits
+        for row in (self._next_row + np.flatnonzero(sizes < _MIN_PAIRS)).tolist():
+            digest = zlib.crc32(self._text(row).encode())
+            self.signatures[row] = np.uint32(digest) * _MULTIPLIERS >> 16
+        self._next_row += len(sizes)
 
 
 def find_stories(
+    known: NDArray[np.int32],
     signatures: Signatures,
     days: NDArray[np.datetime64],
     counts: csr_array,
     text: Callable[[int], str],
 ) -> NDArray[np.int32]:
-    """For each article, the first row of its story. Adding articles never parts earlier ones."""
-    later, earlier = _candidates(signatures)
-    stories = np.arange(len(signatures), dtype=np.int32)
+    """For each article, the first row of its story. That is `known` for the first articles."""
+    later, earlier = _candidates(signatures, len(known))
+    stories = np.append(known, np.arange(len(known), len(signatures), dtype=np.int32))
     numbers = cache(lambda row: frozenset(_NUMBER.findall(text(row))))
     for first in range(0, len(later), _PAIRS_AT_ONCE):
         one, other = later[first : first + _PAIRS_AT_ONCE], earlier[first : first + _PAIRS_AT_ONCE]
@@ -99,17 +92,21 @@ def _differ_in_figures(numbers: frozenset[str], others: frozenset[str]) -> bool:
     return min(len(numbers), len(others)) - n_shared >= max(_MIN_OWN_NUMBERS, n_shared + 1)
 
 
-def _candidates(signatures: Signatures) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Rows that agree on a whole band: each with the first that does and the one before it."""
-    rows = np.arange(len(signatures), dtype=np.uint64)
+def _candidates(
+    signatures: Signatures, first_new: int
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """New rows that agree on a whole band: each with the first that does and the one before it."""
     found = []
-    for band in np.ascontiguousarray(signatures.T).reshape(-1, _BAND, len(rows)):
+    for band in np.split(signatures, N_HASHES // _BAND, axis=1):
+        is_met = np.zeros(2**16, np.bool_)
+        is_met[band[first_new:, 0]] = True
+        rows = np.flatnonzero(is_met.take(band[:, 0])).astype(np.uint64)
         mixed = np.zeros(len(rows), np.uint64)
-        for values in band:
+        for values in (band[rows] if first_new else band.copy()).T:
             mixed = (mixed + values) * _MIX
         packed = np.sort(mixed & ~_ROW_BITS | rows)
         bucket, row = packed & ~_ROW_BITS, packed & _ROW_BITS
-        place = np.flatnonzero(bucket[1:] == bucket[:-1]) + 1
+        place = np.flatnonzero((bucket[1:] == bucket[:-1]) & (row[1:] >= first_new)) + 1
         later = row[place] << np.uint64(32)
         found += [later | row[place - 1], later | row[bucket.searchsorted(bucket[place])]]
     pairs = np.unique(np.concatenate(found))

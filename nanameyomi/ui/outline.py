@@ -1,11 +1,18 @@
 """The tree pane's rows, and the current branch's rule."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from clustering import ROOT
+from language.strings import to_text
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.naming import N_CANDIDATES
+from nanameyomi.search.substrings import simplify
 from nanameyomi.ui.labels import Labels, page_of
 
 BRANCHES_PER_PAGE = 100
@@ -43,12 +50,25 @@ def find_branches(labels: Labels, query: str) -> list[Row]:
         keywords = _fold(" ".join([corpus.given_names.get(node, ""), *corpus.keywords(node)]))
         return all(word in keywords for word in words)
 
-    found = islice(filter(holds_query, filter(labels.size, range(1, len(corpus.tree)))), MAX_FOUND)
+    found = islice(filter(holds_query, filter(labels.size, _may_hold(corpus, words[0]))), MAX_FOUND)
     return [
         make_row(node, 1)
         | {"opens": False, "under": " › ".join(map(labels.name, corpus.tree.path(node)[1:-1]))}
         for node in found
     ]
+
+
+def _may_hold(corpus: Corpus, word: str) -> list[int]:
+    """Naming every branch of a large tree would take seconds, so the rules are asked first."""
+    tree, vocabulary = corpus.tree, corpus.terms.vocabulary
+    every_term = simplify(to_text(vocabulary.characters))
+    starts = [found.start() for found in re.finditer(re.escape(simplify(word)), every_term)]
+    has_it = np.zeros(len(vocabulary), np.bool_)
+    has_it[np.searchsorted(vocabulary.character_offsets, starts, "right") - 1] = True
+    places = np.flatnonzero(has_it[tree.rule_terms])
+    nodes = np.searchsorted(tree.rule_offsets, places, "right") - 1
+    nodes = nodes[places - tree.rule_offsets[nodes] < N_CANDIDATES]
+    return sorted({*nodes.tolist(), *corpus.given_names})
 
 
 def describe_rule(labels: Labels, node: int) -> dict[str, Any]:

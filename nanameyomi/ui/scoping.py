@@ -57,8 +57,8 @@ def filter_choices(labels: Labels) -> dict[str, Any]:
         "days": text("dated", first=days[0], last=days[-1]) if len(days) else text("undated"),
         "has_days": len(days) > 0,
         "columns": [
-            (name, facets.columns[name].make_up(rows)[:_MAX_SUGGESTIONS] if name in few else [])
-            for name in dict.fromkeys([*few, *facets.columns])
+            (name, facets.column(name).make_up(rows)[:_MAX_SUGGESTIONS] if name in few else [])
+            for name in dict.fromkeys([*few, *facets.names])
         ],
     }
 

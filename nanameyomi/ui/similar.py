@@ -39,7 +39,7 @@ def show_similar(entries: list[Entry], text: Text) -> None:
         article, row = _choose_article(corpus, text)
     labels = Labels(select(corpus, Scope(), current_visit().load_marks(entry)), text)
     views = ["similar"] + ["examples"] * bool(
-        find_field("translation", corpus.contents.facets.columns)
+        find_field("translation", corpus.contents.facets.names)
     )
     with page:
         view = views[0] if len(views) == 1 else _switch("similar_view", views, text)

@@ -100,7 +100,7 @@ def _make_up(labels: Labels, rows: NDArray[np.int64], column: str) -> dict[str, 
     if not (kinds := facets.kinds()):
         return None
     column = column if column in kinds else kinds[0]
-    counts = facets.columns[column].make_up(rows)[:_N_VALUES]
+    counts = facets.column(column).make_up(rows)[:_N_VALUES]
     bars = [(value, n, {COLUMN_PREFIX + column: value}) for value, n in counts]
     if n_other := len(rows) - sum(n for _, n in counts):
         bars.append((labels.text("rest"), n_other, {}))

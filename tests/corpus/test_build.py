@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from language import batches
 from nanameyomi.corpus import database, draft, library
 from nanameyomi.corpus.build import import_files, rebuild
 from nanameyomi.corpus.corpus import Corpus
@@ -83,13 +84,18 @@ def test_progress_only_moves_forward(large_file):
     assert (shares[0], round(shares[-1])) == (0, 1)
 
 
-def test_texts_that_the_workers_get_early_are_counted_once(sample_rows, write_jsonl, monkeypatch):
-    path = write_jsonl(sample_rows)
-    add(path, "whole")
-    monkeypatch.setattr(draft, "HEAD_START", 5000)
+def test_small_batches_and_parts_give_the_same_index(sample_rows, write_jsonl, monkeypatch):
+    footed = [row | {"text": row["text"] + "\n売れ筋の通販はこちら"} for row in sample_rows]
+    add(path := write_jsonl(footed), "whole")
+    monkeypatch.setattr(batches, "CHARACTERS_PER_BATCH", 3000)
+    monkeypatch.setattr(batches, "_MAX_WORKERS", 1)
+    monkeypatch.setattr(draft, "PART_LENGTH", 10_000)
     add(path, "parted")
-    whole, parted = (Corpus.open(library.get(own)).terms.counts for own in ("whole", "parted"))
-    assert whole.shape == parted.shape and (whole != parted).nnz == 0
+    whole, parted = (Corpus.open(library.get(own)).contents for own in ("whole", "parted"))
+    assert len(parted.index.parts) > 3
+    assert (whole.terms.counts != parted.terms.counts).nnz == 0
+    assert whole.stories.tolist() == parted.stories.tolist()
+    assert whole.search('県 "を受け"').scores == pytest.approx(parted.search('県 "を受け"').scores)
 
 
 def test_rebuilding_changes_the_tree_and_keeps_no_pile_of_indexes(build):

@@ -29,6 +29,10 @@ def sparse(path):
         file.truncate(limits.MAX_FILE_MEGABYTES * 10**6 + 1)
 
 
+def endless_line(path):
+    path.write_bytes(b"text\nNews.\n" + b"a" * (limits.MAX_LINE_LENGTH + 2**21))
+
+
 def gzip_bomb(path):
     path.write_bytes(gzip.compress(bytes(10**7)) * 2000)  # 20 GB
 
@@ -71,8 +75,9 @@ def far_cell(path):
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        ("a.csv", sparse, "more than 2,000 MB"),
-        ("a.csv.gz", gzip_bomb, "times its size"),
+        ("a.json", sparse, "more than 2,000 MB"),
+        ("a.txt.gz", gzip_bomb, "times its size"),
+        ("a.csv", endless_line, "a line of more than"),
         ("a.zip", zip_bomb, "times its size"),
         ("a.docx", zip_bomb, "times its size"),
         ("a.tar.gz", tar_bomb, "times its size"),
@@ -109,5 +114,5 @@ def test_a_file_that_unpacks_slowly_past_the_limit_is_refused(read, monkeypatch)
 def test_each_limit_is_in_the_manual():
     table = (SITE / "docs" / "files.md").read_text(encoding="utf-8").partition("## Limits")[2]
     figures = [value for name, value in vars(limits).items() if name.isupper() and name != "IO"]
-    assert len(figures) == 8
+    assert len(figures) == 9
     assert [own for own in figures if f" {own:,} " not in table] == []

@@ -8,7 +8,7 @@ import pytest
 
 from nanameyomi.corpus import database, library
 from nanameyomi.corpus.build import import_files
-from nanameyomi.ingest import Article
+from nanameyomi.ingest import Article, files
 from nanameyomi.messages import Problem
 from tests.ingest.test_documents import AOZORA, FEEDS, PAGE
 from tests.ingest.test_reading import SAME_ARTICLES
@@ -51,6 +51,20 @@ def test_any_articles_survive_the_format(read, receipt, name):
         rows = random_rows(random.Random(seed))
         assert read(name, WRITERS[name](rows)) == [Article(*row, {}) for row in rows]
     assert receipt.skipped_rows == receipt.skipped_files == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_a_file_that_is_read_in_pieces_gives_the_same(read, monkeypatch, name, encoding):
+    monkeypatch.setattr(files, "_CHUNK", 101)
+    rows = random_rows(random.Random(0), [*'港の灯台 ,"\n']) * 3
+    for row in rows[:39]:
+        row[3] = None  # so JSON's key comes late
+    content = WRITERS[name](rows).replace(', "date": null', "").encode(encoding)
+    assert read(name, content) == [Article(*row, {}) for row in rows]
+    if encoding != "cp932":
+        with pytest.raises(Problem, match="does not stay so"):
+            read(name, content + b"\xff")
 
 
 def test_a_stray_quote_never_costs_a_row_unnoticed(read, receipt):
