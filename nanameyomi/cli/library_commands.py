@@ -28,7 +28,7 @@ def bin_(restore: str | None, empty: bool, as_json: bool) -> None:
     if restore is not None and empty:
         raise click.UsageError("Restore or empty, not both.")
     if empty:
-        bin.empty()
+        bin.empty(bin.entries())
     elif restore is not None:
         found = [own for own in bin.entries() if library.clean_name(restore) in (own.id, own.name)]
         if len(found) != 1:

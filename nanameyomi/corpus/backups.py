@@ -37,12 +37,12 @@ def write(name: str, file: IO[bytes]) -> None:
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         entry = library.get(name)
+        marks.load(entry.folder, entry.build.n_rows)  # or it would replace a good backup
         archive.writestr(_LABEL, json.dumps({"format": FORMAT_VERSION, "id": entry.id}))
         scratch.mkdir()
         for own in _DATABASES:
-            if (entry.folder / own).exists():
-                database.copy(entry.folder / own, scratch / own)
-                archive.write(scratch / own, own)
+            database.copy(entry.folder / own, scratch / own)
+            archive.write(scratch / own, own)
         for folder in sorted({*entry.build.folders.names()}):
             for path in sorted(entry.folder.glob(f"{folder}/*")):
                 archive.write(path, f"{folder}/{path.name}")

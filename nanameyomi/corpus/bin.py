@@ -31,9 +31,10 @@ def restore(entry: Entry) -> str:
     return name
 
 
-def empty() -> None:
+def empty(listed: list[Entry]) -> None:
+    """Only those that the user was shown."""
     check_writable()
     # Each leaves the bin in one step, so that a kill leaves no half of one to restore.
-    for folder in data_folder("bin").iterdir():
+    for folder in (own.folder for own in listed if own.folder.exists()):
         folder.rename(library.free_folder("emptying"))
     shutil.rmtree(data_folder("emptying"))

@@ -11,7 +11,7 @@ FILE_NAME = "checksums.json"
 def seal(folder: Path) -> None:
     """Records the files, and has them on disk before anything points to them."""
     files = [path for path in folder.iterdir() if path.name != FILE_NAME]
-    stamps = {path.name: [_stamp(path), _checksum(path)] for path in files}
+    stamps = {path.name: [stamp(path), _checksum(path)] for path in files}
     (folder / FILE_NAME).write_text(json.dumps(stamps), encoding="ascii")
     for path in [*files, folder / FILE_NAME]:
         with path.open("r+b") as file:
@@ -20,13 +20,13 @@ def seal(folder: Path) -> None:
 
 def verify(folder: Path, *, thorough: bool = False) -> None:
     """Raises OSError or ValueError. Unless `thorough`, it reads only files that were touched."""
-    for name, (stamp, checksum) in json.loads((folder / FILE_NAME).read_bytes()).items():
+    for name, (recorded, checksum) in json.loads((folder / FILE_NAME).read_bytes()).items():
         path = folder / Path(name).name
-        if (thorough or _stamp(path) != stamp) and _checksum(path) != checksum:
+        if (thorough or stamp(path) != recorded) and _checksum(path) != checksum:
             raise ValueError(f"{path} has changed.")
 
 
-def _stamp(path: Path) -> list[int]:
+def stamp(path: Path) -> list[int]:
     status = path.stat()
     return [status.st_size, status.st_mtime_ns]
 

@@ -28,7 +28,7 @@ class Contents:
         self.glossary = Glossary(stored.terms.vocabulary, build.edits)
         counts = self.glossary.apply(stored.terms.counts, self.index.whole_occurrences)
         self.terms = stored.terms._replace(counts=counts)
-        self.stories = stored.rewrites.stories
+        self.stories = np.array(stored.rewrites.stories)  # in memory, as marking must never fail
         self._days = stored.rewrites.days
         self.is_present = np.zeros(build.n_rows, np.bool_)
         self.is_present[stored.tree.order] = True

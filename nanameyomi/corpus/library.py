@@ -57,7 +57,7 @@ def list_corpora(place: str = "corpora") -> Listing:
         except (sqlite3.Error, KeyError, TypeError, ValueError) as error:
             if file.exists():  # or it has just been deleted
                 unreadable[str(file)] = Problem(
-                    "unreadable_file", file=str(file), reason=str(error)
+                    "damaged_corpus", file=str(file), reason=str(error)
                 )
     return Listing(
         sorted(entries, key=lambda entry: entry.build.finished, reverse=True), unreadable
@@ -75,6 +75,14 @@ def get(name: str) -> Entry:
     if entry := find(name):
         return entry
     raise Problem("no_such_corpus", name=name)
+
+
+def name_now(entry: Entry) -> str:
+    """For a page that was drawn a while ago: another corpus may since have taken its name."""
+    for own in list_corpora().entries:
+        if own.id == entry.id:
+            return own.name
+    raise Problem("corpus_left", name=entry.name)
 
 
 def check_free(name: str) -> None:

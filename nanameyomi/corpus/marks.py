@@ -114,10 +114,11 @@ def set_note(folder: Path, row: int, note: str, seen: str = "") -> None:
     """It replaces what the writer had `seen`, and what someone else has written since stays."""
 
     def merged(stored: str) -> str:
-        if seen.strip() and seen in stored:
-            before, _, after = stored.rpartition(seen)
-            return before + note + after if (before + note + after).strip() else ""
-        return "\n".join(own for own in dict.fromkeys([stored, note]) if own.strip())
+        # In whole lines, or a word of one note would be taken for the other.
+        before, found, after = f"\n{stored}\n".rpartition(f"\n{seen}\n")
+        is_seen = bool(found and seen.strip())
+        parts = [before[1:], note, after[:-1]] if is_seen else [*dict.fromkeys([stored, note])]
+        return "\n".join(own for own in parts if own.strip())
 
     _change(folder, row, "note", merged)
 

@@ -64,7 +64,7 @@ def rename_branch(corpus: Corpus, node: int, new_name: str) -> Edit:
         raise Problem("branch_name_taken", name=new_name)
     anchor = anchor_of(corpus.tree, corpus.entry.build, node)
     edit = Edit("rename", (new_name, corpus.label(node) or ""), anchor)
-    with _changing(corpus.entry.name) as draft:
+    with _changing(library.name_now(corpus.entry)) as draft:
         _set_edits(draft, (*draft.edits, edit))
     return edit
 

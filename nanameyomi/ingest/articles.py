@@ -15,6 +15,7 @@ from nanameyomi.ingest.columns import (
     columns_for,
     find_field,
     guess_columns,
+    is_prose,
     named_columns,
 )
 from nanameyomi.ingest.dates import needs_order, parse_date, time_of_day
@@ -83,7 +84,7 @@ def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns
     if table.has_fixed_roles:
         return named_columns(table.columns)
     chosen = own or reading.columns.get(EVERY_LAYOUT, {})
-    listed = ", ".join(f'"{column}"' for column in table.columns)
+    listed = ", ".join(f'"{column}"' for column in table.columns[:30])
     for column in chosen.values():
         if column and column not in table.columns:
             raise Problem("no_such_column", file=table.file, column=column, columns=listed)
@@ -91,16 +92,25 @@ def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns
     columns = guess_columns(free, table.rows) | chosen
     is_headlines = columns["title"] and not {*free} - {*columns.values()}
     if "text" not in chosen and not (columns["text"] or is_headlines):
-        raise Problem("no_text_column", file=table.file, columns=listed)
+        if any(is_prose(own) for row in table.rows[:100] for own in row.values()):
+            raise Problem("no_text_column", file=table.file, columns=listed)
+        receipt.skip_file("no_rows", file=table.file)
+        return None
+    _tell_guesses(
+        {role: own for role, own in columns.items() if role not in chosen}, free, table, receipt
+    )
+    return columns
+
+
+def _tell_guesses(guessed: Columns, free: list[str], table: Table, receipt: Receipt) -> None:
     for role in ("text", "date"):
-        if role not in chosen and (column := columns[role]):
-            if not (named := columns_for(role, free)):
+        if column := guessed.get(role):
+            if column not in (named := columns_for(role, free)):
                 receipt.note(f"guessed_{role}_column", file=table.file, column=column)
             elif len(named) > 1:
                 receipt.note(
                     f"several_{role}_columns", file=table.file, column=column, other=named[1]
                 )
-    return columns
 
 
 def _make_article(
@@ -112,7 +122,6 @@ def _make_article(
     receipt: Receipt,
 ) -> Article | None:
     if _has_surrogate(row):
-        receipt.note("broken_character", place=place)
         row = json.loads(_SURROGATE.sub("\ufffd", json.dumps(row, ensure_ascii=False)))
     cell = {role: as_text(row.get(column) if column else None) for role, column in columns.items()}
     if not (cell["text"].strip() or cell["title"].strip()):
@@ -121,6 +130,8 @@ def _make_article(
     if len(cell["text"]) + len(cell["title"]) > limits.MAX_ARTICLE_LENGTH:
         receipt.skip("article_too_long", place=place, limit=limits.MAX_ARTICLE_LENGTH)
         return None
+
+    _note_flaws(cell["title"], cell["text"], place, receipt, expects_text=bool(columns["text"]))
 
     # An unused column must not pass for the field whose name it has.
     fields = {
@@ -144,6 +155,17 @@ def _make_article(
         made_ids[digest] += 1
         identifier = digest if made_ids[digest] == 1 else f"{digest}-{made_ids[digest]}"
     return Article(identifier, cell["title"], cell["text"], date, fields)
+
+
+def _note_flaws(
+    title: str, text: str, place: Message, receipt: Receipt, *, expects_text: bool
+) -> None:
+    if "\ufffd" in title or "\ufffd" in text:
+        receipt.note("broken_character", place=place)
+    if expects_text and not text:
+        receipt.note("no_text", place=place)
+    if "</p>" in text:
+        receipt.note("looks_like_html", place=place)
 
 
 def as_text(value: Any) -> str:

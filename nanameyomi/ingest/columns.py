@@ -11,7 +11,8 @@ from nanameyomi.ingest.dates import parse_date
 # For each role, the likeliest name first.
 _NAMES = {
     "text": """
-        text 本文 記事本文 body articlebody articletext bodytext fulltext content contents 内容
+        text 本文 記事本文 記事全文 全文 本文テキスト
+        body articlebody articletext bodytext fulltext content contents 内容
         postcontent 記事内容 テキスト 原稿 文章 article 記事 story
     """,
     "title": """
@@ -36,6 +37,8 @@ _FIELD_NAMES = {
     "url": "url link リンク 記事url permalink",
     "translation": "translation 翻訳 訳文 対訳 英訳 和訳",
 }
+# These may as well head a kind, a summary or a number, so a far longer column beats them.
+_VAGUE_NAMES = ("内容", "記事", "原稿", "article", "story", "contents")
 _NAME_LISTS = {role: names.split() for role, names in _NAMES.items()}
 ROLES = tuple(_NAMES)
 
@@ -69,17 +72,22 @@ def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Col
         free = (column for column in columns if column not in guess.values())
         dated = [own for own in free if _are_dates([row[own] for row in sample if row.get(own)])]
         guess["date"] = dated[0] if len(dated) == 1 else None
-    if guess["text"] is None:
+    if guess["text"] is None or is_vague(guess["text"]):
+        others = (guess["id"], guess["date"], find_field("translation", columns))
         length = {
-            column: sum(len(row[column]) for row in sample if _is_prose(row.get(column)))
+            column: sum(len(row[column]) for row in sample if is_prose(row.get(column)))
             for column in columns
-            if column not in (guess["id"], guess["date"])
+            if column not in others
         }
-        longest, *others = sorted(length, key=length.__getitem__, reverse=True) or [""]
-        runner_up = length[others[0]] if others else 0
+        longest, *shorter = sorted(length, key=length.__getitem__, reverse=True) or [""]
+        runner_up = length[shorter[0]] if shorter else 0
         if longest != guess["title"] and length.get(longest, 0) > 2 * runner_up:
             guess["text"] = longest
     return guess
+
+
+def is_vague(column: str) -> bool:
+    return _key(column) in _VAGUE_NAMES
 
 
 def _are_dates(values: list[Any]) -> bool:
@@ -101,5 +109,5 @@ def _key(column: str) -> str:
     ).casefold()
 
 
-def _is_prose(value: object) -> bool:
+def is_prose(value: object) -> bool:
     return isinstance(value, str) and not re.fullmatch(r"https?://\S*|[\d\W]*", value)

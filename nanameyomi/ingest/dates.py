@@ -18,14 +18,14 @@ _YEAR_FIRST = re.compile(
     rf"(?:(?P<era>{'|'.join(_ERAS)})\.?\s*(?P<era_year>元|\d\d?)|(?P<year>\d{{4}}))"
     r"\s*[-/.年]\s*(?P<month>\d\d?)\s*[-/.月]\s*(?P<day>\d\d?)(?!\d)"
 )
-_COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:T?\d{4,6}\S*)?")
+_COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:T?\d{4,6}\S*|\.0| .*)?")
 _COMPACT_ERA = re.compile(r"([MTSHR]\d\d)(\d\d)(\d\d)")
 _UNORDERED = re.compile(r"(\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)")
 # A label before it, and an aside in it: 配信：2024（令和6）年1月5日（金）.
-_AROUND = re.compile(r"^[^\d:]{1,8}:\s*|^西暦|\([^()]*\)")
+_AROUND = re.compile(r"^[^\d:]{1,8}:\s*|^(?:西暦|掲載|配信|公開|更新|[(【\[])\s*|\([^()]*\)")
 _KANJI_NUMBER = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
-_UNIX_TIME = re.compile(r"(1[0-8]\d{8})(?:000)?")
+_UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[3-9]\d{8})(?:000)?")
 _EXCEL_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _DASHES = str.maketrans("‐‑–—−ー", "------")

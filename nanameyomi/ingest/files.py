@@ -31,6 +31,7 @@ _CHUNK = 2**20
 _OF_ROWS, START_MEGABYTES = (".csv", ".tsv", ".jsonl", ".ndjson"), 16
 # What systems leave beside users' files; `~$` is Office's lock on an open document.
 _LITTER = re.compile(r"(^|/)(\.[^./]|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)(/|$))")
+_OF_A_SAVED_PAGE = re.compile(r"[_.]files/([^./]+|f(\(\d+\))?\.txt|saved_resource[^/]*)$")
 _ABOUT_THE_SET = re.compile(
     r"(^|/)(readme|licen[cs]e|copying|changes|changelog)([-_.][a-z]{2})?(\.txt|\.md|\.html)?$",
     re.IGNORECASE,
@@ -72,7 +73,7 @@ def read_file(name: str, path: Path) -> str:
     """The text of one file of any name, which may be gzipped."""
     receipt = Receipt()
     for source in find_sources([(name, path)], lambda suffix: True, receipt):
-        return "".join(source.pieces(None))
+        return source.text(None)
     raise receipt.why_empty()
 
 
@@ -88,6 +89,8 @@ class _Unpacker:
         suffix = suffix_of(name)
         if is_member and _ABOUT_THE_SET.search(name):
             return self.receipt.skip_file("about_the_set", file=name)
+        if _OF_A_SAVED_PAGE.search(name):
+            return self.receipt.skip_file("of_a_saved_page", file=name)
         is_archive = suffix in (".zip", ".tar", ".tgz")
         if not (is_archive or self.is_readable(suffix)):
             return self.receipt.skip_file("unsupported_file", file=name)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from nanameyomi.ingest.columns import named_columns
 from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.separated import has_tab_separated_header, to_table
@@ -73,11 +74,18 @@ def read_markdown(source: Source, reading: Reading, receipt: Receipt) -> Iterato
 
     text, parts = reading.text(source), {}
     if not reading.as_given and (front := _FRONT_MATTER.match(text)):
-        with suppress(yaml.YAMLError, AttributeError):
+        try:
             # This loader makes only strings, lists and dicts, so 007 and dates stay as typed.
-            for key, value in yaml.load(front[1], yaml.BaseLoader).items():
+            fields = dict(yaml.load(front[1], yaml.BaseLoader))
+        except (yaml.YAMLError, ValueError):
+            receipt.note("broken_front_matter", file=source.name)
+        else:
+            roles = {
+                column: role for role, column in named_columns([*fields]).items() if role != "text"
+            }
+            for key, value in fields.items():
                 words = value if isinstance(value, list) else [value]
-                parts[key.lower()] = ", ".join(own for own in words if isinstance(own, str))
+                parts[roles.get(key, key)] = ", ".join(own for own in words if isinstance(own, str))
             text = text[front.end() :].lstrip("\n")
     heading = None if reading.as_given else _HEADING.match(text)
     if heading and parts.setdefault("title", heading[1].strip()) == heading[1].strip():

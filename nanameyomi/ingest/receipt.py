@@ -49,7 +49,7 @@ class Receipt:
         more = [Message("more_notes", {"n_notes": n_unlisted})] * bool(n_unlisted)
         n_files = len(self.skipped_files)
         files = [Message("files_skipped", {"n_files": n_files})] * bool(n_files)
-        return [*self.notes, *more, *files, *self.skipped_files, *self.skipped_rows]
+        return [*files, *self.skipped_files, *self.notes, *more, *self.skipped_rows]
 
     def messages(self) -> list[Message]:
         n_skipped = len(self.skipped_rows)

@@ -45,9 +45,17 @@ def _objects(values: Numbered, table: Table, receipt: Receipt) -> Iterator[Entry
     for number, value in values:
         for row in value if isinstance(value, list) else [value]:
             if isinstance(row, dict):
-                yield number, row
+                yield number, _unrendered(row) if isinstance(row.get("content"), dict) else row
             else:
                 receipt.skip("not_an_object", place=table.place(number))
+
+
+def _unrendered(row: dict[str, Any]) -> dict[str, Any]:
+    """WordPress gives each text as {"rendered": HTML}."""
+    from nanameyomi.ingest.web import markup_to_text
+
+    cells = {name: own for name, own in row.items() if isinstance(own, dict) and "rendered" in own}
+    return row | {name: markup_to_text(str(own["rendered"])) for name, own in cells.items()}
 
 
 def _lines(lines: Numbered, table: Table, receipt: Receipt) -> Numbered:
@@ -84,11 +92,32 @@ def _listed_in(value: Any, depth: int = 0) -> list[Any] | None:
         return value if is_of_articles or not depth else None
     if not isinstance(value, dict) or depth == _MAX_WRAPPERS or "sections" in value:
         return None
-    if isinstance(value.get(named_columns([*value])["text"]), str):
-        return None
+    if not depth and (frame := _data_frame(value)):
+        return frame
+    named = named_columns([*value])
     found = [*filter(None, (_listed_in(own, depth + 1) for own in value.values()))]
-    with_text = [own for own in found if named_columns([*own[0]])["text"]] or found
-    return with_text[0] if len(with_text) == 1 else None
+    with_text = [own for own in found if named_columns([*own[0]])["text"]]
+    if (
+        named["text"]
+        and value[named["text"]] not in found
+        and not isinstance(value[named["text"]], dict)
+    ):
+        return None  # it is an article, and lists related ones
+    listed = with_text if with_text or named["title"] else found
+    return listed[0] if len(listed) == 1 else None
+
+
+def _data_frame(value: dict[str, Any]) -> list[Any] | None:
+    """The rows of what pandas writes by columns (its default), by index, or split."""
+    if {"columns", "data"} <= value.keys() <= {"columns", "data", "index"}:
+        return [dict(zip(map(str, value["columns"]), row, strict=True)) for row in value["data"]]
+    if not value or not all(isinstance(own, dict) and own for own in value.values()):
+        return None
+    first = next(iter(value.values()))
+    if all(map(str.isdigit, first)) and all(own.keys() == first.keys() for own in value.values()):
+        return [{column: cells[row] for column, cells in value.items()} for row in first]
+    is_by_index = all(named_columns([*own])["text"] for own in value.values())
+    return [{"id": key} | own for key, own in value.items()] if is_by_index else None
 
 
 def read_parquet(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:

@@ -21,7 +21,10 @@ from nanameyomi.ingest.tables import (
     from_grid,
     n_first_rows,
 )
+from nanameyomi.messages import Problem
 
+_MAX_REREAD = 3_000_000  # lines; going back after every broken row could take quadratic time
+_JOINS = "\ufeff\x1a"  # what is left where files were joined end to end
 _SEPARATORS = ",\t;|"
 _HEAD_LINES, _HEAD_LENGTH = 5000, 200_000
 
@@ -43,7 +46,12 @@ def has_tab_separated_header(text: str) -> bool:
     """Excel saves "Unicode text" with tabs under the name .txt."""
     if "\t" not in text[:_HEAD_LENGTH]:
         return False
-    return any(len(row) > 1 and named_columns(row)["text"] for row in _head(text, "\t")[:5])
+    rows = _head(text, "\t")[:5]
+    # One such name further down may be the label of a memo's line.
+    return any(
+        len(row) > 1 and named_columns(row)["text"] and (row is rows[0] or count_roles(row) > 1)
+        for row in rows
+    )
 
 
 def to_table(
@@ -61,21 +69,26 @@ def to_table(
         count_roles(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
         for row in _head(start, separator)
     )
-    table, rows = Table(file), _rows(chain(first_lines, lines), separator, is_spaced=is_spaced)
+    table, rows = (
+        Table(file),
+        _rows(file, chain(first_lines, lines), separator, is_spaced=is_spaced),
+    )
     return from_grid(table, _sound(rows, table, separator, receipt), receipt, n_first)
 
 
-def _rows(lines: Iterator[str], separator: str, *, is_spaced: bool = False) -> Iterator[_Row]:
+def _rows(
+    file: str, lines: Iterator[str], separator: str, *, is_spaced: bool = False
+) -> Iterator[_Row]:
     """Those that hold anything. After a broken one, reading goes on from its second line."""
     again: deque[str] = deque()
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(lines, ""):
-            taken.append(line)
+            taken.append(line := line.strip(_JOINS))
             yield line
 
-    number = 1
+    number, n_again = 1, 0
     while True:
         # Unless it is strict, the reader lets a stray quote swallow the rows after it.
         reader = csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=is_spaced)
@@ -89,6 +102,8 @@ def _rows(lines: Iterator[str], separator: str, *, is_spaced: bool = False) -> I
         except csv.Error:
             cells = taken[0].rstrip("\r\n").split(separator)
             yield _Row(number, [re.sub('^"(.*)"$', r"\1", own) for own in cells], True, [])
+            if (n_again := n_again + len(taken)) > _MAX_REREAD + 10 * number:
+                raise Problem("tangled_quotes", file=file, line=number) from None
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
@@ -97,20 +112,21 @@ def _rows(lines: Iterator[str], separator: str, *, is_spaced: bool = False) -> I
 def _sound(
     rows: Iterator[_Row], table: Table, separator: str, receipt: Receipt
 ) -> Iterator[Record]:
-    """A broken row is taken as it stands if it and the next have all their cells."""
+    """A broken row is taken as it stands if it has all its cells, and the next has most."""
     if not (first := [*islice(rows, HEAD_ROWS)]):
         return
     header = first[find_header([row.cells for row in first]) or 0]
     width, broken_line = len(header.cells), 0
     # A comma in prose has a space after it, or stands in a number.
-    between_cells = re.compile(re.escape(separator) + r"(?! |\d{3}\b(?![-/]))")
+    is_tight = separator == "," and ", " not in "".join(header.lines)
+    between_cells = re.compile(r"(?<!\d),(?! )|,(?! |\d{3})" if is_tight else re.escape(separator))
     for row, following in pairwise(chain(first, rows, [header])):
         if len(row.lines) > 1 and _look_like_rows(row.lines, between_cells, width):
             last = row.line + len(row.lines) - 1
             receipt.note("rows_in_a_cell", place=table.place(row.line), last=last)
-        if len(row.cells) == width:
+        if 2 * len(row.cells) > width:
             broken_line = 0
-        is_whole = len(row.cells) == len(following.cells) == width
+        is_whole = len(row.cells) == width < 2 * len(following.cells)
         if broken_line:
             receipt.skip("rest_of_broken_row", place=table.place(row.line), line=broken_line)
         elif row.is_broken and not is_whole and row.line > header.line:
@@ -118,17 +134,20 @@ def _sound(
         else:
             if row.is_broken:
                 receipt.note("stray_quote", place=table.place(row.line))
+            elif len(row.cells) < width and row.line > header.line:
+                sizes = {"n_cells": len(row.cells), "n_columns": width}
+                receipt.note("too_few_cells", place=table.place(row.line), **sizes)
             yield row.line, row.cells
 
 
 def _look_like_rows(lines: list[str], between_cells: re.Pattern[str], width: int) -> bool:
     """Two stray quotes make one valid cell of all the rows between them."""
-    counts = (len(between_cells.findall(line)) for line in lines if line.strip())
-    return width > 1 and all(n >= width - 1 for n in counts)
+    counts = [len(between_cells.findall(line)) for line in lines if line.strip()]
+    return min(counts[0], counts[-1]) > 0 and sum(counts) >= 0.6 * len(counts) * (width - 1) > 0
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
-    rows = islice(_rows(io.StringIO(text[:_HEAD_LENGTH], newline=""), separator), HEAD_ROWS)
+    rows = islice(_rows("", io.StringIO(text[:_HEAD_LENGTH], newline=""), separator), HEAD_ROWS)
     return [row.cells for row in rows if not row.is_broken]
 
 

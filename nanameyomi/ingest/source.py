@@ -3,7 +3,7 @@
 import codecs
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import PurePosixPath
@@ -17,8 +17,8 @@ ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
     "cp932": "Shift_JIS",
-    "euc_jp": "EUC-JP",
-    "iso2022_jp": "ISO-2022-JP",
+    "euc_jis_2004": "EUC-JP",  # the variants that have ① and half-width kana
+    "iso2022_jp_ext": "ISO-2022-JP",
     "cp1252": "Windows-1252",
 }
 
@@ -32,35 +32,30 @@ class Source:
     rest: Iterator[bytes] | None = None  # of a long file of rows, whose `data` is only its start
 
     def text(self, encoding: str | None) -> str:
-        return str(self._match(self.data, encoding))
+        return "".join(self.pieces(encoding))
 
     def pieces(self, encoding: str | None) -> Iterator[str]:
-        """All its text, a part at a time. The start decides the encoding."""
-        if self.rest is None:
-            yield self.text(encoding)
-            return
-        # Whole lines have whole characters, given both bytes of a line feed in UTF-16.
-        end = self.data.rfind(b"\n") + 1
-        is_utf_16 = self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        codec = self._match(self.data[: end + end % 2 * is_utf_16 or None], encoding).encoding
-        decoder = codecs.getincrementaldecoder("utf-8-sig" if codec == "utf_8" else codec)()
-        try:
-            yield from map(decoder.decode, chain([self.data], self.rest))
-            yield decoder.decode(b"", final=True)
-        except UnicodeError:
-            raise Problem(
-                "encoding_changes", file=self.name, encoding=ENCODINGS.get(codec, codec)
-            ) from None
-
-    def _match(self, data: bytes, encoding: str | None) -> CharsetMatch:
-        match = _detect(data, encoding)
-        if match is None and encoding:
-            raise Problem("wrong_encoding", file=self.name, encoding=encoding)
-        if match is None or (text := str(match)).count("\0") > 1 + len(text) // 50:
+        """Its text, a part at a time. The start decides the encoding, and a bad byte becomes �."""
+        match = None if encoding else _detect(self._whole_lines())
+        if not (codec := encoding or (match and match.encoding)):
             raise Problem("not_text", file=self.name)
-        if not text or text.isspace():
-            raise Problem("empty_file", file=self.name)
-        return match
+        if match and self.rest is None:
+            pieces: Iterable[str] = [str(match)]
+        else:
+            pieces = _decoded(chain([self.data], self.rest or ()), codec)
+        for number, piece in enumerate(pieces):
+            if _is_garbled(piece, codec):
+                key = "encoding_changes" if number else "wrong_encoding" if encoding else "not_text"
+                raise Problem(key, file=self.name, encoding=ENCODINGS.get(codec, codec))
+            if not number and (not piece or piece.isspace()):
+                raise Problem("empty_file", file=self.name)
+            yield piece
+
+    def _whole_lines(self) -> bytes:
+        """They have whole characters, given both bytes of a line feed in UTF-16."""
+        end = self.data.rfind(b"\n") + 1 if self.rest else 0
+        is_utf_16 = self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return self.data[: end + end % 2 * is_utf_16 or None]
 
     def package(self) -> zipfile.ZipFile:
         """A Word or Excel file as the zip that it is, once its unpacked size has been allowed."""
@@ -74,15 +69,27 @@ def suffix_of(name: str) -> str:
 
 
 def decode(data: bytes) -> str | None:
-    match = _detect(data, None)
+    match = _detect(data)
     return None if match is None else str(match)
 
 
-def _detect(data: bytes, encoding: str | None) -> CharsetMatch | None:
+def _detect(data: bytes) -> CharsetMatch | None:
     # Articles are full of symbols that count as mess; the high threshold takes the least messy.
     return from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else list(ENCODINGS),
-        threshold=10,
-        preemptive_behaviour=False,
+        data, cp_isolation=[*ENCODINGS], threshold=10, preemptive_behaviour=False
     ).best()
+
+
+def _decoded(chunks: Iterable[bytes], codec: str) -> Iterator[str]:
+    try:
+        name = codecs.lookup(codec).name
+    except LookupError:
+        raise Problem("unknown_encoding", encoding=codec) from None
+    return codecs.iterdecode(chunks, "utf-8-sig" if name == "utf-8" else name, "replace")
+
+
+def _is_garbled(text: str, codec: str) -> bool:
+    """Windows-1252 takes nearly any bytes, and UTF-8 takes the escapes of ISO-2022-JP."""
+    if codec == "cp1252" and len(text.encode("ascii", "ignore")) < 0.75 * len(text):
+        return True
+    return "\x1b$B" in text or text.count("\0") + text.count("\ufffd") > 2 + len(text) // 50

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from nanameyomi.ingest.columns import named_columns
+from nanameyomi.ingest.dates import parse_date
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.messages import Message
@@ -106,14 +107,21 @@ def from_grid(
 def find_header(rows: list[list[str]]) -> int | None:
     """The row that names the columns, below any title. None if the table starts with articles."""
     n_filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    named = max(range(len(rows)), key=lambda place: count_roles(rows[place]))
+    # A title's line may name things too (件名, 作成日), but it has their values beside them.
+    merit = [count_roles(row) - 1.5 * _has_values(row) for row in rows]
+    named = merit.index(max(merit))
+    if merit[named + 1 : named + 2] == [merit[named]] and merit[named] > 0:
+        named += 1  # the lower half of a header in two rows
     first_wide = next(place for place, n in enumerate(n_filled) if 2 * n > max(n_filled))
     if count_roles(rows[named]) >= 2:
         return named
     # One known word may be chance: a cell that says "story" or "No".
     header = named if count_roles(rows[named]) and named <= first_wide else first_wide
-    is_prose = any(len(cell) > 40 or "。" in cell for cell in rows[header])
-    return None if is_prose and not count_roles(rows[header]) else header
+    return None if _has_values(rows[header]) and not count_roles(rows[header]) else header
+
+
+def _has_values(cells: list[str]) -> bool:
+    return any(len(cell) > 40 or "。" in cell or parse_date(cell) for cell in cells)
 
 
 def count_roles(cells: list[str]) -> int:

@@ -14,12 +14,13 @@ from nanameyomi.ingest.tables import Table, document, documents
 from nanameyomi.messages import Problem
 
 _UNSEEN = "//script | //style | //template | //noscript | //svg | //rt | //rp | //*[@hidden]"
-_AROUND = ".//nav | .//aside | .//footer | .//button | .//select | ./header"
+_AROUND = ".//nav | .//aside | .//footer | .//button | .//select"
 _BLOCKS = """p div br li tr dt dd h1 h2 h3 h4 h5 h6 pre blockquote section article figcaption
     table ul ol hr header""".split()  # noqa: SIM905
 # Marks where a block ends, while the source's own line ends count as spaces.
 _BREAK = "\u2029"
 _WRAPPED = re.compile(r"(?<=[^\x00-\x7f])[ \t]*\n[ \t\n]*(?=[^\x00-\x7f])")
+_DESCRIBED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')  # in JSON-LD
 _DATE = (
     "//meta[@property='article:published_time' or @name='date' or @name='pubdate']/@content",
     "//*[@itemprop='datePublished']/@content | //*[@itemprop='datePublished']/@datetime",
@@ -27,28 +28,46 @@ _DATE = (
 
 
 def read_html(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
-    page = _parse(reading.text(source))
+    written = reading.text(source)
+    page = _parse(written)
 
     def first(*paths: str, inside: Any = page) -> str:
-        found = (own.strip() for path in paths for own in inside.xpath(path))
-        return next(filter(None, found), "")
+        return next(filter(None, (own.strip() for path in paths for own in inside.xpath(path))), "")
 
-    articles = page.xpath("//article[not(ancestor::article or ancestor::aside)]")
-    candidates = articles if len(articles) == 1 else page.xpath("//main") or page.xpath("//body")
-    body = candidates[0] if candidates else lxml.html.Element("body")
-    headings = body.xpath(".//h1[normalize-space()][not(parent::header/parent::body)]")
+    body = _main_part(page)
+    is_marked = body.tag != "body"
+    named = first("//meta[@property='og:title']/@content", "//title/text()")
+    # The first heading of a whole page is often the site's name, which a title has last.
+    headings = [own for own in body.iter("h1", "h2") if own.text_content().strip()]
+    headings = [own for own in headings if named.startswith(own.text_content().strip())] or [
+        own
+        for own in headings
+        if own.tag == "h1" and (is_marked or own.text_content().strip() not in named)
+    ]
+    described = _DESCRIBED_DATE.search(written)
     parts = {
-        "title": _text(headings[0]) if headings else "",
-        "date": first(*_DATE) or first("(.//time)[1]/@datetime", inside=body),
+        "title": _text(headings[0]) if headings else named,
+        "date": first(*_DATE)
+        or (
+            described[1] if described else first("(.//time)[1]/@datetime", inside=body) * is_marked
+        ),
         "url": first("//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content"),
         "source": first("//meta[@property='og:site_name']/@content"),
     }
-    parts["title"] = parts["title"] or first(
-        "//meta[@property='og:title']/@content", "//title/text()"
-    )
-    for element in headings[:1] + body.xpath(_AROUND):
+    for element in headings[:1] + body.xpath(_AROUND + " | ./header" * (not is_marked)):
         element.drop_tree()
     yield document(source.name, text=_text(body), **parts)
+
+
+def _main_part(page: Any) -> Any:
+    """The longest `<article>`, unless it is a mere teaser, or else `<main>` or the body."""
+
+    def prose(element: Any) -> int:
+        return sum(len(own.strip()) for own in element.xpath(".//text()[not(ancestor::a)]"))
+
+    whole = next(iter(page.xpath("//main") or page.xpath("//body")), lxml.html.Element("body"))
+    article = max(whole.xpath(".//article"), key=prose, default=whole)
+    return article if 2 * prose(article) >= prose(whole) else whole
 
 
 def read_feed(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
@@ -67,6 +86,9 @@ def read_feed(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Ta
         receipt.note("malformed_feed", file=source.name, reason=str(feed.bozo_exception))
     table = documents(source.name)
     for number, entry in enumerate(feed.entries, 1):
+        if (kind := entry.get("wp_post_type", "post")) not in ("post", "page"):
+            receipt.skip("not_a_post", place=table.place(number), kind=kind)
+            continue
         bodies = [*entry.get("content", []), entry.get("summary_detail")]
         row = {
             "id": entry.get("id") or entry.get("link"),
@@ -87,15 +109,21 @@ def read_feed(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Ta
 def _feed_text(detail: Any) -> str:
     if not detail:
         return ""
-    is_markup = "html" in detail.type
-    # Without any tag, its line ends are all the paragraphs that it has.
-    written = detail.value if "<" in detail.value else detail.value.replace("\n", "<br>")
-    return _text(_parse(f"<body>{written}")) if is_markup else str(detail.value)
+    return markup_to_text(detail.value) if "html" in detail.type else str(detail.value)
+
+
+def markup_to_text(written: str) -> str:
+    """Without tags for paragraphs, its line ends are all the paragraphs that it has."""
+    has_blocks = re.search(r"<(p|br|div)\b", written, re.IGNORECASE)
+    return _text(_parse("<body>" + (written if has_blocks else written.replace("\n", "<br>"))))
 
 
 def _parse(text: str) -> Any:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     page = lxml.html.document_fromstring(re.sub("[\0-\x08\x0b-\x1f]", " ", text).encode(), parser)
+    for reading in page.xpath("//rt[rb]"):  # left open, so the next word fell inside it
+        reading.text = None
+        reading.drop_tag()
     for element in page.xpath(_UNSEEN):
         element.drop_tree()
     return page

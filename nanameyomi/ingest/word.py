@@ -1,6 +1,7 @@
 """A Word document as one article."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,14 @@ from nanameyomi.ingest.tables import Table, document
 
 # A text box is stored twice, and a move in both of its places. `w:rt` is ruby.
 _IS_SHOWN = "[not(ancestor::w:rt or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
-_SIGNS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+_FORMS = {
+    qn("w:t"): "{}",
+    qn("w:tab"): "\t",
+    qn("w:br"): "\n",
+    qn("w:cr"): "\n",
+    qn("w:noBreakHyphen"): "-",
+    qn("w:instrText"): "\1{}\2",  # XML can hold neither mark
+}
 
 
 def read_word(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
@@ -34,6 +42,11 @@ def _text(paragraph: Any) -> str:
     """python-docx's own `text` leaves out insertions, and the words that have ruby."""
     pieces = paragraph.xpath(f".//w:r[not(ancestor::w:del)]/*{_IS_SHOWN}")
     own = (piece for piece in pieces if next(piece.iterancestors(qn("w:p"))) is paragraph)
-    return "".join(
-        (piece.text or "") if piece.tag == qn("w:t") else _SIGNS.get(piece.tag, "") for piece in own
-    )
+    text = "".join(_FORMS.get(piece.tag, "").format(piece.text or "") for piece in own)
+    return re.sub("\1(.*?)\2", _ruby_base, text.replace("\2\1", ""), flags=re.DOTALL)
+
+
+def _ruby_base(field_code: re.Match[str]) -> str:
+    """Older documents hold ruby as an equation. No other field's code is text."""
+    ruby = re.search(r"EQ .*\\up \d+\(.*\),(.*)\)", field_code[1])
+    return ruby[1] if ruby else ""

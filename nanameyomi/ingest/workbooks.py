@@ -12,11 +12,11 @@ from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from nanameyomi.ingest import limits
-from nanameyomi.ingest.columns import named_columns
+from nanameyomi.ingest.columns import is_vague, named_columns
 from nanameyomi.ingest.reading import EVERY_LAYOUT, Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Table, from_grid
+from nanameyomi.ingest.tables import Table, count_roles, from_grid
 from nanameyomi.messages import Problem
 
 Padded = dict[tuple[str, int, int], str]  # by sheet, row and column, from 1
@@ -58,17 +58,21 @@ def read_workbook(source: Source, reading: Reading, receipt: Receipt) -> Iterato
             table.is_aside = reading.sheet is None and sheet.visible != SheetVisibleEnum.Visible
             tables.append(from_grid(table, records, receipt))
     chosen = reading.columns.get(EVERY_LAYOUT, {}).get("text")
-    for role in ("text", "title"):
-        has_it = [
-            not own.is_aside
-            and bool(chosen in own.columns if chosen else named_columns(own.columns)[role])
-            for own in tables
-        ]
-        if any(has_it):
-            for table, is_main in zip(tables, has_it, strict=True):
-                table.is_aside = not is_main
-            break
-    yield from tables
+    merits = [_merit(own, chosen) for own in tables]
+    for table, merit in zip(tables, merits, strict=True):
+        table.is_aside |= merit < max(merits)
+        yield table
+
+
+def _merit(table: Table, text_column: str | None) -> int:
+    """How surely it holds articles. 内容 alone heads many a cover sheet."""
+    if table.is_aside or not table.rows:
+        return 0
+    if text_column:
+        return int(text_column in table.columns)
+    named = named_columns(table.columns)
+    is_sure = named["text"] and (not is_vague(named["text"]) or count_roles(table.columns) > 1)
+    return 2 if is_sure else int(bool(named["text"] or named["title"]))
 
 
 def _text(cell: Any) -> str:

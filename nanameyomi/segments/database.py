@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 from nanameyomi.messages import Problem
 from nanameyomi.paths import data_folder
-from nanameyomi.read_only import check_writable
+from nanameyomi.read_only import check_writable, is_read_only
 
 FORMAT_VERSION = 1
 FILE_NAME = "segmentation.sqlite"
@@ -31,7 +31,11 @@ COMMIT;
 def connect() -> Iterator[sqlite3.Connection]:
     """Whatever is written is committed at the end of the block, or not at all."""
     path = data_folder("segmentation") / FILE_NAME
-    with closing(sqlite3.connect(path, timeout=30)) as connection, connection:
+    is_unmade = is_read_only() and not path.exists()
+    with (
+        closing(sqlite3.connect(":memory:" if is_unmade else path, timeout=30)) as connection,
+        connection,
+    ):
         (found,) = connection.execute("PRAGMA user_version").fetchone()
         if found > FORMAT_VERSION:
             raise Problem("newer_format", name=FILE_NAME, found=found, known=FORMAT_VERSION)

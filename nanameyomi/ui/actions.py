@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nanameyomi.corpus import marks, upkeep
+from nanameyomi.corpus.library import Entry, name_now
 from nanameyomi.corpus.selection import Selection
 from nanameyomi.messages import Problem
 from nanameyomi.ui.text import current_text
@@ -37,9 +38,9 @@ def _act(
     elif kind in ("tags", "note"):
         (marks.set_tags if kind == "tags" else marks.set_note)(folder, row, value, seen)
     elif kind == "remove":
-        _remove(visit, entry.name, [row])
+        _remove(visit, entry, [row])
     elif kind == "remove_branch":
-        _remove(visit, entry.name, shown.tree.rows(value).tolist())
+        _remove(visit, entry, shown.tree.rows(value).tolist())
     elif kind in ("read_branch", "unread_branch"):
         _mark_branch(visit, shown, value, is_read=kind == "read_branch")
     elif kind == "undo" and visit.undo:
@@ -47,9 +48,11 @@ def _act(
         visit.tell(current_text()("undone"))
 
 
-def _remove(visit: Visit, name: str, rows: list[int]) -> None:
-    upkeep.remove(name, rows)
-    visit.tell(current_text()("removed", n=len(rows)), partial(upkeep.restore, name, rows))
+def _remove(visit: Visit, entry: Entry, rows: list[int]) -> None:
+    upkeep.remove(name_now(entry), rows)
+    visit.tell(
+        current_text()("removed", n=len(rows)), lambda: upkeep.restore(name_now(entry), rows)
+    )
 
 
 def _mark_branch(visit: Visit, shown: Selection, node: int, *, is_read: bool) -> None:

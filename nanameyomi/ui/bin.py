@@ -4,6 +4,7 @@ import streamlit as st
 
 from nanameyomi.corpus import bin
 from nanameyomi.corpus.failures import explained
+from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.shared import release_shared
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.text import Text
@@ -22,17 +23,23 @@ def show_bin(text: Text) -> None:
                 bin.restore(entry)
                 st.rerun()
     if st.button(text("bin_empty")):
-        st.dialog(text("bin_empty"))(_empty)(len(entries), text)
+        st.dialog(text("bin_empty"))(_empty)(entries, text)
 
 
-def _empty(n_corpora: int, text: Text) -> None:
-    st.markdown(text("bin_warning", n=n_corpora))
+def confirm(label: str, text: Text) -> bool:
+    """A dialog's two buttons. Cancelling closes it."""
     with st.container(horizontal=True):
-        is_confirmed = st.button(text("delete_for_good"), type="primary")
+        is_confirmed = st.button(label, type="primary")
         if st.button(text("cancel")):
             st.rerun()
-    if is_confirmed:
+    return is_confirmed
+
+
+def _empty(entries: list[Entry], text: Text) -> None:
+    st.markdown(text("bin_warning", n=len(entries)))
+    show("\n".join(own.name for own in entries), "note")
+    if confirm(text("delete_for_good"), text):
         with problems_shown(text), explained():
             release_shared()
-            bin.empty()
+            bin.empty(entries)
             st.rerun()

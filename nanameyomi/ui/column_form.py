@@ -78,7 +78,7 @@ def _show_form(preview: Preview, text: Text, *, is_alone: bool) -> Columns | Non
     if is_optional and not st.checkbox(text("take_these"), not preview.is_aside, f"take-{key}"):
         return dict.fromkeys(_SHOWN_ROLES)
     if preview.has_fixed_roles:
-        _show_rows(preview, preview.guess, text)
+        _show_rows(preview, {role: preview.guess[role] for role in _SHOWN_ROLES}, text)
         return preview.guess
     options = [None, *preview.columns]
     chosen = {

@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from nanameyomi.paths import data_folder, replacing
 from nanameyomi.ui.templating import TEMPLATES
 from nanameyomi.ui.text import Text, language_of
 
@@ -18,6 +19,15 @@ _COOKIE = "nanameyomi"
 _VALID_SECONDS = 14 * 86_400
 _PAUSE_SECONDS = 1
 _MAX_FORM = 4096
+
+
+def _server_secret() -> bytes:
+    """It is kept, so that open tabs can connect again after a restart and save their notes."""
+    path = data_folder("server") / "secret"
+    if not path.exists():
+        with replacing(path) as file:
+            file.write(secrets.token_bytes(32))
+    return path.read_bytes()
 
 
 class SameOrigin:
@@ -36,11 +46,11 @@ class SameOrigin:
 
 
 class PasswordGate:
-    """Any address shows the form, and leads on to itself. A restart logs everyone out."""
+    """Any address shows the form, and leads on to itself. A new password logs everyone out."""
 
     def __init__(self, app: ASGIApp, password: str) -> None:
         self._app, self._password = app, password.encode()
-        self._signer = TimestampSigner(secrets.token_bytes(32))
+        self._signer = TimestampSigner(_server_secret(), salt=self._password)
         self._one_try = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -31,15 +31,15 @@ def show_mending(damaged: Damaged, text: Text) -> None:
         st.rerun()
     if is_read_only():
         raise damaged
-    own = (job for job in list_jobs() if job.request.name == name)
-    job = next((job for job in own if job.status().state != "done"), None)
-    follow(job or start_rebuild(name, {}))
+    own = (job for job in list_jobs() if job.request.name == name and job.request.files is None)
+    job = next((job for job in own if job.status().state in ("running", "failed")), None)
+    follow(job := job or start_rebuild(name, {}))
     show(Message("mending", {"name": name}).text(text.language), "notice")
-    show_jobs(text)
+    show_jobs(text, [job])
 
 
-def show_jobs(text: Text) -> None:
-    for job in list_jobs():
+def show_jobs(text: Text, only: list[Job] | None = None) -> None:
+    for job in only or list_jobs():
         status = job.status()
         with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
             show(job.request.name, "name")

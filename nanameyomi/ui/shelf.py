@@ -11,6 +11,7 @@ from nanameyomi.corpus import backups, bin, database, jobs, library, upkeep
 from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.shared import release_shared
 from nanameyomi.read_only import is_read_only
+from nanameyomi.ui.bin import confirm
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
@@ -71,7 +72,7 @@ def _rename(entry: library.Entry, text: Text) -> None:
         name = st.text_input(text("corpus_name"), entry.name, library.MAX_NAME_LENGTH)
         if st.form_submit_button(text("save"), type="primary"):
             with problems_shown(text):
-                library.rename(entry.name, name)
+                library.rename(library.name_now(entry), name)
                 jobs.dismiss_ended(entry.name)
                 st.rerun()
 
@@ -81,7 +82,7 @@ def _rebuild(entry: library.Entry, text: Text) -> None:
     changes = choose_settings(entry.build.settings, f"rebuild-{entry.id}", text)
     st.caption(text("rebuild_note"))
     if st.button(text("build"), type="primary"):
-        follow(jobs.start_rebuild(entry.name, changes))
+        follow(jobs.start_rebuild(library.name_now(entry), changes))
         st.rerun()
 
 
@@ -95,21 +96,17 @@ def _restore(entry: library.Entry, text: Text) -> None:
     chosen = st.dataframe(table, hide_index=True, on_select="rerun")["selection"]["rows"]
     if st.button(text("restore_chosen" if chosen else "restore_all"), type="primary"):
         with problems_shown(text):
-            upkeep.restore(entry.name, [rows[place] for place in chosen] or rows)
+            upkeep.restore(library.name_now(entry), [rows[place] for place in chosen] or rows)
             st.rerun()
 
 
 def _delete(entry: library.Entry, text: Text) -> None:
     show(entry.name, "name")
     st.markdown(text("delete_warning", n=entry.build.n_articles))
-    with st.container(horizontal=True):
-        is_confirmed = st.button(text("to_the_bin"), type="primary")
-        if st.button(text("cancel")):
-            st.rerun()
-    if is_confirmed:
+    if confirm(text("to_the_bin"), text):
         with problems_shown(text), explained():
             release_shared()
-            bin.delete(entry.name)
+            bin.delete(library.name_now(entry))
             jobs.dismiss_ended(entry.name)
             st.rerun()
 
@@ -118,6 +115,6 @@ def _back_up(entry: library.Entry, text: Text) -> None:
     """Made here and not at the click, so that a failure can be shown."""
     st.markdown(text("back_up_note"))
     with problems_shown(text), st.spinner(text("backing_up")):
-        backups.write(entry.name, file := io.BytesIO())
+        backups.write(library.name_now(entry), file := io.BytesIO())
         name = re.sub(r"[^\w-]+", "_", entry.name) + f"-{date.today()}{backups.SUFFIX}"
         st.download_button(text("download"), file, name, type="primary", on_click="ignore")

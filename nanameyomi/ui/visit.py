@@ -12,6 +12,7 @@ from nanameyomi.corpus import marks
 from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.selection import Scope, Selection, select
 from nanameyomi.corpus.shared import open_shared
+from nanameyomi.messages import Problem
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.address import number_below, read_scope, write_scope
 from nanameyomi.ui.shell import SKIM_PAGE
@@ -64,6 +65,9 @@ class Visit:
         entry = by_id.get(query.get("corpus", self.query.get("corpus", "")), entries[0])
         scope = read_scope(query)
         if query.get("corpus", entry.id) != entry.id:
+            if self.entry and self.entry.id == query["corpus"]:
+                # Under the reader's hands. Their next keys must not mark some other corpus.
+                raise Problem("corpus_left", name=self.entry.name)
             self.tell(text("corpus_gone"))
             query, scope = {}, Scope()
         elif "node" in query and self._is_renumbered(entry, scope):

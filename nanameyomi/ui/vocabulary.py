@@ -7,9 +7,10 @@ import streamlit as st
 
 from clustering import ROOT
 from nanameyomi.corpus import library, upkeep
-from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.edits import MAX_WORD_LENGTH, Edit
+from nanameyomi.corpus.library import Entry, name_now
 from nanameyomi.corpus.renames import has_lapsed
+from nanameyomi.corpus.shared import open_shared
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.text import Text
@@ -20,7 +21,7 @@ _N_OFFERED = 60
 
 def show_vocabulary(labels: Labels, node: int) -> None:
     corpus, text = labels.corpus, labels.text
-    name, words = corpus.entry.name, _offered_words(labels, node)
+    entry, words = corpus.entry, _offered_words(labels, node)
     can_rename = node != ROOT and not labels.selection.own_path
     kinds = ["ban", "merge", "compound"] + ["rename"] * can_rename
     tabs = dict(zip(kinds, st.tabs([text(f"edit_{kind}") for kind in kinds]), strict=True))
@@ -33,18 +34,23 @@ def show_vocabulary(labels: Labels, node: int) -> None:
     )
     with tabs["ban"]:
         banned = choose(text("ban_label"))
-        _offer(name, text, "ban", lambda: upkeep.edit_words(name, "ban", banned))
+        _offer(entry, text, "ban", lambda: upkeep.edit_words(name_now(entry), "ban", banned))
     with tabs["merge"]:
         merged = choose(text("merge_label"))
-        _offer(name, text, "merge", lambda: upkeep.edit_words(name, "merge", merged))
+        _offer(entry, text, "merge", lambda: upkeep.edit_words(name_now(entry), "merge", merged))
     with tabs["compound"], st.form("compound", border=False):
         compound = st.text_input(text("compound_label"), max_chars=MAX_WORD_LENGTH)
-        _offer(name, text, "compound", lambda: upkeep.edit_words(name, "compound", [compound]))
+        _offer(
+            entry,
+            text,
+            "compound",
+            lambda: upkeep.edit_words(name_now(entry), "compound", [compound]),
+        )
     if can_rename:
         with tabs["rename"], st.form("branch_name", border=False):
             given = st.text_input(text("rename_label"), corpus.label(node) or "", MAX_WORD_LENGTH)
-            _offer(name, text, "rename", lambda: upkeep.rename_branch(corpus, node, given))
-    _show_history(name, text)
+            _offer(entry, text, "rename", lambda: upkeep.rename_branch(corpus, node, given))
+    _show_history(entry, text)
 
 
 def _offered_words(labels: Labels, node: int) -> list[str]:
@@ -57,18 +63,18 @@ def _offered_words(labels: Labels, node: int) -> list[str]:
     return [*dict.fromkeys(words)]
 
 
-def _offer(name: str, text: Text, kind: str, change: Callable[[], Edit]) -> None:
+def _offer(entry: Entry, text: Text, kind: str, change: Callable[[], Edit]) -> None:
     st.caption(text(f"edit_{kind}_help"))
     button = st.button if kind in ("ban", "merge") else st.form_submit_button
     if button(text(f"edit_{kind}_button"), type="primary"):
         with problems_shown(text), st.spinner(text("following")):
             edit = change()
-            current_visit().tell(_describe(edit, text), partial(upkeep.undo, name, edit))
+            current_visit().tell(_describe(edit, text), lambda: upkeep.undo(name_now(entry), edit))
             st.rerun()
 
 
-def _show_history(name: str, text: Text) -> None:
-    corpus = Corpus.open(library.get(name))
+def _show_history(entry: Entry, text: Text) -> None:
+    corpus = open_shared(library.get(name := name_now(entry)))
     if edits := corpus.entry.build.edits:
         st.markdown(text("edit_history"))
     for number, edit in reversed([*enumerate(edits)]):

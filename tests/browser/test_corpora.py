@@ -164,6 +164,23 @@ def test_lost_derived_files_are_made_again_on_opening(server, open_page, build):
     page = open_page(server, "/briefing")
     expect(page.get_by_text("being built again")).to_be_visible()
     expect(page.locator(".tree a.root")).to_contain_text("150")
+    settle(page)
+    for path in library.get("news").folder.glob("index-*/*.npy"):  # while they are mapped
+        path.write_bytes(b"")
+    page.locator(".headlines a").nth(1).click()
+    expect(page.get_by_text("being built again")).to_be_visible()
+    expect(page.locator(".tree .root .read")).to_have_text("✓1")
+
+
+def test_a_corpus_that_is_deleted_under_a_reader_stops_the_page(server, open_page, build):
+    other, entry = build(name="other"), build().entry
+    page = open_page(server, f"/?corpus={entry.id}")
+    settle(page)
+    bin.delete("news")
+    page.keyboard.press("s")
+    expect(page.get_by_role("alert")).to_contain_text("has been deleted")
+    page.keyboard.press("s")
+    assert selected(other).marks.picks == {}
 
 
 def test_mixed_files_ask_what_is_unclear_and_give_a_receipt(server, open_page, tmp_path):

@@ -94,3 +94,17 @@ def test_a_deleted_corpus_comes_back_until_the_bin_is_emptied(lived_in, build, h
     run("bin", "--empty")
     assert "has no corpus" in run("bin", "--restore", "news").stderr
     assert not [path for path in home.rglob("*") if path.is_file() and path.stat().st_size > 100]
+
+
+def test_a_stale_page_neither_acts_on_a_namesake_nor_empties_what_it_never_showed(build):
+    entry = build().entry
+    library.rename("news", "yesterday")
+    build()
+    assert library.name_now(entry) == "yesterday"
+    bin.delete("yesterday")
+    with pytest.raises(Problem, match="has been deleted"):
+        library.name_now(entry)
+    shown = bin.entries()
+    bin.delete("news")
+    bin.empty(shown)
+    assert [own.name for own in bin.entries()] == ["news"]

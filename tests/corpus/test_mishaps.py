@@ -189,6 +189,9 @@ def test_two_tabs_keep_each_others_tags_and_notes(build):
     for written, seen in [("first", ""), ("sec", ""), ("second", "sec"), ("first!", "first")]:
         marks.set_note(folder, 0, written, seen)
     assert state()[3] == {0: Pick(False, ("c", "b", "d"), "first!\nsecond")}
+    for written, seen in [("check", ""), ("photo: check", ""), ("done", "check")]:
+        marks.set_note(folder, 1, written, seen)
+    assert state()[3][1].note == "done\nphoto: check"
     marks.set_note(folder, 0, "", "first!\nsecond")
     assert state()[3][0].note == ""
 

@@ -62,9 +62,8 @@ def test_a_file_that_is_read_in_pieces_gives_the_same(read, monkeypatch, name, e
         row[3] = None  # so JSON's key comes late
     content = WRITERS[name](rows).replace(', "date": null', "").encode(encoding)
     assert read(name, content) == [Article(*row, {}) for row in rows]
-    if encoding != "cp932":
-        with pytest.raises(Problem, match="does not stay so"):
-            read(name, content + b"\xff")
+    with pytest.raises(Problem, match="does not stay so"):
+        read(name, content + bytes(100))
 
 
 def test_a_stray_quote_never_costs_a_row_unnoticed(read, receipt):

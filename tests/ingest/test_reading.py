@@ -3,6 +3,7 @@ import gzip
 import json
 import random
 
+import pandas
 import pytest
 
 from nanameyomi.ingest import Article, Reading, Receipt, preview_files, read_articles
@@ -40,6 +41,11 @@ SAME_ARTICLES = {
     "array.json": json.dumps(OBJECTS, indent=2),
     "windows.csv": CLEAN.replace("\r\n", "\n").replace("\n", "\r\n"),
     "remarks.csv": as_csv([["記事ＩＤ", "見出し（主）", "掲載年月日", "本文 (全文)"], *ROWS]),
+    "copied.csv": "\ufeff" + "\ufeff".join(as_csv([HEADER, row]) for row in ROWS) + "\x1a",
+    "labelled.csv": as_csv([["件名", "春の記事", "作成日", "2025/4/1"], HEADER, *ROWS]),
+    **{
+        f"{own}.json": pandas.DataFrame(OBJECTS).to_json(orient=own) for own in ("columns", "split")
+    },
     "jq.json": "\n".join(json.dumps(own, indent=2) for own in OBJECTS),
     "book.xlsx": as_xlsx({"記事": [["記事一覧"], [], HEADER, ROWS[0], [], ROWS[1]]}),
     "book.XLS": as_xls([HEADER, *ROWS]),
@@ -166,6 +172,29 @@ def test_a_choice_among_columns_or_orders_is_told_or_taken(read, receipt):
         "ambiguous_date",
     ]
     assert read("a.csv", "text,date\nMorning.,03/09/25", date_order="mdy")[0].date == "2025-03-09"
+
+
+def test_what_only_looks_like_the_text_is_not_taken_for_it(read):
+    assert read("a.csv", "記事,なかみ\n社会,港に新しい灯台が完成した。")[0].fields == {
+        "記事": "社会"
+    }
+    related = {"title": "灯台", "body": ["朝だ。", "夜だ。"], "related": [{"title": "関連"}]}
+    assert read("a.json", json.dumps(related))[0].text == "朝だ。\n夜だ。"
+    post = {"title": {"rendered": "A &amp; B"}, "content": {"rendered": "<p>朝だ。</p>"}}
+    assert [(own.title, own.text) for own in read("a.json", json.dumps([post]))] == [
+        ("A & B", "朝だ。")
+    ]
+    assert len(read("a.csv", "1,2024/1/1,灯台が完成\n2,2024/1/2,図書館が開館")) == 2
+
+
+def test_a_named_encoding_passes_over_a_bad_byte(read, receipt):
+    content = CLEAN.encode().replace("図".encode(), "図".encode()[:2])
+    with pytest.raises(Problem, match="--encoding"):
+        read("a.csv", content)
+    assert read("a.csv", content, encoding="utf-8")[0] == EXPECTED[0]
+    assert [own.text()[:14] for own in receipt.notes] == ["a.csv, line 4:"]
+    text = "避難所①を㈱汐見建設が整備することになった。"
+    assert read("a.txt", text.encode("euc_jis_2004"))[0].text == text
 
 
 def test_half_a_character_is_replaced_aloud(read, receipt):

@@ -113,7 +113,7 @@ def test_read_only_holds_below_the_pages(build, monkeypatch):
     monkeypatch.setenv("NANAMEYOMI_READ_ONLY", "1")
     for change in (
         build,
-        bin.empty,
+        lambda: bin.empty([]),
         lambda: bin.delete("news"),
         lambda: library.rename("news", "b"),
         lambda: upkeep.remove("news", [0]),

@@ -7,6 +7,7 @@ import streamlit as st
 from nanameyomi.corpus.library import MAX_NAME_LENGTH
 from nanameyomi.ingest.texts import labelled_row
 from nanameyomi.messages import Problem
+from nanameyomi.read_only import is_read_only
 from nanameyomi.segments import corrections, models
 from nanameyomi.segments.study import Study
 from nanameyomi.ui.escaping import problems_shown
@@ -64,7 +65,7 @@ def _show_form(bench: Bench, text: Text) -> None:
             placeholder=suggestion,
             key=f"model-name-{bench.n_restarts}",
         )
-        is_asked = st.button(text("train"), type="primary", disabled=not texts)
+        is_asked = st.button(text("train"), type="primary", disabled=not texts or is_read_only())
     if is_asked:
         name = name.strip() or suggestion
         with problems_shown(text), progress_bar(text) as progress:

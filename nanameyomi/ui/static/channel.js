@@ -40,6 +40,7 @@ export class Channel {
 
   hear(answered, send) {
     this.#send = send;
+    this.#root.removeAttribute("data-stalled");
     if (answered === this.#inFlight) this.#sendWaiting();
   }
 
@@ -50,7 +51,10 @@ export class Channel {
     if (!this.#waiting) return void setTimeout(() => this.#letGo());
     this.#send("request", { ...this.#waiting, number: this.#inFlight });
     this.#waiting = null;
-    this.#timer = setTimeout(() => this.#sendWaiting(), GIVE_UP_MS);
+    this.#timer = setTimeout(() => {
+      this.#root.toggleAttribute("data-stalled", true);
+      this.#sendWaiting();
+    }, GIVE_UP_MS);
   }
 
   #letGo() {
