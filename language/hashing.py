@@ -7,6 +7,8 @@ hold these hashes, so changing the function changes the storage format.
 import numpy as np
 from numpy.typing import NDArray
 
+from language.strings import offsets_of, to_code_points
+
 _MODULUS = 2**64
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
 _INVERSE = pow(_BASE, -1, _MODULUS)
@@ -17,6 +19,29 @@ def hash_string(text: str) -> int:
     for char in reversed(text):
         value = (value + ord(char)) * _BASE % _MODULUS
     return value
+
+
+def distinct_lines(text: str) -> tuple[list[str], NDArray[np.intp]]:
+    """A short list of lines, and the place in it of each of the text's. Every line has its end.
+
+    No string is made for most repeats. Lines that fall into one slot stay apart, so a few recur.
+    """
+    codes = to_code_points(text)
+    stops = np.flatnonzero(codes == ord("\n"))
+    lengths = np.diff(stops, prepend=-1)
+    starts, lines = stops + 1 - lengths, np.arange(len(stops))
+    terms = np.full(len(codes), _BASE, np.uint64)
+    np.multiply(np.cumprod(terms, out=terms), codes, out=terms)
+    hashes = np.add.reduceat(terms, starts) * _shifts(_INVERSE, lengths)[:-1]
+
+    n_bits = len(lines).bit_length() + 1
+    slots, holders = (hashes >> np.uint64(64 - n_bits)).view(np.intp), np.empty(2**n_bits, np.intp)
+    holders[slots] = lines
+    holder = holders.take(slots)
+    holder = np.where(hashes.take(holder) == hashes, holder, lines)
+    is_listed = holder == lines
+    spans = map(slice, starts[is_listed].tolist(), stops[is_listed].tolist())
+    return [*map(text.__getitem__, spans)], offsets_of(is_listed).take(holder)
 
 
 class RunHasher:
@@ -31,7 +56,7 @@ class RunHasher:
         return (self._sums[stop] - self._sums[start]) * self._unshifts[start]
 
 
-def _shifts(base: int, lengths: NDArray[np.uint8]) -> NDArray[np.uint64]:
+def _shifts(base: int, lengths: NDArray[np.integer]) -> NDArray[np.uint64]:
     """`base` to the power of each string's offset, and of the total length."""
     powers = np.uint64(base) ** np.arange(256, dtype=np.uint64)
     shifts = np.ones(len(lengths) + 1, np.uint64)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language import stopwords
-from language.hashing import hash_string
+from language.hashing import distinct_lines, hash_string
 from language.normalize import LINE_END, SPACE
 from language.tagger import Tagger
 
@@ -78,11 +78,12 @@ class Lexicon(dict[str, int]):
 
     def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
         """The tokens of normalised texts, end to end, as an array of `TOKEN`."""
-        numbers = np.fromiter(map(self.__getitem__, self._tagger.tag(texts)), np.int32)
+        tags, places = distinct_lines(self._tagger.tag(texts))
+        numbers = np.fromiter(map(self.__getitem__, tags), np.intp, len(tags))
         if self._pending:
             self._tokens = np.concatenate([self._tokens, np.array(self._pending, TOKEN)])
             self._pending.clear()
-        return self._tokens.take(numbers)
+        return self._tokens.take(numbers).take(places)
 
     def __missing__(self, tag: str) -> int:
         surface, part_of_speech = self._tagger.read(tag)

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,11 +49,10 @@ class Tagger:
         }
         self._grammar = memoized(self._read_grammar)
 
-    def tag(self, texts: Iterable[str]) -> Iterator[str]:
-        """The tags of the texts, end to end. Their surfaces add up to the texts."""
-        # All parsing comes first, so that the dictionary stays in the processor's cache.
+    def tag(self, texts: Iterable[str]) -> str:
+        """The tags of the texts, a line each. Their surfaces add up to the texts."""
         parsed = [self._tags.parse(piece) for text in texts for piece in _PIECE.findall(text)]
-        return chain.from_iterable(lines.split("\n") for lines in parsed)
+        return "\n".join([*parsed, ""])
 
     def read(self, tag: str) -> tuple[str, tuple[str, ...]]:
         """A tag's surface, and the first three levels of its UniDic part of speech."""

@@ -4,14 +4,17 @@ import json
 import math
 import re
 import sys
+import time
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Self
 
+from nanameyomi.countdown import Countdown, time_left
 from nanameyomi.messages import Message
 
 # In an article, these would move the cursor or start an escape sequence.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _BAR_WIDTH = 20
+_SECONDS_A_LINE = 30
 
 
 def plain(text: str) -> str:
@@ -48,12 +51,13 @@ def tell(text: str) -> None:
 
 
 class ProgressLine:
-    """A bar that redraws itself on a terminal. Elsewhere, one line for each stage."""
+    """A bar that redraws itself on a terminal. Elsewhere, a line for each stage and half minute."""
 
     def __init__(self) -> None:
-        self._shown = ""
+        self._countdown = Countdown()
+        self._shown, self._shown_at = "", 0.0
 
-    def __enter__(self) -> "ProgressLine":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -61,13 +65,15 @@ class ProgressLine:
             self._redraw("")
 
     def __call__(self, stage: str, share_done: float) -> None:
-        label = Message(f"stage_{stage}").text()
+        line = label = Message(f"stage_{stage}").text()
+        if (left := self._countdown.seconds_left(share_done, now := time.monotonic())) is not None:
+            line += f", {time_left(left).text()}"
         if sys.stderr.isatty():
             bar = "#" * round(share_done * _BAR_WIDTH)
-            self._redraw(f"[{bar:<{_BAR_WIDTH}}] {share_done:4.0%} {label}")
-        elif label != self._shown:
-            self._shown = label
-            tell(label)
+            self._redraw(f"[{bar:<{_BAR_WIDTH}}] {share_done:4.0%} {line}")
+        elif label != self._shown or now > self._shown_at + _SECONDS_A_LINE:
+            self._shown, self._shown_at = label, now
+            tell(line)
 
     def _redraw(self, line: str) -> None:
         print(f"\r{line:<{len(self._shown)}}\r", end="", file=sys.stderr, flush=True)

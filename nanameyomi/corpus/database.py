@@ -25,7 +25,6 @@ INDEX_FOLDER = re.compile("index-[0-9a-f]+")
 
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
-PRAGMA journal_mode = WAL;
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE properties (key TEXT PRIMARY KEY, value TEXT NOT NULL);  -- values are JSON
 CREATE TABLE articles (
@@ -219,6 +218,12 @@ def create(folder: Path) -> None:
     create_file(folder / FILE_NAME, _SCHEMA)
 
 
+def open_to_readers(folder: Path) -> None:
+    """From now on, reading never waits for a build. The log would have doubled the first one."""
+    with transaction(folder / FILE_NAME) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+
+
 def create_file(file: Path, schema: str) -> None:
     with closing(sqlite3.connect(file)) as connection:
         connection.executescript(schema)
@@ -241,6 +246,7 @@ def transaction(file: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def connect(folder: Path) -> Iterator[Database]:
     with transaction(folder / FILE_NAME) as connection:
+        connection.execute("PRAGMA cache_size = -64000")  # in KB: a million articles' indexes
         yield Database(connection)
 
 

@@ -34,13 +34,14 @@ from nanameyomi.search.rewrites import Signer, find_stories
 # Told the stage, and how much of the whole build is done. It may raise to stop the build.
 OnProgress = Callable[[str, float], None]
 
+# In proportion to their times on a large corpus, so that the time left can be told.
 _SPANS = {
-    "read": (0.0, 0.02),
-    "analyze": (0.02, 0.8),
-    "count": (0.8, 0.86),
-    "compile": (0.86, 0.88),
-    "tree": (0.88, 0.98),
-    "save": (0.98, 1.0),
+    "read": (0.0, 0.01),
+    "analyze": (0.01, 0.76),
+    "count": (0.76, 0.83),
+    "compile": (0.83, 0.84),
+    "tree": (0.84, 0.99),
+    "save": (0.99, 1.0),
 }
 _TYPICAL_COMPILE_SECONDS = 5
 # In characters. A part of the search index is made in memory, and only a small one is made again

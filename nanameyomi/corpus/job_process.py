@@ -2,9 +2,11 @@
 
 import shutil
 import sys
+import time
 from pathlib import Path
 
 from nanameyomi.corpus.jobs import Job, Status
+from nanameyomi.countdown import Countdown
 from nanameyomi.ingest import Reading
 from nanameyomi.messages import Message, Problem
 
@@ -34,9 +36,10 @@ def _build(job: Job) -> list[Message]:
     def on_progress(stage: str, share_done: float) -> None:
         if job.is_cancelled:
             raise _Cancelled
-        job.report(Status("running", stage, share_done))
+        left = countdown.seconds_left(share_done, time.monotonic())
+        job.report(Status("running", stage, share_done, seconds_left=left))
 
-    request = job.request
+    request, countdown = job.request, Countdown()
     if request.files is None:
         rebuild(request.name, request.changes, on_progress)
         return []

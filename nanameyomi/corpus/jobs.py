@@ -46,6 +46,7 @@ class Status:
     stage: str = "start"
     share_done: float = 0
     messages: list[Message] = field(default_factory=list)  # the receipt, or what went wrong
+    seconds_left: float | None = None
 
 
 @dataclass(frozen=True)

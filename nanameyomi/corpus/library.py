@@ -56,9 +56,7 @@ def list_corpora(place: str = "corpora") -> Listing:
                     entries.append(Entry(file.parent, name, stored.build()))
         except (sqlite3.Error, KeyError, TypeError, ValueError) as error:
             if file.exists():  # or it has just been deleted
-                unreadable[str(file)] = Problem(
-                    "damaged_corpus", file=str(file), reason=str(error)
-                )
+                unreadable[str(file)] = Problem("damaged_corpus", file=str(file), reason=str(error))
     return Listing(
         sorted(entries, key=lambda entry: entry.build.finished, reverse=True), unreadable
     )
@@ -102,6 +100,7 @@ def rename(name: str, new_name: str) -> None:
 
 def publish(folder: Path, wanted_id: str = "") -> None:
     """Make a finished new corpus visible."""
+    database.open_to_readers(folder)
     folder.rename(free_folder("corpora", wanted_id))
 
 

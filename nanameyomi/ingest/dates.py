@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -31,6 +32,7 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 _DASHES = str.maketrans("‐‑–—−ー", "------")
 
 
+@lru_cache(2**14)
 def parse_date(written: str, order: str | None = None) -> str | None:
     """The ISO date, or None unless exactly one day can be meant. `order` settles 01/02/24."""
     text = unicodedata.normalize("NFKC", written[:100]).translate(_DASHES).strip().upper()

@@ -7,6 +7,7 @@ import streamlit as st
 from nanameyomi.corpus import library
 from nanameyomi.corpus.corpus import Damaged
 from nanameyomi.corpus.jobs import Job, Status, list_jobs, start_rebuild
+from nanameyomi.countdown import time_left
 from nanameyomi.messages import Message
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.escaping import show
@@ -60,8 +61,10 @@ def _show_running(job: Job, text: Text) -> None:
         st.rerun()
     stage = Message(f"stage_{status.stage}").text(text.language)
     doing = text("cancelling") if job.is_cancelled else stage
-    seconds = time.time() - job.request.started
-    st.progress(status.share_done, text("progress", stage=doing, seconds=seconds))
+    parts = [doing, text("elapsed", seconds=time.time() - job.request.started)]
+    if status.seconds_left is not None:
+        parts.append(time_left(status.seconds_left).text(text.language))
+    st.progress(status.share_done, " · ".join(parts))
     st.button(text("cancel"), f"cancel-{job.id}", on_click=job.cancel, disabled=job.is_cancelled)
 
 

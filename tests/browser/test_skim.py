@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from nanameyomi.corpus import database
 from nanameyomi.corpus.build import rebuild
 from tests.driving import settle
 
@@ -110,10 +111,8 @@ def test_switching_corpus_and_a_link_to_one_that_is_gone(page, build, write_json
 
 
 def test_an_unforeseen_error_shows_no_traceback(page, corpus):
-    (corpus.entry.folder / corpus.entry.build.folders.tree / "order.npy").write_bytes(
-        (corpus.entry.folder / corpus.entry.build.folders.tree / "order.npy").read_bytes()[:128]
-        + b"\x7f" * 1200
-    )
+    with database.transaction(corpus.entry.folder / database.FILE_NAME) as stored:
+        stored.execute("UPDATE articles SET fields = '7'")
     page.goto(f"/?corpus={corpus.entry.id}&node=1")
     expect(page.get_by_role("alert")).to_contain_text("Something went wrong")
     expect(page.locator("body")).not_to_contain_text("Traceback")

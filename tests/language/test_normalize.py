@@ -16,7 +16,7 @@ def test_tokens_tile_any_normalised_text():
     texts = ["".join(rng.choices(AWKWARD, k=30)) for _ in range(200)]
     texts.append("".join(map(chr, range(0x10100))))
     for text in map(normalize, texts):
-        assert "".join(tagger.read(tag)[0] for tag in tagger.tag([text])) == text
+        assert "".join(tagger.read(tag)[0] for tag in tagger.tag([text]).split("\n")[:-1]) == text
 
 
 def test_offsets_lead_back_to_the_same_word():
