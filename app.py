@@ -3,7 +3,7 @@
 import streamlit as st
 
 from nanameyomi.corpus.corpus import Damaged
-from nanameyomi.ui import shell, web
+from nanameyomi.ui import shell, warming, web
 from nanameyomi.ui.log_in import may_enter, show_log_in
 from nanameyomi.ui.progress import show_mending
 
@@ -36,6 +36,6 @@ app = st.App(
     main,
     routes=web.routes(),
     middleware=web.middleware(),
-    lifespan=web.lifespan,
+    lifespan=warming.lifespan,
     on_script_error=shell.show_error,
 )

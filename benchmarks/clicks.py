@@ -1,70 +1,69 @@
-"""Times clicks on the Skim page in Chromium, from mouse-up to the frame that shows the result."""
-
-import random
-import time
+"""Times clicks on the Skim page in Chromium: for one reader, and for ten at once."""
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+import psutil
+from playwright.sync_api import Browser, Page
 
-from benchmarks import common
-from nanameyomi.corpus import library
+from benchmarks import common, stopwatch
 from nanameyomi.corpus.build import import_files, rebuild
-from tests.driving import launch_chromium, running_server, settle
+from tests.driving import settle
 
-N_CLICKS = 25
+N_CLICKS, N_READERS = 25, 10
 
-# The desk stops being busy in the task that redraws its panes and its chart.
-_STOPWATCH = """() => {
-  const desk = document.querySelector(".desk");
-  window.elapsed = new Promise((resolve) => {
-    addEventListener("mouseup", ({ timeStamp }) => {
-      new MutationObserver((_, observer) => {
-        if (desk.ariaBusy === "true") return;
-        observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
-      }).observe(desk, { attributeFilter: ["aria-busy"] });
-    }, { once: true, capture: true });
-  });
-}"""
-TARGETS = {
-    "main keyword": ".tree a.main:not([aria-selected])",
-    "map tile": ".chart g.slice:has(b, tspan)",
-    "headline": ".headlines a:not([aria-selected])",
-}
+# A main keyword, a sub keyword and a headline in turn, with uneven pauses.
+_READ = f"""(pause) => void (window.times = (async () => {{
+  const times = [], targets = [".tree a.main", ".tree a[aria-level='3']", ".headlines a"];
+  for (let n = 0; n < {N_CLICKS}; n++) {{
+    await new Promise((resolve) => setTimeout(resolve, 2 * pause * Math.random()));
+    const links = document.querySelectorAll(`${{targets[n % 3]}}:not([aria-selected])`);
+    if (!links.length) continue;
+    const repainted = ({stopwatch.UNTIL_REPAINT})(performance.now());
+    links[Math.floor(Math.random() * links.length)].click();
+    times.push(await repainted);
+  }}
+  return times;
+}})())"""
 
 
-def time_click(page: Page, selector: str, rng: random.Random) -> float | None:
-    targets = page.locator(selector)
-    if not (n_targets := targets.count()):
-        return None
-    page.evaluate(_STOPWATCH)
-    targets.nth(rng.randrange(n_targets)).click(force=True)
-    return page.evaluate("window.elapsed")
+def one_reader(browser: Browser, criterion: str) -> None:
+    rebuild("benchmark", {"criterion": criterion})
+    with stopwatch.fresh_server(browser) as opened:
+        times = stopwatch.time_clicks(opened.page, N_CLICKS).values()
+        cells = map(stopwatch.median_and_slowest, times)
+        common.row(f"`{criterion}`", f"{opened.page_seconds:.1f} s", *cells)
+
+
+def read_together(pages: list[Page], pause_ms: int) -> None:
+    for page in pages:
+        page.evaluate(_READ, pause_ms)
+    times = np.concatenate([page.evaluate("window.times") for page in pages])
+    (server,) = (own for own in psutil.Process().children() if "serve" in own.cmdline())
+    cells = (f"{own:.0f} ms" for own in np.percentile(times, [50, 95]))
+    common.row(len(pages), f"{pause_ms} ms", *cells, f"{server.memory_info().rss / 1e6:.0f} MB")
+
+
+def many_readers(browser: Browser) -> None:
+    with stopwatch.fresh_server(browser) as opened:
+        read_together(pages := [opened.page], 0)
+        while len(pages) < N_READERS:
+            pages.append(stopwatch.new_page(browser))
+            pages[-1].goto(opened.address)
+            settle(pages[-1])
+        for pause_ms in (1000, 0):
+            read_together(pages, pause_ms)
+        for page in pages[1:]:
+            page.close()
 
 
 def main() -> None:
     files = common.article_files(common.parser(__doc__).parse_args().data)
-    common.heading("Tree", "Opening", *(f"{target}: median, slowest" for target in TARGETS))
-    with common.scratch_home(), sync_playwright() as playwright:
+    with common.scratch_home(), stopwatch.chromium() as browser:
         import_files("benchmark", [(path.name, path) for path in files])
-        browser = launch_chromium(playwright)
+        common.heading("Readers", "Mean pause", "Median", "95th percentile", "Server's memory")
+        many_readers(browser)
+        common.heading("Tree", "Opening", *(f"{own}: median, slowest" for own in stopwatch.TARGETS))
         for criterion in ("topic", "variance"):
-            rebuild("benchmark", {"criterion": criterion})
-            with running_server() as address:
-                page = browser.new_page(viewport={"width": 1440, "height": 900})
-                started = time.perf_counter()
-                page.goto(f"{address}/?corpus={library.get('benchmark').id}")
-                settle(page)
-                opening = time.perf_counter() - started
-                rng = random.Random(0)
-                rounds = [
-                    [time_click(page, selector, rng) for selector in TARGETS.values()]
-                    for _ in range(N_CLICKS)
-                ]
-                times = np.array(rounds, float).T
-                cells = (f"{np.nanmedian(own):.0f} ms, {np.nanmax(own):.0f} ms" for own in times)
-                common.row(f"`{criterion}`", f"{opening:.1f} s", *cells)
-                page.close()
+            one_reader(browser, criterion)
 
 
 if __name__ == "__main__":

@@ -15,8 +15,10 @@ MEAN_LENGTH = 460
 _KANA = "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモラリルレロ"
 _NEW_NAME_SHARE = 0.25  # of the names used, so that the vocabulary never stops growing
 
+Pools = list[tuple[list[str], list[str]]]
 
-def topics(data: Path) -> list[tuple[list[str], list[str]]]:
+
+def topics(data: Path) -> Pools:
     """The headlines and the sentences of each leaf of the real articles' tree."""
     articles = common.read_jsonl(*common.article_files(data))
     with common.imported(articles) as corpus:
@@ -31,8 +33,12 @@ def topics(data: Path) -> list[tuple[list[str], list[str]]]:
     return found
 
 
-def articles(pools: list[tuple[list[str], list[str]]], seed: int = 0) -> Iterator[dict[str, Any]]:
-    """Each has one topic's sentences, and two invented names, which are old ones or new."""
+def articles(pools: Pools, seed: int = 0) -> Iterator[dict[str, Any]]:
+    """Each has one topic's sentences, and two invented names, which are old ones or new.
+
+    A sentence gets the opening clause of another. Whole, it would recur in so many articles that
+    it would be dropped as boilerplate, and leave less to count and to cluster than real text does.
+    """
     rng = random.Random(seed)
     names: list[list[str]] = [[] for _ in pools]
     for number in count():
@@ -45,7 +51,12 @@ def articles(pools: list[tuple[list[str], list[str]]], seed: int = 0) -> Iterato
         title, text = f"{who}、{rng.choice(headlines)}", f"{where}の{who}によると、"
         length = rng.uniform(0.4, 1.6) * MEAN_LENGTH - 25
         while len(text) < length:
-            text += rng.choice(sentences)
+            opening, comma, _ = rng.choice(sentences).partition("、")
+            text += (
+                (opening if comma else opening[:-1])
+                + "、"
+                + rng.choice(sentences).split("、", 1)[-1]
+            )
         yield {
             "id": f"synthetic-{seed}-{number}",
             "title": title,

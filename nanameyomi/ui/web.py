@@ -1,7 +1,5 @@
-"""What the web server does beside running pages: static files, who is let in, and warming up."""
+"""What the web server does beside running pages: static files, and who is let in."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,7 +11,6 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
-from nanameyomi.corpus.jobs import run_in_background
 from nanameyomi.messages import Problem
 from nanameyomi.ui import access
 from nanameyomi.ui.gate import PasswordGate, SameOrigin
@@ -51,10 +48,3 @@ def middleware() -> list[Middleware]:
     if password := access.password():
         chain.append(Middleware(PasswordGate, password))
     return chain
-
-
-@asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
-    """After an install, the kernels compile while the first visitor is still choosing a file."""
-    run_in_background("-c", "import clustering as c; [*map(c.compile_kernels, c.CRITERIA)]")
-    yield

@@ -1,0 +1,83 @@
+"""Imports, opens, walks, searches and extends synthetic corpora of growing size."""
+
+import random
+import statistics
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmarks import common, stopwatch, synthetic
+from benchmarks.importing import measure
+from nanameyomi.corpus import library
+from nanameyomi.corpus.corpus import Corpus
+
+SIZES = (33_617, 336_170, 1_000_000)
+N_ROUNDS, BATCH = 20, 1000
+
+
+def queries(corpus: Corpus) -> list[str]:
+    """Keywords of the upper branches, alone and combined, and headlines."""
+    rng, tree = random.Random(0), corpus.tree
+    words = [word for node in range(1, min(len(tree), 150)) for word in corpus.keywords(node)]
+    forms = ("{}", '"{}"', "{} {}", "{} -{}")
+    articles = corpus.articles(rng.sample(range(tree.size(0)), N_ROUNDS // 4))
+    return [form.format(*rng.sample(words, 2)) for form in forms * len(articles)] + [
+        own.title for own in articles
+    ]
+
+
+def walk(page: Page) -> dict[str, list[float]]:
+    times = stopwatch.time_clicks(page, N_ROUNDS)
+    page.get_by_role("button", name="Similar articles").click()
+    rng, headline = random.Random(1), stopwatch.TARGETS["headline"]
+    times["headline, with its similar articles"] = [
+        stopwatch.time_click(page, headline, rng) for _ in range(N_ROUNDS)
+    ]
+    page.get_by_role("button", name="Why is it here?").click()
+    wanted = queries(Corpus.open(library.get("synthetic")))
+    return times | {"search": [stopwatch.time_search(page, query) for query in wanted]}
+
+
+def figures(pools: synthetic.Pools, n_articles: int, home: Path) -> dict[str, str]:
+    def import_(n: int, seed: int) -> tuple[float, float]:
+        path = synthetic.write(home / "articles.jsonl", synthetic.articles(pools, seed), n)
+        return measure("nanameyomi", "import", "synthetic", path)
+
+    seconds, gigabytes = import_(n_articles, seed=0)
+    entry = library.get("synthetic")
+    n_bytes = sum(path.stat().st_size for path in entry.folder.rglob("*"))
+    found = {
+        "`import`": f"{seconds:.1f} s",
+        "peak memory": f"{gigabytes:.2f} GB",
+        "on disk": f"{n_bytes / 1e9:.2f} GB",
+        "terms": f"{entry.build.n_terms:,}",
+        "terms an article": f"{Corpus.open(entry).terms.counts.nnz / n_articles:.0f}",
+    }
+    with stopwatch.chromium() as browser:
+        starts = []
+        for is_last in (False, False, True):
+            with stopwatch.fresh_server(browser) as opened:
+                starts.append((opened.server_seconds, opened.page_seconds))
+                times = walk(opened.page) if is_last else {}
+    server, page = map(statistics.median, zip(*starts, strict=True))
+    found |= {"starting the server": f"{server:.1f} s", "its first page": f"{page:.1f} s"}
+    found |= {name: stopwatch.median_and_slowest(own) for name, own in times.items()}
+    added = statistics.median(import_(BATCH, seed)[0] for seed in (1, 2, 3))
+    return found | {"`import` of 1,000 more": f"{added:.1f} s"}
+
+
+def main() -> None:
+    arguments = common.parser(__doc__)
+    arguments.add_argument("--sizes", type=int, nargs="+", default=SIZES)
+    options = arguments.parse_args()
+    pools, columns = synthetic.topics(options.data), []
+    for n_articles in options.sizes:
+        with common.scratch_home() as home:
+            columns.append(figures(pools, n_articles, home))
+    common.heading("Synthetic articles", *(f"{own:,}" for own in options.sizes))
+    for name in columns[0]:
+        common.row(name, *(column[name] for column in columns))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""Uses the moments between the server's start and its first page."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from threading import Thread
+
+import numpy as np
+
+from nanameyomi.corpus.jobs import run_in_background
+from nanameyomi.corpus.library import Entry, list_corpora
+from nanameyomi.corpus.marks import Marks
+from nanameyomi.corpus.selection import Scope, select
+from nanameyomi.corpus.shared import open_shared
+from nanameyomi.messages import Problem
+from nanameyomi.ui.desk import describe
+from nanameyomi.ui.labels import Labels
+from nanameyomi.ui.place import find_place
+from nanameyomi.ui.text import Text
+
+_FIRST_PAGE_SECONDS = 3
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    Thread(target=_warm_up, daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    with suppress(Problem):  # a page will tell it
+        if entries := list_corpora().entries:
+            _rehearse(entries[0])
+            time.sleep(_FIRST_PAGE_SECONDS)
+    # After an install, the kernels compile while the first visitor is still choosing a file.
+    run_in_background("-c", "import clustering as c; [*map(c.compile_kernels, c.CRITERIA)]")
+
+
+def _rehearse(entry: Entry) -> None:
+    """Fills the caches that the first page reads, while the browser is still loading Streamlit."""
+    unmarked = Marks(np.zeros(entry.build.n_rows, np.bool_), {})
+    selection = select(open_shared(entry), Scope(), unmarked)
+    describe(Labels(selection, Text("ja")), find_place(selection, {}), wanted={})
