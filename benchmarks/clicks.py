@@ -34,11 +34,13 @@ def one_reader(browser: Browser, criterion: str) -> None:
 
 
 def read_together(pages: list[Page], pause_ms: int) -> None:
+    (server,) = (own for own in psutil.Process().children() if "serve" in own.cmdline())
+    spent = sum(server.cpu_times()[:2])
     for page in pages:
         page.evaluate(_READ, pause_ms)
     times = np.concatenate([page.evaluate("window.times") for page in pages])
-    (server,) = (own for own in psutil.Process().children() if "serve" in own.cmdline())
-    cells = (f"{own:.0f} ms" for own in np.percentile(times, [50, 95]))
+    work = 1000 * (sum(server.cpu_times()[:2]) - spent) / len(times)
+    cells = (f"{own:.0f} ms" for own in (*np.percentile(times, [50, 95]), work))
     common.row(len(pages), f"{pause_ms} ms", *cells, f"{server.memory_info().rss / 1e6:.0f} MB")
 
 
@@ -59,7 +61,7 @@ def main() -> None:
     files = common.article_files(common.parser(__doc__).parse_args().data)
     with common.scratch_home(), stopwatch.chromium() as browser:
         import_files("benchmark", [(path.name, path) for path in files])
-        common.heading("Readers", "Mean pause", "Median", "95th percentile", "Server's memory")
+        common.heading("Readers", "Pause", "Median", "95th", "Server's work a click", "Its memory")
         many_readers(browser)
         common.heading("Tree", "Opening", *(f"{own}: median, slowest" for own in stopwatch.TARGETS))
         for criterion in ("topic", "variance"):

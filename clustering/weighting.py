@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+_CELLS_AT_ONCE = 2**16  # `frexp` takes three times the room of its result
+
 
 def strength(counts: NDArray[np.integer]) -> NDArray[np.int32]:
     """1 for one occurrence, 2 for two or three, 3 for four to seven, and so on; 0 for none.
@@ -15,7 +17,11 @@ def strength(counts: NDArray[np.integer]) -> NDArray[np.int32]:
 
 def strengths(counts: csr_array) -> csr_array:
     """A float32 matrix, in which sums of whole numbers are exact up to 2**24."""
-    return with_values(counts, strength(counts.data).astype(np.float32))
+    values = np.empty(counts.nnz, np.float32)
+    for start in range(0, counts.nnz, _CELLS_AT_ONCE):
+        span = slice(start, start + _CELLS_AT_ONCE)
+        values[span] = strength(counts.data[span])
+    return with_values(counts, values)
 
 
 def merit(mean: NDArray[np.floating], mean_around: NDArray[np.floating]) -> NDArray[np.floating]:

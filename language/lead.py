@@ -1,5 +1,7 @@
 """The opening of an article, as shown under its headline."""
 
+from functools import lru_cache
+
 from language.sentences import split_sentences
 
 MAX_LENGTH = 160
@@ -7,7 +9,11 @@ MAX_LENGTH = 160
 
 def headline_and_lead(title: str, text: str) -> tuple[str, str]:
     """The title and the first sentence. Without a title, the first two sentences."""
-    opening = text.lstrip()[: 4 * MAX_LENGTH]
+    return _read_opening(title, text.lstrip()[: 4 * MAX_LENGTH])
+
+
+@lru_cache(4096)  # a list of headlines is drawn again at every key
+def _read_opening(title: str, opening: str) -> tuple[str, str]:
     sentences = (opening[start:stop] for start, stop, _ in split_sentences(opening))
     others = (sentence for sentence in sentences if sentence != title.strip())
     headline = title.strip() or shorten(next(others, ""))

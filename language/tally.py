@@ -154,8 +154,7 @@ class Collector:
             is_word = (parts[run.spellings, 0] == 0)[own]
             on_texts(keys[phrases[is_word]], offsets_of(is_word)[offsets])
             cells = np.ones(len(own), np.int32), phrases, offsets.astype(np.int32)
-            counts.append(table := csr_array(cells, shape=(run.n_texts, len(keys))))
-            table.sum_duplicates()
+            counts.append(_compacted(csr_array(cells, shape=(run.n_texts, len(keys)))))
 
         def total(by_spelling: NDArray[np.integer]) -> NDArray[np.intp]:
             return np.bincount(phrase_of, by_spelling, len(keys)).astype(np.intp)
@@ -179,6 +178,13 @@ class Collector:
 
     def _pop(self, name: str) -> NDArray[Any]:
         return np.concatenate(self._by_spelling.pop(name))
+
+
+def _compacted(table: csr_array) -> csr_array:
+    """Summed, and in new arrays that are no larger than they must be."""
+    table.sum_duplicates()
+    narrow = table.data.astype(np.min_scalar_type(table.data.max(initial=0)))
+    return csr_array((narrow, table.indices.copy(), table.indptr), shape=table.shape)
 
 
 def _commonest(

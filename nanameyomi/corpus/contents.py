@@ -1,7 +1,7 @@
 """A build's articles and indexes, apart from any tree. What is costly is made on first use."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from clustering.typicality import Typicality
 from nanameyomi.corpus import database
 from nanameyomi.corpus.facets import Facets
 from nanameyomi.corpus.glossary import Glossary
-from nanameyomi.corpus.index import Index
+from nanameyomi.corpus.index import Index, analyzed_text
 from nanameyomi.corpus.library import Entry
 from nanameyomi.ingest import Article, find_field
 from nanameyomi.search.index import SearchIndex
@@ -33,6 +33,7 @@ class Contents:
         self.is_present = np.zeros(build.n_rows, np.bool_)
         self.is_present[stored.tree.order] = True
         self.is_new = np.arange(build.n_rows) >= build.first_new
+        self.mentions = lru_cache(256)(self._find_mentions)
 
     def articles(self, rows: Iterable[int]) -> list[Article]:
         with database.connect(self.entry.folder) as stored:
@@ -55,6 +56,12 @@ class Contents:
         first = np.full(len(self.stories), len(ranked))
         np.minimum.at(first, self.stories[ranked], place)
         return np.compress(first[self.stories[ranked]] == place, ranked)
+
+    def _find_mentions(self, row: int) -> NDArray[np.int32]:
+        """A line for each `Mention` in an article's `analyzed_text`."""
+        (article,) = self.articles([row])
+        found = self.glossary.mentions(analyzed_text(article.title, article.text))
+        return np.array(found, np.int32).reshape(-1, 3)
 
     @cached_property
     def n_versions(self) -> NDArray[np.intp]:

@@ -246,7 +246,7 @@ def transaction(file: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def connect(folder: Path) -> Iterator[Database]:
     with transaction(folder / FILE_NAME) as connection:
-        connection.execute("PRAGMA cache_size = -64000")  # in KB: a million articles' indexes
+        connection.execute("PRAGMA cache_size = -32000")  # in KB, for the indexes of a large one
         yield Database(connection)
 
 

@@ -46,7 +46,7 @@ _SPANS = {
 _TYPICAL_COMPILE_SECONDS = 5
 # In characters. A part of the search index is made in memory, and only a small one is made again
 # to take in a batch.
-PART_LENGTH, SMALL_PART = 50_000_000, 3_000_000
+PART_LENGTH, SMALL_PART = 32_000_000, 3_000_000
 
 
 class Draft:

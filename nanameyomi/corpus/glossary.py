@@ -116,7 +116,8 @@ class Glossary:
 
     def mentions(self, text: str) -> list[Mention]:
         """Where the terms stand, for highlights."""
-        found = (own._replace(term=self._target(own.term)) for own in self._raw_mentions(text))
+        raw = self._raw_mentions(text)
+        found = (Mention(start, stop, self._target(term)) for start, stop, term in raw)
         return [own for own in found if own.term not in self._banned]
 
     def _merge(self, terms: list[int]) -> None:

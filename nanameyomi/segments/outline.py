@@ -5,6 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from language.lead import shorten
 from language.vocabulary import Mention
 from nanameyomi.segments import corrections
@@ -28,11 +31,20 @@ class Part(NamedTuple):
 
 def outline(text: str) -> list[Part]:
     """By the user's own cuts where there are any, and otherwise by the default model's."""
+    correction = corrections.find(text)
+    if correction is None:
+        return _uncorrected_outline(text)
+    analysed = _analyse(text)
+    return _parts(analysed, make_example(correction, analysed, correction.answers[UNNAMED]).truth)
+
+
+@lru_cache(256)
+def _uncorrected_outline(text: str) -> list[Part]:
     analysed, model = _analyse(text), default_model()
-    if correction := corrections.find(text):
-        cuts = make_example(correction, analysed, correction.answers[UNNAMED]).truth
-    else:
-        cuts = model.cuts(model.scores(analysed))
+    return _parts(analysed, model.cuts(model.scores(analysed)))
+
+
+def _parts(analysed: AnalysedText, cuts: NDArray[np.bool_]) -> list[Part]:
     return [
         Part(paragraph.keywords, paragraph.start, *analysed.sentences[paragraph.key_sentence][:2])
         for paragraph in describe_paragraphs(analysed, cuts)

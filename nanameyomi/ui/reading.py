@@ -40,7 +40,7 @@ _N_NEIGHBOURS, _N_SHARED = 10, 5
 def open_article(labels: Labels, row: int) -> dict[str, Any]:
     (article,) = labels.corpus.articles([row])
     steps = explain(labels.corpus, row)
-    title_marks, body_marks = _marks(labels, article, steps)
+    title_marks, body_marks = _marks(labels, row, article, steps)
     others = {name: as_text(value) for name, value in article.fields.items()}
     written = others.pop(DATE_AS_WRITTEN, "")
     others.pop(find_field("translation", others) or "", "")
@@ -147,7 +147,7 @@ def _changes(old: str, new: str) -> Stretches:
 
 
 def _marks(
-    labels: Labels, article: Article, steps: list[TopicStep | VarianceStep]
+    labels: Labels, row: int, article: Article, steps: list[TopicStep | VarianceStep]
 ) -> tuple[Marking, Marking]:
     """For each character of the title and of the body: the query's words, or else the rules'."""
     corpus = labels.corpus
@@ -169,8 +169,7 @@ def _marks(
         mark_of = dict.fromkeys(terms, MAIN if step is steps[0] else SUB) | mark_of
 
     whole = analyzed_text(article.title, article.text)
-    marks = np.full(len(whole), PLAIN)
-    for start, stop, term in corpus.contents.glossary.mentions(whole):
-        if term in mark_of:
-            marks[start:stop] = np.maximum(marks[start:stop], mark_of[term])
+    marks, mentions = np.full(len(whole), PLAIN), corpus.contents.mentions(row)
+    for start, stop, term in mentions[np.isin(mentions[:, 2], [*mark_of])].tolist():
+        marks[start:stop] = np.maximum(marks[start:stop], mark_of[term])
     return marks[: len(article.title)], marks[len(whole) - len(article.text) :]
