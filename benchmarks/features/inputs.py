@@ -1,0 +1,122 @@
+"""What the features are timed on: articles in each format, a batch, and labelled texts."""
+
+import json
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from html import escape
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import docx
+
+from benchmarks import common, synthetic
+from tests import making
+
+Row = dict[str, Any]
+Steps = Iterator[tuple[str, Callable[[], object]]]  # a feature, and the work that is timed
+
+QUERY, SINCE, SOURCE = "政府 発表", "2010-01-01", "outlet 3"
+COMPOUND = "によると"
+EXPORTS = {
+    "briefing as HTML": ".html",
+    "briefing as Markdown": ".md",
+    "articles as CSV": ".csv",
+    "articles as Excel": ".xlsx",
+    "tree as JSON": ".json",
+}
+N_PICKS = 30
+_COLUMNS = ("id", "title", "text", "date", "source")
+_SEED = 7  # no other benchmark's
+
+
+@dataclass(frozen=True)
+class Inputs:
+    articles: Path
+    formats: dict[str, Path]  # some of the articles in each
+    batch: Path
+    draft: Path  # one article
+    long_text: Path
+    labelled: Path
+
+
+def small_inputs(data: Path, folder: Path) -> Inputs:
+    news = common.read_jsonl(data / "parallel" / "ntrex.jsonl.gz")
+    return _write(folder, news[20:], news[:20], n_in_formats=20, n_labelled=10, data=data)
+
+
+def large_inputs(data: Path, folder: Path, *, is_real: bool) -> Inputs:
+    rows = synthetic.articles(synthetic.topics(data), _SEED)
+    articles = common.read_jsonl(*common.article_files(data)) if is_real else islice(rows, 33_617)
+    return _write(
+        folder, [*articles], [*islice(rows, 500)], n_in_formats=2000, n_labelled=289, data=data
+    )
+
+
+def _write(
+    folder: Path,
+    articles: list[Row],
+    batch: list[Row],
+    *,
+    n_in_formats: int,
+    n_labelled: int,
+    data: Path,
+) -> Inputs:
+    def saved(name: str, content: str | bytes) -> Path:
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return folder / name
+
+    def lines(rows: list[Row]) -> str:
+        return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+    folder.mkdir()
+    articles = [_with_date_and_source(*own) for own in enumerate(articles)]
+    some = [{key: row[key] for key in _COLUMNS} for row in articles[:n_in_formats]]
+    labelled = common.read_jsonl(data / "sections" / "wiki-dev.jsonl.gz")[:n_labelled]
+    return Inputs(
+        articles=saved("articles.jsonl", lines(articles)),
+        formats={kind: saved(*file) for kind, file in _in_each_format(some).items()},
+        batch=saved("batch.jsonl", lines(batch)),
+        draft=saved("draft.txt", batch[0]["text"]),
+        long_text=saved("long.txt", "".join(row["text"] for row in batch)[: 100 * len(batch)]),
+        labelled=saved("labelled.jsonl", lines(labelled)),
+    )
+
+
+def _with_date_and_source(number: int, row: Row) -> Row:
+    day = date(2005, 1, 1) + timedelta(number * 37 % 4000)
+    return row | {"date": str(day), "source": f"outlet {number % 20}"}
+
+
+def _in_each_format(rows: list[Row]) -> dict[str, tuple[str, str | bytes]]:
+    """Documents are one file an article, in a zip."""
+    table = [[*_COLUMNS], *([*row.values()] for row in rows)]
+    item = "<item><title>{}</title><description>{}</description></item>"
+    items = "".join(item.format(escape(row["title"]), escape(row["text"])) for row in rows)
+
+    def zipped(suffix: str, write: Callable[[str, str], str | bytes]) -> tuple[str, bytes]:
+        files = {f"{n}.{suffix}": write(row["title"], row["text"]) for n, row in enumerate(rows)}
+        return f"{suffix}.zip", making.as_zip(files)
+
+    return {
+        "CSV in CP932": ("a.csv", making.as_csv(table).encode("cp932", "replace")),
+        "JSON": ("a.json", json.dumps(rows)),
+        "Parquet": ("a.parquet", making.as_parquet(rows)),
+        ".xlsx": ("a.xlsx", making.as_xlsx({"記事": table})),
+        ".xls": ("a.xls", making.as_xls([[own[:32_000] for own in line] for line in table])),
+        "RSS": ("a.rss", f'<rss version="2.0"><channel>{items}</channel></rss>'),
+        "text files": zipped("txt", "{}\n\n{}".format),
+        "Markdown files": zipped("md", "# {}\n\n{}".format),
+        "HTML files": zipped("html", lambda *own: "<h1>{}</h1><p>{}".format(*map(escape, own))),
+        "Word files": zipped("docx", _as_word),
+        "PDF files": zipped("pdf", lambda title, text: making.as_pdf(textwrap.wrap(text, 45)[:48])),
+    }
+
+
+def _as_word(title: str, text: str) -> bytes:
+    document = docx.Document()
+    document.add_heading(title)
+    document.add_paragraph(" ".join(text.split()))
+    return making.saved(document.save)

@@ -1,0 +1,41 @@
+"""Each feature as a whole process."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from benchmarks.features.in_library import NAME, current, star_some, words_to_edit
+from benchmarks.features.inputs import EXPORTS, QUERY, SINCE, SOURCE, Inputs, Steps
+from nanameyomi.corpus.backups import SUFFIX
+from nanameyomi.paths import data_folder
+
+
+def command(*arguments: object) -> Callable[[], object]:
+    line = [sys.executable, "-m", "nanameyomi", *map(str, arguments)]
+    return partial(subprocess.run, line, check=True, capture_output=True)
+
+
+def steps(inputs: Inputs) -> Steps:
+    output = data_folder("output")
+    yield "start, or `--help`", command("--help")
+    for kind, path in inputs.formats.items():
+        yield f"read {kind}", command("import", kind, path)
+    yield "import", command("import", NAME, inputs.articles)
+    for criterion in ("variance", "topic"):
+        yield f"rebuild as `{criterion}`", command("rebuild", NAME, "--criterion", criterion)
+    yield "open", command("tree", NAME, "--depth", 1)
+    yield "search", command("search", NAME, QUERY)
+    yield "similar articles", command("similar", NAME, inputs.draft)
+    yield "rewrites", command("rewrites", NAME)
+    yield "filter", command("search", NAME, QUERY, "--since", SINCE, "--where", "source", SOURCE)
+    star_some(corpus := current())
+    for name, suffix in (EXPORTS | {"back up": SUFFIX}).items():
+        yield name, command("export", NAME, output / f"export{suffix}")
+    for kind, words in words_to_edit(corpus).items():
+        yield kind, command("vocabulary", NAME, f"--{kind}", *words)
+    yield "add a batch", command("import", NAME, inputs.batch)
+    yield "remove an article", command("remove", NAME, corpus.articles([0])[0].id)
+    yield "segment a text", command("segment", inputs.long_text)
+    yield "train", command("train", inputs.labelled, "--out", output / "model.json")
+    yield "compare methods", command("evaluate", inputs.labelled)
