@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from segmentation import ridge
 from segmentation.candidates import Candidates
@@ -41,9 +42,13 @@ _DECIMALS = 3
 def train(start: Model, examples: Sequence[Example], on_progress: Callable[[float], None]) -> Model:
     """Japanese texts train all columns; the last also learns from the others, by neutral cues."""
     model = start
-    if japanese := [example for example in examples if example.text.is_japanese]:
-        model = _Run(japanese, is_neutral=False).train(model, lambda done: on_progress(0.7 * done))
-    model = _Run(examples, is_neutral=True).train(model, lambda done: on_progress(0.7 + 0.3 * done))
+    # NumPy and SciPy each have a pool of BLAS threads, and in turns they only hinder each other.
+    with threadpool_limits(1):
+        if japanese := [example for example in examples if example.text.is_japanese]:
+            run = _Run(japanese, is_neutral=False)
+            model = run.train(model, lambda done: on_progress(0.7 * done))
+        run = _Run(examples, is_neutral=True)
+        model = run.train(model, lambda done: on_progress(0.7 + 0.3 * done))
     return replace(model, weights={cue: row for cue, row in model.weights.items() if any(row)})
 
 

@@ -8,8 +8,8 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from nanameyomi.countdown import Countdown, time_left
 from nanameyomi.messages import Message
+from nanameyomi.progress import Countdown, time_left
 
 # In an article, these would move the cursor or start an escape sequence.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")

@@ -9,8 +9,9 @@ from nanameyomi.cli.output import ProgressLine, print_json, print_table, tell
 from nanameyomi.cli.segmenting import read_all
 from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.messages import Message
+from nanameyomi.progress import OnProgress
 from nanameyomi.segments import models, reports, thesauri
-from nanameyomi.segments.study import Comparison, Progress, Study
+from nanameyomi.segments.study import Comparison, Study
 from segmentation import Model
 from segmentation.experiments import ORACLE, ORACLE_TRAINING, TEST, TRAINING, Protocol
 from segmentation.methods import BASELINES, PAPER_METHODS
@@ -28,7 +29,7 @@ Own F1, Pk and WindowDiff are for the method's own cuts. Lower Pk and WindowDiff
 
 
 def _open_study(
-    progress: Progress, thesaurus: Path | None, voters: Sequence[str], **reading: Any
+    progress: OnProgress, thesaurus: Path | None, voters: Sequence[str], **reading: Any
 ) -> Study:
     classes = thesauri.load(thesaurus.name, thesaurus) if thesaurus else thesauri.get("")
     study = Study(read_all(read_labelled, **reading), classes, progress, voters)

@@ -7,11 +7,12 @@ from typing import Any
 
 from nanameyomi.corpus import backups, database, library, marks
 from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.draft import Draft, OnProgress
+from nanameyomi.corpus.draft import Draft
 from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.misfits import find_misfits
 from nanameyomi.ingest import Article, Reading, Receipt, read_articles
 from nanameyomi.messages import Message
+from nanameyomi.progress import OnProgress
 
 
 def import_files(

@@ -28,11 +28,9 @@ from nanameyomi.corpus.glossary import Glossary, with_compounds
 from nanameyomi.corpus.index import Index, Rewrites
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
+from nanameyomi.progress import OnProgress
 from nanameyomi.search.index import Part, PartBuilder, SearchIndex
 from nanameyomi.search.rewrites import Signer, find_stories
-
-# Told the stage, and how much of the whole build is done. It may raise to stop the build.
-OnProgress = Callable[[str, float], None]
 
 # In proportion to their times on a large corpus, so that the time left can be told.
 _SPANS = {

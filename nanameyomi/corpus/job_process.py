@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 from nanameyomi.corpus.jobs import Job, Status
-from nanameyomi.countdown import Countdown
 from nanameyomi.ingest import Reading
 from nanameyomi.messages import Message, Problem
+from nanameyomi.progress import Countdown, throttled
 
 
 class _Cancelled(Exception):
@@ -33,6 +33,7 @@ def _build(job: Job) -> list[Message]:
     # Imported late, as each analysis worker imports this module again.
     from nanameyomi.corpus.build import import_files, rebuild
 
+    @throttled
     def on_progress(stage: str, share_done: float) -> None:
         if job.is_cancelled:
             raise _Cancelled

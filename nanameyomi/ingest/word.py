@@ -15,6 +15,9 @@ from nanameyomi.ingest.tables import Table, document
 
 # A text box is stored twice, and a move in both of its places. `w:rt` is ruby.
 _IS_SHOWN = "[not(ancestor::w:rt or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
+_TITLE_STYLES = (
+    "w:style[w:name[@w:val='Title' or @w:val='heading 1' or @w:val='Heading 1']]/@w:styleId"
+)
 _FORMS = {
     qn("w:t"): "{}",
     qn("w:tab"): "\t",
@@ -32,7 +35,7 @@ def read_word(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Ta
     paragraphs = opened.element.body.xpath(f".//w:p{_IS_SHOWN}")
     lines, title = [*map(_text, paragraphs)], ""
     first = next((place for place, line in enumerate(lines) if line.strip()), None)
-    titles = {own.style_id for own in opened.styles if own.name in ("Title", "Heading 1")}
+    titles = opened.styles.element.xpath(_TITLE_STYLES)
     if first is not None and paragraphs[first].style in titles:
         title = lines.pop(first)
     yield document(source.name, title=title, text="\n".join(lines).strip("\n"))

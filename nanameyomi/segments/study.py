@@ -1,10 +1,11 @@
 """Training and comparison on a set of labelled texts, with progress."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from nanameyomi.messages import Message, Problem
+from nanameyomi.progress import OnProgress
 from nanameyomi.segments import explained, thesauri
 from segmentation import AnalysedText, Model, Thesaurus, experiments, training
 from segmentation.experiments import Protocol, Result
@@ -16,8 +17,6 @@ from segmentation.labelled import (
     examples_of,
     merge_answers,
 )
-
-Progress = Callable[[str, float], None]  # a stage, and the share of it that is done
 
 
 @dataclass(eq=False)
@@ -36,7 +35,7 @@ class Study:
         self,
         texts: Iterable[LabelledText],
         thesaurus: Thesaurus,
-        progress: Progress,
+        progress: OnProgress,
         voters: Sequence[str] = (),
     ) -> None:
         merged = merge_answers(texts)

@@ -7,8 +7,8 @@ import streamlit as st
 from nanameyomi.corpus import library
 from nanameyomi.corpus.corpus import Damaged
 from nanameyomi.corpus.jobs import Job, Status, list_jobs, start_rebuild
-from nanameyomi.countdown import time_left
 from nanameyomi.messages import Message
+from nanameyomi.progress import time_left
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.escaping import show
 from nanameyomi.ui.text import Text

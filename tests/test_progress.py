@@ -1,7 +1,7 @@
 import pytest
 
 from nanameyomi.cli.output import ProgressLine
-from nanameyomi.countdown import Countdown, time_left
+from nanameyomi.progress import Countdown, time_left
 
 
 def test_neither_waiting_nor_a_skipped_stage_counts_for_the_pace():

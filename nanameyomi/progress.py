@@ -1,10 +1,29 @@
-"""How long some work will still take, to judge by its progress so far."""
+"""Reports of progress: how often they are passed on, and how long the work will still take."""
 
 import math
+import time
+from collections.abc import Callable
 
 from nanameyomi.messages import Message
 
+# Told the stage, and how much of the whole is done. It may raise to stop the work.
+OnProgress = Callable[[str, float], None]
+
+_SECONDS_A_REPORT = 0.1
 _LEAST_SECONDS = 3  # of watching, before a pace means anything
+
+
+def throttled(on_progress: OnProgress) -> OnProgress:
+    """For a listener that is costly. It hears every new stage, and otherwise ten times a second."""
+    told_stage, told_at = "", 0.0
+
+    def tell(stage: str, share_done: float) -> None:
+        nonlocal told_stage, told_at
+        if stage != told_stage or time.monotonic() > told_at + _SECONDS_A_REPORT:
+            on_progress(stage, share_done)
+            told_stage, told_at = stage, time.monotonic()
+
+    return tell
 
 
 class Countdown:
