@@ -19,12 +19,12 @@ from clustering.scoring import choose_branches, take_columns
 from clustering.tree import ROOT, Rule, Tree
 
 USUAL_BRANCHES = 12
-MAX_KEYWORDS = 200
+MAX_KEYWORDS = 400
 
 # A larger node learns its rules from a sample, so that only routing grows with its size.
 _MAX_SAMPLE = 12_000
 _MAX_FEATURES = 10_000
-_ROOT_DIMENSIONS = 96
+_ROOT_DIMENSIONS = 160
 _SORT_COST = 30  # of a cell, in columns passed over
 
 _NO_RULE = Rule(np.empty(0, np.int64), *np.empty((3, 0)))
