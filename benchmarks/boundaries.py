@@ -40,7 +40,7 @@ def load(
 
 def prepare(texts: list[LabelledText], thesaurus: Thesaurus, *, lines: bool) -> list[Example]:
     return examples_of(
-        [(own, analyse(own, thesaurus, keep_line_breaks=lines)) for own in texts], MAJORITY
+        [(text, analyse(text, thesaurus, keep_line_breaks=lines)) for text in texts], MAJORITY
     )
 
 
@@ -116,8 +116,8 @@ def thesauri(data: Path) -> None:
         cells = []
         for genre in GENRES:
             examples = load(data, f"{genre}-train", thesaurus)
-            n_links = sum(len(own.text.chains.word) for own in examples)
-            n_nouns = sum(own.text.word_table.records["is_noun"].sum() for own in examples)
+            n_links = sum(len(example.text.chains.word) for example in examples)
+            n_nouns = sum(example.text.word_table.records["is_noun"].sum() for example in examples)
             figures = run_method("regression", examples, Protocol(by_author=True))[-1].figures
             cells.append(
                 f"{n_links / n_nouns:.0%}, {figures.f_at_true_count:.3f}, {figures.recall:.3f}"

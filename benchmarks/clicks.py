@@ -34,7 +34,7 @@ def one_reader(browser: Browser, criterion: str) -> None:
 
 
 def read_together(pages: list[Page], pause_ms: int) -> None:
-    (server,) = (own for own in psutil.Process().children() if "serve" in own.cmdline())
+    (server,) = (child for child in psutil.Process().children() if "serve" in child.cmdline())
     spent = sum(server.cpu_times()[:2])
     for page in pages:
         page.evaluate(_READ, pause_ms)
@@ -63,7 +63,9 @@ def main() -> None:
         import_files("benchmark", [(path.name, path) for path in files])
         common.heading("Readers", "Pause", "Median", "95th", "Server's work a click", "Its memory")
         many_readers(browser)
-        common.heading("Tree", "Opening", *(f"{own}: median, slowest" for own in stopwatch.TARGETS))
+        common.heading(
+            "Tree", "Opening", *(f"{target}: median, slowest" for target in stopwatch.TARGETS)
+        )
         for criterion in ("topic", "variance"):
             one_reader(browser, criterion)
 

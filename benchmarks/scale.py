@@ -22,7 +22,7 @@ def queries(corpus: Corpus) -> list[str]:
     forms = ("{}", '"{}"', "{} {}", "{} -{}")
     articles = corpus.articles(rng.sample(range(tree.size(0)), N_ROUNDS // 4))
     return [form.format(*rng.sample(words, 2)) for form in forms * len(articles)] + [
-        own.title for own in articles
+        article.title for article in articles
     ]
 
 
@@ -74,7 +74,7 @@ def main() -> None:
     for n_articles in options.sizes:
         with common.scratch_home() as home:
             columns.append(figures(pools, n_articles, home))
-    common.heading("Synthetic articles", *(f"{own:,}" for own in options.sizes))
+    common.heading("Synthetic articles", *(f"{size:,}" for size in options.sizes))
     for name in columns[0]:
         common.row(name, *(column[name] for column in columns))
 

@@ -73,7 +73,7 @@ def spread(n: int) -> range:
 
 
 def headline_finds_body(name: str, articles: list[Article]) -> None:
-    bodies, rows = [own["text"] for own in articles], spread(len(articles))
+    bodies, rows = [article["text"] for article in articles], spread(len(articles))
     queries = [articles[row]["title"] for row in rows]
     with common.imported({"text": body} for body in bodies) as corpus:
         documents = [*map(nouns, bodies)]
@@ -90,7 +90,7 @@ def cut_at_a_third(text: str) -> tuple[str, str] | None:
 
 def third_finds_rest(name: str, articles: list[Article]) -> None:
     thirds, rests = zip(
-        *filter(None, (cut_at_a_third(own["text"]) for own in articles)), strict=True
+        *filter(None, (cut_at_a_third(article["text"]) for article in articles)), strict=True
     )
     rows = spread(len(rests))
     queries = [thirds[row] for row in rows]
@@ -111,10 +111,10 @@ def timing(work: Callable[[Any], object], inputs: Sequence[Any]) -> tuple[str, s
 
 def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> None:
     rng = random.Random(0)
-    documents = [nouns(common.whole_text(own)) for own in articles]
+    documents = [nouns(common.whole_text(article)) for article in articles]
     titles, drafts = ([own[key] for own in held_out] for key in ("title", "text"))
     words = [rng.choice(nouns(draft) or ["東京"]) for draft in drafts]
-    phrases = [f'"{own[len(own) // 2 :][: rng.randint(1, 8)]}"' for own in drafts]
+    phrases = [f'"{draft[len(draft) // 2 :][: rng.randint(1, 8)]}"' for draft in drafts]
     signed = [f"{a} +{b} -{c}" for a, b, c in (rng.sample(words, 3) for _ in words)]
     peer, cosine = bm25(documents), Cosine(documents)
     common.heading("Query, from text to ten rows", "Median", "95th percentile", "Mean")
@@ -141,15 +141,15 @@ def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> N
 
 def descent(corpus: Corpus, held_out: list[Article]) -> None:
     subjects = [Subject(corpus, own["title"], own["text"]) for own in held_out]
-    exact = [[row for row, _ in own.nearest(TOP)] for own in subjects]
-    descents = [own.nearest_by_descent(TOP) for own in subjects]
-    found = [{row for row, _ in own.neighbours} for own in descents]
+    exact = [[row for row, _ in subject.nearest(TOP)] for subject in subjects]
+    descents = [subject.nearest_by_descent(TOP) for subject in subjects]
+    found = [{row for row, _ in descent.neighbours} for descent in descents]
     pairs = [(own, rows) for own, rows in zip(exact, found, strict=True) if own]
     common.row(
         f"`{corpus.criterion}`",
         f"{np.mean([own[0] in rows for own, rows in pairs]):.0%}",
         f"{np.mean([len(rows & {*own}) / len(own) for own, rows in pairs]):.0%}",
-        f"{np.median([corpus.tree.size(own.node) for own in descents]):.0f}",
+        f"{np.median([corpus.tree.size(descent.node) for descent in descents]):.0f}",
         timing(lambda own: own.nearest(TOP), subjects)[0],
         timing(lambda own: own.nearest_by_descent(TOP), subjects)[0],
     )

@@ -135,7 +135,7 @@ def main() -> None:
     for name, other in [("livedoor", "kyoto"), ("wikinews", "livedoor"), ("kyoto", "wikinews")]:
         misfits(f"{name}, with {other}", corpora[name], corpora[other])
     common.heading("Change", "Median")
-    changes([own for articles in corpora.values() for own in articles])
+    changes([article for articles in corpora.values() for article in articles])
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ MAX_KEYWORDS = 400
 _MAX_SAMPLE = 12_000
 _MAX_FEATURES = 10_000
 _ROOT_DIMENSIONS = 160
+# Much of a small node's work holds the GIL, so more would only cost memory.
+_N_THREADS = min(os.cpu_count() or 1, 4)
 _SORT_COST = 30  # of a cell, in columns passed over
 
 _NO_RULE = Rule(np.empty(0, np.int64), *np.empty((3, 0)))
@@ -57,7 +59,7 @@ def build_topic_tree(
     n_routed = 0
     level = range(1)
     # One BLAS thread for each of ours is faster, and rounds alike on any number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(_N_THREADS) as pool:
         for _ in range(max_depth):
             splits = pool.map(splitter.split, level, [nodes[number].rows for number in level])
             for number, branches in zip(level, splits, strict=True):

@@ -1,5 +1,5 @@
 """Text to terms and sentences, for Japanese and English. The only user of fugashi.
 
-Import from the modules: `counting`, `vocabulary` and `lead`. Every analysis worker imports this
-package, and would otherwise load SciPy for nothing.
+Terms come by `tokens`, `phrases`, `batches`, `tally` and `counting`, and grammar by `sentences` and
+`words`. Nothing is imported here, or every analysis worker would load SciPy for nothing.
 """

@@ -50,13 +50,13 @@ class Batch:
     passage_text: NDArray[np.intp]
 
 
-def analyze(texts: Iterable[str]) -> Iterator[Batch]:
+def analyse(texts: Iterable[str]) -> Iterator[Batch]:
     """Batches in the order of the texts. They do not depend on the number of cores."""
     groups = in_batches(texts)
     head = list(islice(groups, _MIN_BATCHES_FOR_WORKERS))
     n_workers = min(_count_cores(), _MAX_WORKERS)
     if len(head) < _MIN_BATCHES_FOR_WORKERS or n_workers == 1:
-        yield from map(_analyze_batch, chain(head, groups))
+        yield from map(_analyse_batch, chain(head, groups))
         return
     # Processes, because fugashi holds the GIL; spawned, because the caller may have threads.
     context = multiprocessing.get_context("spawn")
@@ -64,7 +64,7 @@ def analyze(texts: Iterable[str]) -> Iterator[Batch]:
     try:
         pending: deque[Future[Batch]] = deque()
         for group in chain(head, groups):
-            pending.append(pool.submit(_analyze_batch, group))
+            pending.append(pool.submit(_analyse_batch, group))
             if len(pending) > _BATCHES_PER_WORKER * n_workers:
                 yield pending.popleft().result()
         while pending:
@@ -86,7 +86,7 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield group
 
 
-def _analyze_batch(texts: list[str]) -> Batch:
+def _analyse_batch(texts: list[str]) -> Batch:
     tokens = tokenize(texts)
     phrases = find_phrases(tokens)
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from language.batches import analyze
+from language.batches import analyse
+from language.hashing import look_up
 from language.phrases import MAX_WORDS_PER_PHRASE
 from language.strings import gather, offsets_of
 from language.tally import Collector, Tally
-from language.vocabulary import NO_VOCABULARY, Vocabulary, look_up
+from language.vocabulary import NO_VOCABULARY, Vocabulary
 
 # A phrase in one article links it to no other. Only a corpus below this size needs such terms.
 SMALL_CORPUS = 100
@@ -32,12 +33,12 @@ NO_TERMS = TermCounts(
 
 
 def count_terms(texts: Iterable[str]) -> TermCounts:
-    """Find and count the terms of one or more texts.
+    """Find and count the terms of one or more texts, for users of `KeywordTree`.
 
     A term is counted wherever it occurs outside boilerplate, inside a longer term too.
     """
     collector = Collector()
-    for batch in analyze(texts):
+    for batch in analyse(texts):
         collector.add(batch)
     return add_texts(NO_TERMS, collector.tally(NO_VOCABULARY))
 

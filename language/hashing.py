@@ -62,3 +62,13 @@ def _shifts(base: int, lengths: NDArray[np.integer]) -> NDArray[np.uint64]:
     shifts = np.ones(len(lengths) + 1, np.uint64)
     np.cumprod(powers.take(lengths), out=shifts[1:])
     return shifts
+
+
+def look_up(
+    wanted: NDArray[np.uint64], keys: NDArray[np.uint64], values: NDArray[np.intp], *, default: int
+) -> NDArray[np.intp]:
+    """The value of each wanted key. `keys` is ascending."""
+    if len(keys) == 0:
+        return np.full(wanted.shape, default)
+    position = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[position] == wanted, values[position], default)

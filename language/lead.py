@@ -7,6 +7,10 @@ from language.sentences import split_sentences
 MAX_LENGTH = 160
 
 
+def headline(title: str, text: str) -> str:
+    return title.strip() or headline_and_lead("", text)[0]
+
+
 def headline_and_lead(title: str, text: str) -> tuple[str, str]:
     """The title and the first sentence. Without a title, the first two sentences."""
     return _read_opening(title, text.lstrip()[: 4 * MAX_LENGTH])
@@ -16,8 +20,7 @@ def headline_and_lead(title: str, text: str) -> tuple[str, str]:
 def _read_opening(title: str, opening: str) -> tuple[str, str]:
     sentences = (opening[start:stop] for start, stop, _ in split_sentences(opening))
     others = (sentence for sentence in sentences if sentence != title.strip())
-    headline = title.strip() or shorten(next(others, ""))
-    return headline, shorten(next(others, ""))
+    return title.strip() or shorten(next(others, "")), shorten(next(others, ""))
 
 
 def shorten(text: str, length: int = MAX_LENGTH) -> str:

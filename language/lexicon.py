@@ -161,7 +161,7 @@ def classify_latin(surface: str) -> tuple[Role, Joins, bool, str]:
         return Role.OTHER, Joins.NOTHING, False, lower
     key = _singular(lower)
     is_scrap = len(surface) == 1 or (len(surface) == 2 and surface == lower)
-    vague = is_scrap or (key in stopwords.ENGLISH_VAGUE_WORDS)
+    vague = is_scrap or not stopwords.ENGLISH_VAGUE_WORDS.isdisjoint((key, lower.removesuffix("s")))
     joins = Joins.HYPHEN if surface == lower else Joins.HYPHEN | Joins.SPACE | Joins.DIGITS
     return Role.NOUN, joins, vague, key
 
@@ -170,8 +170,10 @@ def _singular(word: str) -> str:
     """A key that a noun shares with its regular plural. It is never shown."""
     if len(word) <= 3 or word == "news":
         return word
-    if word.endswith(("sses", "xes", "ches", "shes")):
+    if word.endswith(("sses", "xes", "ches", "shes", "uses")) and word != "uses":
         return word[:-2]
+    if word.endswith(("che", "use")):  # cache and house, whose plurals look like church's and bus's
+        return word[:-1]
     if word.endswith(("ies", "ie")) and len(word) > 4:
         return word.removesuffix("s")[:-2] + "y"
     if word.endswith(("ss", "us", "is")):

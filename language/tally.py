@@ -11,9 +11,10 @@ from scipy.sparse import csr_array, vstack
 
 from language.batches import Batch
 from language.boilerplate import count_repeats, is_boilerplate
+from language.hashing import look_up
 from language.phrases import AS_NAME, AS_VERB
 from language.strings import CodePoints, gather, offsets_of, to_code_points
-from language.vocabulary import Vocabulary, look_up
+from language.vocabulary import Vocabulary
 
 # Told, batch by batch, the keys of the counted words in order, and where each text's begin.
 OnTexts = Callable[[NDArray[np.uint64], NDArray[np.intp]], object]
@@ -62,7 +63,7 @@ class _Numbering:
     def number(self, ascending: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Their numbers, and the places of those that are new."""
         settled, latest = self._levels
-        numbers = np.maximum(*(look_up(ascending, *own, default=-1) for own in self._levels))
+        numbers = np.maximum(*(look_up(ascending, *level, default=-1) for level in self._levels))
         new = np.flatnonzero(numbers < 0)
         numbers[new] = self.size + np.arange(len(new))
         self.size += len(new)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.boilerplate import is_boilerplate
+from language.hashing import look_up
 from language.normalize import fold, original_offsets
 from language.phrases import Phrases, find_phrases
 from language.strings import CodePoints, to_code_points, to_text
@@ -48,7 +49,11 @@ class Vocabulary:
             terms = terms[self.characters[self.character_offsets[terms] + place] == character]
         if len(terms):
             return int(terms[0])
-        whole = (own.term for own in self.mentions(word) if own.stop - own.start == len(word))
+        whole = (
+            mention.term
+            for mention in self.mentions(word)
+            if mention.stop - mention.start == len(word)
+        )
         return next(whole, None)
 
     def mentions(self, text: str) -> list[Mention]:
@@ -108,13 +113,3 @@ NO_VOCABULARY = Vocabulary(
     repeated_passages=np.empty(0, np.uint64),
     repeats=np.empty(0, np.intp),
 )
-
-
-def look_up(
-    wanted: NDArray[np.uint64], keys: NDArray[np.uint64], values: NDArray[np.intp], *, default: int
-) -> NDArray[np.intp]:
-    """The value of each wanted key. `keys` is ascending."""
-    if len(keys) == 0:
-        return np.full(wanted.shape, default)
-    position = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[position] == wanted, values[position], default)

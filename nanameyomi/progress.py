@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from nanameyomi.messages import Message
 
-# Told the stage, and how much of the whole is done. It may raise to stop the work.
+# Told the stage, and the share done, which may start again at a new stage. It may raise to stop.
 OnProgress = Callable[[str, float], None]
 
 _SECONDS_A_REPORT = 0.1
@@ -29,10 +29,12 @@ def throttled(on_progress: OnProgress) -> OnProgress:
 class Countdown:
     def __init__(self) -> None:
         self._first: tuple[float, float] | None = None
+        self._latest = 0.0
 
     def seconds_left(self, share_done: float, now: float) -> float | None:
         """Timed from the first progress, since waiting and skipped stages say nothing of pace."""
-        if self._first is None:
+        has_fallen, self._latest = share_done < self._latest, share_done
+        if self._first is None or has_fallen:
             self._first = (share_done, now) if share_done else None
             return None
         gained, elapsed = share_done - self._first[0], now - self._first[1]

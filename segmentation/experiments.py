@@ -48,7 +48,10 @@ class Result:
 
     def for_text(self, content: str) -> Self:
         return replace(
-            self, outcomes=[own for own in self.outcomes if own.example.source.text == content]
+            self,
+            outcomes=[
+                outcome for outcome in self.outcomes if outcome.example.source.text == content
+            ],
         )
 
     @cached_property
@@ -58,7 +61,7 @@ class Result:
             rows.setdefault(example, []).append(measures.measure(scores, cuts, example))
         means = {example: _mean(own) if len(own) > 1 else own[0] for example, own in rows.items()}
         if not self.ranks:
-            unranked = dict.fromkeys(Figures._fields[:6], np.nan)
+            unranked = dict.fromkeys(measures.RANKED_FIGURES, np.nan)
             return {example: own._replace(**unranked) for example, own in means.items()}
         return means
 

@@ -58,8 +58,14 @@ class Evidence:
         self._text = text
         self._point = point
         self._terms = {
-            "words": [[word.lemma for word in own.words if word.is_noun] for own in text.sentences],
-            "kanji": [_KANJI.findall(text.text, own.start, own.stop) for own in text.sentences],
+            "words": [
+                [word.lemma for word in sentence.words if word.is_noun]
+                for sentence in text.sentences
+            ],
+            "kanji": [
+                _KANJI.findall(text.text, sentence.start, sentence.stop)
+                for sentence in text.sentences
+            ],
         }
 
     def of(self, name: str) -> list[str]:

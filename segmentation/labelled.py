@@ -109,7 +109,7 @@ def boundaries(
         return text.answers.get(answers)
     ballots = [own for name, own in text.answers.items() if name in voters or not voters]
     votes = Counter(
-        at for own in ballots for at in set(move_offsets(own, text.text, text.text).tolist())
+        at for ballot in ballots for at in set(move_offsets(ballot, text.text, text.text).tolist())
     )
     return tuple(sorted(at for at, n in votes.items() if 2 * n > len(ballots))) if ballots else None
 

@@ -58,7 +58,9 @@ class _Run:
     def __init__(self, examples: Sequence[Example], *, is_neutral: bool) -> None:
         self._examples = examples
         self._is_neutral = is_neutral
-        self._mixes = [_NEUTRAL if is_neutral else UNTRAINED.mix(own.text) for own in examples]
+        self._mixes = [
+            _NEUTRAL if is_neutral else UNTRAINED.mix(example.text) for example in examples
+        ]
         self._sizes = [example.text.n_points for example in examples]
         self._truth = np.concatenate([example.truth for example in examples]) * 1.0
         self._lean = np.repeat(
@@ -91,8 +93,8 @@ class _Run:
 
         learnt = [*layout.LEARNT]
         layouts = [
-            layout.values(own.text.word_table, own.n_line_breaks)[: len(learnt)]
-            for own in self._examples
+            layout.values(example.text.word_table, example.n_line_breaks)[: len(learnt)]
+            for example in self._examples
         ]
         model = self._fit_late(model, learnt, [layouts], [plain])
         if not is_large:
@@ -107,7 +109,7 @@ class _Run:
         has_break = np.concatenate([example.n_line_breaks > 0 for example in self._examples])
         # Figures are averaged by text, so a text with many boundaries must not drown the others.
         importance = np.repeat(
-            [max(own.n_boundaries, 1) ** -0.5 for own in self._examples], self._sizes
+            [max(example.n_boundaries, 1) ** -0.5 for example in self._examples], self._sizes
         )
         scores = map(
             model.content_scores, [example.text for example in self._examples], self._mixes

@@ -31,11 +31,16 @@ class Figures(NamedTuple):
     window_diff: float
 
 
+# Those that need the points in an order, which a method that only cuts does not give.
+RANKED_FIGURES = Figures._fields[: Figures._fields.index("own_recall")]
+_UNKNOWN = Figures._make(np.nan for _ in Figures._fields)
+
+
 def measure(scores: Scores, cuts: Cuts, example: Example) -> Figures:
     truth, n_true = example.truth, example.n_boundaries
     errors = window_errors(cuts, truth)
     if not n_true:
-        return Figures._make([np.nan] * (len(Figures._fields) - 2) + [*errors])
+        return _UNKNOWN._replace(pk=errors[0], window_diff=errors[1])
     fifth = top(scores, _count(TOP_SHARE, len(scores)))
     return Figures(
         *agreement(int((fifth & truth).sum()), int(fifth.sum()), n_true),

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from language.vocabulary import look_up
+from language.hashing import look_up
 from segmentation.analysis import AnalysedText
 from segmentation.cues import Indices, Values, layout, paper, products, spacing, wording
 from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, factors, parse

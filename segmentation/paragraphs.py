@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from language.keywords import without_overlaps
 from language.phrases import AS_NAME, AS_VERB, find_phrases
 from language.tokens import tokenize
 from language.words import Word, unwrap
@@ -52,13 +53,8 @@ def _describe(text: AnalysedText, sentences: range) -> Paragraph:
         key: phrases.merit[key] * _prominence(count, phrases.n_sentences_with[key])
         for key, count in counts.items()
     }
-    keywords: list[str] = []
-    for key in sorted(weight, key=weight.__getitem__, reverse=True):
-        word = phrases.spelling[key]
-        if not any(word in other or other in word for other in keywords):
-            keywords.append(word)
-        if len(keywords) == MAX_KEYWORDS:
-            break
+    ranked = sorted(weight, key=weight.__getitem__, reverse=True)
+    keywords = without_overlaps((phrases.spelling[key] for key in ranked), MAX_KEYWORDS)
 
     def merit(number: int) -> float:
         """It has the words that the others have too, and can be read without them."""
@@ -95,7 +91,7 @@ def _find_phrases(text: AnalysedText) -> _Phrases:
     spelling, merit = {}, {}
     in_order = np.flatnonzero(is_whole)[np.argsort(found.start[is_whole], stable=True)]
     for key, start, stop, usage, sentence in zip(
-        *(own[in_order].tolist() for own in columns), strict=True
+        *(column[in_order].tolist() for column in columns), strict=True
     ):
         by_sentence[sentence][key] = None
         if key not in spelling:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from segmentation import logistic, regression
+from segmentation.cues import Values
 from segmentation.errors import SegmentationError
 from segmentation.labelled import Example
 from segmentation.methods import CLUSTER_METHODS
@@ -34,7 +35,7 @@ def train(
         return cluster_model(method, examples, dendrogram, dendrogram.stopping_stage())
     if method in ("adapted", "logistic"):
         start = default_model() if method == "adapted" else logistic.UNTRAINED
-        return _labelled(logistic.train(start, examples, on_progress), method, examples)
+        return _with_provenance(logistic.train(start, examples, on_progress), method, examples)
     sums = np.sum([regression.sums_of(example) for example in examples], axis=0)
     fit = (
         regression.stepwise(sums, alpha) if method == "stepwise" else regression.least_squares(sums)
@@ -55,17 +56,17 @@ def cluster_model(
 
 
 def _paper_model(
-    method: str, examples: Sequence[Example], columns: list[regression.Sums], fit: regression.Fit
+    method: str, examples: Sequence[Example], columns: list[Values], fit: regression.Fit
 ) -> Model:
     rows = map(tuple, (np.array(columns).T.round(6) + 0.0).tolist())
     share = float(np.concatenate([example.truth for example in examples]).mean())
     weights = dict(zip(regression.NAMES, rows, strict=True))
-    return _labelled(
+    return _with_provenance(
         Model(method, weights, boundary_share=share, statistics=fit.statistics), method, examples
     )
 
 
-def _labelled(model: Model, method: str, examples: Sequence[Example]) -> Model:
+def _with_provenance(model: Model, method: str, examples: Sequence[Example]) -> Model:
     texts = {example.text.fingerprint[:FINGERPRINT_LENGTH] for example in examples}
     thesaurus = examples[0].text.thesaurus.name
     return replace(

@@ -107,25 +107,29 @@ def hash_phrase(phrase: str) -> int:
 def _record(word: Word) -> bytes:
     surface, lemma, own = word.surface, word.lemma, forms(word)
     particle = word.kind in ("係助詞", "格助詞") and surface
-    flags = (
-        word.is_noun,
-        word.is_content,
-        word.category == SYMBOL,
-        surface in ("は", "、", ","),
-        surface[-1] in '。.!?、,―」』”"',
-        lemma == "た",
-        lemma in ("ます", "です"),
-        lemma in _FIRST_PERSON,
-        surface[0] in '「『“"',
-        surface[0] in "-・*•",
-        surface[0] in "■□◆◇●○◎★☆#【",
+    flags = {
+        "is_noun": word.is_noun,
+        "is_content": word.is_content,
+        "is_symbol": word.category == SYMBOL,
+        "ends_topic": surface in ("は", "、", ","),
+        "ends_prose": surface[-1] in '。.!?、,―」』”"',
+        "past": lemma == "た",
+        "polite": lemma in ("ます", "です"),
+        "first_person": lemma in _FIRST_PERSON,
+        "quote": surface[0] in '「『“"',
+        "list_item": surface[0] in "-・*•",
+        "bullet": surface[0] in "■□◆◇●○◎★☆#【",
         # What a particle can make a subject of: 走るのは, 本などが and 「花」も too.
-        word.category in _NOMINALS or word.kind in ("準体助詞", "副助詞") or surface in "」』”)]",
-        particle == "は",
-        particle == "が",
-        particle == "も",
-    )
+        "is_nominal": word.category in _NOMINALS
+        or word.kind in ("準体助詞", "副助詞")
+        or surface in "」』”)]",
+        "wa": particle == "は",
+        "ga": particle == "が",
+        "mo": particle == "も",
+    }
     year = int(surface) if _YEAR.fullmatch(surface) else 0
     quoting = (surface in OPENING_QUOTES) - (surface in CLOSING_QUOTES)
     lengths = [len(form) + 1 for form in own]
-    return _PACKED.pack(*map(hash_phrase, own), year, *lengths, quoting, *flags)
+    return _PACKED.pack(
+        *map(hash_phrase, own), year, *lengths, quoting, *map(flags.__getitem__, _FLAGS)
+    )

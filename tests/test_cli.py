@@ -3,20 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from nanameyomi.cli import main
 from nanameyomi.paths import SAMPLE_NEWS
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-
-
-def lines(*arguments):
-    result = run(*arguments, "--json")
-    assert result.exit_code == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
+from tests.commands import lines, run
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ def test_neither_waiting_nor_a_skipped_stage_counts_for_the_pace():
     *early, left = (countdown.seconds_left(*own) for own in reports)
     assert early == [None] * 4
     assert left == pytest.approx(30)
+    assert countdown.seconds_left(0, 512) is countdown.seconds_left(0.1, 513) is None
+    assert countdown.seconds_left(0.5, 517) == pytest.approx(5)
 
 
 @pytest.mark.parametrize(
@@ -23,7 +25,7 @@ def test_a_log_gets_the_time_left_every_half_minute(monkeypatch, capsys):
     with ProgressLine() as progress:
         for second in range(1, 70):
             monkeypatch.setattr("time.monotonic", lambda second=second: second)
-            progress("analyze", second / 300)
+            progress("analyse", second / 300)
     assert capsys.readouterr().err.splitlines() == [
         "Finding keywords",
         "Finding keywords, about 4 min left",

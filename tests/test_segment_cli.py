@@ -7,7 +7,7 @@ import pytest
 from nanameyomi.cli import segment_commands
 from nanameyomi.paths import SAMPLE_ESSAYS
 from segmentation import methods
-from tests.test_cli import lines, run
+from tests.commands import lines, run
 
 COLUMNS = SAMPLE_ESSAYS / "columns.jsonl"
 MARKED = "雨が降る。風も吹く。\n---\nさて、寝る。夢を見る。\n# 朝\n朝は来る。顔を洗う。\n"

@@ -11,7 +11,7 @@ import click
 
 from nanameyomi.cli import desk_commands, library_commands, segment_commands
 from nanameyomi.cli.options import Command, as_json, corpus, given, reading_options, take_reading
-from nanameyomi.cli.output import ProgressLine, plain, print_json, print_row, tell
+from nanameyomi.cli.output import ProgressLine, plain, print_json, print_record, print_row, tell
 from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
 from nanameyomi.messages import Problem
 
@@ -110,12 +110,12 @@ def import_(corpus: str, paths: list[Path], **options: Any) -> None:
 
     Example: nanameyomi import news 2024.csv 2025.zip
     """
+    from nanameyomi.cli.inputs import named
     from nanameyomi.corpus.build import import_files
 
     reading = take_reading(options)
-    files = [(path.name or str(path), path) for path in paths]
     with ProgressLine() as progress:
-        receipt = import_files(corpus, files, reading, given(**options), progress)
+        receipt = import_files(corpus, named(paths), reading, given(**options), progress)
     for message in receipt.messages():
         tell(message.text())
 
@@ -148,10 +148,7 @@ def list_(as_json: bool) -> None:
             "criterion": entry.build.settings.criterion,
             "leaf_size": entry.build.settings.leaf_size,
         }
-        if as_json:
-            print_json(row)
-        else:
-            print_row(*row.values())
+        print_record(row, as_json=as_json)
     for problem in listing.unreadable.values():
         tell(str(problem))
 
@@ -161,7 +158,6 @@ def list_(as_json: bool) -> None:
 @as_json
 def articles(corpus: str, as_json: bool) -> None:
     """Print the stored articles in import order: id, date and headline, or all with --json."""
-    from language.lead import headline_and_lead
     from nanameyomi.corpus import database, library
 
     with database.connect(library.get(corpus).folder) as stored:
@@ -172,8 +168,7 @@ def articles(corpus: str, as_json: bool) -> None:
                 }
                 print_json(main_fields | article.fields)
             else:
-                headline, _ = headline_and_lead(article.title, article.text)
-                print_row(article.id, article.date or "", headline)
+                print_row(article.id, article.date or "", article.headline())
 
 
 @main.command()

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from language.lead import headline_and_lead
+from nanameyomi.cli.inputs import read_all
 from nanameyomi.cli.opening import open_corpus
-from nanameyomi.cli.output import print_json, print_row, tell
+from nanameyomi.cli.output import print_json, print_row
 from nanameyomi.corpus import marks
 from nanameyomi.corpus.neighbours import Subject
 from nanameyomi.corpus.selection import Scope, Selection, select
-from nanameyomi.ingest import Article, Reading, Receipt, read_articles
+from nanameyomi.ingest import Article, Reading, read_articles
 from nanameyomi.messages import Problem
 from nanameyomi.search.excerpts import hit_spans, snippet
 from nanameyomi.search.index import best_rows
@@ -24,7 +24,7 @@ def open_selection(name: str, scope: Scope) -> Selection:
     own = marks.load(corpus.entry.folder, corpus.entry.build.n_rows)
     for column, _ in scope.where:
         if column not in (columns := corpus.contents.facets.names):
-            listed = ", ".join(f'"{own}"' for own in columns)
+            listed = ", ".join(f'"{column}"' for column in columns)
             raise Problem("no_such_column", file=name, column=column, columns=listed)
     return select(corpus, scope, own)
 
@@ -47,13 +47,8 @@ def print_hits(name: str, scope: Scope, top: int, *, as_json: bool) -> None:
 def print_similar(
     name: str, path: Path, reading: Reading, top: int, *, by_tree: bool, as_json: bool
 ) -> None:
-    corpus, receipt = open_corpus(name), Receipt()
-    articles = list(read_articles([(path.name or str(path), path)], reading, receipt))
-    if not articles:
-        raise receipt.why_empty()
-    for note in receipt.remarks():
-        tell(note.text())
-    subjects = Subject.each(corpus, [(own.title, own.text) for own in articles])
+    corpus, articles = open_corpus(name), [*read_all(read_articles, [path], reading)]
+    subjects = Subject.each(corpus, [(article.title, article.text) for article in articles])
     for article, subject in zip(articles, subjects, strict=True):
         near = subject.nearest_by_descent(top).neighbours if by_tree else subject.nearest(top)
         found = corpus.articles(row for row, _ in near)
@@ -61,7 +56,7 @@ def print_similar(
         if as_json:
             print_json({"id": article.id, "hits": hits})
             continue
-        print_row(article.id, _headline(article), " > ".join(corpus.path_names(subject.leaf)))
+        print_row(article.id, article.headline(), " > ".join(corpus.path_names(subject.leaf)))
         for hit, (row, _) in zip(hits, near, strict=True):
             print_row("", *hit.values(), " ".join(subject.shared_keywords(row, _N_SHARED)))
 
@@ -71,7 +66,7 @@ def print_rewrites(name: str, *, as_json: bool) -> None:
     rewritten = np.flatnonzero(contents.is_present & (contents.n_versions > 1))
     for first in contents.ranked_stories(rewritten).tolist():
         versions = contents.articles(contents.versions(first))
-        ids, title = [own.id for own in versions], _headline(versions[0])
+        ids, title = [version.id for version in versions], versions[0].headline()
         if as_json:
             print_json({"ids": ids, "title": title})
         else:
@@ -79,8 +74,4 @@ def print_rewrites(name: str, *, as_json: bool) -> None:
 
 
 def _describe(article: Article, score: float) -> dict[str, object]:
-    return {"id": article.id, "score": round(score, 4), "title": _headline(article)}
-
-
-def _headline(article: Article) -> str:
-    return article.title.strip() or headline_and_lead("", article.text)[0]
+    return {"id": article.id, "score": round(score, 4), "title": article.headline()}

@@ -3,7 +3,7 @@
 import click
 
 from nanameyomi.cli.options import as_json, corpus
-from nanameyomi.cli.output import print_json, print_row, tell
+from nanameyomi.cli.output import print_record, tell
 from nanameyomi.messages import Message, Problem
 
 
@@ -30,17 +30,18 @@ def bin_(restore: str | None, empty: bool, as_json: bool) -> None:
     if empty:
         bin.empty(bin.entries())
     elif restore is not None:
-        found = [own for own in bin.entries() if library.clean_name(restore) in (own.id, own.name)]
+        found = [
+            entry
+            for entry in bin.entries()
+            if library.clean_name(restore) in (entry.id, entry.name)
+        ]
         if len(found) != 1:
             raise Problem("several_in_the_bin" if found else "not_in_the_bin", name=restore)
         tell(Message("out_of_the_bin", {"name": bin.restore(found[0])}).text())
     else:
         for entry in bin.entries():
             row = {"id": entry.id, "name": entry.name, "n_articles": entry.build.n_articles}
-            if as_json:
-                print_json(row)
-            else:
-                print_row(*row.values())
+            print_record(row, as_json=as_json)
 
 
 COMMANDS = (delete, bin_)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+from language.width import display_width
 from nanameyomi.messages import Message
 from nanameyomi.progress import Countdown, time_left
 
@@ -28,10 +29,14 @@ def print_row(*cells: object) -> None:
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """In aligned columns, with fractions to three places and a dash for what does not exist."""
     lines = [list(columns), *([*map(_cell, row)] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*lines, strict=True)]
     print(title)
     for line in lines:
-        print("  " + "  ".join(map(str.ljust, line, widths)).rstrip())
+        padded = (
+            cell + " " * (width - display_width(cell))
+            for cell, width in zip(line, widths, strict=True)
+        )
+        print("  " + "  ".join(padded).rstrip())
     print()
 
 
@@ -44,6 +49,13 @@ def _cell(value: object) -> str:
 def print_json(value: dict[str, Any]) -> None:
     line = json.dumps(value, ensure_ascii=False)
     print(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", line))
+
+
+def print_record(record: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        print_json(record)
+    else:
+        print_row(*record.values())
 
 
 def tell(text: str) -> None:

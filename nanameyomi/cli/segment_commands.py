@@ -12,12 +12,14 @@ TRAINING_METHODS = (
     "adapted", "logistic", "hand", "regression", "stepwise", "cluster-inner", "cluster-cosine",
 )  # fmt: skip
 
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
 _files = click.argument(
     "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="FILE..."
 )
 _thesaurus = click.option(
     "--thesaurus",
-    type=click.Path(path_type=Path),
+    type=_FILE,
     help="Japanese WordNet, Sudachi's synonyms, or a word,class table, for the lexical chains.",
 )
 _text_column = click.option("--text-column", help="The column with the text. [default: guessed]")
@@ -113,7 +115,7 @@ def evaluate(**options: Any) -> None:
 
 
 @click.command()
-@click.option("--import", "source", type=click.Path(path_type=Path), help="Save this file as NAME.")
+@click.option("--import", "source", type=_FILE, help="Save this file as NAME.")
 @click.option(
     "--export", "target", type=click.Path(path_type=Path), help="Write NAME to this file."
 )

@@ -1,41 +1,28 @@
 """What `segment` and `models` print."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from language.sentences import LINE_BREAK
-from nanameyomi.cli.output import plain, print_json, print_row, tell
-from nanameyomi.ingest import EVERY_LAYOUT, Article, Reading, Receipt
-from nanameyomi.ingest.files import Files
+from nanameyomi.cli.inputs import Item, Reader, read_all
+from nanameyomi.cli.output import plain, print_json, print_record
+from nanameyomi.ingest import EVERY_LAYOUT, Article, Columns, Reading
 from nanameyomi.ingest.texts import read_texts
 from nanameyomi.segments import models, thesauri
 from segmentation import AnalysedText, describe_paragraphs
 from segmentation.model import Cuts, Scores
 
-Item = TypeVar("Item")
-
 _BATCH = 64  # texts
 
 
-def read_all(
-    read: Callable[[Files, Reading, Receipt], Iterator[Item]],
-    paths: Sequence[Path],
-    text_column: str | None,
-    encoding: str | None,
+def read_with_options(
+    read: Reader[Item], paths: Sequence[Path], text_column: str | None, encoding: str | None
 ) -> Iterator[Item]:
-    """Tells what was skipped, and fails if that was everything."""
-    receipt, n_read = Receipt(), 0
-    reading = Reading(encoding, {EVERY_LAYOUT: {"text": text_column} if text_column else {}})
-    for item in read([(path.name or str(path), path) for path in paths], reading, receipt):
-        n_read += 1
-        yield item
-    if not n_read:
-        raise receipt.why_empty()
-    for note in receipt.remarks():
-        tell(note.text())
+    columns: Columns = {"text": text_column} if text_column else {}
+    return read_all(read, paths, Reading(encoding, {EVERY_LAYOUT: columns}))
 
 
 def print_segments(
@@ -49,10 +36,8 @@ def print_segments(
 ) -> None:
     gc.set_threshold(100_000)  # the many small objects of an analysis form no cycles
     chosen = models.get_or_read(model)
-    classes = (
-        thesauri.load(thesaurus.name, thesaurus) if thesaurus else thesauri.get(chosen.thesaurus)
-    )
-    articles = read_all(read_texts, paths, **reading)
+    classes = thesauri.for_model(chosen, thesauri.from_option(thesaurus))
+    articles = read_with_options(read_texts, paths, **reading)
     while batch := [(own, AnalysedText(own.text, classes)) for own in islice(articles, _BATCH)]:
         for (article, text), scores in zip(
             batch, chosen.scores_of_all([text for _, text in batch]), strict=True
@@ -103,9 +88,6 @@ def print_models(*, as_json: bool) -> None:
             "name": name,
             "method": model.method,
             "n_cues": len(model.weights),
-            "n_texts": len(model.trained_on),
+            "n_texts": models.n_own_texts(model),
         }
-        if as_json:
-            print_json(row)
-        else:
-            print_row(*row.values())
+        print_record(row, as_json=as_json)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nanameyomi.cli.output import ProgressLine, print_json, print_table, tell
-from nanameyomi.cli.segmenting import read_all
+from nanameyomi.cli.segmenting import read_with_options
 from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.messages import Message
 from nanameyomi.progress import OnProgress
@@ -31,8 +31,8 @@ Own F1, Pk and WindowDiff are for the method's own cuts. Lower Pk and WindowDiff
 def _open_study(
     progress: OnProgress, thesaurus: Path | None, voters: Sequence[str], **reading: Any
 ) -> Study:
-    classes = thesauri.load(thesaurus.name, thesaurus) if thesaurus else thesauri.get("")
-    study = Study(read_all(read_labelled, **reading), classes, progress, voters)
+    classes = thesauri.from_option(thesaurus)
+    study = Study(read_with_options(read_labelled, **reading), classes, progress, voters)
     for note in study.notes:
         tell(note.text())
     return study

@@ -37,7 +37,7 @@ def write(name: str, file: IO[bytes]) -> None:
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         entry = library.get(name)
-        marks.load(entry.folder, entry.build.n_rows)  # or it would replace a good backup
+        marks.load(entry.folder, entry.build.n_rows)  # raises if damaged, to spare a good backup
         archive.writestr(_LABEL, json.dumps({"format": FORMAT_VERSION, "id": entry.id}))
         scratch.mkdir()
         for own in _DATABASES:

@@ -21,7 +21,7 @@ def entries() -> list[Entry]:
 def restore(entry: Entry) -> str:
     """Under its name, with a number if that has been taken since. Returns the name."""
     listing = library.list_corpora()
-    taken = {*listing.unreadable, *(own.name for own in listing.entries)}
+    taken = {*listing.unreadable, *(entry.name for entry in listing.entries)}
     name = library.unused_name(entry.name, taken) if entry.name in taken else entry.name
     with library.reserve(name):
         library.check_free(name)

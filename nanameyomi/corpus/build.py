@@ -29,7 +29,10 @@ def import_files(
     """
     receipt, files = Receipt(), [*files]
     if len(files) == 1 and backups.is_backup(files[0][0]):
-        return Receipt(n_added=backups.read(name, *files[0]).build.n_articles)
+        receipt.n_added = backups.read(name, *files[0]).build.n_articles
+        if changes:
+            rebuild(name, changes, on_progress)
+        return receipt
     with explained(), library.reserve(name, partial(on_progress, "wait", 0)) as scratch:
         entry = library.find(name)
         if entry is None:
@@ -47,7 +50,7 @@ def import_files(
                 is_routed = _extend(draft, previous, n_added=sum(1 for _ in arriving))
             else:
                 draft.warm_up()
-                draft.analyze_arriving(arriving, receipt.expected_rows)
+                draft.analyse_arriving(arriving, receipt.expected_rows)
                 draft.fit()
                 draft.commit()
         if entry is None:
@@ -80,7 +83,7 @@ def _extend(draft: Draft, previous: database.Build, n_added: int) -> bool:
         _build_anew(draft, has_new_rows=n_added > 0)
         return False
     if n_added:
-        draft.analyze(only_new=True)
+        draft.analyse(only_new=True)
         draft.settle()
         draft.commit()
     return n_added > 0
@@ -92,7 +95,7 @@ def _build_anew(draft: Draft, *, has_new_rows: bool) -> None:
         draft.previous and draft.is_sound and draft.previous.n_analysed == draft.previous.n_rows
     )
     if has_new_rows or not is_whole:
-        draft.analyze(only_new=False)
+        draft.analyse(only_new=False)
     draft.fit()
     draft.commit()
 

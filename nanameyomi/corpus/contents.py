@@ -10,7 +10,7 @@ from clustering.typicality import Typicality
 from nanameyomi.corpus import database
 from nanameyomi.corpus.facets import Facets
 from nanameyomi.corpus.glossary import Glossary
-from nanameyomi.corpus.index import Index, analyzed_text
+from nanameyomi.corpus.index import Index, analysed_text
 from nanameyomi.corpus.library import Entry
 from nanameyomi.ingest import Article, find_field
 from nanameyomi.search.index import SearchIndex
@@ -21,17 +21,17 @@ from nanameyomi.search.ranking import Hits, search
 class Contents:
     """Arrays are by row, and cover removed articles too."""
 
-    def __init__(self, entry: Entry, stored: Index) -> None:
+    def __init__(self, entry: Entry, index: Index) -> None:
         build = entry.build
         self.entry = entry
-        self.index = SearchIndex(stored.search)
-        self.glossary = Glossary(stored.terms.vocabulary, build.edits)
-        counts = self.glossary.apply(stored.terms.counts, self.index.whole_occurrences)
-        self.terms = stored.terms._replace(counts=counts)
-        self.stories = np.array(stored.rewrites.stories)  # in memory, as marking must never fail
-        self._days = stored.rewrites.days
+        self.search_index = SearchIndex(index.search)
+        self.glossary = Glossary(index.terms.vocabulary, build.edits)
+        counts = self.glossary.apply(index.terms.counts, self.search_index.whole_occurrences)
+        self.terms = index.terms._replace(counts=counts)
+        self.stories = np.array(index.rewrites.stories)  # in memory, as marking must never fail
+        self._days = index.rewrites.days
         self.is_present = np.zeros(build.n_rows, np.bool_)
-        self.is_present[stored.tree.order] = True
+        self.is_present[index.tree.order] = True
         self.is_new = np.arange(build.n_rows) >= build.first_new
         self.mentions = lru_cache(256)(self._find_mentions)
 
@@ -44,7 +44,7 @@ class Contents:
             return stored.ids()
 
     def search(self, query: str) -> Hits:
-        return search(self.index, query, self.is_present, self.glossary.synonyms)
+        return search(self.search_index, query, self.is_present, self.glossary.synonyms)
 
     def versions(self, row: int) -> list[int]:
         """The articles that tell the same story, this one included, in import order."""
@@ -58,9 +58,9 @@ class Contents:
         return np.compress(first[self.stories[ranked]] == place, ranked)
 
     def _find_mentions(self, row: int) -> NDArray[np.int32]:
-        """A line for each `Mention` in an article's `analyzed_text`."""
+        """A line for each `Mention` in an article's `analysed_text`."""
         (article,) = self.articles([row])
-        found = self.glossary.mentions(analyzed_text(article.title, article.text))
+        found = self.glossary.mentions(analysed_text(article.title, article.text))
         return np.array(found, np.int32).reshape(-1, 3)
 
     @cached_property

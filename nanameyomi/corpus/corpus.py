@@ -64,7 +64,7 @@ class Corpus:
         return self.contents.articles(rows)
 
     def keywords(self, node: int) -> list[str]:
-        """A branch's name and a few more keywords. None for the root or a rest branch."""
+        """A branch's name and a few more keywords. The root and a rest branch have none."""
         if node == ROOT:
             return []
         if self.criterion == "variance":
@@ -105,5 +105,5 @@ class Corpus:
         if node != ROOT or not self.tree.branches(ROOT):
             return rank(self.tree.rows(node))
         rows = [rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
-        turn = np.concatenate([np.arange(len(own)) for own in rows])
+        turn = np.concatenate([np.arange(len(row)) for row in rows])
         return np.concatenate(rows)[np.argsort(turn, stable=True)]

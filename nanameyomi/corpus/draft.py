@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from clustering import ROOT, Tree, compile_kernels, route
 from clustering.revision import revise_rules
-from language.batches import analyze
+from language.batches import analyse
 from language.counting import NO_TERMS, TermCounts, add_texts
 from language.tally import Collector
 from nanameyomi.corpus import index
@@ -35,7 +35,7 @@ from nanameyomi.search.rewrites import Signer, find_stories
 # In proportion to their times on a large corpus, so that the time left can be told.
 _SPANS = {
     "read": (0.0, 0.01),
-    "analyze": (0.01, 0.76),
+    "analyse": (0.01, 0.76),
     "count": (0.76, 0.83),
     "compile": (0.83, 0.84),
     "tree": (0.84, 0.99),
@@ -48,7 +48,7 @@ PART_LENGTH, SMALL_PART = 32_000_000, 3_000_000
 
 
 class Draft:
-    """It starts as the previous build. `analyze` and a tree-making method bring it forward."""
+    """It starts as the previous build. `analyse` and a tree-making method bring it forward."""
 
     _terms: TermCounts
     _rewrites: Callable[[], Rewrites]  # waits for them
@@ -112,20 +112,20 @@ class Draft:
         """The first fit after an install compiles the kernels, which can start long before it."""
         self._compiled = ThreadPoolExecutor(1).submit(compile_kernels, self.settings.criterion)
 
-    def analyze(self, *, only_new: bool) -> None:
+    def analyse(self, *, only_new: bool) -> None:
         """The stored articles: all, or those that the previous build lacks."""
         before = self._before if only_new else None
         first_row = len(before.rewrites.stories) if before else 0
         n_texts = self.stored.n_rows() - first_row
-        self._analyze(before, self.stored.texts(first_row), lambda: n_texts)
+        self._analyse(before, self.stored.texts(first_row), lambda: n_texts)
 
-    def analyze_arriving(
+    def analyse_arriving(
         self, articles: Iterable[Article], n_expected: Callable[[], float]
     ) -> None:
         """A new corpus's articles, while they are still being read and stored."""
-        self._analyze(None, ((own.title, own.text) for own in articles), n_expected)
+        self._analyse(None, ((article.title, article.text) for article in articles), n_expected)
 
-    def _analyze(
+    def _analyse(
         self,
         before: Index | None,
         texts: Iterable[tuple[str, str]],
@@ -134,12 +134,12 @@ class Draft:
         parts = [*before.search] if before else []
         is_extended = parts and len(parts[-1].texts.units) < SMALL_PART
         collector, builder = Collector(), PartBuilder(parts.pop() if is_extended else None)
-        for batch in analyze(starmap(index.analyzed_text, texts)):
+        for batch in analyse(starmap(index.analysed_text, texts)):
             if len(builder) >= PART_LENGTH:
                 parts.append(self._writer.put_away(builder.finish()))
             collector.add(batch)
             builder.add(batch)
-            self.report("analyze", min(collector.n_texts / n_expected(), 1))
+            self.report("analyse", min(collector.n_texts / n_expected(), 1))
         self._search = (*parts, self._writer.put_away(builder.finish()))
 
         terms, known = (before.terms, before.rewrites) if before else (NO_TERMS, index.NO_REWRITES)
@@ -213,7 +213,7 @@ class Draft:
         self.report("save", 0)
         previous, tree, n_rows = self.previous, self._tree, self._terms.counts.shape[0]
         folders = self._writer.save(
-            Index(self._terms, self._rewrites(), self._search, self._fitted, tree)
+            Index(self._terms, self._rewrites(), self._fitted, tree, self._search)
         )
         facts: dict[str, Any] = {
             "folders": folders,

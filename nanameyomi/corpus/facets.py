@@ -47,7 +47,7 @@ class Facets:
         self._folder, self.days = folder, days
         with database.connect(folder) as stored:
             self.names = [
-                *(own for own in stored.column_names() if own != DATE_AS_WRITTEN),
+                *(name for name in stored.column_names() if name != DATE_AS_WRITTEN),
                 ID_COLUMN,
             ]
 
@@ -93,7 +93,7 @@ class Facets:
 
 
 def _encode(cells: Sequence[Any]) -> Column:
-    texts = [own.strip() if type(own) is str else as_text(own) for own in cells]
+    texts = [cell.strip() if type(cell) is str else as_text(cell) for cell in cells]
     values = [*filter(None, dict.fromkeys(texts))]
     code_of = {"": -1} | {value: code for code, value in enumerate(values)}
     return Column(values, np.fromiter(map(code_of.get, texts), np.int32, len(texts)))

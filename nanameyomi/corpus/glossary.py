@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from language.counting import TermCounts, widened
-from language.hashing import hash_string
+from language.hashing import hash_string, look_up
 from language.normalize import fold
 from language.strings import to_code_points
-from language.vocabulary import Mention, Vocabulary, look_up
+from language.vocabulary import Mention, Vocabulary
 from nanameyomi.corpus.edits import Edit, word_edits
 from nanameyomi.search.excerpts import find_spans
 from nanameyomi.search.substrings import simplify
@@ -121,7 +121,7 @@ class Glossary:
         return [own for own in found if own.term not in self._banned]
 
     def _merge(self, terms: list[int]) -> None:
-        for term in [member for own in terms for member in self._group(own)]:
+        for term in [member for given in terms for member in self._group(given)]:
             self._merged_into[term] = terms[0]
 
     def _target(self, term: int) -> int:
@@ -143,7 +143,7 @@ class Glossary:
 
         Without this, banning 読売新聞 would only rename its branch to 読売.
         """
-        inside = Counter(own.term for own in self._raw_mentions(self._vocabulary[whole]))
+        inside = Counter(mention.term for mention in self._raw_mentions(self._vocabulary[whole]))
         del inside[whole]
         if whole in self._compounds or self._target(whole) in self._banned:
             return inside

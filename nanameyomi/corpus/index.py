@@ -43,12 +43,12 @@ NO_REWRITES = Rewrites(
 class Index:
     terms: TermCounts  # as analysed, before the editor's changes
     rewrites: Rewrites
-    search: tuple[Part, ...]
     fitted: Tree  # as it was fitted, from which the editor's changes can always start again
     tree: Tree  # with those changes, and the articles that are there now
+    search: tuple[Part, ...]
 
 
-def analyzed_text(title: str, text: str) -> str:
+def analysed_text(title: str, text: str) -> str:
     """What an article's terms are counted in."""
     return f"{title}\n{text}"
 
@@ -74,7 +74,7 @@ class Writer:
             if id(member) not in self._folders:
                 self._folders[id(member)] = member, self._write(member)
         terms, rewrites, fitted, tree, *search = (
-            self._folders[id(own)][1] for own in _members(index)
+            self._folders[id(member)][1] for member in _members(index)
         )
         return Folders(terms, rewrites, fitted, tree, tuple(search))
 
@@ -94,7 +94,6 @@ def discard_unused(corpus: Path, used: Folders | None) -> None:
 
 def load(corpus: Path, build: Build, *, thorough: bool = False) -> Index:
     """Raises OSError, EOFError or ValueError if a file is missing or has changed."""
-
     folders = build.folders
     for name in {*folders.names()}:
         checksums.verify(corpus / name, thorough=thorough)
@@ -108,9 +107,9 @@ def load(corpus: Path, build: Build, *, thorough: bool = False) -> Index:
     return Index(
         TermCounts(sparse("counts", len(vocabulary)), vocabulary, boilerplate),
         _arrays(Rewrites, corpus / folders.rewrites),
-        tuple(_load_part(corpus / name) for name in folders.search),
         _arrays(Tree, corpus / folders.fitted),
         _arrays(Tree, corpus / folders.tree),
+        tuple(_load_part(corpus / name) for name in folders.search),
     )
 
 

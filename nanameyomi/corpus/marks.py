@@ -118,7 +118,7 @@ def set_note(folder: Path, row: int, note: str, seen: str = "") -> None:
         before, found, after = f"\n{stored}\n".rpartition(f"\n{seen}\n")
         is_seen = bool(found and seen.strip())
         parts = [before[1:], note, after[:-1]] if is_seen else [*dict.fromkeys([stored, note])]
-        return "\n".join(own for own in parts if own.strip())
+        return "\n".join(part for part in parts if part.strip())
 
     _change(folder, row, "note", merged)
 

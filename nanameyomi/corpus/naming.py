@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clustering import ROOT, Tree
+from language.keywords import widest, without_overlaps
 from language.vocabulary import Vocabulary
 
 N_KEYWORDS = 4
@@ -13,8 +14,6 @@ _NAME_PENALTY = 0.5
 # In the news, a newspaper or agency is far more often the source than the subject.
 _OUTLET_ENDINGS = ("新聞", "通信", "新報", "日報", "ニュース")
 _OUTLET_FACTOR = 0.3
-# A compound stands in for a word inside it if it is in this share of the word's articles.
-_COMPOUND_SHARE = 0.6
 
 
 def name_branches(
@@ -30,10 +29,7 @@ def name_branches(
         fresh = [word for word in _candidates(tree, vocabulary, branch) if word not in taken]
         # One character is a poor name (県, 男), and so is a piece of a name that is already given.
         fresh.sort(key=lambda word: (any(word in name for name in names_above), len(word) == 1))
-        chosen: list[str] = []
-        for word in fresh:
-            if len(chosen) < N_KEYWORDS and not any(overlap(word, other) for other in chosen):
-                chosen.append(word)
+        chosen = without_overlaps(fresh, N_KEYWORDS)
         if not chosen and not tree.is_rest(branch):
             chosen = [f"{vocabulary[tree.rule(branch).terms[0]]} ({len(keywords) + 1})"]
         taken.update(chosen[:1])
@@ -53,10 +49,4 @@ def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str
     merit *= [_OUTLET_FACTOR if word.endswith(_OUTLET_ENDINGS) else 1 for word in words]
     best = np.argsort(-merit, stable=True).tolist()
     shares = {words[place]: float(rule.coverage[place]) for place in best}
-    for word, share in shares.items():
-        least = _COMPOUND_SHARE * share
-        yield max((other for other in shares if word in other and shares[other] >= least), key=len)
-
-
-def overlap(word: str, other: str) -> bool:
-    return word in other or other in word
+    return (widest(word, shares) for word in shares)

@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 
 from clustering import route, weighting
 from language.batches import in_batches
+from language.keywords import widest, without_overlaps
 from language.phrases import find_phrases
 from language.postings import Words, find_words
 from language.tokens import tokenize
 from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.index import analyzed_text
-from nanameyomi.corpus.naming import overlap
+from nanameyomi.corpus.index import analysed_text
 from nanameyomi.search.excerpts import find_spans
 from nanameyomi.search.similar import Neighbour, Probe, nearest
 
@@ -36,7 +36,7 @@ class Subject:
     ) -> None:
         """`row` is for an article of the corpus, which is then no neighbour of itself."""
         self._corpus, self._row = corpus, row
-        self._text = analyzed_text(title, text)
+        self._text = analysed_text(title, text)
         self._probe = probe or next(_probes(corpus, [self._text]))
         self._is_allowed = corpus.contents.is_present
         if row is not None:
@@ -45,19 +45,19 @@ class Subject:
     @classmethod
     def each(cls, corpus: Corpus, articles: Sequence[tuple[str, str]]) -> Iterator[Self]:
         """For titles with texts. Analysing many together takes half the time."""
-        batches = in_batches(starmap(analyzed_text, articles))
+        batches = in_batches(starmap(analysed_text, articles))
         probes = (probe for texts in batches for probe in _probes(corpus, texts))
         return (cls(corpus, *own, probe=probe) for own, probe in zip(articles, probes, strict=True))
 
     def nearest(self, n: int) -> list[Neighbour]:
-        return nearest(self._corpus.contents.index, self._probe, n, self._is_allowed)
+        return nearest(self._corpus.contents.search_index, self._probe, n, self._is_allowed)
 
     def nearest_by_descent(self, n: int) -> Descent:
         """Tanaka's search: only its leaf is compared, or the lowest node above with enough rows."""
         tree = self._corpus.tree
         path = tree.path(self.leaf)
         node = next((own for own in reversed(path) if tree.size(own) > n), path[0])
-        index, among = self._corpus.contents.index, np.sort(tree.rows(node))
+        index, among = self._corpus.contents.search_index, np.sort(tree.rows(node))
         return Descent(nearest(index, self._probe, n, self._is_allowed, among), node)
 
     @cached_property
@@ -83,12 +83,8 @@ class Subject:
         both = self.counts.minimum(terms.counts[[row]])
         merit = weighting.strength(both.data) * rarity[both.indices]
         words = [terms.vocabulary[term] for term in both.indices[np.argsort(-merit, stable=True)]]
-        chosen: list[str] = []
-        for word in words[: 5 * n]:
-            whole = max((other for other in words[: 5 * n] if word in other), key=len)
-            if not any(overlap(whole, other) for other in chosen):
-                chosen.append(whole)
-        return chosen[:n]
+        shared = dict.fromkeys(words[: 5 * n], 1)
+        return without_overlaps((widest(word, shared) for word in shared), n)
 
 
 def _probes(corpus: Corpus, texts: Sequence[str]) -> Iterator[Probe]:
@@ -102,4 +98,4 @@ def _probes(corpus: Corpus, texts: Sequence[str]) -> Iterator[Probe]:
     )
     for span in starmap(slice, pairwise(words.text.searchsorted(np.arange(len(texts) + 1)))):
         own = Words._make(column[span] for column in words)
-        yield Probe.of(corpus.contents.index, own, is_own[span])
+        yield Probe.of(corpus.contents.search_index, own, is_own[span])

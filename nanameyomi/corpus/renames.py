@@ -36,5 +36,5 @@ def has_lapsed(tree: Tree, build: Build, edit: Edit) -> bool:
 
 def given_names(tree: Tree, build: Build) -> dict[int, str]:
     """By node. Of two names for one branch, the later holds."""
-    named = ((find_node(tree, build, own.anchor), own) for own in build.edits if own.anchor)
+    named = ((find_node(tree, build, edit.anchor), edit) for edit in build.edits if edit.anchor)
     return {node: edit.words[0] for node, edit in named if node is not None}

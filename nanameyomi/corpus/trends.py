@@ -8,7 +8,7 @@ from scipy.special import xlogy
 
 from clustering import weighting
 from language.counting import TermCounts
-from nanameyomi.corpus.naming import overlap
+from language.keywords import widest, without_overlaps
 
 Days = NDArray[np.datetime64]
 Unit = Literal["day", "week", "month", "year"]
@@ -77,17 +77,14 @@ def rising(
     )
     merit = surprise * (1 - terms.vocabulary.verb_share[risen]) ** 2
     best = np.argsort(-merit, stable=True)[:_N_CANDIDATES]
-    found = [
+    rises = (
         Rise(terms.vocabulary[risen[place]], int(n_now[place]), int(n_before[place]))
         for place in best[merit[best] >= _MIN_SURPRISE]
-    ]
-    chosen: list[Rise] = []
-    for rise in found:
-        around = [own for own in found if rise.word in own.word and own.n_now >= 0.6 * rise.n_now]
-        whole = max(around, key=lambda own: len(own.word))
-        if len(whole.word) > 1 and not any(overlap(whole.word, own.word) for own in chosen):
-            chosen.append(whole)
-    return chosen[:n]
+    )
+    found = {rise.word: rise for rise in rises}
+    frequency = {word: rise.n_now for word, rise in found.items()}
+    wholes = (widest(word, frequency) for word in found)
+    return [found[word] for word in without_overlaps((word for word in wholes if len(word) > 1), n)]
 
 
 def _log_likelihood(n_with: NDArray[np.intp], n: int) -> NDArray[np.float64]:

@@ -41,8 +41,8 @@ def rows_with_ids(name: str, ids: Iterable[str]) -> set[int]:
     """Every version of each."""
     with database.connect(library.get(name).folder) as stored:
         found = {id_: stored.rows_with_id(id_) for id_ in ids}
-    for id_ in (id_ for id_, rows in found.items() if not rows):
-        raise Problem("no_such_id", id=id_)
+    if unknown := [id_ for id_, rows in found.items() if not rows]:
+        raise Problem("no_such_id", id=unknown[0])
     return {row for rows in found.values() for row in rows}
 
 
@@ -91,16 +91,19 @@ def _clean(word: str) -> str:
 def _check(edit: Edit, corpus: Corpus) -> None:
     if edit in corpus.entry.build.edits:
         raise Problem("edit_exists")
-    for word in filter(corpus.contents.glossary.is_banned, edit.words):
-        raise Problem("is_banned", word=word)
+    if banned := [*filter(corpus.contents.glossary.is_banned, edit.words)]:
+        raise Problem("is_banned", word=banned[0])
     if edit.kind == "compound":
         (word,) = edit.words
-        if len(word) < 2 or not corpus.contents.index.whole_occurrences([simplify(word)]).any():
+        if (
+            len(word) < 2
+            or not corpus.contents.search_index.whole_occurrences([simplify(word)]).any()
+        ):
             raise Problem("compound_not_found", word=word)
         return
     terms = {word: corpus.contents.glossary.term(word) for word in edit.words}
-    for word in (word for word, term in terms.items() if term is None):
-        raise Problem("not_a_keyword", word=word)
+    if unknown := [word for word, term in terms.items() if term is None]:
+        raise Problem("not_a_keyword", word=unknown[0])
     if len(set(terms.values())) < (2 if edit.kind == "merge" else 1):
         raise Problem("too_few_keywords" if edit.kind == "merge" else "no_keyword")
 

@@ -5,7 +5,6 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from clustering import ROOT
-from language.lead import headline_and_lead
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.marks import Pick
 from nanameyomi.corpus.selection import Selection
@@ -60,7 +59,9 @@ def gather(selection: Selection, language: str) -> Briefing:
     n_read = tree.count(marks.is_read)
 
     def cover(node: int) -> Coverage:
-        unopened = [own for own in tree.branches(node) if tree.size(own) and not n_read[own]]
+        unopened = [
+            branch for branch in tree.branches(node) if tree.size(branch) and not n_read[branch]
+        ]
         largest = sorted(unopened, key=tree.size, reverse=True)[:_N_UNOPENED]
         named = [(corpus.name(own, language), tree.size(own)) for own in largest]
         size = tree.size(node)
@@ -84,17 +85,16 @@ def gather(selection: Selection, language: str) -> Briefing:
 
 def _item(corpus: Corpus, row: int, path: list[str], pick: Pick) -> Item:
     (article,) = corpus.articles([row])
-    headline, _ = headline_and_lead(article.title, article.text)
     sentences = key_sentences(article.text, corpus.contents.glossary.mentions, _N_KEY_SENTENCES)
     return Item(
         row=row,
         id=article.id,
-        headline=headline,
+        headline=article.headline(),
         date=article.date or "",
         source=article.field("source") or urlsplit(article.web_address()).netloc,
         url=article.web_address(),
         path=path,
-        key_sentences=[sentence for sentence in sentences if sentence != headline],
+        key_sentences=[sentence for sentence in sentences if sentence != article.headline()],
         n_rewrites=int(corpus.contents.n_versions[row]) - 1,
         pick=pick,
     )

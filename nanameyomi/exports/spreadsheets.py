@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
 
+from language.width import display_width
 from nanameyomi.messages import Problem
 
 Row = dict[str, Any]
@@ -48,7 +49,7 @@ def to_xlsx(rows: Iterable[Row]) -> bytes:
                 elif cell:
                     sheet.write_string(number, column, str(cell))
         for column, cells in enumerate(zip(*lines[:100], strict=True)):
-            widest = max(len(str(cell or "").encode("cp932", "replace")) for cell in cells)
+            widest = max(display_width(str(cell or "")[: _WIDTHS[1]]) for cell in cells)
             sheet.set_column(column, column, min(max(widest + 3, _WIDTHS[0]), _WIDTHS[1]))
         if lines:
             sheet.set_row(0, cell_format=book.add_format({"bold": True}))

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from language.lead import headline
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.columns import (
     ROLES,
@@ -41,9 +42,13 @@ class Article:
     date: str | None  # ISO
     fields: dict[str, Any]  # the other columns
 
+    def headline(self) -> str:
+        return headline(self.title, self.text)
+
     def field(self, use: str) -> str:
         """Its source, url or translation; empty if it has none."""
-        return as_text(self.fields.get(find_field(use, self.fields) or ""))
+        column = find_field(use, self.fields)
+        return as_text(self.fields[column]) if column else ""
 
     def web_address(self) -> str:
         """Its url, if that is safe to link to."""

@@ -29,6 +29,11 @@ _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[3-9]\d{8})(?:000)?")
 _EXCEL_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
+# Not a zone, which follows a sign.
+_TIME = re.compile(
+    r"(?P<before>午[前後]|[AP]M)?\s*(?<![-+\d])(?P<hour>\d\d?)[:時](?P<minute>\d\d?|半)?"
+    r"(?::\d\d)?\s*(?:(?P<after>[AP])\.?M\b)?"
+)
 _DASHES = str.maketrans("‐‑–—−ー", "------")
 
 
@@ -50,8 +55,11 @@ def needs_order(written: str) -> bool:
 
 def time_of_day(written: str) -> str | None:
     """As HH:MM. Midnight does not count: spreadsheets add it to plain dates."""
-    time = re.search(r"(\d\d?)[:：時](\d\d?)?", written)
-    hour, minute = (int(time[1]), int(time[2] or 0)) if time else (0, 0)
+    if not (time := _TIME.search(unicodedata.normalize("NFKC", written[:100]).upper())):
+        return None
+    hour, minute = int(time["hour"]), 30 if time["minute"] == "半" else int(time["minute"] or 0)
+    if half := time["before"] or time["after"]:
+        hour = hour % 12 + 12 * (half in ("午後", "P", "PM"))
     return f"{hour:02}:{minute:02}" if hour or minute else None
 
 

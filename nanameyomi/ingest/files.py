@@ -120,7 +120,9 @@ class _Unpacker:
             members = [member for member in archive.infolist() if not member.is_dir()]
             check_members(name, members, self.allowance)
             # Windows and macOS write names in their own encodings, which zipfile reads as CP437.
-            unmarked = [own.filename for own in members if not own.flag_bits & _ZIP_UTF8_NAMES]
+            unmarked = [
+                member.filename for member in members if not member.flag_bits & _ZIP_UTF8_NAMES
+            ]
             decoded = decode("\n".join(unmarked).encode("cp437")) or ""
             names = dict(zip(unmarked, decoded.split("\n"), strict=False))
             for member in members:
@@ -147,10 +149,10 @@ class _Unpacker:
 
 def check_members(name: str, members: list[zipfile.ZipInfo], allowance: Allowance) -> None:
     """zipfile stops at a member's stated size, but only deflate is unpacked a little at a time."""
-    allowance.spend(n_bytes=sum(own.file_size for own in members), n_members=len(members))
-    if any(own.flag_bits & _ZIP_ENCRYPTED for own in members):
+    allowance.spend(n_bytes=sum(member.file_size for member in members), n_members=len(members))
+    if any(member.flag_bits & _ZIP_ENCRYPTED for member in members):
         raise Problem("encrypted_archive", file=name)
-    if {own.compress_type for own in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+    if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
         raise Problem("unusual_compression", file=name)
 
 
@@ -187,8 +189,8 @@ def _walk(folder: Path) -> list[tuple[str, Path]]:
 
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = (own for own in folders if not _LITTER.search(own))
-        links = [own for own in folders if Path(parent, own).is_symlink()]
+        folders[:] = (folder for folder in folders if not _LITTER.search(folder))
+        links = [folder for folder in folders if Path(parent, folder).is_symlink()]
         paths += (Path(parent, own) for own in names + links if not _LITTER.search(own))
     return [(_tidy(_printable(own.relative_to(folder).as_posix())), own) for own in sorted(paths)]
 

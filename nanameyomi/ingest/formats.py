@@ -8,7 +8,7 @@ from nanameyomi.ingest.limits import OverLimit
 from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source, suffix_of
-from nanameyomi.ingest.tables import Entry, Table
+from nanameyomi.ingest.tables import NumberedRow, Table
 from nanameyomi.messages import Problem
 
 # By name, since their libraries together take a second to import.
@@ -47,7 +47,7 @@ def read_tables(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Ta
                 receipt.skip_file("no_rows", file=table.file)
 
 
-def _counted(entries: Iterable[Entry], receipt: Receipt) -> Iterator[Entry]:
+def _counted(entries: Iterable[NumberedRow], receipt: Receipt) -> Iterator[NumberedRow]:
     for entry in entries:
         receipt.n_parsed += 1
         yield entry

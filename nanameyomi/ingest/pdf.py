@@ -4,11 +4,11 @@ import re
 import threading
 from collections.abc import Iterator
 from itertools import pairwise
-from unicodedata import east_asian_width
 
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
 
+from language.width import display_width
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
@@ -55,7 +55,7 @@ def _pages(source: Source) -> tuple[list[str], list[int]]:
 
 def _unwrap(lines: list[str]) -> str:
     """Joins the lines that only the margin ended, or each would cut a word and a sentence."""
-    widths = [sum(1 + (east_asian_width(char) in "WFA") for char in line) for line in lines]
+    widths = [*map(display_width, lines)]
     full = _FULL_LINE * sorted(widths)[len(widths) * 3 // 4]
     pieces = []
     for (line, following), width in zip(pairwise([*lines, ""]), widths, strict=True):

@@ -85,7 +85,9 @@ def read_markdown(source: Source, reading: Reading, receipt: Receipt) -> Iterato
             }
             for key, value in fields.items():
                 words = value if isinstance(value, list) else [value]
-                parts[roles.get(key, key)] = ", ".join(own for own in words if isinstance(own, str))
+                parts[roles.get(key, key)] = ", ".join(
+                    word for word in words if isinstance(word, str)
+                )
             text = text[front.end() :].lstrip("\n")
     heading = None if reading.as_given else _HEADING.match(text)
     if heading and parts.setdefault("title", heading[1].strip()) == heading[1].strip():

@@ -39,9 +39,8 @@ class Receipt:
 
     def why_empty(self) -> Problem:
         """When nothing could be read, the first thing that was skipped is the cause."""
-        for cause in self.skipped_rows + self.skipped_files:
-            return Problem(cause.key, **cause.details)
-        return Problem("no_articles")
+        cause, *_ = self.skipped_rows or self.skipped_files or [Message("no_articles")]
+        return Problem(cause.key, **cause.details)
 
     def remarks(self) -> list[Message]:
         """All but the totals and the outcome."""

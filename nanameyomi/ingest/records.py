@@ -14,7 +14,7 @@ from nanameyomi.ingest.limits import check_unpacked
 from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Entry, Table, n_first_rows
+from nanameyomi.ingest.tables import NumberedRow, Table, n_first_rows
 
 # NaN is what pandas writes for an empty cell.
 _JSON = json.JSONDecoder(parse_constant=lambda constant: None, strict=False)
@@ -41,7 +41,7 @@ def read_json(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Ta
     yield table
 
 
-def _objects(values: Numbered, table: Table, receipt: Receipt) -> Iterator[Entry]:
+def _objects(values: Numbered, table: Table, receipt: Receipt) -> Iterator[NumberedRow]:
     for number, value in values:
         for row in value if isinstance(value, list) else [value]:
             if isinstance(row, dict):

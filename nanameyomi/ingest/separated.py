@@ -101,7 +101,7 @@ def _rows(
             return
         except csv.Error:
             cells = taken[0].rstrip("\r\n").split(separator)
-            yield _Row(number, [re.sub('^"(.*)"$', r"\1", own) for own in cells], True, [])
+            yield _Row(number, [re.sub('^"(.*)"$', r"\1", cell) for cell in cells], True, [])
             if (n_again := n_again + len(taken)) > _MAX_REREAD + 10 * number:
                 raise Problem("tangled_quotes", file=file, line=number) from None
             again.extendleft(reversed(taken[1:]))

@@ -15,7 +15,7 @@ HEAD_ROWS = 30  # in which the header is looked for
 _DOCUMENT_COLUMNS = ("id", "title", "text", "date")
 
 Record = tuple[int, list[str]]  # where a row starts, and its cells
-Entry = tuple[int, dict[str, Any]]  # the same, by column
+NumberedRow = tuple[int, dict[str, Any]]  # the same, by column
 
 
 @dataclass
@@ -25,13 +25,16 @@ class Table:
     columns: list[str] = field(default_factory=list)
     rows: list[dict[str, Any]] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)  # of each row, in that unit
-    later: Iterable[Entry] = ()  # a long file's other rows, not yet read
+    later: Iterable[NumberedRow] = ()  # a long file's other rows, not yet read
     has_fixed_roles: bool = False  # its format says which column is which
     is_aside: bool = False  # a sheet that is read only if it is asked for
 
     @property
     def layout(self) -> str:
-        """The same for tables that have the same columns."""
+        """The same for tables that have the same columns, and that one choice of roles can serve.
+
+        An aside sheet is taken or left by itself, and a document's roles are not for choosing.
+        """
         return "\n".join([self.file] * self.is_aside + [""] * self.has_fixed_roles + self.columns)
 
     def place(self, number: int) -> Message:
@@ -41,13 +44,13 @@ class Table:
         self.rows.append(row)
         self.numbers.append(number)
 
-    def take(self, entries: Iterable[Entry], n_first: int | None) -> None:
+    def take(self, entries: Iterable[NumberedRow], n_first: int | None) -> None:
         """Adds so many rows now, or all, and leaves the others for `later`."""
         self.later = iter(entries)
         for entry in islice(self.later, n_first):
             self.add(*entry)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[NumberedRow]:
         """All rows with their numbers. It can be done once."""
         return chain(zip(self.numbers, self.rows, strict=True), self.later)
 
@@ -88,7 +91,7 @@ def from_grid(
         name = written.strip() or f"#{place}"
         columns[f"{name} #{place}" if name in columns else name] = None
 
-    def entries() -> Iterator[Entry]:
+    def entries() -> Iterator[NumberedRow]:
         for number, cells in chain(body, records):
             if any(cell.strip() for cell in cells[len(names) :]):
                 sizes = {"n_cells": len(cells), "n_columns": len(names)}
@@ -96,7 +99,7 @@ def from_grid(
             elif cells != names:  # files joined end to end repeat their header
                 yield number, {name: own for name, own in zip(columns, cells, strict=False) if own}
 
-    table.take(entries(), n_first and len(body))
+    table.take(entries(), None if n_first is None else len(body))
     # A column with neither name nor content is a spreadsheet's margin.
     filled = {name for row in table.rows for name, own in row.items() if own.strip()}
     named = zip(columns, names, strict=True)

@@ -39,10 +39,12 @@ def read_html(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Ta
     named = first("//meta[@property='og:title']/@content", "//title/text()")
     # The first heading of a whole page is often the site's name, which a title has last.
     headings = [own for own in body.iter("h1", "h2") if own.text_content().strip()]
-    headings = [own for own in headings if named.startswith(own.text_content().strip())] or [
-        own
-        for own in headings
-        if own.tag == "h1" and (is_marked or own.text_content().strip() not in named)
+    headings = [
+        heading for heading in headings if named.startswith(heading.text_content().strip())
+    ] or [
+        heading
+        for heading in headings
+        if heading.tag == "h1" and (is_marked or heading.text_content().strip() not in named)
     ]
     described = _DESCRIBED_DATE.search(written)
     parts = {

@@ -34,8 +34,8 @@ def read_workbook(source: Source, reading: Reading, receipt: Receipt) -> Iterato
         raise Problem("needs_password", file=source.name) from None
     sheets = [own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
     if reading.sheet is not None:
-        listed = ", ".join(f'"{own.name}"' for own in sheets)
-        if not (sheets := [own for own in sheets if own.name == reading.sheet]):
+        listed = ", ".join(f'"{sheet.name}"' for sheet in sheets)
+        if not (sheets := [sheet for sheet in sheets if sheet.name == reading.sheet]):
             raise Problem("no_such_sheet", file=source.name, sheet=reading.sheet, sheets=listed)
     tables = []
     for sheet in sheets:
@@ -51,14 +51,14 @@ def read_workbook(source: Source, reading: Reading, receipt: Receipt) -> Iterato
                 ],
             )
             for row, cells in enumerate(grid, 1)
-            if any(str(own).strip() for own in cells if own != "")
+            if any(str(cell).strip() for cell in cells if cell != "")
         ]
         if records:
             table = Table(f"{source.name} [{sheet.name}]", "row")
             table.is_aside = reading.sheet is None and sheet.visible != SheetVisibleEnum.Visible
             tables.append(from_grid(table, records, receipt))
     chosen = reading.columns.get(EVERY_LAYOUT, {}).get("text")
-    merits = [_merit(own, chosen) for own in tables]
+    merits = [_merit(table, chosen) for table in tables]
     for table, merit in zip(tables, merits, strict=True):
         table.is_aside |= merit < max(merits)
         yield table

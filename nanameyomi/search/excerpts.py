@@ -36,7 +36,7 @@ def hit_spans(text: str, hits: Hits) -> list[Span]:
     for spellings, words in hits.highlights:
         # Single characters would speckle the text.
         longer = [word for word in words if len(word) > 1]
-        strings += [own for own in spellings if own in simplified] or longer
+        strings += [spelling for spelling in spellings if spelling in simplified] or longer
     return find_spans(text, strings) or find_spans(
         text, (word for _, own in hits.highlights for word in own)
     )

@@ -122,7 +122,11 @@ class SearchIndex:
         """How often each article, or each one `among`, has any of these simplified strings."""
         spellings, counts = set(spellings), np.zeros(len(self), np.intp)
         # コンピュータ already finds every コンピューター.
-        shortest = [own for own in spellings if not any(rest in own for rest in spellings - {own})]
+        shortest = [
+            spelling
+            for spelling in spellings
+            if not any(rest in spelling for rest in spellings - {spelling})
+        ]
         for part, span in zip(self.parts, starmap(slice, pairwise(self._first_rows)), strict=True):
             for spelling in shortest:
                 counts[span] += part.texts.count(

@@ -82,7 +82,7 @@ def search(
         is_full = is_hit & _has_every_token(index, plain)
     if not is_headline:
         scores[is_full] += scores.max(where=is_hit & ~is_full, initial=0)
-    highlights: list[tuple[list[str], list[str]]] = [(_spellings(own), []) for own in required]
+    highlights: list[tuple[list[str], list[str]]] = [(_spellings(group), []) for group in required]
     highlights += [
         (_spellings(group), [word for needle in group for word in needle.word_spellings])
         for group in plain
@@ -106,8 +106,8 @@ def _spellings(group: list[Needle]) -> list[str]:
 def _score_words(index: SearchIndex, needles: list[Needle]) -> NDArray[np.float64]:
     weights = {
         key: weight / 10
-        for own in needles
-        for key, weight in zip(own.keys.tolist(), own.weights.tolist(), strict=True)
+        for needle in needles
+        for key, weight in zip(needle.keys.tolist(), needle.weights.tolist(), strict=True)
     }
     keys = np.array([*weights], np.uint64)
     merit = (index.rarity(index.n_articles_with(keys)) + 1) * np.array([*weights.values()])
@@ -150,9 +150,9 @@ def _has_signed(
 
 def _has_every_token(index: SearchIndex, plain: list[list[Needle]]) -> Mask:
     """So that 五輪の開幕 finds 五輪が開幕."""
-    keys = np.unique(np.concatenate([np.empty(0, np.uint64), *(own[0].keys for own in plain)]))
+    keys = np.unique(np.concatenate([np.empty(0, np.uint64), *(group[0].keys for group in plain)]))
     n_found = np.bincount(index.matches(keys).indices, minlength=len(index))
-    return np.asarray((n_found == len(keys)) & all(len(own[0].keys) for own in plain))
+    return np.asarray((n_found == len(keys)) & all(len(group[0].keys) for group in plain))
 
 
 def _rows_with_word(index: SearchIndex, needle: Needle) -> NDArray[np.int32]:

@@ -37,7 +37,9 @@ class Probe:
 
     @classmethod
     def of(cls, index: SearchIndex, words: Words, is_counted: NDArray[np.bool_]) -> Self:
-        keys, first, word, counts = np.unique(words.key[is_counted], True, True, True)
+        keys, first, word, counts = np.unique(
+            words.key[is_counted], return_index=True, return_inverse=True, return_counts=True
+        )
         n_with = index.n_articles_with(keys)
         kinds = words.weight[is_counted][first]
         weights = (index.rarity(n_with) + 1) * kinds * counts**_REPEAT_POWER

@@ -9,12 +9,14 @@ from nanameyomi.corpus.library import clean_name, unused_name
 from nanameyomi.ingest.files import read_file
 from nanameyomi.messages import Problem
 from nanameyomi.paths import replacing
-from nanameyomi.segments import database, explained
+from nanameyomi.segments import database
+from nanameyomi.segments.failures import explained
 from segmentation import Model, default_model, read_model, write_model
 from segmentation.model_file import FORMAT
 from segmentation.presets import HAND_MODEL
 
-DEFAULT, HAND = BUILT_IN = ("default", "hand")
+DEFAULT = "default"
+BUILT_IN = (DEFAULT, "hand")
 
 _read = explained()(lru_cache(16)(read_model))
 
@@ -62,6 +64,12 @@ def save(name: str, model: Model) -> str:
     except sqlite3.IntegrityError:
         pass
     raise Problem("model_name_taken", name=name)
+
+
+def n_own_texts(model: Model) -> int:
+    """Those that it was trained on, without the default's if it was adapted from that."""
+    inherited = default_model().trained_on if model.method == "adapted" else frozenset()
+    return len(model.trained_on - inherited)
 
 
 def free_name(wanted: str) -> str:

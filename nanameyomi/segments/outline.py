@@ -60,17 +60,17 @@ def key_sentences(text: str, find_terms: Callable[[str], list[Mention]], n: int)
     mentions = find_terms(text)
 
     def merit(span: tuple[int, int]) -> int:
-        inside = {own.term for own in mentions if span[0] <= own.start < span[1]}
-        return sum(own.term in inside for own in mentions)
+        inside = {mention.term for mention in mentions if span[0] <= mention.start < span[1]}
+        return sum(mention.term in inside for mention in mentions)
 
     def is_prose(span: tuple[int, int]) -> bool:
         return _PROSE.fullmatch(text, *span) is not None and merit(span) > 0
 
-    sentences = [own[:2] for own in _analyse(text).sentences]
+    sentences = [sentence[:2] for sentence in _analyse(text).sentences]
     if not sentences:
         return []
     lead = next(filter(is_prose, sentences), sentences[0])
     keys = [(part.key_start, part.key_stop) for part in outline(text)]
-    others = sorted((own for own in keys if own != lead and is_prose(own)), key=merit, reverse=True)
+    others = sorted((key for key in keys if key != lead and is_prose(key)), key=merit, reverse=True)
     chosen = sorted([lead, *others[: n - 1]])
     return [shorten(text[start:stop], _MAX_KEY_SENTENCE) for start, stop in chosen]

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from language.lead import headline_and_lead
+from language.lead import headline
 from nanameyomi.segments.study import Comparison
 from segmentation.experiments import ORACLE, ORACLE_TRAINING, TEST, TRAINING, Result
 from segmentation.measures import Figures
@@ -24,15 +24,14 @@ _PAPER_TABLES = {
 class PaperTable(NamedTuple):
     number: int
     parts: tuple[str, ...]
-    rows: list[
-        tuple[str, str, list[float]]
-    ]  # method, answers, and each part's recall and precision
+    # Method, answers, and each part's recall and precision.
+    rows: list[tuple[str, str, list[float]]]
 
 
 def paper_tables(comparison: Comparison) -> list[PaperTable]:
     """Tables 2 to 6, as far as their methods were run."""
     figures = {
-        (result.method, answers, result.part): result.figures
+        (result.method, answers, result.part): (result.figures.recall, result.figures.precision)
         for answers, results in comparison.results.items()
         for result in results
         if not result.is_model
@@ -43,7 +42,7 @@ def paper_tables(comparison: Comparison) -> list[PaperTable]:
             (
                 method,
                 answers,
-                [value for part in parts for value in figures[method, answers, part][:2]],
+                [value for part in parts for value in figures[method, answers, part]],
             )
             for method in methods
             for answers in comparison.results
@@ -67,9 +66,10 @@ def text_rows(comparison: Comparison) -> list[Row]:
         _place(answers, result)
         | {
             "id": example.source.id,
-            "title": headline_and_lead(example.source.title, example.source.text)[0],
+            "title": headline(example.source.title, example.source.text),
+            "n_points": example.text.n_points,
+            "n_boundaries": example.n_boundaries,
         }
-        | {"n_points": example.text.n_points, "n_boundaries": example.n_boundaries}
         | _numbers(figures)
         for answers, results in comparison.results.items()
         for result in results

@@ -6,7 +6,8 @@ from functools import partial
 
 from nanameyomi.messages import Message, Problem
 from nanameyomi.progress import OnProgress
-from nanameyomi.segments import explained, thesauri
+from nanameyomi.segments import thesauri
+from nanameyomi.segments.failures import explained
 from segmentation import AnalysedText, Model, Thesaurus, experiments, training
 from segmentation.experiments import Protocol, Result
 from segmentation.labelled import (

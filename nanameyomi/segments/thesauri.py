@@ -7,7 +7,8 @@ from pathlib import Path
 
 from nanameyomi.ingest.files import read_file
 from nanameyomi.messages import Problem
-from nanameyomi.segments import database, explained
+from nanameyomi.segments import database
+from nanameyomi.segments.failures import explained
 from segmentation import Model, Thesaurus, read_thesaurus
 from segmentation.thesaurus import BUILT_IN
 
@@ -28,6 +29,10 @@ def load(file_name: str, path: Path) -> Thesaurus:
     with database.connect() as stored:
         stored.execute("INSERT OR IGNORE INTO thesauri VALUES (?, ?)", (name, document))
     return thesaurus
+
+
+def from_option(path: Path | None) -> Thesaurus:
+    return load(path.name, path) if path else BUILT_IN
 
 
 def get(name: str) -> Thesaurus:

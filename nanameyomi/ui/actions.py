@@ -22,7 +22,7 @@ def take_request(visit: Visit, shown: Selection, request: dict[str, Any]) -> Non
         try:
             _act(visit, shown, **action)
         except Problem as problem:
-            visit.tell(problem.message.text(current_text().language))
+            visit.tell(current_text().of(problem))
 
 
 def _act(

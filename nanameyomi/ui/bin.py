@@ -6,6 +6,7 @@ from nanameyomi.corpus import bin
 from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.shared import release_shared
+from nanameyomi.ui.dialogs import confirm
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.text import Text
 
@@ -26,18 +27,9 @@ def show_bin(text: Text) -> None:
         st.dialog(text("bin_empty"))(_empty)(entries, text)
 
 
-def confirm(label: str, text: Text) -> bool:
-    """A dialog's two buttons. Cancelling closes it."""
-    with st.container(horizontal=True):
-        is_confirmed = st.button(label, type="primary")
-        if st.button(text("cancel")):
-            st.rerun()
-    return is_confirmed
-
-
 def _empty(entries: list[Entry], text: Text) -> None:
     st.markdown(text("bin_warning", n=len(entries)))
-    show("\n".join(own.name for own in entries), "note")
+    show("\n".join(entry.name for entry in entries), "note")
     if confirm(text("delete_for_good"), text):
         with problems_shown(text), explained():
             release_shared()

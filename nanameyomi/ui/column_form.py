@@ -27,13 +27,16 @@ def choose_reading(
     """The roles for each layout of columns. None, with the reason shown, if they will not do."""
     previews = _preview(uploads, encoding, text)
     chosen = {
-        own.layout: _show_form(own, text, is_alone=len(previews) == 1)
-        for own in previews[:_MAX_FORMS]
+        preview.layout: _show_form(preview, text, is_alone=len(previews) == 1)
+        for preview in previews[:_MAX_FORMS]
     }
     valid = {layout: columns for layout, columns in chosen.items() if columns}
     if valid != chosen or not any(any(own.values()) for own in valid.values()):
         return None
-    days = (own.unordered.get(valid.get(own.layout, own.guess)["date"] or "") for own in previews)
+    days = (
+        preview.unordered.get(valid.get(preview.layout, preview.guess)["date"] or "")
+        for preview in previews
+    )
     if not (example := next(filter(None, days), None)):
         return Reading(encoding, valid)
     show(text("date_order_help", value=example), "notice")

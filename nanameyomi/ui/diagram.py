@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clustering import ROOT
+from language.lead import shorten
+from nanameyomi.ui.colours import GREY, tint
 from nanameyomi.ui.escaping import for_plotly
-from nanameyomi.ui.labels import GREY, Labels, page_of, tint
+from nanameyomi.ui.labels import Labels, page_of
 
 _INK = "#1d2026"
 _TESTS_PER_SPINE = 4
@@ -50,10 +52,9 @@ class _Drawing:
         self.edges += [*points, (None, None)]
 
     def name(self, node: int) -> str:
-        name = self.labels.corpus.label(node) or self.labels.name(node)
-        keyword, test, threshold = name.partition(" > ")
-        short = keyword if len(keyword) <= _MAX_LABEL else keyword[: _MAX_LABEL - 1] + "…"
-        return for_plotly(short + test + threshold)
+        keyword, threshold = self.labels.name_parts(node)
+        test = "" if threshold is None else f" > {threshold:.15g}"
+        return for_plotly(shorten(keyword, _MAX_LABEL) + test)
 
     def size(self, node: int) -> str:
         return self.labels.text("n_articles", n=self.labels.size(node))

@@ -1,4 +1,7 @@
-"""The only ways in which users' text reaches the screen, beside `textContent` in static/.
+"""How users' text reaches the screen from Python.
+
+The other ways are the text nodes of static/dom.js, and the Jinja templates of `templating` and
+`exports.documents`, which escape every value. static/report.js shows their HTML.
 
 Streamlit reads nearly every label as Markdown, and no escaping stops it from linking addresses.
 So users' text never goes into a label: it goes through `show`, `st.text` or `st.dataframe`.
@@ -33,4 +36,4 @@ def problems_shown(text: Text) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        show(problem.message.text(text.language), "problem")
+        show(text.of(problem), "problem")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.lead import headline_and_lead
+from nanameyomi.corpus.index import analysed_text
 from nanameyomi.ingest import Article
 from nanameyomi.search.excerpts import hit_spans, snippet
 from nanameyomi.ui.labels import Labels, page_of
@@ -42,12 +43,10 @@ def contexts(labels: Labels, node: int) -> dict[str, Any] | None:
     for row, article in zip(rows, labels.corpus.articles(rows), strict=True):
         if len(lines) >= _MAX_CONTEXTS:
             break
-        n_read, text = n_read + 1, f"{article.title}\n{article.text}"
+        n_read, text = n_read + 1, analysed_text(article.title, article.text)
         for start, stop in hit_spans(text, hits)[:_MAX_CONTEXTS_AN_ARTICLE]:
-            before, after = (
-                text[max(start - _CONTEXT_LENGTH, 0) : start],
-                text[stop : stop + _CONTEXT_LENGTH],
-            )
+            before = text[max(start - _CONTEXT_LENGTH, 0) : start]
+            after = text[stop : stop + _CONTEXT_LENGTH]
             lines.append((row, before, text[start:stop], after))
     summary = labels.text("contexts", n=n_read, most=_MAX_CONTEXTS_AN_ARTICLE)
     return {"summary": summary, "lines": lines}

@@ -7,14 +7,8 @@ from itertools import compress
 from clustering import ROOT
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.selection import Selection
+from nanameyomi.ui.colours import GREY, PALETTE
 from nanameyomi.ui.text import Text
-
-# Neighbours differ in hue. Colour only repeats what the labels say.
-_PALETTE = (
-    "#3b74c4", "#d9772b", "#3a9469", "#c9485b", "#8664c2", "#2b98a8",
-    "#b08d1e", "#c7589c", "#6b8f2f", "#5566c9", "#a9653f", "#4f8496",
-)  # fmt: skip
-GREY = "#8b8f98"
 
 
 @dataclass(frozen=True)
@@ -36,14 +30,22 @@ class Labels:
         return [*compress(branches, (tree.stop[span] > tree.start[span]).tolist())]
 
     def name(self, node: int) -> str:
+        return " ".join(filter(None, self.name_and_test(node)))
+
+    def name_and_test(self, node: int) -> tuple[str, str]:
+        """The test as "≥ 4", which is plainer than the diagram's "> 3.5"."""
+        keyword, threshold = self.name_parts(node)
+        return keyword, "" if threshold is None else self.text("at_least", n=int(threshold) + 1)
+
+    def name_parts(self, node: int) -> tuple[str, float | None]:
+        """With the threshold, if the branch is named after its test."""
         if node == ROOT:
             is_whole = self.size(ROOT) == self.corpus.entry.build.n_articles
-            return self.text("all_articles" if is_whole else "selected_articles")
+            return self.text("all_articles" if is_whole else "selected_articles"), None
         threshold = self.corpus.threshold(node)
-        if threshold is not None and node not in self.corpus.given_names:
-            # Plainer than "> 3.5", which the diagram keeps.
-            return self.text("at_least", term=self.corpus.keywords(node)[0], n=int(threshold) + 1)
-        return self.corpus.label(node) or self.text("rest")
+        if threshold is None or node in self.corpus.given_names:
+            return self.corpus.name(node, self.text.language), None
+        return self.corpus.keywords(node)[0], threshold
 
     def more_keywords(self, node: int) -> list[str]:
         return self.corpus.keywords(node)[node not in self.corpus.given_names :]
@@ -53,19 +55,7 @@ class Labels:
         tree = self.corpus.tree
         if node == ROOT or tree.is_rest(main := tree.path(node)[1]):
             return GREY
-        return _PALETTE[(main - 1) % len(_PALETTE)]
-
-
-def tint(colour: str, strength: float) -> str:
-    """The colour mixed with white: pale enough to bear dark text in either theme."""
-    channels = (round(255 - (255 - channel) * strength) for channel in bytes.fromhex(colour[1:]))
-    return f"#{bytes(channels).hex()}"
-
-
-def veil(colour: str, opacity: float) -> str:
-    """The colour as a wash over the page, which bears the theme's own text."""
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red},{green},{blue},{opacity})"
+        return PALETTE[(main - 1) % len(PALETTE)]
 
 
 def page_of(position: int, length: int, page_size: int) -> range:

@@ -12,7 +12,7 @@ from nanameyomi.progress import time_left
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.escaping import show
 from nanameyomi.ui.text import Text
-from nanameyomi.ui.visit import open_corpus
+from nanameyomi.ui.visit import go_to_desk
 
 _FOLLOWED = "followed_job"
 _POLL_SECONDS = 0.4
@@ -35,7 +35,7 @@ def show_mending(damaged: Damaged, text: Text) -> None:
     own = (job for job in list_jobs() if job.request.name == name and job.request.files is None)
     job = next((job for job in own if job.status().state in ("running", "failed")), None)
     follow(job := job or start_rebuild(name, {}))
-    show(Message("mending", {"name": name}).text(text.language), "notice")
+    show(text.of(Message("mending", {"name": name})), "notice")
     show_jobs(text, [job])
 
 
@@ -55,15 +55,19 @@ def _show_running(job: Job, text: Text) -> None:
     status = job.status()
     if status.state != "running":
         entry, is_followed = _built(job, status), st.session_state.get(_FOLLOWED) == job.id
-        if entry and is_followed and {own.key for own in status.messages} <= _NEEDS_NO_READING:
+        if (
+            entry
+            and is_followed
+            and {message.key for message in status.messages} <= _NEEDS_NO_READING
+        ):
             job.dismiss()
-            open_corpus(entry, report(status.messages[:1], text))
+            go_to_desk(entry, report(status.messages[:1], text))
         st.rerun()
-    stage = Message(f"stage_{status.stage}").text(text.language)
+    stage = text.of(Message(f"stage_{status.stage}"))
     doing = text("cancelling") if job.is_cancelled else stage
     parts = [doing, text("elapsed", seconds=time.time() - job.request.started)]
     if status.seconds_left is not None:
-        parts.append(time_left(status.seconds_left).text(text.language))
+        parts.append(text.of(time_left(status.seconds_left)))
     st.progress(status.share_done, " · ".join(parts))
     st.button(text("cancel"), f"cancel-{job.id}", on_click=job.cancel, disabled=job.is_cancelled)
 
@@ -76,7 +80,7 @@ def _show_ended(job: Job, status: Status, text: Text) -> None:
         entry = _built(job, status)
         if entry and st.button(text("skim"), key=f"open-{job.id}", type="primary"):
             job.dismiss()
-            open_corpus(entry)
+            go_to_desk(entry)
         if len(status.messages) > 1:
             st.download_button(
                 text("save_receipt"),
@@ -93,7 +97,7 @@ def _built(job: Job, status: Status) -> library.Entry | None:
 
 
 def report(messages: list[Message], text: Text, limit: int = _MAX_LINES) -> str:
-    lines = [message.text(text.language) for message in messages[:limit]]
+    lines = [text.of(message) for message in messages[:limit]]
     return "\n".join(
         lines + [text("more_lines", n=len(messages) - limit)] * (len(messages) > limit)
     )

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from language.lead import headline_and_lead
-from nanameyomi.corpus.index import analyzed_text
+from nanameyomi.corpus.index import analysed_text
 from nanameyomi.corpus.neighbours import Subject
 from nanameyomi.corpus.reasons import TopicStep, VarianceStep, explain
 from nanameyomi.ingest import DATE_AS_WRITTEN, Article, as_text, find_field, time_of_day
@@ -40,19 +39,19 @@ _N_NEIGHBOURS, _N_SHARED = 10, 5
 def open_article(labels: Labels, row: int) -> dict[str, Any]:
     (article,) = labels.corpus.articles([row])
     steps = explain(labels.corpus, row)
-    title_marks, body_marks = _marks(labels, row, article, steps)
-    others = {name: as_text(value) for name, value in article.fields.items()}
-    written = others.pop(DATE_AS_WRITTEN, "")
-    others.pop(find_field("translation", others) or "", "")
-    if url := article.web_address():
-        others.pop(find_field("url", others) or "")
+    title_marking, body_marking = _markings(labels, row, article, steps)
+    url, written = article.web_address(), as_text(article.fields.get(DATE_AS_WRITTEN))
+    uses = ["translation", "url"] if url else ["translation"]
+    shown_apart = {DATE_AS_WRITTEN, *(find_field(use, article.fields) for use in uses)}
+    fields = [
+        (name, as_text(value)) for name, value in article.fields.items() if name not in shown_apart
+    ]
     date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
-    fields = list(others.items())
     n_versions = int(labels.corpus.contents.n_versions[row])
     return {
-        "title": stretches(article.title, title_marks),
-        "paragraphs": _paragraphs(article.text, body_marks),
-        "parallel": _side_by_side(article, body_marks),
+        "title": stretches(article.title, title_marking),
+        "paragraphs": _paragraphs(article.text, body_marking),
+        "parallel": _side_by_side(article, body_marking),
         "versions": labels.text("compare_versions", n=n_versions) if n_versions > 1 else "",
         "date": date,
         "url": url,
@@ -65,7 +64,9 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
 
 def versions(labels: Labels, row: int) -> list[dict[str, Any]]:
     """The changes between this version and each other, the latest first."""
-    rows = [own for own in labels.corpus.contents.versions(row)[::-1] if own != row][:_MAX_VERSIONS]
+    rows = [version for version in labels.corpus.contents.versions(row)[::-1] if version != row][
+        :_MAX_VERSIONS
+    ]
     article, *others = labels.corpus.articles([row, *rows])
     compared = []
     for other_row, own in zip(rows, others, strict=True):
@@ -95,7 +96,7 @@ def describe_neighbours(
     return [
         {
             "article": row,
-            "title": headline_and_lead(article.title, article.text)[0],
+            "title": article.headline(),
             "date": article.date or "",
             "score": f"{score:.2f}",
             "shared": subject.shared_keywords(row, _N_SHARED),
@@ -104,7 +105,7 @@ def describe_neighbours(
     ]
 
 
-def _paragraphs(text: str, marks: Marking) -> list[dict[str, Any]]:
+def _paragraphs(text: str, highlights: Marking) -> list[dict[str, Any]]:
     """Each in three parts, the middle one its key sentence. All the parts add up to the text."""
     parts = outline(text) if len(text) in _FOLDABLE_LENGTHS else []
     parts = parts if len(parts) > 1 else [Part([], 0, 0, len(text))]
@@ -113,7 +114,7 @@ def _paragraphs(text: str, marks: Marking) -> list[dict[str, Any]]:
         {
             "keywords": part.keywords,
             "parts": [
-                stretches(text, marks, *span)
+                stretches(text, highlights, *span)
                 for span in pairwise((start, part.key_start, part.key_stop, stop))
             ],
         }
@@ -121,7 +122,7 @@ def _paragraphs(text: str, marks: Marking) -> list[dict[str, Any]]:
     ]
 
 
-def _side_by_side(article: Article, marks: Marking) -> list[tuple[Stretches, str]]:
+def _side_by_side(article: Article, highlights: Marking) -> list[tuple[Stretches, str]]:
     """One pair of whole texts, if the lines do not align."""
     text, translation = article.text, article.field("translation")
     if not translation.strip():
@@ -130,7 +131,7 @@ def _side_by_side(article: Article, marks: Marking) -> list[tuple[Stretches, str
     for original, translated in align(text, translation) or [Pair(text, translation)]:
         start = text.index(original, stop)
         stop = start + len(original)
-        pairs.append((stretches(text, marks, start, stop), translated))
+        pairs.append((stretches(text, highlights, start, stop), translated))
     return pairs
 
 
@@ -146,7 +147,7 @@ def _changes(old: str, new: str) -> Stretches:
     ]
 
 
-def _marks(
+def _markings(
     labels: Labels, row: int, article: Article, steps: list[TopicStep | VarianceStep]
 ) -> tuple[Marking, Marking]:
     """For each character of the title and of the body: the query's words, or else the rules'."""
@@ -168,8 +169,8 @@ def _marks(
             terms = corpus.tree.rule(step.branch).terms.tolist()
         mark_of = dict.fromkeys(terms, MAIN if step is steps[0] else SUB) | mark_of
 
-    whole = analyzed_text(article.title, article.text)
-    marks, mentions = np.full(len(whole), PLAIN), corpus.contents.mentions(row)
+    whole = analysed_text(article.title, article.text)
+    highlights, mentions = np.full(len(whole), PLAIN), corpus.contents.mentions(row)
     for start, stop, term in mentions[np.isin(mentions[:, 2], [*mark_of])].tolist():
-        marks[start:stop] = np.maximum(marks[start:stop], mark_of[term])
-    return marks[: len(article.title)], marks[len(whole) - len(article.text) :]
+        highlights[start:stop] = np.maximum(highlights[start:stop], mark_of[term])
+    return highlights[: len(article.title)], highlights[len(whole) - len(article.text) :]

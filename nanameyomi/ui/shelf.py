@@ -6,24 +6,23 @@ from datetime import date, datetime
 
 import streamlit as st
 
-from language.lead import headline_and_lead
 from nanameyomi.corpus import backups, bin, database, jobs, library, upkeep
 from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.shared import release_shared
 from nanameyomi.read_only import is_read_only
-from nanameyomi.ui.bin import confirm
+from nanameyomi.ui.dialogs import confirm
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.tree_options import choose_settings
 from nanameyomi.ui.upload import aim_at
-from nanameyomi.ui.visit import open_corpus
+from nanameyomi.ui.visit import go_to_desk
 from nanameyomi.ui.welcome import SAMPLE_NAMES, offer_sample
 
 
 def show_shelf(listing: library.Listing, text: Text) -> None:
     for problem in listing.unreadable.values():
-        show(problem.message.text(text.language), "problem")
+        show(text.of(problem), "problem")
     for entry in listing.entries:
         with st.container(border=True, key=f"corpus-{entry.id}", gap="xsmall"):
             _show_entry(entry, text)
@@ -48,7 +47,7 @@ def _show_entry(entry: library.Entry, text: Text) -> None:
     )
     with st.container(horizontal=True, gap="xsmall"):
         if st.button(text("skim"), key=f"skim-{entry.id}", type="primary"):
-            open_corpus(entry)
+            go_to_desk(entry)
         if not is_read_only():
             _offer_changes(entry, text)
     if build.effort:
@@ -90,8 +89,7 @@ def _restore(entry: library.Entry, text: Text) -> None:
     with database.connect(entry.folder) as stored:
         rows = stored.removed_rows()
         table = [
-            {"ID": own.id, text("role_title"): headline_and_lead(own.title, own.text)[0]}
-            for own in map(stored.article, rows)
+            {"ID": own.id, text("role_title"): own.headline()} for own in map(stored.article, rows)
         ]
     chosen = st.dataframe(table, hide_index=True, on_select="rerun")["selection"]["rows"]
     if st.button(text("restore_chosen" if chosen else "restore_all"), type="primary"):

@@ -42,6 +42,6 @@ def set_title(text: Text, page_title: str) -> None:
 def show_error(error: Exception) -> bool:
     """Replaces Streamlit's own display. It has already logged the traceback."""
     text = current_text()
-    known = isinstance(error, Problem) and error.message.text(text.language)
+    known = isinstance(error, Problem) and text.of(error)
     show(known or text("unexpected_error"), "problem")
     return True

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from language.lead import headline_and_lead, shorten
+from clustering import ROOT
+from language.lead import shorten
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.neighbours import Subject
@@ -81,18 +82,16 @@ def _choose_article(corpus: Corpus, text: Text) -> tuple[Article, int | None]:
         return Article("", "", draft, None, {}), None
 
     query = st.text_input(text("pick_query"), key="similar_query", persist_state="session")
-    rows = corpus.contents.search(query).top(_N_CHOICES) if query.strip() else corpus.ranked_rows(0)
+    rows = (
+        corpus.contents.search(query).top(_N_CHOICES) if query.strip() else corpus.ranked_rows(ROOT)
+    )
     choices = rows[:_N_CHOICES].tolist()
-    if (
-        not query.strip()
-        and state.get(picked) is not None
-        and corpus.contents.is_present[state[picked]]
-    ):
-        choices = (
-            [*dict.fromkeys([state[picked], *choices])] if state[picked] not in choices else choices
-        )
+    earlier = state.get(picked)
+    is_kept = not query.strip() and earlier is not None and corpus.contents.is_present[earlier]
+    if is_kept and earlier not in choices:
+        choices.insert(0, earlier)
     by_label = {
-        f"{number}. {shorten(headline_and_lead(own.title, own.text)[0], 60)}": (own, row)
+        f"{number}. {shorten(own.headline(), 60)}": (own, row)
         for number, (row, own) in enumerate(zip(choices, corpus.articles(choices), strict=True), 1)
     }
     place = choices.index(state[picked]) if state.get(picked) in choices else 0
@@ -110,7 +109,7 @@ def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any
     steps = describe_steps(labels, explain_route(corpus, subject.counts, subject.leaf))
     exact, exact_ms = _timed(lambda: subject.nearest(_N_NEIGHBOURS))
     descent, descent_ms = _timed(lambda: subject.nearest_by_descent(_N_NEIGHBOURS))
-    both = {own.row for own in exact} & {own.row for own in descent.neighbours}
+    both = {own.row for own in exact} & {neighbour.row for neighbour in descent.neighbours}
     return {
         "steps": [
             step | {"rule": describe_rule(labels, step["node"])["summary"]} for step in steps
@@ -152,7 +151,7 @@ def _examples(labels: Labels, article: Article) -> dict[str, Any]:
     return {
         "n_pairs": len(memory),
         "n_left_out": max(len(sentences) - _MAX_SENTENCES, 0),
-        "sentences": [(own, examples(own)) for own in sentences[:_MAX_SENTENCES]],
+        "sentences": [(sentence, examples(sentence)) for sentence in sentences[:_MAX_SENTENCES]],
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from nanameyomi.messages import read_catalogue
+from nanameyomi.messages import Message, Problem, read_catalogue
 
 CATALOGUE = Path(__file__).with_name("words")
 LANGUAGES = {"ja": "日本語", "en": "English"}
@@ -22,6 +22,9 @@ class Text:
         forms = read_catalogue(CATALOGUE)[key]
         singular = forms.get(f"{self.language}_one") if details.get("n") == 1 else None
         return (singular or forms[self.language]).format(**details)
+
+    def of(self, told: Message | Problem) -> str:
+        return (told.message if isinstance(told, Problem) else told).text(self.language)
 
     def starting_with(self, prefix: str) -> dict[str, str]:
         """The wording of a component's keys, by the rest of their names."""

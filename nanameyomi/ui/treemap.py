@@ -3,8 +3,10 @@
 from typing import Any, NamedTuple
 
 from clustering import ROOT
+from language.width import display_width
+from nanameyomi.ui.colours import GREY, veil
 from nanameyomi.ui.escaping import for_plotly
-from nanameyomi.ui.labels import GREY, Labels, page_of, veil
+from nanameyomi.ui.labels import Labels, page_of
 
 MAX_TILES = 14
 # Shares of the map. Plotly shrinks a tile's text until it fits, so no tile is drawn too small
@@ -58,12 +60,9 @@ def _tiles(labels: Labels, node: int) -> list[_Tile]:
     total = max(sum(map(tree.size, shown)), 1)
     tiles = []
     for branch in shown:
-        name, area = labels.name(branch), tree.size(branch) / total
-        is_test = labels.corpus.threshold(branch) and branch not in labels.corpus.given_names
-        keyword = labels.corpus.keywords(branch)[0] if is_test else name
+        (keyword, test), area = labels.name_and_test(branch), tree.size(branch) / total
         more = labels.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
-        detail = name.removeprefix(keyword).strip() or _as_many_as_fit(more)
-        lines = [keyword, detail, text("n_articles", n=tree.size(branch))]
+        lines = [keyword, test or _as_many_as_fit(more), text("n_articles", n=tree.size(branch))]
         tiles.append(_Tile(branch, area, labels.colour(branch), lines))
     if later := branches[page.stop :]:
         size = text("n_articles", n=sum(map(tree.size, later)))
@@ -78,10 +77,10 @@ def _markup(name: str, *details: str) -> str:
 
 
 def _as_many_as_fit(keywords: list[str]) -> str:
-    """Keywords for one short line. A Japanese character is as wide as two Latin ones."""
+    """Keywords for one short line."""
     line = ""
     for keyword in keywords:
         longer = f"{line} {keyword}".strip()
-        if sum(1 if char.isascii() else 2 for char in longer) <= _KEYWORDS_WIDTH:
+        if display_width(longer) <= _KEYWORDS_WIDTH:
             line = longer
     return line

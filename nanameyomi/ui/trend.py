@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from nanameyomi.corpus.selection import BY_BATCH, select
 from nanameyomi.corpus.trends import Timeline, recent_start, rising, timeline
 from nanameyomi.ui.address import COLUMN_PREFIX
-from nanameyomi.ui.labels import GREY, Labels, veil
+from nanameyomi.ui.colours import GREY, veil
+from nanameyomi.ui.labels import Labels
 
 _N_VALUES, _N_RISING = 6, 12
 
@@ -103,7 +104,7 @@ def _make_up(labels: Labels, rows: NDArray[np.int64], column: str) -> dict[str, 
     counts = facets.column(column).make_up(rows)[:_N_VALUES]
     bars = [(value, n, {COLUMN_PREFIX + column: value}) for value, n in counts]
     if n_other := len(rows) - sum(n for _, n in counts):
-        bars.append((labels.text("rest"), n_other, {}))
+        bars.append((labels.text("other_values"), n_other, {}))
     return {
         "column": column,
         "columns": kinds,

@@ -96,7 +96,7 @@ def current_visit() -> Visit:
     return visit
 
 
-def open_corpus(entry: Entry, notice: str = "") -> None:
+def go_to_desk(entry: Entry, notice: str = "") -> None:
     current_visit().tell(notice)
     st.switch_page(SKIM_PAGE, query_params={"corpus": entry.id})
 

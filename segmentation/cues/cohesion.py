@@ -9,7 +9,7 @@ from segmentation.cues.terms import UNITS, Terms
 
 # Sentences before and after the point.
 WINDOWS = ((1, 1), (2, 2), (3, 3), (5, 5), (8, 8), (15, 15), (1, 5), (5, 1))
-_DIP_WINDOWS = (2, 5)
+_DIP_WINDOWS, _DIP_REACH = (2, 5), 3
 _REACHES = (2, 6)  # sentences over which a neighbour's influence falls to 1/e
 _FAR = 8
 _SUBJECT, _FORM = slice(0, 3), slice(3, None)  # of `UNITS`
@@ -89,10 +89,10 @@ def window_cosines(products: Values, windows: tuple[tuple[int, int], ...]) -> Va
     return cosines.transpose(1, 0, 2)
 
 
-def dip_depths(overlap: Values, reach: int = 3) -> Values:
+def dip_depths(overlap: Values) -> Values:
     """How far the overlap lies below the highest within reach on either side."""
     left, right = overlap.copy(), overlap.copy()
-    for shift in range(1, reach + 1):
+    for shift in range(1, _DIP_REACH + 1):
         np.maximum(left[..., shift:], overlap[..., :-shift], out=left[..., shift:])
         np.maximum(right[..., :-shift], overlap[..., shift:], out=right[..., :-shift])
     return left + right - 2 * overlap

@@ -4,18 +4,13 @@ import sqlite3
 import zipfile
 
 import pytest
-from click.testing import CliRunner
 
-from nanameyomi.cli import main
 from nanameyomi.corpus import backups, bin, library, marks, upkeep
 from nanameyomi.messages import Problem
+from tests.commands import run
 from tests.corpus.test_mishaps import state
 from tests.making import as_zip
 from tests.opening import reopen
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, [*map(str, arguments)])
 
 
 @pytest.fixture
@@ -108,3 +103,9 @@ def test_a_stale_page_neither_acts_on_a_namesake_nor_empties_what_it_never_showe
     bin.delete("news")
     bin.empty(shown)
     assert [own.name for own in bin.entries()] == ["news"]
+
+
+def test_tree_options_apply_to_a_backup_too(lived_in, tmp_path):
+    run("export", "news", path := tmp_path / "news.nanameyomi")
+    run("import", "copy", path, "--criterion", "variance")
+    assert (reopen().criterion, reopen("copy").criterion) == ("topic", "variance")

@@ -42,7 +42,7 @@ def test_new_settings_for_the_same_articles_skip_the_analysis(sample_rows, write
     path, stages = write_jsonl(sample_rows), set()
     add(path)
     add(path, changes={"leaf_size": 5}, on_progress=lambda stage, share_done: stages.add(stage))
-    assert "analyze" not in stages
+    assert "analyse" not in stages
     assert library.get("news").build.settings.leaf_size == 5
 
 
@@ -64,7 +64,7 @@ def test_a_bad_file_after_a_good_one_changes_nothing(sample_rows, write_jsonl, t
     assert len(stored_articles()) == 10
 
 
-@pytest.mark.parametrize("last_stage", ["read", "analyze", "tree", "save"])
+@pytest.mark.parametrize("last_stage", ["read", "analyse", "tree", "save"])
 def test_stopping_at_any_stage_changes_nothing(sample_rows, write_jsonl, last_stage):
     def stop(stage, share_done):
         if stage == last_stage:
@@ -92,7 +92,7 @@ def test_small_batches_and_parts_give_the_same_index(sample_rows, write_jsonl, m
     monkeypatch.setattr(draft, "PART_LENGTH", 10_000)
     add(path, "parted")
     whole, parted = (Corpus.open(library.get(own)).contents for own in ("whole", "parted"))
-    assert len(parted.index.parts) > 3
+    assert len(parted.search_index.parts) > 3
     assert (whole.terms.counts != parted.terms.counts).nnz == 0
     assert whole.stories.tolist() == parted.stories.tolist()
     assert whole.search('県 "を受け"').scores == pytest.approx(parted.search('県 "を受け"').scores)

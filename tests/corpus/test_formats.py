@@ -12,7 +12,7 @@ import pytest
 from nanameyomi.corpus import library
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.database import FORMAT_VERSION
-from nanameyomi.corpus.index import analyzed_text
+from nanameyomi.corpus.index import analysed_text
 from nanameyomi.corpus.reasons import explain
 
 
@@ -27,7 +27,7 @@ def test_a_stored_corpus_opens_whole(version, home, sample_rows):
         assert asdict(article) | article.fields == row | {"fields": article.fields}
         assert explain(corpus, number)[0].evidence
         # Fails if the analysis changes, which would put highlights at odds with stored counts.
-        mentions = corpus.terms.vocabulary.mentions(analyzed_text(article.title, article.text))
+        mentions = corpus.terms.vocabulary.mentions(analysed_text(article.title, article.text))
         counts = corpus.terms.counts[[number]]
         assert Counter(term for *_, term in mentions) == dict(
             zip(counts.indices, counts.data, strict=True)

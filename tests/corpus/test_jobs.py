@@ -14,7 +14,7 @@ def outcome(job):
 def start_and_reach_analysis(path):
     job = jobs.start_import("news", [(path.name, path)], Reading(), {})
     wait_until(lambda: job.status().share_done > 0.1)
-    assert job.status().stage == "analyze"
+    assert job.status().stage == "analyse"
     return job
 
 

@@ -26,7 +26,7 @@ def test_the_tree_follows_each_edit_without_an_analysis_and_all_can_be_undone(
     build, sample_rows, criterion, monkeypatch
 ):
     before = build(criterion=criterion, leaf_size=5)
-    monkeypatch.setattr(draft, "analyze", None)
+    monkeypatch.setattr(draft, "analyse", None)
     banned = before.keywords(1)[0]
     edits = [
         upkeep.edit_words("news", "ban", [banned]),

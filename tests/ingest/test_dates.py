@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from nanameyomi.ingest.dates import parse_date
+from nanameyomi.ingest.dates import parse_date, time_of_day
 
 
 @pytest.mark.parametrize(
@@ -72,3 +72,19 @@ def test_any_day_in_any_style():
         }.items():
             assert parse_date(written, order) == str(day)
             assert parse_date(written) in (None, str(day))
+
+
+@pytest.mark.parametrize(
+    ("written", "time"),
+    [
+        ("2024-01-05T15:30:00+09:00", "15:30"),
+        ("2024年1月5日 午後3時30分", "15:30"),
+        ("２０２４年１月５日　午前９時半", "09:30"),
+        ("Jan 5, 2024 3:30:10 p.m.", "15:30"),
+        ("2024/1/5 12:10 AM", "00:10"),
+        ("2024-01-05+09:00", None),
+        ("2024/1/5 0:00", None),
+    ],
+)
+def test_the_time_of_day_is_on_a_24_hour_clock_and_never_the_zone(written, time):
+    assert time_of_day(written) == time

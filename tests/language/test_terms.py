@@ -104,3 +104,10 @@ def test_workers_and_batch_sizes_do_not_change_the_counts(sample_rows, monkeypat
 
 def test_a_line_that_would_crash_mecab():
     assert terms_of("東京で" + "x" * 2_500_000 + "、大阪で")[0].keys() >= {"東京", "大阪"}
+
+
+@pytest.mark.parametrize(
+    "pair", ["cache caches", "virus viruses", "house houses", "church churches"]
+)
+def test_a_noun_and_its_plural_are_one_term(pair):
+    assert len(count_terms(pair.split()).vocabulary) == 1

@@ -13,7 +13,7 @@ from nanameyomi.search.similar import Probe, nearest
 
 def test_scores_agree_with_comparing_every_article_in_turn(add, sample_rows):
     add(sample_rows[:60])
-    index = add(sample_rows[60:90]).contents.index
+    index = add(sample_rows[60:90]).contents.search_index
     documents = [
         find_words(tokenize([f"{row['title']}\n{row['text']}"])) for row in sample_rows[:90]
     ]

@@ -37,5 +37,5 @@ def test_a_newer_database_is_refused_untouched(home):
         connection.execute(f"PRAGMA user_version = {database.FORMAT_VERSION + 1}")
     before = path.read_bytes()
     with pytest.raises(Problem, match="newer"):
-        models.save("mine", models.get(models.HAND))
+        models.save("mine", models.get("hand"))
     assert path.read_bytes() == before

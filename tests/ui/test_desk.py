@@ -9,6 +9,7 @@ from nanameyomi.ui.address import read_scope, write_scope
 from nanameyomi.ui.desk import describe
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.place import Place, find_place
+from nanameyomi.ui.reading import open_article
 from nanameyomi.ui.stretches import ADDED, HIT, PLAIN, REMOVED
 from nanameyomi.ui.text import Text
 from tests.opening import selected
@@ -172,3 +173,11 @@ def test_a_scope_survives_its_address_and_a_mangled_one_is_ignored():
     assert read_scope(write_scope(scope)) == scope
     mangled = dict.fromkeys(["since", "until", "only", "own", "order"], "2024-13-45")
     assert read_scope(mangled | {"partial": "", "in.source": ""}) == Scope()
+
+
+@pytest.mark.parametrize("value", ["0", "https://example.com/a"])
+def test_a_column_without_a_name_is_no_source_address_or_translation(add, value):
+    corpus = add([{"": value, "title": "台風", "text": "台風が来た。"}])
+    article = open_article(Labels(selected(corpus), Text("en")), 0)
+    assert (article["parallel"], article["url"]) == ([], "")
+    assert ("", value) in article["facts"]

@@ -47,15 +47,15 @@ def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
             if not texts:
                 raise receipt.why_empty()
             counts = text(
-                "files_opened", n=len(texts), n_labelled=sum(bool(own.answers) for own in texts)
+                "files_opened", n=len(texts), n_labelled=sum(bool(text.answers) for text in texts)
             )
-            notes = [note.text(text.language) for note in receipt.remarks()]
+            notes = [text.of(note) for note in receipt.remarks()]
             _open(bench, texts, "\n".join([counts, *notes]))
 
 
 def _open(bench: Bench, texts: Sequence[LabelledText], *notices: str) -> None:
     """A text that is opened again takes the place of its earlier version."""
-    bench.opened |= {own.fingerprint: own for own in texts}
+    bench.opened |= {text.fingerprint: text for text in texts}
     choices = {"source": OPENED, f"text-{OPENED}": texts[0].fingerprint}
-    has_answers = any(own.answers for own in texts)
+    has_answers = any(text.answers for text in texts)
     bench.restart(choices | ({"sets": [OPENED]} if has_answers else {}), *notices)

@@ -90,7 +90,7 @@ def _show_results(bench: Bench, comparison: Comparison, text: Text) -> None:
     answers = choose_answers(bench, [*comparison.results], text)
     for name, note in comparison.notes:
         if name == answers:
-            show(note.text(text.language), "problem")
+            show(text.of(note), "problem")
     results = comparison.results[answers]
     tested = [result for result in results if result.part == TEST]
 
@@ -170,7 +170,7 @@ def _show_paper_tables(comparison: Comparison, text: Text) -> None:
     if not tables:
         st.caption(text("no_paper_tables"))
     for number, parts, rows in tables:
-        st.markdown(f"**{Message(f'paper_table_{number}').text(text.language)}**")
+        st.markdown(f"**{text.of(Message(f'paper_table_{number}'))}**")
         columns = [
             f"{text(f'in_{part}')} {text(f'figure_{name}')}"
             for part in parts

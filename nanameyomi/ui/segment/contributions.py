@@ -20,7 +20,7 @@ def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> li
     for own in explain(model, analysed, point):
         if is_small or own.value:
             members.setdefault(family(own.cue) or "", []).append(own)
-    totals = {name: sum(own.amount for own in cues) for name, cues in members.items()}
+    totals = {name: sum(cue.amount for cue in cues) for name, cues in members.items()}
     evidence = Evidence(analysed, point)
     by_size = sorted(members, key=lambda name: (name == CONSTANT, -abs(totals[name])))
     return [
@@ -46,14 +46,14 @@ def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> li
 def _rows(cues: list[Contribution], evidence: Evidence, text: Text) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [
         {
-            "cue": own.cue,
-            "label": cue_label(own.cue, text),
-            "words": evidence.of(own.cue) if own.value else [],
-            "value": f"{round(own.value, 2) + 0:g}".replace("-", "−"),
-            "weight": round(own.weight, 3),
-            "amount": own.amount,
+            "cue": cue.cue,
+            "label": cue_label(cue.cue, text),
+            "words": evidence.of(cue.cue) if cue.value else [],
+            "value": f"{round(cue.value, 2) + 0:g}".replace("-", "−"),
+            "weight": round(cue.weight, 3),
+            "amount": cue.amount,
         }
-        for own in cues[:_CUES_SHOWN]
+        for cue in cues[:_CUES_SHOWN]
     ]
     if rest := cues[_CUES_SHOWN:]:
         amount = sum(own.amount for own in rest)

@@ -16,7 +16,7 @@ def progress_bar(text: Text) -> Iterator[OnProgress]:
 
     @throttled
     def progress(stage: str, share_done: float) -> None:
-        bar.progress(share_done, Message(f"stage_{stage}").text(text.language))
+        bar.progress(share_done, text.of(Message(f"stage_{stage}")))
 
     try:
         yield progress

@@ -61,12 +61,12 @@ def describe(
         ],
         "paragraphs": [
             {
-                "first": own.sentences.start,
-                "stop": own.sentences.stop,
-                "keywords": own.keywords,
-                "key_sentence": own.key_sentence,
+                "first": paragraph.sentences.start,
+                "stop": paragraph.sentences.stop,
+                "keywords": paragraph.keywords,
+                "key_sentence": paragraph.key_sentence,
             }
-            for own in describe_paragraphs(
+            for paragraph in describe_paragraphs(
                 analysed, sheet.boundaries if follows_answer else sheet.cuts
             )
         ],
@@ -112,7 +112,7 @@ def _figures(sheet: Sheet, text: Text) -> dict[str, Any]:
             [name, *("–" if math.isnan(value) else f"{value:.2f}" for value in values)]
             for name, values in (
                 (text("own_cuts", n=int(sheet.cuts.sum())), own),
-                (text("top_fifth"), figures[:3]),
+                (text("top_fifth"), (figures.recall, figures.precision, figures.f1)),
             )
         ]
         is_training = sheet.model.was_trained_on(sheet.text)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from language.lead import headline_and_lead
+from language.lead import headline
 from nanameyomi.corpus import database
 from nanameyomi.corpus.library import Entry, list_corpora
 from nanameyomi.ingest import Reading, Receipt
@@ -65,7 +65,7 @@ def choose_text(bench: Bench, text: Text) -> LabelledText | None:
 def numbered_titles(texts: Mapping[Any, LabelledText]) -> dict[Any, str]:
     """No two are the same, which a selectbox needs."""
     return {
-        key: f"{number}. {(own.title.strip() or headline_and_lead('', own.text)[0])[:_MAX_LABEL]}"
+        key: f"{number}. {headline(own.title, own.text)[:_MAX_LABEL]}"
         for number, (key, own) in enumerate(texts.items(), 1)
     }
 
@@ -104,7 +104,7 @@ def choose_labelled(bench: Bench, text: Text) -> list[LabelledText]:
     collections = {
         name: labelled
         for name, texts in _collections(bench).items()
-        if (labelled := [own for own in texts if own.answers])
+        if (labelled := [text for text in texts if text.answers])
     }
     # A set is chosen when it first has texts, but the samples only while nothing else is opened.
     new = collections.keys() - bench.offered_sets - ({SAMPLES} if OPENED in collections else set())

@@ -8,12 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from nanameyomi.segments import models
+from nanameyomi.ui.dialogs import confirm
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import column_label, cue_label, method_label, model_label
 from nanameyomi.ui.segment.uploads import take_uploads
 from nanameyomi.ui.text import Text
-from segmentation import Model, default_model, write_model
+from segmentation import Model, write_model
 from segmentation.cues.catalogue import family
 from segmentation.methods import TRAINING_METHODS
 
@@ -54,10 +55,7 @@ def show_model(bench: Bench, text: Text) -> None:
 def _facts(model: Model, text: Text) -> str:
     method = method_label(model.method, text) if model.method in TRAINING_METHODS else model.method
     facts = [method, text("n_cues", n=len(model.weights))]
-    own_texts = model.trained_on - (
-        default_model().trained_on if model.method == "adapted" else set()
-    )
-    facts += [text("n_trained_on", n=len(own_texts))] if own_texts else []
+    facts += [text("n_trained_on", n=n)] if (n := models.n_own_texts(model)) else []
     facts += [text("with_thesaurus", name=model.thesaurus)] if model.thesaurus else []
     return " · ".join(facts)
 
@@ -142,7 +140,7 @@ def _import(bench: Bench, text: Text) -> None:
 def _delete(bench: Bench, text: Text) -> None:
     show(bench.model_name, "name")
     st.markdown(text("delete_model_warning"))
-    if st.button(text("delete_for_good"), type="primary"):
+    if confirm(text("delete_for_good"), text):
         with problems_shown(text):
             models.delete(bench.model_name)
             bench.forget_edits()

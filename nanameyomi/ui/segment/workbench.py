@@ -72,7 +72,7 @@ def _show_sheet(
                 try:
                     _act(bench, source, _open_sheet(bench, source, fineness), action)
                 except Problem as problem:
-                    bench.notices.append(problem.message.text(text.language))
+                    bench.notices.append(text.of(problem))
 
     data = describe(sheet, bench.point, bench.follows_answer, text)
     bench.point = data["point"] and data["point"]["number"]
