@@ -11,4 +11,4 @@ current_visit().leave()
 if entries := list_corpora().entries:
     show_briefing(entries, text)
 else:
-    show_welcome(text)
+    show_welcome(text, text("briefing_purpose"))

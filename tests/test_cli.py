@@ -40,8 +40,10 @@ def test_tree_and_groups_agree_and_hold_every_article_once(imported, sample_rows
     main_branches = [node for node in nodes if node["depth"] == 1]
     assert len(main_branches) == 4
     for group, node in enumerate(main_branches):
-        keywords = [line["keyword"] for line in groups if line["group"] == group]
-        assert keywords == [node["name"]] * node["n_articles"]
+        names = [line["name"] for line in groups if line["group"] == group]
+        assert names == [node["name"]] * node["n_articles"]
+        keywords = {row["keyword"] for row in groups if row["name"] == node["name"]}
+        assert keywords == {(node["keywords"] or [node["name"]])[0]}
 
 
 def test_tree_options_leave_the_stored_tree_alone_and_rebuild_changes_it(imported):
@@ -50,7 +52,7 @@ def test_tree_options_leave_the_stored_tree_alone_and_rebuild_changes_it(importe
         {"name": "news", "n_articles": 150, "criterion": "topic", "leaf_size": 20}
     ]
     run("rebuild", "news", "--criterion", "variance")
-    assert " > " in run("tree", "news", "--depth", 1).stdout
+    assert " ≥ " in run("tree", "news", "--depth", 1).stdout
 
 
 def test_an_article_cannot_drive_the_terminal(write_jsonl):

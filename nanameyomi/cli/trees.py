@@ -16,7 +16,7 @@ def print_tree(name: str, changes: dict[str, Any], *, depth: int | None, as_json
         if as_json:
             print_json(node)
         else:
-            indent, more = "  " * node["depth"], ", ".join(node["keywords"][1:])
+            indent, more = "  " * node["depth"], ", ".join(corpus.more_keywords(node["node"]))
             print(plain(f"{indent}{node['name']} ({node['n_articles']:,})  {more}".rstrip()))
     if effort:
         _report(effort)
@@ -25,12 +25,16 @@ def print_tree(name: str, changes: dict[str, Any], *, depth: int | None, as_json
 def print_groups(name: str, changes: dict[str, Any], *, as_json: bool) -> None:
     corpus, _ = _open(name, changes, max_depth=1)
     tree, ids = corpus.tree, corpus.contents.ids()
-    labels = [corpus.name(node) for node in tree.branches(ROOT) or [ROOT]]
+    mains = tree.branches(ROOT) or [ROOT]
+    names = [corpus.name(node) for node in mains]
+    keywords = [(corpus.keywords(node) or [corpus.name(node)])[0] for node in mains]
     for row, group in zip(sorted(tree.order.tolist()), tree.main_branches().tolist(), strict=True):
         if as_json:
-            print_json({"id": ids[row], "group": group, "keyword": labels[group]})
+            print_json(
+                {"id": ids[row], "group": group, "keyword": keywords[group], "name": names[group]}
+            )
         else:
-            print_row(ids[row], group, labels[group])
+            print_row(ids[row], group, names[group])
 
 
 def _open(

@@ -1,7 +1,7 @@
 """A stored corpus, open for reading."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from nanameyomi.corpus import index
 from nanameyomi.corpus.contents import Contents
 from nanameyomi.corpus.fitting import fit_tree
 from nanameyomi.corpus.library import Entry
-from nanameyomi.corpus.naming import name_branches
+from nanameyomi.corpus.naming import name_branches, second_name
 from nanameyomi.corpus.renames import given_names
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
@@ -38,6 +38,7 @@ class Corpus:
         self.criterion = criterion
         self.given_names = names  # by the editor
         self.ranked_rows = lru_cache(64)(self._rank_rows)
+        self._second_names = cache(self._find_second_names)
         self._topic_keywords: dict[int, list[str]] = {}
 
     @classmethod
@@ -84,12 +85,30 @@ class Corpus:
         values = self.tree.rule(node).values
         return float(values[0]) if self.criterion == "variance" and len(values) else None
 
+    def name_words(self, node: int) -> list[str]:
+        """The keywords that a branch is called by: its first, and for a main one maybe another."""
+        first = self.keywords(node)[:1]
+        if first and self.criterion == "topic" and self.tree.parent(node) == ROOT:
+            return first + self._second_names(node)
+        return first
+
+    def _find_second_names(self, main: int) -> list[str]:
+        rows = np.sort(self.tree.rows(main))
+        rows = rows[rows < self.entry.build.n_fitted]  # so that no batch renames a branch
+        word = second_name(self.tree, self.terms, main, self.keywords(main)[0], rows)
+        return [word] if word else []
+
+    def more_keywords(self, node: int) -> list[str]:
+        """Those that its name does not show."""
+        shown = [] if node in self.given_names else self.name_words(node)
+        return [word for word in self.keywords(node) if word not in shown]
+
     def label(self, node: int) -> str | None:
         """A branch's name: the editor's, or one unlike any sibling's. None for root and rest."""
-        keywords, threshold = self.keywords(node), self.threshold(node)
-        if node in self.given_names or not keywords:
+        words, threshold = self.name_words(node), self.threshold(node)
+        if node in self.given_names or not words:
             return self.given_names.get(node)
-        return keywords[0] if threshold is None else f"{keywords[0]} > {threshold:.15g}"
+        return "・".join(words) if threshold is None else f"{words[0]} ≥ {int(threshold) + 1}"
 
     def name(self, node: int, language: str = "en") -> str:
         """As `label`, with words for the root and the rest."""

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clustering import ROOT, Tree
+from language.counting import TermCounts
 from language.keywords import widest, without_overlaps
 from language.vocabulary import Vocabulary
 
@@ -14,6 +16,10 @@ _NAME_PENALTY = 0.5
 # In the news, a newspaper or agency is far more often the source than the subject.
 _OUTLET_ENDINGS = ("新聞", "通信", "新報", "日報", "ニュース")
 _OUTLET_FACTOR = 0.3
+# A name in fewer of a branch's articles than the first share gets a second word, which must be in
+# the second share, and have the third share of its articles to itself.
+_NARROW_NAME, _LEAST_GAIN, _LEAST_APART = 0.5, 0.1, 0.7
+_NAMING_SAMPLE = 1000
 
 
 def name_branches(
@@ -35,6 +41,23 @@ def name_branches(
         taken.update(chosen[:1])
         keywords.append(chosen)
     return keywords
+
+
+def second_name(
+    tree: Tree, terms: TermCounts, branch: int, name: str, rows: NDArray[np.int64]
+) -> str | None:
+    """A word for those of its rows that a main branch's name does not speak for: 台風・地震."""
+    columns = tree.rule(branch).terms[:N_CANDIDATES]
+    has = terms.counts[rows[:: 1 + len(rows) // _NAMING_SAMPLE]][:, columns].toarray() > 0
+    has_word = dict(zip((terms.vocabulary[term] for term in columns), has.T, strict=True))
+    if name not in has_word or has_word[name].sum() >= _NARROW_NAME * len(has):
+        return None
+    for word in _candidates(tree, terms.vocabulary, branch):
+        n_gained = np.count_nonzero(has_word[word] & ~has_word[name])
+        is_apart = n_gained >= max(_LEAST_GAIN * len(has), _LEAST_APART * has_word[word].sum())
+        if is_apart and len(word) > 1 and len(without_overlaps([name, word], 2)) == 2:
+            return word
+    return None
 
 
 def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str]:

@@ -8,12 +8,6 @@ PALETTE = (
 GREY = "#8b8f98"
 
 
-def tint(colour: str, strength: float) -> str:
-    """The colour mixed with white: pale enough to bear dark text in either theme."""
-    channels = (round(255 - (255 - channel) * strength) for channel in bytes.fromhex(colour[1:]))
-    return f"#{bytes(channels).hex()}"
-
-
 def veil(colour: str, opacity: float) -> str:
     """The colour as a wash over the page, which bears the theme's own text."""
     red, green, blue = bytes.fromhex(colour[1:])

@@ -9,14 +9,13 @@ from typing import Any
 
 from clustering import ROOT
 from language.lead import shorten
-from nanameyomi.ui.colours import GREY, tint
+from nanameyomi.ui.colours import GREY, veil
 from nanameyomi.ui.escaping import for_plotly
 from nanameyomi.ui.labels import Labels, page_of
 
-_INK = "#1d2026"
 _TESTS_PER_SPINE = 4
 _BRANCHES_PER_PAGE = 14
-_MAX_LABEL = 14
+_MAX_LABEL = 10
 
 
 @dataclass
@@ -28,7 +27,7 @@ class _Drawing:
     n_rows: int = 0
 
     def box(self, node: int, column: float, row: int, label: str, *, is_test: bool) -> None:
-        """Rules are filled, and sets of articles are white, like the paper's leaves."""
+        """Rules are filled, and sets of articles are blank, like the paper's leaves."""
         colour = self.labels.colour(node)
         is_current = is_test and node == self.current
         self.n_rows = max(self.n_rows, row + 1)
@@ -38,10 +37,10 @@ class _Drawing:
                 "x": column,
                 "y": row,
                 "text": f"<b>{label}</b>" if is_current else label,
-                "font": {"size": 12, "color": _INK},
-                "bgcolor": tint(colour, 0.3 if is_test else 0),
-                "bordercolor": _INK if is_current else colour,
-                "borderwidth": 2 if is_current else 1,
+                "font": {"size": 12},
+                "bgcolor": veil(colour, 0.3 if is_test else 0),
+                "bordercolor": colour,
+                "borderwidth": 3 if is_current else 1,
                 "borderpad": 3,
                 "showarrow": False,
                 "captureevents": True,
@@ -122,13 +121,13 @@ def _draw_branches(drawing: _Drawing, node: int) -> None:
     page = page_of(place, len(branches), _BRANCHES_PER_PAGE)
     drawing.box(node, 0, 0, drawing.name(node), is_test=True)
     for row, branch in enumerate(branches[page.start : page.stop]):
-        drawing.edge((0, 0), (0, row), (2, row))
-        drawing.box(branch, 1, row, drawing.name(branch), is_test=True)
-        below = [
-            *map(drawing.name, drawing.labels.branches(branch)[:1]),
-            drawing.size(branch),
-        ]
-        drawing.box(branch, 2, row, "… ".join(below), is_test=False)
+        drawing.edge((0, 0), (0, row), (1, row))
+        label = f"{drawing.name(branch)}  {drawing.labels.size(branch):,}"
+        drawing.box(branch, 1, row, label, is_test=True)
+        if below := drawing.labels.branches(branch):
+            drawing.edge((1, row), (2, row))
+            label = drawing.labels.text("n_branches", n=len(below))
+            drawing.box(branch, 2, row, label, is_test=False)
     if later := branches[page.stop :]:
         drawing.edge((0, 0), (0, len(page)), (1, len(page)))
         label = drawing.labels.text("later_branches", n=len(later))

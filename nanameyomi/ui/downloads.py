@@ -23,7 +23,7 @@ def offer_downloads(
                 key=f"download-{subject}{suffix}",
                 icon=":material/download:",
                 on_click="ignore",
-                disabled=not selection.is_covered.any(),
+                disabled=not selection.is_selected.any(),
             )
 
 

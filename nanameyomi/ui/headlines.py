@@ -48,7 +48,7 @@ def contexts(labels: Labels, node: int) -> dict[str, Any] | None:
             before = text[max(start - _CONTEXT_LENGTH, 0) : start]
             after = text[stop : stop + _CONTEXT_LENGTH]
             lines.append((row, before, text[start:stop], after))
-    summary = labels.text("contexts", n=n_read, most=_MAX_CONTEXTS_AN_ARTICLE)
+    summary = labels.text("contexts", n=n_read, total=len(ranked), most=_MAX_CONTEXTS_AN_ARTICLE)
     return {"summary": summary, "lines": lines}
 
 

@@ -47,9 +47,6 @@ class Labels:
             return self.corpus.name(node, self.text.language), None
         return self.corpus.keywords(node)[0], threshold
 
-    def more_keywords(self, node: int) -> list[str]:
-        return self.corpus.keywords(node)[node not in self.corpus.given_names :]
-
     def colour(self, node: int) -> str:
         """That of the node's main branch."""
         tree = self.corpus.tree

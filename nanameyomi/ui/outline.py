@@ -47,7 +47,7 @@ def find_branches(labels: Labels, query: str) -> list[Row]:
     corpus, words, make_row = labels.corpus, _fold(query).split(), _row_maker(labels)
 
     def holds_query(node: int) -> bool:
-        keywords = _fold(" ".join([corpus.given_names.get(node, ""), *corpus.keywords(node)]))
+        keywords = _fold(" ".join([corpus.label(node) or "", *corpus.keywords(node)]))
         return all(word in keywords for word in words)
 
     found = islice(filter(holds_query, filter(labels.size, _may_hold(corpus, words[0]))), MAX_FOUND)
@@ -83,7 +83,7 @@ def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
         summary = text("rule_variance", term=corpus.keywords(node)[0], n=int(threshold) + 1)
         return {"summary": summary, "keywords": []}
     keywords = [
-        {"term": corpus.terms.vocabulary[term], "value": f"×{weight:.0f}"}
+        {"term": corpus.terms.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
         for term, weight in zip(rule.terms, rule.values, strict=True)
     ]
     return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}
@@ -99,9 +99,9 @@ def _row_maker(labels: Labels) -> Callable[[int, int], Row]:
             "node": node,
             "depth": depth,
             "name": labels.name(node),
-            "more": " ".join(labels.more_keywords(node)),
+            "more": " ".join(labels.corpus.more_keywords(node)),
             "count": f"{size:,}",
-            "read": f"✓{read:,}" if read else "",
+            "read": f"✓{read:,} /" if read else "",
             "new": f"+{new:,}" if new else "",
             "help": text("coverage", n_read=read, n=size) + (text("n_new", n=new) if new else ""),
             "colour": labels.colour(node),

@@ -61,7 +61,7 @@ def _show_running(job: Job, text: Text) -> None:
             and {message.key for message in status.messages} <= _NEEDS_NO_READING
         ):
             job.dismiss()
-            go_to_desk(entry, report(status.messages[:1], text))
+            go_to_desk(entry, _in_short(status.messages[0], text) if status.messages else "")
         st.rerun()
     stage = text.of(Message(f"stage_{status.stage}"))
     doing = text("cancelling") if job.is_cancelled else stage
@@ -90,6 +90,11 @@ def _show_ended(job: Job, status: Status, text: Text) -> None:
                 on_click="ignore",
             )
         st.button(text("dismiss"), key=f"dismiss-{job.id}", on_click=job.dismiss)
+
+
+def _in_short(totals: Message, text: Text) -> str:
+    n_added = totals.details["n_added"]
+    return text("imported", n=n_added) if n_added == totals.details["n_rows"] else text.of(totals)
 
 
 def _built(job: Job, status: Status) -> library.Entry | None:

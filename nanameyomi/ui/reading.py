@@ -159,7 +159,7 @@ def _markings(
     for step in steps:
         if isinstance(step, TopicStep):
             # The words that scored most, and those that the branch is called by.
-            names = corpus.keywords(step.branch)
+            names = corpus.keywords(step.branch) + corpus.name_words(step.branch)
             terms = [
                 item.term
                 for place, item in enumerate(step.evidence)

@@ -114,6 +114,7 @@ def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any
         "steps": [
             step | {"rule": describe_rule(labels, step["node"])["summary"]} for step in steps
         ],
+        "has_neighbours": bool(exact),
         "both": both,
         "lists": [
             (

@@ -1,5 +1,7 @@
 """The map: one tile for each branch of the current node, as a Plotly figure."""
 
+import re
+import textwrap
 from typing import Any, NamedTuple
 
 from clustering import ROOT
@@ -11,8 +13,9 @@ from nanameyomi.ui.labels import Labels, page_of
 MAX_TILES = 14
 # Shares of the map. Plotly shrinks a tile's text until it fits, so no tile is drawn too small
 # to read, and only a large one lists further keywords.
-_LEAST_AREA, _AREA_FOR_KEYWORDS = 0.045, 0.075
-_KEYWORDS_WIDTH = 18
+_LEAST_AREA, _AREA_FOR_KEYWORDS = 0.06, 0.085
+# In Latin letters.
+_KEYWORDS_WIDTH, _NAME_WIDTH, _MAX_NAME_LINES = 16, 10, 3
 
 
 class _Tile(NamedTuple):
@@ -33,9 +36,9 @@ def treemap(labels: Labels, node: int) -> dict[str, Any]:
         "labels": [for_plotly(tile.lines[0]) for tile in tiles],
         "text": [_markup(*filter(None, tile.lines)) for tile in tiles],
         "textinfo": "text",
-        "hoverinfo": "text",
+        "hoverinfo": "none",
         "textposition": "middle center",
-        "textfont": {"size": 16},
+        "textfont": {"size": 15},
         "marker": {
             "colors": [veil(tile.colour, 0.55 if tile.node == node else 0.28) for tile in tiles],
             "cornerradius": 4,
@@ -61,7 +64,7 @@ def _tiles(labels: Labels, node: int) -> list[_Tile]:
     tiles = []
     for branch in shown:
         (keyword, test), area = labels.name_and_test(branch), tree.size(branch) / total
-        more = labels.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
+        more = labels.corpus.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
         lines = [keyword, test or _as_many_as_fit(more), text("n_articles", n=tree.size(branch))]
         tiles.append(_Tile(branch, area, labels.colour(branch), lines))
     if later := branches[page.stop :]:
@@ -73,7 +76,18 @@ def _tiles(labels: Labels, node: int) -> list[_Tile]:
 
 def _markup(name: str, *details: str) -> str:
     small = [f'<span style="font-size:11px">{for_plotly(line)}</span>' for line in details]
-    return "<br>".join([f"<b>{for_plotly(name)}</b>", *small])
+    return "<br>".join([*(f"<b>{for_plotly(line)}</b>" for line in _wrapped(name)), *small])
+
+
+def _wrapped(name: str) -> list[str]:
+    """In short lines of even length. A Latin word stays whole."""
+    if display_width(name) <= _NAME_WIDTH:
+        return [name]
+    lines = []
+    for word in re.findall(r"[^・ ]+・?", name):
+        n_lines = 1 if word.isascii() else -(-display_width(word.rstrip("・")) // _NAME_WIDTH)
+        lines += textwrap.wrap(word, -(-len(word) // n_lines))
+    return lines if len(lines) <= _MAX_NAME_LINES else [*lines[: _MAX_NAME_LINES - 1], "…"]
 
 
 def _as_many_as_fit(keywords: list[str]) -> str:

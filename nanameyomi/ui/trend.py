@@ -12,7 +12,7 @@ from nanameyomi.ui.address import COLUMN_PREFIX
 from nanameyomi.ui.colours import GREY, veil
 from nanameyomi.ui.labels import Labels
 
-_N_VALUES, _N_RISING = 6, 12
+_N_VALUES, _N_RISING = 5, 10
 
 
 def trend(labels: Labels, node: int, column: str) -> dict[str, Any]:
@@ -50,7 +50,8 @@ def _figure(labels: Labels, node: int, line: Timeline) -> dict[str, Any]:
     axis = {"fixedrange": True, "automargin": True, "tickfont": {"size": 11}}
     layout = {
         "xaxis": axis | {"type": "category", "nticks": 6, "tickangle": 0},
-        "yaxis": axis | {"gridcolor": veil(GREY, 0.2), "nticks": 4, "tickformat": ",d"},
+        "yaxis": axis
+        | {"gridcolor": veil(GREY, 0.2), "nticks": 4, "tickformat": ",d", "ticksuffix": " "},
         "margin": {"t": 6, "l": 2, "r": 24, "b": 2},
         "hovermode": "x",
         "bargap": 0.15,
@@ -72,7 +73,8 @@ def _rising(
     elif line := timeline(days[rows]):
         first = np.datetime64(since) if since and not scope.own else recent_start(line)
         now, before = rows[days[rows] >= first], every_day[days[every_day] < first]
-        since, period = str(first), text("period", since=first, until=scope.until).strip()
+        since = str(first)
+        period = text("period" if scope.until else "period_since", since=first, until=scope.until)
     else:
         return {"heading": text("undated"), "words": []}
     rises = rising(labels.corpus.terms, now, before, _N_RISING)
@@ -101,15 +103,19 @@ def _make_up(labels: Labels, rows: NDArray[np.int64], column: str) -> dict[str, 
     if not (kinds := facets.kinds()):
         return None
     column = column if column in kinds else kinds[0]
-    counts = facets.column(column).make_up(rows)[:_N_VALUES]
-    bars = [(value, n, {COLUMN_PREFIX + column: value}) for value, n in counts]
-    if n_other := len(rows) - sum(n for _, n in counts):
+    counts = facets.column(column).make_up(rows)
+    bars = [(value, n, {COLUMN_PREFIX + column: value}) for value, n in counts[:_N_VALUES]]
+    if n_other := sum(n for _, n in counts[_N_VALUES:]):
         bars.append((labels.text("other_values"), n_other, {}))
+    n_filled = sum(n for _, n in counts)
+    shown = [(value, n, n / n_filled, condition) for value, n, condition in bars]
+    if n_filled < len(rows):
+        shown.append((labels.text("blank_values"), len(rows) - n_filled, 0, {}))
     return {
         "column": column,
         "columns": kinds,
         "bars": [
-            {"value": value, "count": f"{n:,}", "share": n / len(rows), "filter": condition}
-            for value, n, condition in bars
+            {"value": value, "count": f"{n:,}", "share": share, "filter": condition}
+            for value, n, share, condition in shown
         ],
     }

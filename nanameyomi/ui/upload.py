@@ -18,23 +18,25 @@ from nanameyomi.ui.text import Text
 from nanameyomi.ui.tree_options import choose_settings
 
 
-def aim_at(name: str) -> None:
+def aim_at(name: str | None) -> None:
     """Make a corpus the target of the next upload."""
     st.session_state.upload_target = name
 
 
 def show_upload(listing: library.Listing, text: Text) -> None:
-    st.subheader(text("upload_heading"), anchor=False)
+    entries = {entry.name: entry for entry in listing.entries}
+    targets, aimed = [None, *entries], st.session_state.get("upload_target")
+    st.subheader(text("extend_heading" if aimed in entries else "upload_heading"), anchor=False)
     # A new key is the only way to empty an uploader.
     turn = st.session_state.setdefault("upload_turn", 0)
     uploads = st.file_uploader(
         text("upload_label"), accept_multiple_files=True, key=f"files-{turn}"
     )
-    entries = {entry.name: entry for entry in listing.entries}
-    targets, aimed = [None, *entries], st.session_state.get("upload_target")
     if not uploads:
         if aimed in entries:
-            show(text("extending", name=aimed), "note")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                show(text("extending", name=aimed), "notice")
+                st.button(text("cancel"), "stop-extending", on_click=aim_at, args=(None,))
         st.caption(text("upload_help"))
         return
 

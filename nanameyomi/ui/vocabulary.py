@@ -56,7 +56,7 @@ def show_vocabulary(labels: Labels, node: int) -> None:
 def _offered_words(labels: Labels, node: int) -> list[str]:
     """Its keywords and those of its branches, and then the rest of its rule."""
     corpus = labels.corpus
-    words = [
+    words = corpus.name_words(node) + [
         word for own in (node, *labels.branches(node)[:_N_OFFERED]) for word in corpus.keywords(own)
     ]
     words += (corpus.terms.vocabulary[term] for term in corpus.tree.rule(node).terms[:_N_OFFERED])

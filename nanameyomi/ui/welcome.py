@@ -16,10 +16,12 @@ SAMPLE_NAMES = {Text(language)("sample_name") for language in LANGUAGES}
 _SAMPLE_SETTINGS = {"leaf_size": 5, "max_branches": 11}
 
 
-def show_welcome(text: Text) -> None:
+def show_welcome(text: Text, page_purpose: str = "") -> None:
     with st.container(key="welcome"):
         st.title(text("product"), anchor=False)
         st.markdown(text("welcome"))
+        if page_purpose:
+            st.info(page_purpose)
         if is_read_only():
             st.info(text("read_only_note"))
             return

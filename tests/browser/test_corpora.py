@@ -54,7 +54,7 @@ def test_a_first_visit_offers_the_sample_in_the_browsers_language(server, open_p
     page = open_page(server, locale="ja-JP")
     press(page, "サンプルで試す")
     expect(page.locator(".tree a.root")).to_have_text("すべての記事150")
-    expect(page.locator(".notice")).to_contain_text("150件を追加しました")
+    expect(page.locator(".notice")).to_contain_text("150件を取り込みました")
     page.get_by_role("link", name="コーパス").click()
     expect(page.get_by_text("保存済みのコーパス")).to_be_visible()
     page.get_by_role("link", name="読む").click()
@@ -129,10 +129,10 @@ def test_rename_rebuild_and_delete(server, open_page, build):
     expect(page.locator(".tree a.main").first).to_contain_text(" ≥ ")
 
     page.get_by_role("link", name="Corpora").click()
-    page.get_by_text("the paper's Table 2").click()
+    page.get_by_text("Tanaka's Table 2").click()
     expect(page.get_by_role("row", name="Articles 150")).to_be_visible()
     press(page, "Delete")
-    expect(dialog).to_contain_text("Articles in it: 150")
+    expect(dialog).to_contain_text("Its 150 articles")
     assert library.find("夕刊")
     press(dialog, "Move to the bin")
     expect(page.locator(".plain-name")).to_have_count(0)
@@ -169,7 +169,7 @@ def test_lost_derived_files_are_made_again_on_opening(server, open_page, build):
         path.write_bytes(b"")
     page.locator(".headlines a").nth(1).click()
     expect(page.get_by_text("being built again")).to_be_visible()
-    expect(page.locator(".tree .root .read")).to_have_text("✓1")
+    expect(page.locator(".tree .root .read")).to_have_text("✓1 /")
 
 
 def test_a_corpus_that_is_deleted_under_a_reader_stops_the_page(server, open_page, build):

@@ -148,14 +148,15 @@ def test_rewrites_open_to_their_differences_and_a_removal_is_undone(page):
 
 
 def test_a_ban_and_a_name_from_a_branch_and_undoing_them(page):
-    name, dialog = reopen().name(1), page.get_by_role("dialog")
+    name, word = reopen().name(1), reopen().keywords(1)[0]
+    dialog = page.get_by_role("dialog")
     page.locator("#node-1").click()
     from_the_menu(page, "Keywords and name")
     dialog.get_by_role("combobox", name="Keywords to ban").click()
-    page.get_by_role("option", name=name, exact=True).click()
+    page.get_by_role("option", name=word, exact=True).click()
     dialog.get_by_text("Keywords and name").click()
     press(dialog, "Ban")
-    expect(page.locator(".notice")).to_contain_text(f"Banned: {name}")
+    expect(page.locator(".notice")).to_contain_text(f"Banned: {word}")
     expect(page.locator("#node-1 .name")).not_to_have_text(name)
 
     from_the_menu(page, "Keywords and name")
@@ -195,7 +196,7 @@ def test_similar_articles_and_translations_for_a_draft(page, sample_rows):
     page.get_by_text("Its route").click()
     expect(page.locator(".exact li a").first).to_have_text(nearest)
 
-    page.get_by_text("Paste a text").click()
+    page.get_by_text("Paste", exact=True).click()
     page.get_by_label("An article or a draft").fill(row["text"][5:] + "<img src=x>")
     press(page, "Find")
     for kind in ("exact", "descent"):
@@ -230,3 +231,20 @@ def test_a_corpus_takes_a_batch_from_its_own_button(page, write_jsonl):
     upload(page, write_jsonl([{"text": "灯台が完成した。"}]))
     press(page, "Add the articles")
     expect(page.locator(".tree .root .new")).to_have_text("+1")
+
+
+def test_arrow_keys_stay_within_a_menu_and_the_lines_in_context(page):
+    page.locator("#node-1").click()
+    settle(page)
+    page.get_by_text("This branch").press("Enter")
+    keys(page, "ArrowDown", "ArrowDown")
+    expect(page.get_by_role("button", name="Keywords and name")).to_be_focused()
+    expect(page.locator("#node-1")).to_have_attribute("aria-selected", "true")
+    keys(page, "Escape")
+    expect(page.get_by_text("This branch")).to_be_focused()
+
+    search(page, "台風")
+    page.get_by_role("button", name="In context").click()
+    page.locator(".contexts a").first.press("ArrowDown")
+    expect(page.locator(".contexts a").nth(1)).to_be_focused()
+    expect(page.locator(".contexts a[tabindex='0']")).to_have_count(1)

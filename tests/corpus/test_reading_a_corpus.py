@@ -2,7 +2,9 @@ import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
 from clustering import CRITERIA, ROOT
+from nanameyomi.corpus import upkeep
 from nanameyomi.corpus.reasons import explain
+from tests.opening import reopen
 
 
 def test_the_samples_main_branches_follow_its_sections(build, sample_rows):
@@ -70,3 +72,18 @@ def test_the_root_lists_each_main_branchs_best_in_turn(build):
     best = [corpus.ranked_rows(branch)[0] for branch in corpus.tree.branches(ROOT)]
     assert corpus.ranked_rows(ROOT)[: len(best)].tolist() == best
     assert sorted(corpus.ranked_rows(ROOT)) == list(range(150))
+
+
+def test_a_main_branch_of_two_subjects_is_named_after_both_and_a_batch_leaves_it_so(add):
+    def rows(subject, shared, n):
+        return [
+            {"id": f"{subject}{own}", "text": f"{subject}と{subject}の{shared}。"}
+            for own in range(n)
+        ]
+
+    disasters = [*rows("台風", "被害", 9), *rows("地震", "被害", 8), *rows("噴火", "被害", 3)]
+    corpus = add([*disasters, *rows("野球", "試合", 20)], max_branches=2)
+    upkeep.edit_words("news", "ban", ["被害"])
+    names = {*map(reopen().name, corpus.tree.branches(0))}
+    assert names == {"台風・地震", "野球"}
+    assert {*map(add(rows("台風", "進路", 30)).name, corpus.tree.branches(0))} == names

@@ -12,6 +12,7 @@ from nanameyomi.ui.place import Place, find_place
 from nanameyomi.ui.reading import open_article
 from nanameyomi.ui.stretches import ADDED, HIT, PLAIN, REMOVED
 from nanameyomi.ui.text import Text
+from nanameyomi.ui.trend import trend
 from tests.opening import selected
 
 
@@ -55,7 +56,10 @@ def test_the_main_keyword_is_highlighted_as_often_as_the_reason_says(build):
 def test_the_diagram_shows_the_papers_tests(build):
     corpus = build(criterion="variance")
     boxes = view(corpus, ROOT)["diagram"]["layout"]["annotations"]
-    assert (boxes[0]["name"], boxes[0]["text"]) == ("1", corpus.label(1).replace(">", "&gt;"))
+    assert (boxes[0]["name"], boxes[0]["text"]) == (
+        "1",
+        f"{corpus.keywords(1)[0]} &gt; {corpus.threshold(1):g}",
+    )
 
 
 def test_a_long_spine_is_shown_a_page_at_a_time(build, write_jsonl):
@@ -181,3 +185,10 @@ def test_a_column_without_a_name_is_no_source_address_or_translation(add, value)
     article = open_article(Labels(selected(corpus), Text("en")), 0)
     assert (article["parallel"], article["url"]) == ([], "")
     assert ("", value) in article["facts"]
+
+
+def test_blank_values_stand_apart_and_do_not_flatten_the_breakdown(add, sample_rows):
+    rows = [row | {"source": "北浜新聞" * (n < 10)} for n, row in enumerate(sample_rows)]
+    bars = trend(Labels(selected(add(rows)), Text("en")), 0, "source")["make_up"]["bars"]
+    shown = [(bar["value"], bar["count"], bar["share"]) for bar in bars]
+    assert shown == [("北浜新聞", "10", 1), ("(blank)", "140", 0)]

@@ -26,7 +26,7 @@ _FIGURES = [name for name in Figures._fields if name not in ("own_recall", "own_
 
 
 def show_comparison(bench: Bench, text: Text) -> None:
-    form, shown = st.columns([3, 8], gap="large")
+    form, shown = st.columns([3, 9.5], gap="medium")
     with form:
         _show_form(bench, text)
     with shown:

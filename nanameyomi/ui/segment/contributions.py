@@ -23,14 +23,15 @@ def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> li
     totals = {name: sum(cue.amount for cue in cues) for name, cues in members.items()}
     evidence = Evidence(analysed, point)
     by_size = sorted(members, key=lambda name: (name == CONSTANT, -abs(totals[name])))
+    # Products are many and small, and take the longest to read.
+    opened = [name for name in by_size if name != "products"][:_FAMILIES_OPEN]
     return [
         {
             "name": name,
             "label": text(f"family_{name}"),
             "amount": totals[name],
             "is_base": name == CONSTANT,
-            "is_open": name != CONSTANT
-            and (bool(totals[name]) if is_small else name in by_size[:_FAMILIES_OPEN]),
+            "is_open": name != CONSTANT and (bool(totals[name]) if is_small else name in opened),
             "cues": _rows(
                 members[name]
                 if is_small

@@ -16,8 +16,8 @@ from segmentation.model import Cuts, Scores, chances, ranking
 
 _CONTEXT = 34  # characters on either side of the point
 _WORDS = (
-    "scores", "chains", "text", "help", "point", "add", "remove", "really_discard", "score",
-    "formula", "no_points", "gap_cut", "gap_right", "gap_wrong", "gap_missed",
+    "scores", "chains", "text", "help", "point", "add", "accept", "remove", "really_discard",
+    "score", "formula", "no_points", "gap_cut", "gap_right", "gap_wrong", "gap_missed",
 )  # fmt: skip
 
 
@@ -46,7 +46,7 @@ def describe(
     analysed, truth = sheet.text, sheet.example.truth if sheet.example else None
     follows_answer = sheet.is_corrected if follows_answer is None else follows_answer
     if analysed.n_points and (point is None or not 0 <= point < analysed.n_points):
-        point = int(ranking(sheet.scores)[0])
+        point = int(np.argmax(sheet.cuts))  # the first, which is likeliest to be in sight
     kinds = ["", "cut"] if truth is None else ["", "wrong", "missed", "right"]
     marks = [
         ("model", text("legend_model")),
@@ -138,6 +138,6 @@ def _point(sheet: Sheet, point: int, text: Text) -> dict[str, Any]:
         "after": after[:_CONTEXT] + "…" * (len(after) > _CONTEXT),
         "score": score,
         "standing": standing,
-        "is_boundary": bool(sheet.boundaries[point]),
+        "change": "remove" if sheet.boundaries[point] else "accept" if sheet.cuts[point] else "add",
         "families": families(sheet.model, sheet.text, point, text),
     }

@@ -26,7 +26,7 @@ _ALPHAS = (0.01, DEFAULT_ALPHA, 0.1, 0.15, 0.25)
 
 
 def show_training(bench: Bench, text: Text) -> None:
-    form, shown = st.columns([4, 7], gap="large")
+    form, shown = st.columns([4, 8], gap="medium")
     with form:
         _show_form(bench, text)
     with shown:

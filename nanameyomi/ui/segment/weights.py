@@ -96,7 +96,7 @@ def _show_weights(bench: Bench, text: Text) -> None:
         placeholder="",
         column_config=_columns(text)
         | weights
-        | {"cue": st.column_config.Column(text("heading_cue"), width=300)},
+        | {"cue": st.column_config.Column(text("heading_cue"), width=280)},
         disabled=[column for column in table if column not in weights],
         key=key,
         on_change=apply_edits,

@@ -35,6 +35,9 @@ class Bench {
       else this.#act({ do: "weigh", cue: target.dataset.cue, weight: target.valueAsNumber });
     });
     this.#text.addEventListener("keydown", (event) => this.#key(event));
+    this.#text.addEventListener("focus", () => {
+      if (this.#text.matches(":focus-visible")) this.#gap(this.#point)?.scrollIntoView({ block: "nearest" });
+    });
   }
 
   update(data, send) {
@@ -66,7 +69,7 @@ class Bench {
   #toggle(point) {
     const gap = this.#gap(point);
     if (!gap) return;
-    this.#pick(point);
+    this.#pick(point, "nearest");
     gap.ariaPressed = gap.ariaPressed !== "true";
     this.#act({ do: "mark", point, is_boundary: gap.ariaPressed === "true" });
   }

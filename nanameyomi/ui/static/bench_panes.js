@@ -24,7 +24,7 @@ export function text(sentences, paragraphs, gaps, boundaries, words) {
         type: "button",
         class: `gap ${gaps[point]}`,
         tabindex: -1,
-        title: boundaries[point] ? words.remove : words.add,
+        title: boundaries[point] ? words.remove : gaps[point] ? words.accept : words.add,
         "data-point": point,
         "aria-pressed": boundaries[point],
       },
@@ -83,7 +83,7 @@ function cueRow({ cue, label, words, value, weight, amount }) {
 
 export function point(shown, words) {
   if (!shown) return [element("p", { class: "empty" }, words.no_points)];
-  const { heading, before, after, score, standing, is_boundary, families } = shown;
+  const { heading, before, after, score, standing, change, families } = shown;
   const scale = Math.max(...families.map(({ amount, is_base }) => (is_base ? 0 : Math.abs(amount))), 0.01);
   const family = ({ name, label, amount, is_base, is_open, cues }) =>
     element(
@@ -99,7 +99,7 @@ export function point(shown, words) {
       ...cues.map(cueRow),
     );
   return [
-    element("h2", {}, heading, button("toggle", is_boundary ? words.remove : words.add)),
+    element("h2", {}, heading, button("toggle", words[change])),
     element("p", { class: "context" }, before, element("b", {}, " ／ "), after),
     element("p", { class: "total" }, element("b", {}, words.score), span("standing", standing), span("amount", signed(score))),
     ...families.map(family),

@@ -11,6 +11,13 @@ const plotly = new Promise((resolve, reject) => {
   document.head.append(script);
 });
 
+// A wash as the solid colour that it makes on the page, so that no line shows through its box.
+function overPage(wash, element) {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  for (pen.fillStyle of [getComputedStyle(element).getPropertyValue("--st-background-color"), wash]) pen.fillRect(0, 0, 1, 1);
+  return `rgb(${pen.getImageData(0, 0, 1, 1).data.slice(0, 3)})`;
+}
+
 export class Chart {
   #element;
   #figure;
@@ -34,6 +41,7 @@ export class Chart {
     const { data, layout } = structuredClone(this.#figure);
     const { fontFamily, color } = getComputedStyle(element);
     if (data[0].textfont) data[0].textfont.color = color;
+    for (const box of layout.annotations ?? []) box.bgcolor &&= overPage(box.bgcolor, element);
     const isFirst = !element.on;
     Plotly.react(
       element,

@@ -122,7 +122,11 @@ class Desk {
   }
 
   closeMenus(except) {
-    for (const menu of this.#root.querySelectorAll(".menu[open]")) menu.open = menu === except;
+    for (const menu of this.#root.querySelectorAll(".menu[open]")) {
+      if (menu === except) continue;
+      if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+      menu.open = false;
+    }
   }
 
   // Keys act in the order pressed, and one that needs the server's answer waits for it.
@@ -149,6 +153,7 @@ class Desk {
     }
     this.#draw();
     if (this.#channel.isIdle) this.#askForWanted();
+    if (!data.article && this.#channel.isIdle && document.activeElement === this.headlines) this.find.focus();
     this.#releaseKeys();
   }
 

@@ -43,6 +43,7 @@ export function draw(root, panes, data, choices) {
 
   part("[value=context]").hidden = !scope.q;
   part(".own-tree").disabled = !data.own_tree;
+  part("[data-act=remove_branch]").disabled = data.path.length === 1 && !Object.keys(scope).some((key) => key !== "order");
   part(".chart").hidden = !figureOf(data, choices);
   const here = { ...base, node: place.node };
   if (view === "trend" && data.trend) {

@@ -26,10 +26,10 @@ export function contextParts({ summary, lines }, order, place, words) {
   const orders = ["rank", "before", "after"].map((own) => [own, words[`by_${own}`]]);
   const choice = element("select", { "data-choose": "contextOrder", "aria-label": words.order }, ...options(orders));
   choice.value = order;
-  const line = ([article, before, match, after]) =>
+  const line = ([article, before, match, after], number) =>
     link(
       { ...place, article },
-      { "data-article": article },
+      { "data-article": article, tabindex: number ? -1 : 0 },
       element("span", { class: "before" }, span("", before)),
       element("mark", { class: "hit" }, match),
       element("span", { class: "after" }, after),

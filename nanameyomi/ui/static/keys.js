@@ -4,13 +4,21 @@
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 const MARK_KEYS = { s: "star", u: "read", t: "tags", n: "note" };
 const TYPED_IN = "input, select, textarea";
-const OWN_KEYS = "article, summary, [role=radiogroup]";
+const OWN_KEYS = "article, .menu, summary, [role=radiogroup]";
+const OWN_LISTS = ".branch-menu[open], .contexts";
 
 export const level = (row) => Number(row.getAttribute("aria-level"));
 
 function neighbour(rows, current, step) {
   const place = rows.indexOf(current) + step;
   return rows[Math.max(0, Math.min(place, rows.length - 1))];
+}
+
+// Moves the focus within a menu or the lines in context. Whether there was such a list.
+function stepAmong(list, current, step) {
+  const items = [...(list?.querySelectorAll("a, button:enabled") ?? [])].filter((item) => item.checkVisibility());
+  neighbour(items, current, step)?.focus();
+  return items.length > 0;
 }
 
 function inHeadlines(desk, key) {
@@ -72,6 +80,7 @@ export function handleKey(desk, event) {
   if (event.isComposing || event.keyCode === 229 || event.altKey || event.ctrlKey || event.metaKey) return;
   if (document.querySelector("[role=dialog]")) return;
   if (key === "Escape") return desk.closeMenus();
+  if (key in STEPS && stepAmong(target.closest(OWN_LISTS), target, STEPS[key])) return event.preventDefault();
   const isList = target === desk.tree || target === desk.headlines;
   const isInHeadlines = () => document.activeElement === desk.headlines;
   if (target === desk.find && key === "Enter") {
