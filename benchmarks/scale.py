@@ -18,12 +18,12 @@ N_ROUNDS, BATCH = 20, 1000
 def queries(corpus: Corpus) -> list[str]:
     """Keywords of the upper branches, alone and combined, and headlines."""
     rng, tree = random.Random(0), corpus.tree
-    words = [word for node in range(1, min(len(tree), 150)) for word in corpus.keywords(node)]
-    forms = ("{}", '"{}"', "{} {}", "{} -{}")
+    keywords = (corpus.keywords(node) for node in range(1, min(len(tree), 150)))
+    pairs = [words[:2] for words in keywords if len(words) > 1]
     articles = corpus.articles(rng.sample(range(tree.size(0)), N_ROUNDS // 4))
-    return [form.format(*rng.sample(words, 2)) for form in forms * len(articles)] + [
-        article.title for article in articles
-    ]
+    forms = ("{}", '"{}"', "{} {}", "{} -{}") * len(articles)
+    headlines = [article.title for article in articles]
+    return [form.format(*rng.choice(pairs)) for form in forms] + headlines
 
 
 def walk(page: Page) -> dict[str, list[float]]:

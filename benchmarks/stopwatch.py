@@ -54,7 +54,7 @@ def chromium() -> Iterator[Browser]:
 
 def new_page(browser: Browser) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 900}, locale="en-US")
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(120_000)
     return page
 
 
@@ -70,7 +70,7 @@ def fresh_server(browser: Browser) -> Iterator[Opened]:
 
 
 def milliseconds(page: Page, act: Callable[[], object]) -> float:
-    settle(page)
+    page.wait_for_selector(".desk:not([aria-busy=true])")
     page.evaluate(_START_ON_INPUT)
     act()
     return page.evaluate("window.elapsed")
