@@ -19,7 +19,8 @@ def measure(*arguments: object, **environment: str) -> tuple[float, float]:
     """Seconds, and the peak gigabytes of all its processes. Shared pages count once for each."""
     started = time.perf_counter()
     command = [sys.executable, "-m", *map(str, arguments)]
-    process = subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.DEVNULL)
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(command, env=os.environ | environment, stdout=quiet, stderr=quiet)
     peak = 0
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):

@@ -63,7 +63,19 @@ def figures(pools: synthetic.Pools, n_articles: int, home: Path) -> dict[str, st
     found |= {"starting the server": f"{server:.1f} s", "its first page": f"{page:.1f} s"}
     found |= {name: stopwatch.median_and_slowest(own) for name, own in times.items()}
     added = statistics.median(import_(BATCH, seed)[0] for seed in (1, 2, 3))
-    return found | {"`import` of 1,000 more": f"{added:.1f} s"}
+    found["`import` of 1,000 more"] = f"{added:.1f} s"
+    for name, arguments in {
+        "a ban": (
+            "vocabulary",
+            "synthetic",
+            "--ban",
+            Corpus.open(library.get("synthetic")).keywords(1)[0],
+        ),
+        "`export` of a backup": ("export", "synthetic", home / "backup.nanameyomi"),
+        "`export` as CSV": ("export", "synthetic", home / "articles.csv"),
+    }.items():
+        found[name] = "{:.1f} s, {:.2f} GB".format(*measure("nanameyomi", *arguments))
+    return found
 
 
 def main() -> None:

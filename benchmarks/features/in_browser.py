@@ -77,8 +77,7 @@ def _reading(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
     page.wait_for_timeout(1000)
     yield "filter", on_desk(partial(page.get_by_label("From", exact=True).fill, SINCE))
     visit(f"/?article={most_rewritten(current())}")
-    if (compare := page.locator("[data-choose=form][value=versions]")).count():
-        yield "rewrites", on_desk(compare.click)
+    yield "rewrites", on_desk(page.locator("[data-choose=form][value=versions]").click)
     visit("/similar")
     page.get_by_label("An article or a draft").fill(inputs.draft.read_text(encoding="utf-8"))
     yield "similar articles", _until(page, _button(page, "Find").click, ".exact li")

@@ -73,6 +73,7 @@ def _write(
 
     folder.mkdir()
     articles = [_with_date_and_source(*own) for own in enumerate(articles)]
+    articles.append(articles[0] | {"id": "rewrite", "text": articles[0]["text"] + "続報あり。"})
     some = [{key: row[key] for key in _COLUMNS} for row in articles[:n_in_formats]]
     labelled = common.read_jsonl(data / "sections" / "wiki-dev.jsonl.gz")[:n_labelled]
     return Inputs(

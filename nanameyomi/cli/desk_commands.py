@@ -124,11 +124,13 @@ def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) 
     if backups.is_backup(path.name):
         if any(filters.values()):
             raise click.UsageError("A backup holds the whole corpus, so it takes no filter.")
+        tell(Message("stage_export").text())
         with replacing(path) as file:
             return backups.write(corpus, file)
     selection = open_selection(corpus, _scope(**filters))
     if not selection.is_selected.any():
         raise Problem("nothing_selected")
+    tell(Message("stage_export").text())
     content = export(path.suffix.lower(), selection, language)
     with replacing(path) as file:
         file.write(content)

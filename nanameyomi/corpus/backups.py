@@ -74,7 +74,9 @@ def read(name: str, file_name: str, path: Path) -> Entry:
 
 def _unpack(file_name: str, file: IO[bytes], folder: Path) -> str:
     with zipfile.ZipFile(file) as archive:
-        check_members(file_name, archive.infolist(), Allowance(file_name, file))
+        # Whatever corpus could be backed up must come back.
+        allowance = Allowance(file_name, file, is_of_any_size=True)
+        check_members(file_name, archive.infolist(), allowance)
         label = json.loads(archive.read(_LABEL))
         if label["format"] > FORMAT_VERSION:
             raise Problem(

@@ -5,6 +5,7 @@ They lie in folders that never change. A build writes those that differ and shar
 
 import secrets
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -70,9 +71,10 @@ class Writer:
         return stored
 
     def save(self, index: Index) -> Folders:
-        for member in _members(index):
-            if id(member) not in self._folders:
-                self._folders[id(member)] = member, self._write(member)
+        new = {id(member): member for member in _members(index) if id(member) not in self._folders}
+        with ThreadPoolExecutor() as pool:
+            for member, name in zip(new.values(), pool.map(self._write, new.values()), strict=True):
+                self._folders[id(member)] = member, name
         terms, rewrites, fitted, tree, *search = (
             self._folders[id(member)][1] for member in _members(index)
         )

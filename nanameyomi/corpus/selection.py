@@ -1,7 +1,7 @@
 """Narrows a corpus to a search, a period or a batch, and gives the result a tree of its own."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -51,6 +51,7 @@ class Selection(Found):
     scope: Scope
     marks: Marks
     is_selected: Mask
+    _ranked: dict[int, NDArray[np.int64]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def tree(self) -> Tree:
@@ -64,6 +65,11 @@ class Selection(Found):
         )
 
     def ranked_rows(self, node: int) -> NDArray[np.int64]:
+        if node not in self._ranked:
+            self._ranked[node] = self._rank_rows(node)
+        return self._ranked[node]
+
+    def _rank_rows(self, node: int) -> NDArray[np.int64]:
         """By relevance if there is a query and otherwise as they are typical, unless by date."""
         rows = self.corpus.ranked_rows(node)
         rows = rows[self.is_selected[rows]]

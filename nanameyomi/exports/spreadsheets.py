@@ -25,9 +25,9 @@ def to_csv(rows: Iterable[Row]) -> bytes:
         is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_SIGNS)
         return f"'{cell}" if is_formula else cell
 
-    file = io.StringIO()
+    file = io.TextIOWrapper(io.BytesIO(), "utf-8-sig", newline="")
     csv.writer(file).writerows(map(inert, line) for line in _lines(rows))
-    return file.getvalue().encode("utf-8-sig")
+    return file.detach().getvalue()
 
 
 def to_xlsx(rows: Iterable[Row]) -> bytes:

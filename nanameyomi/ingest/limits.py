@@ -27,6 +27,10 @@ def check_size(name: str, n_bytes: int) -> None:
 def check_unpacked(name: str, n_bytes: int, n_packed: int) -> None:
     if n_bytes > MAX_UNPACKED_MEGABYTES * 10**6:
         raise OverLimit("file_too_large", file=name, megabytes=MAX_UNPACKED_MEGABYTES)
+    check_ratio(name, n_bytes, n_packed)
+
+
+def check_ratio(name: str, n_bytes: int, n_packed: int) -> None:
     if n_bytes > max(FREE_MEGABYTES * 10**6, MAX_RATIO * n_packed):
         raise OverLimit("packed_too_tightly", file=name, ratio=MAX_RATIO)
 
@@ -34,8 +38,9 @@ def check_unpacked(name: str, n_bytes: int, n_packed: int) -> None:
 class Allowance:
     """What one file on disk may still unpack to, over all the archives inside it."""
 
-    def __init__(self, name: str, file: IO[bytes]) -> None:
+    def __init__(self, name: str, file: IO[bytes], *, is_of_any_size: bool = False) -> None:
         self._name, self._file = name, file
+        self._check = check_ratio if is_of_any_size else check_unpacked
         self._n_bytes = self._n_members = self._n_packed = 0
 
     def spend(self, *, n_bytes: int = 0, n_members: int = 0) -> None:
@@ -43,6 +48,6 @@ class Allowance:
         self._n_members += n_members
         # By what has been read of it, so that a large bomb is refused as early as a small one.
         self._n_packed = max(self._n_packed, self._file.tell())
-        check_unpacked(self._name, self._n_bytes, self._n_packed)
+        self._check(self._name, self._n_bytes, self._n_packed)
         if self._n_members > MAX_MEMBERS:
             raise OverLimit("too_many_members", file=self._name, limit=MAX_MEMBERS)

@@ -35,7 +35,7 @@ def show_briefing(entries: list[Entry], text: Text) -> None:
     with page:
         if not picks.is_selected.any():
             st.info(text("no_picks"))
-        with st.spinner(text("gathering")):
+        with st.spinner(text("gathering"), show_time=True):
             briefing = gather(selection, text.language)
         show_report(to_html_fragment(briefing, text.language, desk_link(entry)))
 

@@ -58,7 +58,7 @@ def _preview(uploads: Sequence[UploadedFile], encoding: str | None, text: Text) 
     """Read once for each choice of files and encoding. A problem is shown, and gives none."""
     choice = [upload.file_id for upload in uploads], encoding
     if st.session_state.get("preview", (None,))[0] != choice:
-        with st.spinner(text("reading")), tempfile.TemporaryDirectory() as folder:
+        with st.spinner(text("reading"), show_time=True), tempfile.TemporaryDirectory() as folder:
             receipt = Receipt()
             try:
                 files = save_uploads(named_bytes(uploads), Path(folder))

@@ -112,7 +112,7 @@ def _delete(entry: library.Entry, text: Text) -> None:
 def _back_up(entry: library.Entry, text: Text) -> None:
     """Made here and not at the click, so that a failure can be shown."""
     st.markdown(text("back_up_note"))
-    with problems_shown(text), st.spinner(text("backing_up")):
+    with problems_shown(text), st.spinner(text("backing_up"), show_time=True):
         backups.write(library.name_now(entry), file := io.BytesIO())
         name = re.sub(r"[^\w-]+", "_", entry.name) + f"-{date.today()}{backups.SUFFIX}"
         st.download_button(text("download"), file, name, type="primary", on_click="ignore")

@@ -13,6 +13,7 @@ from nanameyomi.ui.colours import GREY, veil
 from nanameyomi.ui.labels import Labels
 
 _N_VALUES, _N_RISING = 5, 10
+_MAX_COMPARED = 50_000  # earlier articles; more would not change which words rise
 
 
 def trend(labels: Labels, node: int, column: str) -> dict[str, Any]:
@@ -77,6 +78,7 @@ def _rising(
         period = text("period" if scope.until else "period_since", since=first, until=scope.until)
     else:
         return {"heading": text("undated"), "words": []}
+    before = before[:: 1 + len(before) // _MAX_COMPARED]
     rises = rising(labels.corpus.terms, now, before, _N_RISING)
     return {
         "heading": text("rising" if rises else "nothing_rising", period=period),

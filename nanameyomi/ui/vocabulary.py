@@ -67,7 +67,7 @@ def _offer(entry: Entry, text: Text, kind: str, change: Callable[[], Edit]) -> N
     st.caption(text(f"edit_{kind}_help"))
     button = st.button if kind in ("ban", "merge") else st.form_submit_button
     if button(text(f"edit_{kind}_button"), type="primary"):
-        with problems_shown(text), st.spinner(text("following")):
+        with problems_shown(text), st.spinner(text("following"), show_time=True):
             edit = change()
             current_visit().tell(_describe(edit, text), lambda: upkeep.undo(name_now(entry), edit))
             st.rerun()
@@ -83,7 +83,7 @@ def _show_history(entry: Entry, text: Text) -> None:
             show(_describe(edit, text) + lapsed, "note")
             is_undone = st.button(text("desk_undo"), key=f"undo-{number}")
         if is_undone:
-            with problems_shown(text), st.spinner(text("following")):
+            with problems_shown(text), st.spinner(text("following"), show_time=True):
                 upkeep.undo(name, edit)
                 current_visit().tell(text("undone"))
                 st.rerun()

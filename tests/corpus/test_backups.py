@@ -109,3 +109,9 @@ def test_tree_options_apply_to_a_backup_too(lived_in, tmp_path):
     run("export", "news", path := tmp_path / "news.nanameyomi")
     run("import", "copy", path, "--criterion", "variance")
     assert (reopen().criterion, reopen("copy").criterion) == ("topic", "variance")
+
+
+def test_a_backup_may_be_larger_than_any_other_archive(lived_in, tmp_path, monkeypatch):
+    run("export", "news", path := tmp_path / "news.nanameyomi")
+    monkeypatch.setattr("nanameyomi.ingest.limits.MAX_UNPACKED_MEGABYTES", 0)
+    assert run("import", "copy", path).exit_code == 0
