@@ -5,6 +5,8 @@ import gzip
 import json
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -72,6 +74,11 @@ def imported(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Corpu
         files = [("rows.jsonl", write_jsonl(home / "rows.jsonl", rows))]
         import_files("benchmark", files, changes=settings)
         yield Corpus.open(library.get("benchmark"))
+
+
+def run_command(*arguments: object) -> None:
+    line = [sys.executable, "-m", "nanameyomi", *map(str, arguments)]
+    subprocess.run(line, check=True, capture_output=True)
 
 
 def seconds_each(work: Callable[[Any], object], inputs: Iterable[Any]) -> list[float]:

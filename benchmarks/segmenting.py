@@ -11,32 +11,25 @@ import fugashi
 import numpy as np
 import psutil
 from nltk.tokenize import TextTilingTokenizer
-from playwright.sync_api import sync_playwright
 
-from benchmarks import common
+from benchmarks import common, stopwatch
 from language.normalize import normalize
 from language.sentences import split_sentences
 from language.tagger import Tagger
 from nanameyomi.paths import SAMPLE_ESSAYS
-from tests.driving import launch_chromium, running_server
+from tests.driving import running_server
 
 N_RUNS = 3
 N_EDITS = 15
 _PEER_TEXTS = 25
 
-# The workbench stops being busy in the task that redraws its panes and its chart.
-_EDIT_WEIGHT = """(weight) => new Promise((resolve) => {
-  const bench = document.querySelector(".bench");
+_EDIT_WEIGHT = f"""(weight) => {{
   const started = performance.now();
-  const input = bench.querySelector(".inspector input[data-cue^=next]");
+  const input = document.querySelector(".bench .inspector input[data-cue^=next]");
   input.value = weight;
-  input.dispatchEvent(new Event("change", { bubbles: true }));
-  new MutationObserver((_, observer) => {
-    if (bench.ariaBusy === "true") return;
-    observer.disconnect();
-    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
-  }).observe(bench, { attributeFilter: ["aria-busy"] });
-})"""
+  input.dispatchEvent(new Event("change", {{ bubbles: true }}));
+  return ({stopwatch.UNTIL_REPAINT})(started, ".bench");
+}}"""
 
 
 def time_command(*arguments: object) -> float:
@@ -134,8 +127,8 @@ def time_evaluate(data: Path, home: Path) -> None:
 def time_redraw(data: Path) -> None:
     text = "".join(flat_texts(data / "sections" / "essays-dev.jsonl.gz"))
     text = text[: split_sentences(text)[299].stop]
-    with running_server() as address, sync_playwright() as playwright:
-        page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900})
+    with running_server() as address, stopwatch.chromium() as browser:
+        page = stopwatch.new_page(browser)
         page.goto(f"{address}/segment")
         page.get_by_role("button", name="Paste").click()
         page.get_by_role("textbox", name="Text to cut").fill(text)

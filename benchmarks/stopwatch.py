@@ -19,14 +19,14 @@ TARGETS = {
     "headline": ".headlines a:not([aria-selected])",
 }
 
-# The desk stops being busy in the task that redraws its panes and its chart.
-UNTIL_REPAINT = """(since) => new Promise((resolve) => {
-  const desk = document.querySelector(".desk");
+# A component stops being busy in the task that redraws its panes and its chart.
+UNTIL_REPAINT = """(since, selector = ".desk") => new Promise((resolve) => {
+  const root = document.querySelector(selector);
   new MutationObserver((_, observer) => {
-    if (desk.ariaBusy === "true") return;
+    if (root.ariaBusy === "true") return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - since)));
-  }).observe(desk, { attributeFilter: ["aria-busy"] });
+  }).observe(root, { attributeFilter: ["aria-busy"] });
 })"""
 _START_ON_INPUT = f"""() => {{
   const heard = new AbortController();

@@ -2,9 +2,8 @@
 
 import random
 import shutil
-import subprocess
-import sys
 from collections import defaultdict
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -89,10 +88,6 @@ def changes(articles: list[Article]) -> None:
             rows = [edited(own, articles, rng) for own in rng.sample(articles, BATCH)]
             return common.write_jsonl(home / "batch.jsonl", rows)
 
-        def command(path: Path) -> None:
-            arguments = [sys.executable, "-m", "nanameyomi", "import", "benchmark", str(path)]
-            subprocess.run(arguments, check=True, capture_output=True)
-
         def report(label: str, seconds: list[float]) -> None:
             common.row(label, f"{np.median(seconds):.2f} s")
 
@@ -100,7 +95,9 @@ def changes(articles: list[Article]) -> None:
             "adding 500 articles, in the library": lambda path: import_files(
                 "benchmark", [(path.name, path)]
             ),
-            "the same by `import`, start to exit": command,
+            "the same by `import`, start to exit": partial(
+                common.run_command, "import", "benchmark"
+            ),
         }.items():
             report(label, common.seconds_each(add, (batch() for _ in range(5))))
         words = [corpus.keywords(main) for main in corpus.tree.branches(ROOT)]

@@ -1,10 +1,9 @@
 """Each feature as a whole process."""
 
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 
+from benchmarks.common import run_command
 from benchmarks.features.in_library import NAME, current, star_some, words_to_edit
 from benchmarks.features.inputs import EXPORTS, QUERY, SINCE, SOURCE, Inputs, Steps
 from nanameyomi.corpus.backups import SUFFIX
@@ -12,8 +11,7 @@ from nanameyomi.paths import data_folder
 
 
 def command(*arguments: object) -> Callable[[], object]:
-    line = [sys.executable, "-m", "nanameyomi", *map(str, arguments)]
-    return partial(subprocess.run, line, check=True, capture_output=True)
+    return partial(run_command, *arguments)
 
 
 def steps(inputs: Inputs) -> Steps:

@@ -24,7 +24,7 @@ def open_selection(name: str, scope: Scope) -> Selection:
     own = marks.load(corpus.entry.folder, corpus.entry.build.n_rows)
     for column, _ in scope.where:
         if column not in (columns := corpus.contents.facets.names):
-            listed = ", ".join(f'"{column}"' for column in columns)
+            listed = ", ".join(f'"{known}"' for known in columns)
             raise Problem("no_such_column", file=name, column=column, columns=listed)
     return select(corpus, scope, own)
 

@@ -123,6 +123,6 @@ class Corpus:
         rank = self.contents.typicality.rank
         if node != ROOT or not self.tree.branches(ROOT):
             return rank(self.tree.rows(node))
-        rows = [rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
-        turn = np.concatenate([np.arange(len(row)) for row in rows])
-        return np.concatenate(rows)[np.argsort(turn, stable=True)]
+        rankings = [rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
+        turn = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
+        return np.concatenate(rankings)[np.argsort(turn, stable=True)]

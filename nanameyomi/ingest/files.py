@@ -189,8 +189,8 @@ def _walk(folder: Path) -> list[tuple[str, Path]]:
 
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = (folder for folder in folders if not _LITTER.search(folder))
-        links = [folder for folder in folders if Path(parent, folder).is_symlink()]
+        folders[:] = (inner for inner in folders if not _LITTER.search(inner))
+        links = [inner for inner in folders if Path(parent, inner).is_symlink()]
         paths += (Path(parent, own) for own in names + links if not _LITTER.search(own))
     return [(_tidy(_printable(own.relative_to(folder).as_posix())), own) for own in sorted(paths)]
 

@@ -13,7 +13,7 @@ from nanameyomi.ui.colours import GREY, veil
 from nanameyomi.ui.labels import Labels
 
 _N_VALUES, _N_RISING = 5, 10
-_MAX_COMPARED = 50_000  # earlier articles; more would not change which words rise
+_MAX_COMPARED = 50_000  # earlier articles; a million would take seconds at every click
 
 
 def trend(labels: Labels, node: int, column: str) -> dict[str, Any]:

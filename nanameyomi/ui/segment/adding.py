@@ -47,7 +47,7 @@ def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
             if not texts:
                 raise receipt.why_empty()
             counts = text(
-                "files_opened", n=len(texts), n_labelled=sum(bool(text.answers) for text in texts)
+                "files_opened", n=len(texts), n_labelled=sum(bool(one.answers) for one in texts)
             )
             notes = [text.of(note) for note in receipt.remarks()]
             _open(bench, texts, "\n".join([counts, *notes]))
@@ -55,7 +55,7 @@ def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
 
 def _open(bench: Bench, texts: Sequence[LabelledText], *notices: str) -> None:
     """A text that is opened again takes the place of its earlier version."""
-    bench.opened |= {text.fingerprint: text for text in texts}
+    bench.opened |= {one.fingerprint: one for one in texts}
     choices = {"source": OPENED, f"text-{OPENED}": texts[0].fingerprint}
-    has_answers = any(text.answers for text in texts)
+    has_answers = any(one.answers for one in texts)
     bench.restart(choices | ({"sets": [OPENED]} if has_answers else {}), *notices)

@@ -104,7 +104,7 @@ def choose_labelled(bench: Bench, text: Text) -> list[LabelledText]:
     collections = {
         name: labelled
         for name, texts in _collections(bench).items()
-        if (labelled := [text for text in texts if text.answers])
+        if (labelled := [one for one in texts if one.answers])
     }
     # A set is chosen when it first has texts, but the samples only while nothing else is opened.
     new = collections.keys() - bench.offered_sets - ({SAMPLES} if OPENED in collections else set())

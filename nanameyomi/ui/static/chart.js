@@ -14,7 +14,10 @@ const plotly = new Promise((resolve, reject) => {
 // A wash as the solid colour that it makes on the page, so that no line shows through its box.
 function overPage(wash, element) {
   const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  for (pen.fillStyle of [getComputedStyle(element).getPropertyValue("--st-background-color"), wash]) pen.fillRect(0, 0, 1, 1);
+  for (const colour of [getComputedStyle(element).getPropertyValue("--st-background-color"), wash]) {
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, 1, 1);
+  }
   return `rgb(${pen.getImageData(0, 0, 1, 1).data.slice(0, 3)})`;
 }
 
