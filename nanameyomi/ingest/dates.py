@@ -29,9 +29,9 @@ _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[3-9]\d{8})(?:000)?")
 _EXCEL_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
-# Not a zone, which follows a sign.
+# Not a zone, which follows a sign, and never from the minutes on.
 _TIME = re.compile(
-    r"(?P<before>午[前後]|[AP]M)?\s*(?<![-+\d])(?P<hour>\d\d?)[:時](?P<minute>\d\d?|半)?"
+    r"(?P<before>午[前後]|[AP]M)?\s*(?<![-+\d])(?<!\d:)(?P<hour>\d\d?)[:時](?P<minute>\d\d?|半)?"
     r"(?::\d\d)?\s*(?:(?P<after>[AP])\.?M\b)?"
 )
 _DASHES = str.maketrans("‐‑–—−ー", "------")
