@@ -1,4 +1,4 @@
-"""What the library tells its users, in English or Japanese. The wording is in messages.toml."""
+"""What the library tells its users, in English or Japanese. The wording is in wording/."""
 
 import tomllib
 from dataclasses import dataclass, field
@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-CATALOGUE = Path(__file__).with_suffix(".toml")
+CATALOGUE = Path(__file__).with_name("wording")
 
 
 @cache
-def read_catalogue(path: Path) -> dict[str, dict[str, str]]:
-    """Format strings by key, then by language. From a file, or from all the files in a folder."""
-    files = sorted(path.glob("*.toml")) if path.is_dir() else [path]
+def read_catalogue(folder: Path) -> dict[str, dict[str, str]]:
+    """Format strings by key, then by language. They come from all the files in the folder."""
+    files = sorted(folder.glob("*.toml"))
     return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
 
 
