@@ -1,8 +1,8 @@
 """A stored corpus, open for reading."""
 
-from collections.abc import Iterable
-from functools import cache, lru_cache
-from typing import Self
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,9 @@ from nanameyomi.corpus.renames import given_names
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
 from nanameyomi.messages import Message, Problem
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 class Damaged(Problem):
@@ -40,6 +43,7 @@ class Corpus:
         self.ranked_rows = lru_cache(64)(self._rank_rows)
         self._second_names = cache(self._find_second_names)
         self._topic_keywords: dict[int, list[str]] = {}
+        self.caches: dict[object, Callable[..., Any]] = {}  # see `cached_in_corpus`
 
     @classmethod
     def open(cls, entry: Entry) -> Self:
@@ -126,3 +130,21 @@ class Corpus:
         rankings = [rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
         turn = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
         return np.concatenate(rankings)[np.argsort(turn, stable=True)]
+
+
+def cached_in_corpus(
+    function: Callable[Concatenate[Corpus, Arguments], Result],
+) -> Callable[Concatenate[Corpus, Arguments], Result]:
+    """Keeps a function's latest results in the corpus that is its first argument.
+
+    A cache in the function's module would keep old builds alive, and their files mapped.
+    """
+
+    @wraps(function)
+    def cached(corpus: Corpus, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if function not in corpus.caches:
+            corpus.caches[function] = lru_cache(32)(partial(function, corpus))
+        result: Result = corpus.caches[function](*args, **kwargs)
+        return result
+
+    return cached

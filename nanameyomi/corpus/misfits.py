@@ -1,6 +1,5 @@
 """Which articles, of those added since the tree was fitted, belong in none of its branches."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import NDArray
 
 from clustering import ROOT
 from clustering.typicality import Cosines
-from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.corpus import Corpus, cached_in_corpus
 
 # An added article fits if it is as near its main branch as all but this share of the old ones.
 _STRAY_SHARE = 0.05
@@ -22,7 +21,7 @@ class Misfits(NamedTuple):
     calls_for_rebuild: bool
 
 
-@lru_cache(4)
+@cached_in_corpus
 def find_misfits(corpus: Corpus) -> Misfits:
     tree, build = corpus.tree, corpus.entry.build
     is_misfit = np.zeros(build.n_rows, np.bool_)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering import ROOT, Tree
-from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.corpus import Corpus, cached_in_corpus
 from nanameyomi.corpus.marks import Marks
 from nanameyomi.corpus.misfits import find_misfits
 from nanameyomi.search.ranking import Hits
@@ -95,7 +95,7 @@ def select(corpus: Corpus, scope: Scope, marks: Marks, kept: Iterable[int] = ())
     )
 
 
-@lru_cache(32)
+@cached_in_corpus
 def find(corpus: Corpus, scope: Scope) -> Found:
     if scope.own:
         return _grow(find(corpus, replace(scope, own=scope.own[:-1])), scope.own[-1])

@@ -6,8 +6,6 @@ from functools import lru_cache
 from nanameyomi.corpus.checksums import stamp
 from nanameyomi.corpus.corpus import Corpus, Damaged
 from nanameyomi.corpus.library import Entry
-from nanameyomi.corpus.misfits import find_misfits
-from nanameyomi.corpus.selection import find
 
 
 def open_shared(entry: Entry) -> Corpus:
@@ -30,6 +28,4 @@ def _open(entry: Entry, stamps: frozenset[tuple[int, ...]]) -> Corpus:
 def release_shared() -> None:
     """Unmap the files. A mapped corpus keeps its disk space, and Windows cannot delete it."""
     _open.cache_clear()
-    find.cache_clear()
-    find_misfits.cache_clear()
     gc.collect()

@@ -1,5 +1,7 @@
 """Marks, filters, own trees and trends."""
 
+import gc
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -8,7 +10,7 @@ import pytest
 from nanameyomi.corpus import database, marks
 from nanameyomi.corpus.build import rebuild
 from nanameyomi.corpus.marks import Pick
-from nanameyomi.corpus.selection import select
+from nanameyomi.corpus.selection import Scope, find, select
 from nanameyomi.corpus.trends import rising, timeline
 from tests.opening import reopen, selected
 
@@ -67,6 +69,19 @@ def test_a_result_and_then_one_of_its_branches_get_a_tree_of_their_own(build):
     assert all(map(own.tree.size, range(len(own.tree))))
     inner = selected(corpus, query="県", own=(0, 1))
     assert rows_of(inner) == sorted(own.tree.rows(1)) and inner.tree.branches(0)
+
+
+def test_a_dropped_corpus_takes_its_selections_and_mapped_files_with_it(add, sample_rows):
+    add(sample_rows[:100])
+    corpus = add(sample_rows[100:])
+    for scope in (Scope(query="県"), Scope(query="県", own=(0,)), Scope(only="misfits")):
+        assert find(corpus, scope) is find(corpus, scope)
+    mapped = corpus.tree.order.base, corpus.contents.search_index.parts[0].texts.units.base
+    assert all(isinstance(array, np.memmap) for array in mapped)
+    references = [weakref.ref(held) for held in (corpus, corpus.contents, *mapped)]
+    del corpus, mapped
+    gc.collect()
+    assert [reference() for reference in references] == [None] * 4
 
 
 @pytest.mark.parametrize(
