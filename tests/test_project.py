@@ -31,6 +31,7 @@ def imports_of(folder):
         ("nanameyomi/ingest", r"nanameyomi\.(corpus|segments|ui|cli)|streamlit"),
         ("nanameyomi/search", r"nanameyomi\.(corpus|exports|ingest|segments|ui|cli)|streamlit"),
         ("nanameyomi/corpus", r"nanameyomi\.(exports|segments|ui|cli)|streamlit"),
+        ("nanameyomi/jobs", r"nanameyomi\.(ui|cli)|streamlit"),
         ("nanameyomi/exports", r"nanameyomi\.(ui|cli)|streamlit"),
         ("nanameyomi", "fugashi|pickle"),
     ],

@@ -3,6 +3,7 @@
 import io
 import sqlite3
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,6 @@ from nanameyomi.cli import desk_commands, library_commands, segment_commands
 from nanameyomi.cli.options import Command, as_json, corpus, given, reading_options, take_reading
 from nanameyomi.cli.output import ProgressLine, plain, print_json, print_record, print_row, tell
 from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
-from nanameyomi.messages import Problem
 
 _criterion = click.option(
     "--criterion",
@@ -55,16 +55,30 @@ def _server_options(command: Command) -> Command:
 
 
 class _Group(click.Group):
+    """Turns every error into one line. It also owns `--debug`, which prints the traceback too."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        about = "Print an error's traceback. It goes before the command."
+        self.params.append(
+            click.Option(["--debug"], is_flag=True, envvar="NANAMEYOMI_DEBUG", help=about)
+        )
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in its own code page
+        is_debugging = ctx.params.pop("debug")
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise  # click's own; on a broken pipe it ends quietly, as `| head` expects
         except Exception as error:
-            is_foreseen = isinstance(error, Problem | OSError | sqlite3.Error)
-            cause = str(error) if is_foreseen else f"Unexpected {error!r}"
+            from nanameyomi import log
+
+            if is_debugging:
+                traceback.print_exception(error)
+            message = log.explain(error, f"Command {ctx.invoked_subcommand or 'serve'}")
+            cause = str(error) if isinstance(error, OSError | sqlite3.Error) else message.text()
             raise click.ClickException(plain(cause)) from error
 
 

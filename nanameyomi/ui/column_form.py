@@ -1,16 +1,14 @@
 """Shows the first rows of uploaded files, and lets the user say which column is which."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from nanameyomi.corpus.jobs import save_uploads
 from nanameyomi.ingest import Columns, Preview, Reading, Receipt, preview_files
 from nanameyomi.ingest.dates import ORDERS
+from nanameyomi.ingest.uploads import saved_uploads
 from nanameyomi.messages import Problem
 from nanameyomi.ui.escaping import show
 from nanameyomi.ui.progress import report
@@ -58,10 +56,12 @@ def _preview(uploads: Sequence[UploadedFile], encoding: str | None, text: Text) 
     """Read once for each choice of files and encoding. A problem is shown, and gives none."""
     choice = [upload.file_id for upload in uploads], encoding
     if st.session_state.get("preview", (None,))[0] != choice:
-        with st.spinner(text("reading"), show_time=True), tempfile.TemporaryDirectory() as folder:
+        with (
+            st.spinner(text("reading"), show_time=True),
+            saved_uploads(named_bytes(uploads)) as files,
+        ):
             receipt = Receipt()
             try:
-                files = save_uploads(named_bytes(uploads), Path(folder))
                 previews = preview_files(files, encoding, receipt)
                 st.session_state.preview = choice, previews, receipt.remarks()
             except Problem as problem:

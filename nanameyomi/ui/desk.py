@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from clustering import ROOT
-from nanameyomi.corpus import jobs
 from nanameyomi.corpus.library import Entry
+from nanameyomi.jobs import builds
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.actions import take_request
 from nanameyomi.ui.address import write_scope
@@ -90,7 +90,7 @@ def _open(wish: str | None, labels: Labels, place: Place) -> None:
         # Not `article`: a link from that page to the desk leaves its query in that page's history.
         st.switch_page(SIMILAR_PAGE, query_params={"corpus": entry.id, "like": str(place.row)})
     elif wish == "rebuild":
-        follow(jobs.start_rebuild(entry.name, {}))
+        follow(builds.start_rebuild(entry, {}))
         st.switch_page(CORPORA_PAGE)
     elif wish == "vocabulary":
         st.dialog(text("vocabulary"), width="medium")(show_vocabulary)(labels, place.node)

@@ -1,4 +1,4 @@
-"""Builds under way, and how ended ones went. They are read from disk, so a reload keeps them."""
+"""Jobs under way, and how ended builds went. They are read from disk, so a reload keeps them."""
 
 import time
 
@@ -6,7 +6,8 @@ import streamlit as st
 
 from nanameyomi.corpus import library
 from nanameyomi.corpus.corpus import Damaged
-from nanameyomi.corpus.jobs import Job, Status, list_jobs, start_rebuild
+from nanameyomi.jobs.builds import Build, list_builds, start_rebuild
+from nanameyomi.jobs.job import Job, Kind, Status
 from nanameyomi.messages import Message
 from nanameyomi.progress import time_left
 from nanameyomi.read_only import is_read_only
@@ -14,13 +15,13 @@ from nanameyomi.ui.escaping import show
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.visit import go_to_desk
 
+POLL_SECONDS = 0.4
 _FOLLOWED = "followed_job"
-_POLL_SECONDS = 0.4
 _MAX_LINES = 200
 _NEEDS_NO_READING = {"receipt", "routed", "rebuild_advised"}  # the desk shows the last two itself
 
 
-def follow(job: Job) -> None:
+def follow(job: Job[Build]) -> None:
     """Open the corpus if this page sees the job succeed, unless the receipt has notes to read."""
     st.session_state[_FOLLOWED] = job.id
 
@@ -32,15 +33,17 @@ def show_mending(damaged: Damaged, text: Text) -> None:
         st.rerun()
     if is_read_only():
         raise damaged
-    own = (job for job in list_jobs() if job.request.name == name and job.request.files is None)
-    job = next((job for job in own if job.status().state in ("running", "failed")), None)
-    follow(job := job or start_rebuild(name, {}))
+    rebuilds = (
+        job for job in list_builds() if job.request.name == name and job.request.files is None
+    )
+    job = next((job for job in rebuilds if job.status().state in ("running", "failed")), None)
+    follow(job := job or start_rebuild(damaged.entry, {}))
     show(text.of(Message("mending", {"name": name})), "notice")
     show_jobs(text, [job])
 
 
-def show_jobs(text: Text, only: list[Job] | None = None) -> None:
-    for job in only or list_jobs():
+def show_jobs(text: Text, only: list[Job[Build]] | None = None) -> None:
+    for job in only or list_builds():
         status = job.status()
         with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
             show(job.request.name, "name")
@@ -50,8 +53,8 @@ def show_jobs(text: Text, only: list[Job] | None = None) -> None:
                 _show_ended(job, status, text)
 
 
-@st.fragment(run_every=_POLL_SECONDS)
-def _show_running(job: Job, text: Text) -> None:
+@st.fragment(run_every=POLL_SECONDS)
+def _show_running(job: Job[Build], text: Text) -> None:
     status = job.status()
     if status.state != "running":
         entry, is_followed = _built(job, status), st.session_state.get(_FOLLOWED) == job.id
@@ -63,16 +66,21 @@ def _show_running(job: Job, text: Text) -> None:
             job.dismiss()
             go_to_desk(entry, _in_short(status.messages[0], text) if status.messages else "")
         st.rerun()
+    show_progress(job, status, text)
+
+
+def show_progress(job: Job[Kind], status: Status, text: Text) -> None:
+    """The bar and the Cancel button of a running job of any kind."""
     stage = text.of(Message(f"stage_{status.stage}"))
     doing = text("cancelling") if job.is_cancelled else stage
-    parts = [doing, text("elapsed", seconds=time.time() - job.request.started)]
+    parts = [doing, text("elapsed", seconds=time.time() - job.started)]
     if status.seconds_left is not None:
         parts.append(text.of(time_left(status.seconds_left)))
     st.progress(status.share_done, " · ".join(parts))
     st.button(text("cancel"), f"cancel-{job.id}", on_click=job.cancel, disabled=job.is_cancelled)
 
 
-def _show_ended(job: Job, status: Status, text: Text) -> None:
+def _show_ended(job: Job[Build], status: Status, text: Text) -> None:
     st.markdown(text(f"job_{status.state}"))
     if status.messages:
         show(report(status.messages, text), "problem" if status.state == "failed" else "note")
@@ -97,8 +105,8 @@ def _in_short(totals: Message, text: Text) -> str:
     return text("imported", n=n_added) if n_added == totals.details["n_rows"] else text.of(totals)
 
 
-def _built(job: Job, status: Status) -> library.Entry | None:
-    return library.find(job.request.name) if status.state == "done" else None
+def _built(job: Job[Build], status: Status) -> library.Entry | None:
+    return job.request.find_corpus() if status.state == "done" else None
 
 
 def report(messages: list[Message], text: Text, limit: int = _MAX_LINES) -> str:

@@ -6,9 +6,10 @@ from datetime import date, datetime
 
 import streamlit as st
 
-from nanameyomi.corpus import backups, bin, database, jobs, library, upkeep
+from nanameyomi.corpus import backups, bin, database, library, upkeep
 from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.shared import release_shared
+from nanameyomi.jobs import builds
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.dialogs import confirm
 from nanameyomi.ui.escaping import problems_shown, show
@@ -72,7 +73,7 @@ def _rename(entry: library.Entry, text: Text) -> None:
         if st.form_submit_button(text("save"), type="primary"):
             with problems_shown(text):
                 library.rename(library.name_now(entry), name)
-                jobs.dismiss_ended(entry.name)
+                builds.dismiss_ended(entry.name)
                 st.rerun()
 
 
@@ -81,7 +82,7 @@ def _rebuild(entry: library.Entry, text: Text) -> None:
     changes = choose_settings(entry.build.settings, f"rebuild-{entry.id}", text)
     st.caption(text("rebuild_note"))
     if st.button(text("build"), type="primary"):
-        follow(jobs.start_rebuild(library.name_now(entry), changes))
+        follow(builds.start_rebuild(entry, changes))
         st.rerun()
 
 
@@ -105,7 +106,7 @@ def _delete(entry: library.Entry, text: Text) -> None:
         with problems_shown(text), explained():
             release_shared()
             bin.delete(library.name_now(entry))
-            jobs.dismiss_ended(entry.name)
+            builds.dismiss_ended(entry.name)
             st.rerun()
 
 

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from nanameyomi import log
 from nanameyomi.messages import Problem
+from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.escaping import show
 from nanameyomi.ui.text import LANGUAGE_KEY, LANGUAGES, Text, browser_language, current_text
 from nanameyomi.ui.web import STATIC
@@ -40,8 +42,8 @@ def set_title(text: Text, page_title: str) -> None:
 
 
 def show_error(error: Exception) -> bool:
-    """Replaces Streamlit's own display. It has already logged the traceback."""
-    text = current_text()
-    known = isinstance(error, Problem) and text.of(error)
-    show(known or text("unexpected_error"), "problem")
+    """Replaces Streamlit's own display. A demo's visitors are not told the server's paths."""
+    message, text = log.explain(error, "Page"), current_text()
+    is_private = is_read_only() and not isinstance(error, Problem)
+    show(text("unexpected_error") if is_private else text.of(message), "problem")
     return True

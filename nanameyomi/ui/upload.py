@@ -7,9 +7,10 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from nanameyomi.corpus import backups, jobs, library
+from nanameyomi.corpus import backups, library
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import ENCODINGS, Reading
+from nanameyomi.jobs import builds
 from nanameyomi.messages import Problem
 from nanameyomi.ui.column_form import choose_reading, named_bytes
 from nanameyomi.ui.escaping import problems_shown, show
@@ -92,7 +93,7 @@ def _start(
     with problems_shown(text):
         if is_new and library.clean_name(name) in _taken_names():
             raise Problem("name_taken", name=name)
-        follow(jobs.start_import(name, named_bytes(uploads), reading, changes))
+        follow(builds.start_import(name, named_bytes(uploads), reading, changes))
         st.session_state.update(upload_turn=st.session_state.upload_turn + 1, upload_target=None)
         st.rerun()
 
@@ -110,4 +111,4 @@ def _suggest_name(file_name: str) -> str:
 
 
 def _taken_names() -> set[str]:
-    return {entry.name for entry in library.list_corpora().entries} | jobs.names_being_built()
+    return {entry.name for entry in library.list_corpora().entries} | builds.names_being_built()

@@ -2,17 +2,17 @@
 
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from threading import Thread
 
 import numpy as np
 
-from nanameyomi.corpus.jobs import run_in_background
+from nanameyomi import log
 from nanameyomi.corpus.library import Entry, list_corpora
 from nanameyomi.corpus.marks import Marks
 from nanameyomi.corpus.selection import Scope, select
 from nanameyomi.corpus.shared import open_shared
-from nanameyomi.messages import Problem
+from nanameyomi.jobs.job import clear_ended, run_in_background
 from nanameyomi.ui.desk import describe
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.place import find_place
@@ -28,10 +28,13 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    with suppress(Problem):  # a page will tell it
+    try:
+        clear_ended()
         if entries := list_corpora().entries:
             _rehearse(entries[0])
             time.sleep(_FIRST_PAGE_SECONDS)
+    except Exception as error:  # the first page will meet it too, and tell it
+        log.explain(error, "Warming up")
     # After an install, the kernels compile while the first visitor is still choosing a file.
     run_in_background("-c", "import clustering as c; [*map(c.compile_kernels, c.CRITERIA)]")
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from nanameyomi.corpus import jobs
 from nanameyomi.ingest import Reading
+from nanameyomi.jobs import builds
 from nanameyomi.paths import SAMPLE_NEWS
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.progress import follow, show_jobs
@@ -36,12 +36,12 @@ def show_welcome(text: Text, page_purpose: str = "") -> None:
 def offer_sample(text: Text, *, is_primary: bool) -> None:
     def start() -> None:
         files = [("samples", SAMPLE_NEWS)]
-        follow(jobs.start_import(text("sample_name"), files, Reading(), _SAMPLE_SETTINGS))
+        follow(builds.start_import(text("sample_name"), files, Reading(), _SAMPLE_SETTINGS))
 
     st.button(
         text("open_sample"),
         type="primary" if is_primary else "secondary",
         icon=":material/newspaper:",
         on_click=start,
-        disabled=bool(SAMPLE_NAMES & jobs.names_being_built()),
+        disabled=bool(SAMPLE_NAMES & builds.names_being_built()),
     )

@@ -12,7 +12,8 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from nanameyomi.cli import main
-from nanameyomi.corpus import bin, jobs, library, upkeep
+from nanameyomi.corpus import bin, library, upkeep
+from nanameyomi.jobs import builds
 from nanameyomi.messages import Problem
 from nanameyomi.segments import models
 from nanameyomi.ui import access, log_in, web
@@ -118,7 +119,7 @@ def test_read_only_holds_below_the_pages(build, monkeypatch):
         lambda: library.rename("news", "b"),
         lambda: upkeep.remove("news", [0]),
         lambda: upkeep.edit_words("news", "ban", ["台風"]),
-        lambda: jobs.start_rebuild("news", {}),
+        lambda: builds.start_rebuild("news", {}),
         lambda: models.save("mine", models.get("hand")),
     ):
         with pytest.raises(Problem, match="read-only"):

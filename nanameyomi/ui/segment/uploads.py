@@ -1,13 +1,12 @@
 """An uploader whose files are handed over once."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
 
-from nanameyomi.corpus.jobs import save_uploads
+from nanameyomi.ingest.uploads import saved_uploads
 from nanameyomi.ui.column_form import named_bytes
 from nanameyomi.ui.segment.bench import Bench
 
@@ -22,5 +21,5 @@ def take_uploads(
         uploads = st.file_uploader(label, accept_multiple_files=True, key=key)
     else:
         uploads = [*filter(None, [st.file_uploader(label, key=key)])]
-    with tempfile.TemporaryDirectory() as folder:
-        yield save_uploads(named_bytes(uploads), Path(folder))
+    with saved_uploads(named_bytes(uploads)) as files:
+        yield files

@@ -1,0 +1,47 @@
+"""Small kinds of job, which a job's process imports from here, and ways to watch a job."""
+
+import time
+from dataclasses import dataclass
+from itertools import count
+
+import psutil
+
+from nanameyomi.jobs.job import Outcome, Request
+from tests.driving import wait_until
+
+
+@dataclass(frozen=True)
+class Endless(Request):
+    """Keeps its input open, and reports as often as it can until it is cancelled."""
+
+    def run(self, input_path, on_progress):
+        with input_path(0).open("rb"):
+            for number in count():
+                on_progress(f"step {number}", 0.5)
+                time.sleep(0.001)
+
+
+@dataclass(frozen=True)
+class Measuring(Request):
+    def run(self, input_path, on_progress):
+        return Outcome(result={"size": len(input_path(0).read_bytes())})
+
+
+@dataclass(frozen=True)
+class Faulty(Request):
+    def run(self, input_path, on_progress):
+        return {}[input_path(0).read_text(encoding="utf-8")]
+
+
+def outcome(job):
+    wait_until(lambda: job.status().state != "running")
+    return job.status()
+
+
+def process_of(job):
+    (process,) = (child for child in psutil.process_iter(["cmdline"]) if _runs(child, job))
+    return process
+
+
+def _runs(process, job):
+    return str(job.folder) in (process.info["cmdline"] or [])
