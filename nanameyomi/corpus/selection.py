@@ -108,11 +108,31 @@ def find(corpus: Corpus, scope: Scope) -> Found:
         mask = mask & (contents.is_new if scope.only == "new" else find_misfits(corpus).is_misfit)
     if not scope.query.strip():
         return Found(corpus, mask, None, 0, ())
-    hits = contents.search(scope.query)
+    hits = _search(corpus, scope.query)
     n_partial = int(np.count_nonzero(mask & hits.is_hit & ~hits.is_full))
     return Found(
         corpus, mask & (hits.is_hit if scope.partial else hits.is_full), hits, n_partial, ()
     )
+
+
+def count_values(selection: Selection, column: str) -> list[tuple[str, int]]:
+    """Each value of a column, with the articles that choosing it would select, the most first.
+
+    The choice would replace the column's own condition, and end an own tree.
+    """
+    corpus = selection.own_path[0][0] if selection.own_path else selection.corpus
+    others = tuple(condition for condition in selection.scope.where if condition[0] != column)
+    without = select(corpus, replace(selection.scope, where=others, own=()), selection.marks)
+    make_up = corpus.contents.facets.column(column).make_up
+    counts = dict(make_up(np.flatnonzero(without.is_selected)))
+    every = make_up(np.flatnonzero(corpus.contents.is_present))
+    return [*counts.items(), *((value, 0) for value, _ in every if value not in counts)]
+
+
+@cached_in_corpus
+def _search(corpus: Corpus, query: str) -> Hits:
+    """Scopes that differ only in their filters share it."""
+    return corpus.contents.search(query)
 
 
 def _grow(outer: Found, node: int) -> Found:

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustering import ROOT
 from nanameyomi.corpus.misfits import find_misfits
-from nanameyomi.corpus.selection import BY_BATCH, BY_MARKS, Scope
+from nanameyomi.corpus.selection import BY_BATCH, BY_MARKS, Scope, count_values
 from nanameyomi.ui.address import write_scope
 from nanameyomi.ui.labels import Labels
 
@@ -57,7 +57,7 @@ def filter_choices(labels: Labels) -> dict[str, Any]:
         "days": text("dated", first=days[0], last=days[-1]) if len(days) else text("undated"),
         "has_days": len(days) > 0,
         "columns": [
-            (name, facets.column(name).make_up(rows)[:_MAX_SUGGESTIONS] if name in few else [])
+            (name, count_values(labels.selection, name)[:_MAX_SUGGESTIONS] if name in few else [])
             for name in dict.fromkeys([*few, *facets.names])
         ],
     }
