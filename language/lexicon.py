@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum, IntFlag
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +66,11 @@ _NUMERALS = set("一二三四五六七八九十")
 _NOUN_CATEGORIES = {"名詞", "形状詞"}
 
 
+class Loanword(NamedTuple):
+    is_in_dictionary: bool
+    key: int  # that it has wherever the tagger takes it for a noun
+
+
 class Lexicon(dict[str, int]):
     """Numbers tags as they appear. Nothing that it returns depends on their order."""
 
@@ -84,6 +90,10 @@ class Lexicon(dict[str, int]):
             self._tokens = np.concatenate([self._tokens, np.array(self._pending, TOKEN)])
             self._pending.clear()
         return self._tokens.take(numbers).take(places)
+
+    def loanword(self, katakana: str) -> Loanword:
+        key = _fold_katakana(self._tagger.standard_spelling(katakana))
+        return Loanword(self._tagger.is_one_entry(katakana), hash_string(key))
 
     def __missing__(self, tag: str) -> int:
         surface, part_of_speech = self._tagger.read(tag)

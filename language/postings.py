@@ -41,8 +41,9 @@ class Postings:
     lengths: NDArray[np.int32]  # (n_texts,), in search words
 
 
-def _word_key(token_key: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    return token_key & ~_TEXT_BITS
+def word_keys(token_keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The keys under which the postings hold these tokens."""
+    return token_keys & ~_TEXT_BITS
 
 
 def find_words(tokens: Tokens) -> Words:
@@ -53,14 +54,14 @@ def find_words(tokens: Tokens) -> Words:
     text = np.repeat(np.arange(len(lengths)), lengths)
     in_lead = start < tokens.text_starts[text] + _LEAD_LENGTH
     emphasis = 1 + in_lead + (start < tokens.headline_stops[text])
-    return Words(_word_key(tokens.table["key"][place]), weight[place], emphasis, text, start, stop)
+    return Words(word_keys(tokens.table["key"][place]), weight[place], emphasis, text, start, stop)
 
 
 def count_words(tokens: Tokens) -> Postings:
     words = find_words(tokens)
     packed = np.repeat(words.key | words.text.astype(np.uint64), words.emphasis)
     pairs, counts = _runs(np.sort(packed))
-    keys, n_texts = _runs(_word_key(pairs))
+    keys, n_texts = _runs(word_keys(pairs))
     return Postings(
         keys=keys,
         offsets=offsets_of(n_texts),

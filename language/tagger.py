@@ -73,6 +73,11 @@ class Tagger:
         features = [own.strip("*").partition("-")[0] for own in self._features[context_id]]
         return features[0], features[1], features[2], features[5]
 
+    def is_one_entry(self, text: str) -> bool:
+        """Whether the text by itself is read as a single word of the dictionary."""
+        fields = self._lemmas.parse(text).split("\t")
+        return len(fields) == 2 and fields[0] != ""
+
     def standard_spelling(self, noun: str) -> str:
         """The dictionary's spelling of a noun, such as 子供 for 子ども.
 

@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from language.lexicon import Lexicon
+from language.lexicon import Lexicon, Loanword
+from language.memo import memoized
 from language.normalize import LINE_END, fold, prepare
 from language.strings import offsets_of
 
@@ -52,3 +53,9 @@ def tokenize(texts: Sequence[str]) -> Tokens:
         text_starts=text_starts,
         headline_stops=text_starts[:-1] + np.array([len(headline) for headline, _ in pairs], int),
     )
+
+
+@memoized
+def look_up_loanword(katakana: str) -> Loanword:
+    with _lexicon_lock:
+        return _lexicon().loanword(katakana)

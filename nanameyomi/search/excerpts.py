@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from language.normalize import fold, original_offsets
 from language.strings import to_code_points
+from nanameyomi.search.patterns import offsets_before_respelling, respelled, to_regex
 from nanameyomi.search.ranking import Hits
 from nanameyomi.search.substrings import is_word_edge, simplify
 
@@ -16,30 +18,41 @@ Span = tuple[int, int]
 
 def find_spans(text: str, strings: Iterable[str], *, whole: bool = False) -> list[Span]:
     """In order, and the longest where simplified strings overlap. `whole` is as for `Texts`."""
-    simplified, by_length = simplify(fold(text)), sorted(set(strings), key=len, reverse=True)
-    pattern = "|".join(map(re.escape, by_length)).replace(r"\ ", " +")
-    spans = [found.span() for found in re.finditer(pattern or "(?!)", simplified)]
+    simplified = simplify(fold(text))
+    spans = _spans(simplified, strings)
     if whole and spans:
         are_whole = is_word_edge(to_code_points(simplified), np.array(spans)).all(axis=1)
         spans = [*compress(spans, np.ravel(are_whole))]
-    if not spans:
-        return []
-    # A span that ends inside an expanded character, as 株 does in ㈱, takes all of it.
-    offsets = original_offsets(text).tolist()
-    return [(offsets[start], max(offsets[stop], offsets[stop - 1] + 1)) for start, stop in spans]
+    return _traced_back(spans, original_offsets(text)) if spans else []
 
 
 def hit_spans(text: str, hits: Hits) -> list[Span]:
     """The query's pieces. Where one does not stand whole, its words."""
-    simplified = " ".join(simplify(fold(text)).split())
-    strings: list[str] = []
+    simplified = simplify(fold(text))
+    searched = respelled(simplified)
+    patterns: list[str] = []
     for spellings, words in hits.highlights:
         # Single characters would speckle the text.
         longer = [word for word in words if len(word) > 1]
-        strings += [spelling for spelling in spellings if spelling in simplified] or longer
-    return find_spans(text, strings) or find_spans(
-        text, (word for _, own in hits.highlights for word in own)
+        patterns += [one for one in spellings if re.search(to_regex(one), searched)] or longer
+    spans = _spans(searched, patterns) or _spans(
+        searched, (word for _, words in hits.highlights for word in words)
     )
+    if not spans:
+        return []
+    return _traced_back(spans, original_offsets(text)[offsets_before_respelling(simplified)])
+
+
+def _spans(text: str, patterns: Iterable[str]) -> list[Span]:
+    by_length = sorted(set(patterns), key=len, reverse=True)
+    regex = "|".join(map(to_regex, by_length)) or "(?!)"
+    return [found.span() for found in re.finditer(regex, text)]
+
+
+def _traced_back(spans: list[Span], origins: NDArray[np.intp]) -> list[Span]:
+    """A span that ends inside an expanded character, as 株 does in ㈱, takes all of it."""
+    offsets = origins.tolist()
+    return [(offsets[start], max(offsets[stop], offsets[stop - 1] + 1)) for start, stop in spans]
 
 
 def snippet(text: str, spans: list[Span], length: int) -> Span:

@@ -1,11 +1,12 @@
 """The search index: parts that each cover a run of rows, and are made one at a time."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, starmap
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from scipy.sparse import csr_array, hstack
 from language.batches import Batch
 from language.postings import Postings, join_postings
 from language.strings import offsets_of
+from language.tokens import TEXT_END
+from nanameyomi.search.patterns import respelled, texts_to_respell
 from nanameyomi.search.substrings import Texts, Units, simplify, to_units
 
 Values = NDArray[np.float32]
@@ -41,6 +44,18 @@ class Part:
     postings: Postings
     texts: Texts
     variants: Variants
+
+
+@dataclass(frozen=True)
+class Places:
+    """Occurrences of a string."""
+
+    texts: Texts
+    starts: NDArray[np.intp]  # into `texts.units`
+    rows: NDArray[np.intp]
+
+    def where(self, is_kept: NDArray[np.bool_]) -> Self:
+        return type(self)(self.texts, self.starts[is_kept], self.rows[is_kept])
 
 
 class PartBuilder:
@@ -85,6 +100,14 @@ class SearchIndex:
         spans = (_spans(part.postings, keys) for part in self.parts)
         return np.asarray(sum(stop - start for start, stop in spans))
 
+    def rows_with(self, key: int) -> NDArray[np.int32]:
+        """The rows that have a search word, ascending."""
+        rows = []
+        for part, first_row in zip(self.parts, self._first_rows, strict=False):
+            (start,), (stop,) = _spans(part.postings, np.array([key], np.uint64))
+            rows.append(part.postings.rows[start:stop] + first_row)
+        return np.concatenate(rows)
+
     def matches(
         self, keys: NDArray[np.uint64], among: NDArray[np.int64] | None = None
     ) -> csr_array:
@@ -112,30 +135,51 @@ class SearchIndex:
         table.data = self.impact(table.data, table.indices, saturation)
         return table
 
-    def occurrences(
-        self,
-        spellings: Iterable[str],
-        among: NDArray[np.bool_] | None = None,
-        *,
-        whole: bool = False,
-    ) -> NDArray[np.intp]:
-        """How often each article, or each one `among`, has any of these simplified strings."""
-        spellings, counts = set(spellings), np.zeros(len(self), np.intp)
-        # コンピュータ already finds every コンピューター.
-        shortest = [
-            spelling
-            for spelling in spellings
-            if not any(rest in spelling for rest in spellings - {spelling})
-        ]
-        for part, span in zip(self.parts, starmap(slice, pairwise(self._first_rows)), strict=True):
-            for spelling in shortest:
-                counts[span] += part.texts.count(
-                    spelling, None if among is None else among[span], whole=whole
-                )
-        return counts if among is None else counts * among
+    def find(
+        self, patterns: Iterable[str], among: NDArray[np.bool_], *, whole: bool = False
+    ) -> Iterator[Places]:
+        """Where these patterns stand in the articles `among`. Nothing that it yields is empty."""
+        for pattern in _shortest(patterns):
+            for texts, rows, is_wanted in self._texts_for(pattern, among):
+                if is_wanted.any():
+                    starts = texts.find(pattern, is_wanted, whole=whole)
+                    numbers = texts.ends.searchsorted(starts)
+                    places = Places(texts, starts, rows[numbers]).where(is_wanted[numbers])
+                    if len(places.rows):
+                        yield places
+
+    def _texts_for(
+        self, pattern: str, among: NDArray[np.bool_]
+    ) -> Iterator[tuple[Texts, NDArray[np.intp], NDArray[np.bool_]]]:
+        """The texts in which to look for a pattern, their rows, and which of them to read."""
+        if re.search("[a-z]", pattern) and self._respelled:
+            texts, rows = self._respelled
+            yield texts, rows, among[rows]
+            among = among.copy()
+            among[rows] = False
+        for part, (start, stop) in zip(self.parts, pairwise(self._first_rows), strict=True):
+            yield part.texts, self._rows[start:stop], among[start:stop]
+
+    @cached_property
+    def _rows(self) -> NDArray[np.intp]:
+        return np.arange(len(self))
+
+    @cached_property
+    def _respelled(self) -> tuple[Texts, NDArray[np.intp]] | None:
+        """The few texts with a letter such as ł or ß, copied in plain letters, and their rows."""
+        parts = zip(self.parts, self._first_rows, strict=False)
+        rows = np.concatenate([first + texts_to_respell(part.texts) for part, first in parts])
+        copies = [to_units(respelled(self.text(row)) + TEXT_END) for row in rows.tolist()]
+        return (Texts.join(copies), rows) if copies else None
 
     def whole_occurrences(self, spellings: Iterable[str]) -> NDArray[np.intp]:
-        return self.occurrences(spellings, whole=True)
+        """How often each article has any of these simplified strings as a whole word."""
+        counts = np.zeros(len(self), np.intp)
+        for spelling in _shortest(spellings):
+            counts += np.concatenate(
+                [part.texts.count(spelling, whole=True) for part in self.parts]
+            )
+        return counts
 
     def text(self, row: int) -> str:
         """Simplified, with its headline."""
@@ -183,6 +227,12 @@ def best_rows(scores: NDArray[np.number], rows: NDArray[np.intp], n: int) -> NDA
         is_near = own >= np.partition(own, -n)[-n]
         rows, own = rows[is_near], own[is_near]
     return rows[np.argsort(-own, stable=True)[:n]]
+
+
+def _shortest(strings: Iterable[str]) -> list[str]:
+    """Those that hold none of the others: コンピュータ already finds every コンピューター."""
+    distinct = set(strings)
+    return sorted(one for one in distinct if not any(other in one for other in distinct - {one}))
 
 
 def _spans(postings: Postings, keys: NDArray[np.uint64]) -> tuple[NDArray[np.intp], ...]:

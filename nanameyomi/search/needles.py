@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from language.postings import find_words
 from language.tokens import tokenize
 from nanameyomi.search.index import SearchIndex
-from nanameyomi.search.substrings import simplify
+from nanameyomi.search.patterns import to_pattern
 
 _MAX_SPELLINGS = 12
 # As a mere string, such a variant would be found inside unrelated words: がん in がんばる.
@@ -19,16 +19,20 @@ _SCRAP = re.compile(".|[ぁ-ゖァ-ヺー]{2,3}")
 
 @dataclass(frozen=True)
 class Needle:
-    spellings: list[str]  # simplified; the first is as typed
+    spellings: list[str]  # as patterns; the first is as typed
     keys: NDArray[np.uint64]  # of its search words
     weights: NDArray[np.uint8]  # as in `Words`
-    word_spellings: list[str]  # of those words, simplified
-    is_one_word: bool
+    word_spellings: list[str]  # of those words, as patterns
+    is_one_word: bool  # so that any article with its token has it
 
 
-def make_needle(index: SearchIndex, folded: str) -> Needle:
+def make_needle(index: SearchIndex, folded: str, *, is_exact: bool = False) -> Needle:
+    """An exact needle has no other spelling. Its search words serve only to rank."""
     tokens = tokenize([folded])
-    words, own_variants = find_words(tokens), tokens.variants()
+    words = find_words(tokens)
+    if is_exact:
+        return Needle([to_pattern(folded)], words.key, words.weight, [], is_one_word=False)
+    own_variants = tokens.variants()
     token_keys = tokens.table["key"][np.searchsorted(tokens.offsets, words.start)].tolist()
     choices: list[list[str]] = []  # of each word, and of what lies between
     word_spellings, done = [], 0
@@ -41,9 +45,9 @@ def make_needle(index: SearchIndex, folded: str) -> Needle:
     as_typed, *variants = map("".join, islice(product(*choices, [folded[done:]]), _MAX_SPELLINGS))
     spellings = [as_typed, *filterfalse(_SCRAP.fullmatch, variants)]
     return Needle(
-        spellings=[*map(simplify, spellings)],
+        spellings=[*map(to_pattern, spellings)],
         keys=words.key,
         weights=words.weight,
-        word_spellings=[*map(simplify, word_spellings)],
+        word_spellings=[*map(to_pattern, word_spellings)],
         is_one_word=len(words.key) == 1 and int(words.stop[0] - words.start[0]) == len(folded),
     )

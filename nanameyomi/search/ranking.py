@@ -1,30 +1,31 @@
 """Answers a query: BM25 over its words, within its required and excluded strings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from language.normalize import fold
-from nanameyomi.search.index import Saturation, SearchIndex, best_rows
+from nanameyomi.search.embedded import embedding_rows, may_be_embedded
+from nanameyomi.search.index import Places, Saturation, SearchIndex, best_rows
 from nanameyomi.search.needles import Needle, make_needle
-from nanameyomi.search.query import Query, parse
-from nanameyomi.search.substrings import simplify
+from nanameyomi.search.patterns import to_pattern
+from nanameyomi.search.query import AllOf, AnyOf, Clause, Not, Piece, parse, pieces
 
 Mask = NDArray[np.bool_]
+Scores = NDArray[np.float64]
 Synonyms = Callable[[str], Iterable[str]]
 
 _SATURATION = Saturation(k1=1.2, b=0.75)
 # What a string counts beside its words, which it adds to where it stands whole.
 _STRING_WEIGHT = 0.3
-# A query with more plain words than the first is not looked for inside longer words, and one
+# A query with more plain words than the first gets no partial hits inside longer words, and one
 # with more than the second is taken for a text, of which no article needs to have every word.
 _FEW_WORDS, _MANY_WORDS = 3, 16
-_PLENTY = 1000  # nor is a word that so many articles have as a word
+_PLENTY = 1000  # nor does a word that so many articles have as a word
 # If no article has every word of a headline, those with this share of the best score are full hits.
 _CLOSE_SHARE = 0.6
-_MIN_HEADLINE_LENGTH = 12
 # From this many search words on, BM25 alone ranks. A headline stands whole in the links to its
 # article, which would otherwise come before the article that it is about.
 _HEADLINE_WORDS = 7
@@ -34,10 +35,10 @@ _HEADLINE_WORDS = 7
 class Hits:
     """By row."""
 
-    scores: NDArray[np.float64]
-    is_hit: Mask  # has some of the plain words, or has one inside a longer word
-    is_full: Mask  # has them all
-    # For each piece of the query, the simplified strings of the whole and of its single words.
+    scores: Scores
+    is_hit: Mask  # is full, or lacks only plain words and has something of the query
+    is_full: Mask  # meets the whole query
+    # For each piece of the query, the patterns of the whole and of its single words.
     highlights: list[tuple[list[str], list[str]]]
 
     def top(self, n: int) -> NDArray[np.intp]:
@@ -47,135 +48,192 @@ class Hits:
 def search(
     index: SearchIndex, written: str, is_present: Mask, synonyms: Synonyms = lambda word: ()
 ) -> Hits:
-    query = _understand(index, written)
-
-    def needles(pieces: Iterable[str]) -> list[list[Needle]]:
-        choices = ([one, *query.alternatives.get(one, ())] for one in pieces)
-        return [
-            [make_needle(index, own) for word in words for own in (word, *synonyms(word))]
-            for words in choices
+    query = parse(written, lambda text: any(index.find([to_pattern(text)], is_present)))
+    if query is None:
+        return Hits(np.zeros(len(index)), np.zeros_like(is_present), np.zeros_like(is_present), [])
+    needles = {
+        piece: [
+            make_needle(index, text, is_exact=piece.is_exact)
+            for text in (piece.text, *(() if piece.is_exact else synonyms(piece.text)))
         ]
-
-    plain, required = needles(query.plain), needles(query.required)
-    scores = _score_words(index, [needle for group in plain + required for needle in group])
-    allowed = is_present & any((query.plain, query.required, query.excluded))
-    # Each step leaves the next fewer articles to read, and the longest string leaves fewest.
-    for piece, group in sorted(
-        zip(query.required, required, strict=True), key=lambda own: -len(own[0])
-    ):
-        allowed = _has_signed(index, group, scores, allowed, is_quoted=piece in query.quoted)
-
-    has_all, by_strings = np.full(len(index), len(plain) <= _MANY_WORDS), np.zeros(len(index))
-    for group in plain if len(plain) <= _MANY_WORDS else []:
-        has_all &= _has_plain_word(index, group, by_strings, allowed, n_words=len(plain))
-    is_headline = sum(len(group[0].keys) for group in plain) >= _HEADLINE_WORDS
-    scores += np.where(scores > 0, 0, by_strings) if is_headline else by_strings
-    is_hit = allowed & (scores > 0) if plain else allowed
-    for piece, group in zip(query.excluded, needles(query.excluded), strict=True):
-        is_hit = is_hit & ~_has_signed(
-            index, group, scores, is_hit, is_quoted=piece in query.quoted
-        )
-    is_full = is_hit & has_all
-    if not is_full.any() and is_headline:
-        is_full = is_hit & (scores >= _CLOSE_SHARE * scores.max(where=is_hit, initial=0))
-    elif not is_full.any():
-        is_full = is_hit & _has_every_token(index, plain)
+        for piece, _ in pieces(query)
+    }
+    scores, is_hit, is_full, is_headline = _Search(index, is_present, needles).answer(query)
     if not is_headline:
-        scores[is_full] += scores.max(where=is_hit & ~is_full, initial=0)
-    highlights: list[tuple[list[str], list[str]]] = [(_spellings(group), []) for group in required]
-    highlights += [
-        (_spellings(group), [word for needle in group for word in needle.word_spellings])
-        for group in plain
+        # Just over the best partial hit, as a full one that only lacks a word has no score.
+        scores[is_full] += np.nextafter(scores[is_hit & ~is_full].max(initial=0), np.inf)
+    highlights = [
+        (
+            [spelling for needle in needles[piece] for spelling in needle.spellings],
+            [word for needle in needles[piece] for word in needle.word_spellings if piece.is_plain],
+        )
+        for piece in _wanted_pieces([query])
     ]
     return Hits(scores, is_hit, is_full, highlights)
 
 
-def _understand(index: SearchIndex, written: str) -> Query:
-    """A pasted headline may have a dash or a quotation of its own. It is then in the articles."""
-    query, pieces = parse(written), fold(written).split()
-    may_be_pasted = query.plain and query.excluded and len(written) >= _MIN_HEADLINE_LENGTH
-    if may_be_pasted and index.occurrences([simplify(" ".join(pieces))]).any():
-        return Query(tuple(pieces))
-    return query
+class _Answer(NamedTuple):
+    scores: Scores
+    is_hit: Mask
+    is_full: Mask
+    is_headline: bool = False
 
 
-def _spellings(group: list[Needle]) -> list[str]:
-    return [spelling for needle in group for spelling in needle.spellings]
+@dataclass(frozen=True)
+class _Search:
+    """A clause is strict if it has no plain piece. An article simply meets it or does not."""
+
+    index: SearchIndex
+    is_present: Mask
+    needles: dict[Piece, list[Needle]]  # the first is as typed, and the others are its synonyms
+
+    def answer(self, clause: Clause) -> _Answer:
+        """Each operand of an OR is answered as a query of its own, so that it finds no less."""
+        if not isinstance(clause, AnyOf) or _is_strict(clause):
+            return self._answer_all(clause.clauses if isinstance(clause, AllOf) else [clause])
+        scores = np.zeros(len(self.index))
+        is_hit, is_full = np.zeros((2, len(self.index)), np.bool_)
+        for operand in map(self.answer, clause.clauses):
+            scores += operand.scores * operand.is_hit
+            is_hit |= operand.is_hit
+            is_full |= operand.is_full
+        return _Answer(scores, is_hit, is_full)
+
+    def _answer_all(self, clauses: Sequence[Clause]) -> _Answer:
+        plain = [clause for clause in clauses if isinstance(clause, Piece) and clause.is_plain]
+        choices = [one for one in clauses if isinstance(one, AnyOf) and not _is_strict(one)]
+        required = [one for one in clauses if _is_strict(one) and not isinstance(one, Not)]
+        scores = self._score_words([*plain, *_wanted_pieces(required)])
+        allowed = self._meets(AllOf(tuple(required)), self.is_present, scores)
+        # An article needs no score to be a hit if the query only excludes, or one operand does.
+        has_some, has_choices = np.full(len(allowed), not (plain or choices)), allowed
+        for choice in choices:
+            answer = self.answer(choice)
+            scores += answer.scores
+            has_some |= answer.is_hit
+            has_choices = has_choices & answer.is_full
+            if not all(piece.is_plain for piece, _ in pieces(choice)):
+                allowed = allowed & answer.is_hit
+
+        is_headline = sum(len(self.needles[piece][0].keys) for piece in plain) >= _HEADLINE_WORDS
+        has_all, by_strings = self._has_plain(
+            plain, allowed, len(plain) + len(choices), is_headline
+        )
+        scores += np.where(scores > 0, 0, by_strings) if is_headline else by_strings
+        excluded = AllOf(tuple(clause for clause in clauses if isinstance(clause, Not)))
+        is_hit = self._meets(excluded, allowed & (has_some | (scores > 0)), None)
+        may_be_full = is_hit & has_choices
+        is_full = may_be_full & has_all
+        if not is_full.any() and is_headline:
+            best = scores.max(where=may_be_full, initial=0)
+            is_full = may_be_full & (scores >= _CLOSE_SHARE * best)
+        elif not is_full.any() and plain:
+            is_full = may_be_full & self._has_every_token(plain)
+        return _Answer(scores, is_hit, is_full, is_headline)
+
+    def _meets(self, strict: Clause, among: Mask, scores: Scores | None) -> Mask:
+        """Adds the strings that it finds to the scores, if there are any."""
+        if isinstance(strict, Piece):
+            return self._has_strict(strict, among, scores)
+        if isinstance(strict, Not):
+            return among & ~self._meets(strict.clause, among, None)
+        if isinstance(strict, AnyOf):
+            meets_any = np.zeros_like(among)
+            for clause in strict.clauses:
+                meets_any |= self._meets(clause, among, scores)
+            return meets_any
+        # Each step leaves the next fewer articles to read, and the longest string leaves fewest.
+        for clause in sorted(strict.clauses, key=_length, reverse=True):
+            among = self._meets(clause, among, scores)
+        return among
+
+    def _has_strict(self, piece: Piece, among: Mask, scores: Scores | None) -> Mask:
+        """As a word or as a string. Letters alone would find AP in Japan, unless in a phrase."""
+        has_it = np.zeros_like(among)
+        for needle in self.needles[piece]:
+            has_it[self._rows_with_token(needle)] = True
+            whole = needle.spellings[0].isascii() and not piece.is_phrase
+            found = [*self.index.find(needle.spellings, among, whole=whole)]
+            has_it[self._score_string(found, scores)] = True
+        return has_it & among
+
+    def _has_plain(
+        self, plain: list[Piece], among: Mask, n_words: int, is_headline: bool
+    ) -> tuple[Mask, Scores]:
+        """Which articles have all of these, and what their strings add to the scores.
+
+        A word must stand as one, or タイ would be found in タイトル. All else is a string.
+        """
+        has_all, scores = among & (len(plain) <= _MANY_WORDS), np.zeros(len(among))
+        for piece in sorted(plain, key=_length, reverse=True) if len(plain) <= _MANY_WORDS else []:
+            typed = self.needles[piece][0]
+            if n_words > 1 and not len(typed.keys) and typed.spellings[0].isascii():
+                continue  # "the", or a stray sign
+            has_it = np.zeros_like(among)
+            for needle in self.needles[piece]:
+                rows, found = self._rows_with_token(needle), None
+                if not len(rows) or (n_words <= _FEW_WORDS and len(rows) <= _PLENTY):
+                    found = [*self.index.find(needle.spellings, among)]
+                    rows_with_string = self._score_string(found, scores)
+                has_it[rows if len(rows) else rows_with_string] = True
+                if len(rows) and not is_headline and may_be_embedded(needle):
+                    has_it[self._embedding(needle, has_all & ~has_it, found, scores)] = True
+            has_all &= has_it
+        return has_all, scores
+
+    def _embedding(
+        self, needle: Needle, among: Mask, found: list[Places] | None, scores: Scores
+    ) -> NDArray[np.intp]:
+        """The rows that have the word without its token. What was not yet `found` is scored."""
+        rows = [np.empty(0, np.intp)]
+        for places in self.index.find(needle.spellings, among) if found is None else found:
+            rows.append(embedding_rows(self.index, needle, places.where(among[places.rows])))
+            if found is None:
+                scores[rows[-1]] += _STRING_WEIGHT
+        return np.concatenate(rows)
+
+    def _has_every_token(self, plain: list[Piece]) -> Mask:
+        """So that 五輪の開幕 finds 五輪が開幕."""
+        typed = [self.needles[piece][0].keys for piece in plain]
+        keys = np.unique(np.concatenate(typed))
+        n_found = np.bincount(self.index.matches(keys).indices, minlength=len(self.index))
+        return np.asarray((n_found == len(keys)) & all(map(len, typed)))
+
+    def _rows_with_token(self, needle: Needle) -> NDArray[np.int32]:
+        if not needle.is_one_word:
+            return np.empty(0, np.int32)
+        return self.index.rows_with(int(needle.keys[0]))
+
+    def _score_words(self, wanted: list[Piece]) -> Scores:
+        weights = {
+            key: weight / 10
+            for piece in wanted
+            for needle in self.needles[piece]
+            for key, weight in zip(needle.keys.tolist(), needle.weights.tolist(), strict=True)
+        }
+        index, keys = self.index, np.array([*weights], np.uint64)
+        merit = (index.rarity(index.n_articles_with(keys)) + 1) * np.array([*weights.values()])
+        return np.asarray(merit @ index.impacts(keys, _SATURATION))
+
+    def _score_string(self, found: list[Places], scores: Scores | None) -> NDArray[np.intp]:
+        """Adds to the scores, if there are any, and tells which rows have the string."""
+        every = np.concatenate([np.empty(0, np.intp), *(places.rows for places in found)])
+        if scores is None or not found:
+            return every
+        counts = np.bincount(every)
+        rows, index = np.flatnonzero(counts > 0), self.index
+        impacts = index.impact(counts[rows], rows, _SATURATION)
+        scores[rows] += _STRING_WEIGHT * index.rarity(len(rows)) * impacts
+        return rows
 
 
-def _score_words(index: SearchIndex, needles: list[Needle]) -> NDArray[np.float64]:
-    weights = {
-        key: weight / 10
-        for needle in needles
-        for key, weight in zip(needle.keys.tolist(), needle.weights.tolist(), strict=True)
-    }
-    keys = np.array([*weights], np.uint64)
-    merit = (index.rarity(index.n_articles_with(keys)) + 1) * np.array([*weights.values()])
-    return np.asarray(merit @ index.impacts(keys, _SATURATION))
+def _is_strict(clause: Clause) -> bool:
+    return not any(piece.is_plain for piece, _ in pieces(clause))
 
 
-def _score_string(
-    index: SearchIndex,
-    group: list[Needle],
-    scores: NDArray[np.float64],
-    among: Mask,
-    *,
-    whole: bool = False,
-) -> Mask:
-    """Adds to the scores, and tells which articles have the string."""
-    counts = index.occurrences(_spellings(group), among, whole=whole)
-    rows = np.flatnonzero(counts)
-    scores[rows] += (
-        _STRING_WEIGHT * index.rarity(len(rows)) * index.impact(counts[rows], rows, _SATURATION)
-    )
-    return counts > 0
+def _wanted_pieces(clauses: Sequence[Clause]) -> list[Piece]:
+    return [piece for clause in clauses for piece, is_wanted in pieces(clause) if is_wanted]
 
 
-def _has_signed(
-    index: SearchIndex,
-    group: list[Needle],
-    scores: NDArray[np.float64],
-    among: Mask,
-    *,
-    is_quoted: bool,
-) -> Mask:
-    """As a word or as a string. Letters alone would find AP in Japan, so they must be quoted."""
-    has_it = np.zeros(len(index), np.bool_)
-    for needle in group:
-        has_it[_rows_with_word(index, needle)] = True
-        whole = needle.spellings[0].isascii() and not is_quoted
-        has_it |= _score_string(index, [needle], scores, among, whole=whole)
-    return has_it & among
-
-
-def _has_every_token(index: SearchIndex, plain: list[list[Needle]]) -> Mask:
-    """So that 五輪の開幕 finds 五輪が開幕."""
-    keys = np.unique(np.concatenate([np.empty(0, np.uint64), *(group[0].keys for group in plain)]))
-    n_found = np.bincount(index.matches(keys).indices, minlength=len(index))
-    return np.asarray((n_found == len(keys)) & all(len(group[0].keys) for group in plain))
-
-
-def _rows_with_word(index: SearchIndex, needle: Needle) -> NDArray[np.int32]:
-    return index.matches(needle.keys).indices if needle.is_one_word else np.empty(0, np.int32)
-
-
-def _has_plain_word(
-    index: SearchIndex,
-    group: list[Needle],
-    scores: NDArray[np.float64],
-    among: Mask,
-    *,
-    n_words: int,
-) -> Mask:
-    """A word must stand as one, or タイ would be found in タイトル. All else is a string."""
-    if n_words > 1 and not len(group[0].keys) and group[0].spellings[0].isascii():
-        return np.ones(len(index), np.bool_)  # "the", or a stray sign
-    has_it = np.zeros(len(index), np.bool_)
-    for needle in group:
-        rows = _rows_with_word(index, needle)
-        has_it[rows] = True
-        if not len(rows):
-            has_it |= _score_string(index, [needle], scores, among)
-        elif n_words <= _FEW_WORDS and len(rows) <= _PLENTY:
-            _score_string(index, [needle], scores, among)
-    return has_it
+def _length(clause: Clause) -> int:
+    return len(clause.text) if isinstance(clause, Piece) else 0

@@ -11,13 +11,14 @@ from functools import cache
 from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from language.strings import to_code_points, to_text
 from language.tokens import TEXT_END
 
 Units = NDArray[np.uint16]  # UTF-16, in which a string matches where its characters do
+
+GAP = "\1"  # in a string that is looked for, a space or nothing; no folded text has one
 
 _BLOCK = 512
 _BUCKET_BITS = 11
@@ -40,16 +41,21 @@ def simplify(folded: str) -> str:
 def to_units(simplified: str) -> Units:
     """With each run of white space as one, however a file ends its lines."""
     units = np.frombuffer(simplified.encode("utf-16-le"), "<u2")
+    if "  " not in simplified:
+        return units
     is_space = units == ord(" ")
     return np.delete(units, np.flatnonzero(is_space[1:] & is_space[:-1]))
+
+
+def is_katakana(codes: NDArray[np.unsignedinteger]) -> NDArray[np.bool_]:
+    return np.asarray((codes >= ord("ァ")) & (codes <= ord("ー")) & (codes != ord("・")))
 
 
 def is_word_edge(codes: NDArray[np.unsignedinteger], places: NDArray[np.intp]) -> NDArray[np.bool_]:
     """Whether a cut before each place leaves runs of Latin letters and of katakana whole."""
     sides = codes.take([places - 1, places], mode="clip")
     is_latin = (sides >= ord("a")) & (sides <= ord("z"))
-    is_katakana = (sides >= ord("ァ")) & (sides <= ord("ー")) & (sides != ord("・"))
-    is_inside = is_latin.all(axis=0) | is_katakana.all(axis=0)
+    is_inside = is_latin.all(axis=0) | is_katakana(sides).all(axis=0)
     return np.asarray(~is_inside | (places == 0) | (places == len(codes)))
 
 
@@ -75,46 +81,72 @@ class Texts:
     def unpadded(self) -> Units:
         return self.units[: self.ends[-1] + 1]
 
-    def count(
+    def count(self, simplified: str, *, whole: bool = False) -> NDArray[np.intp]:
+        """Its occurrences in each text, or those as `whole` words."""
+        numbers = self.ends.searchsorted(self.find(simplified, whole=whole))
+        return np.bincount(numbers, minlength=len(self.ends))
+
+    def find(
         self, simplified: str, among: NDArray[np.bool_] | None = None, *, whole: bool = False
     ) -> NDArray[np.intp]:
-        """Its occurrences in each text, or those as `whole` words. Right only `among` these."""
-        wanted, blocks = to_units(simplified), _blocks(self.units)
-        is_candidate = self._may_start(wanted, len(blocks))
-        if among is not None and not among.all():
-            is_candidate &= self._overlap(among, len(blocks))
-        candidates, found = np.flatnonzero(is_candidate), [np.empty(0, np.intp)]
-        for first in range(0, len(candidates), _BLOCKS_AT_ONCE):
-            chosen = candidates[first : first + _BLOCKS_AT_ONCE]
+        """Where it starts, ascending. Places in texts that are not `among` these may be missing."""
+        wanted = to_units(simplified)
+        candidates = self._candidate_blocks(wanted)
+        if among is not None and len(candidates) and not among.all():
+            candidates = candidates[self._overlaps(candidates, among)]
+        head = wanted[:1] if ord(GAP) in wanted[:2] else wanted[:2]
+        starts = self._starts_in(candidates, head)
+        starts = starts[: starts.searchsorted(self.ends[-1])]
+        stops = starts + len(head)
+        # No string runs past the end of its text, since none holds a `TEXT_END`.
+        for unit in wanted[len(head) :].tolist():
+            if not len(starts):
+                break
+            if unit == ord(GAP):
+                stops += self.units[stops] == ord(" ")
+            else:
+                goes_on = self.units[stops] == unit
+                starts, stops = starts[goes_on], stops[goes_on] + 1
+        if whole:
+            starts = starts[is_word_edge(self.units, starts) & is_word_edge(self.units, stops)]
+        return starts
+
+    def _candidate_blocks(self, wanted: Units) -> NDArray[np.intp]:
+        """The blocks in which the string may start."""
+        head = wanted[: _MAX_PAIRS + 1]
+        is_fixed = (head[:-1] != ord(GAP)) & (head[1:] != ord(GAP))
+        has_pair = self.pair_blocks[_bucket(head[:-1], head[1:])[is_fixed]]
+        # Any pair but the string's first may lie in the next block, which is the next lower bit.
+        later = has_pair[int(is_fixed[:1].any()) :]
+        in_next = later << 1
+        in_next[:, :-1] |= later[:, 1:] >> 7
+        later |= in_next
+        has_all = np.bitwise_and.reduce(has_pair, axis=0)
+        n_blocks = len(_blocks(self.units))
+        return np.flatnonzero(np.unpackbits(has_all, count=n_blocks).view(np.bool_))
+
+    def _overlaps(self, blocks: NDArray[np.intp], among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Whether each of these blocks holds a part of these texts."""
+        numbers = np.flatnonzero(among)
+        if not len(numbers):
+            return np.zeros(len(blocks), np.bool_)
+        stops = self.ends[numbers]
+        following = stops.searchsorted(blocks * _BLOCK).clip(max=len(numbers) - 1)
+        starts = np.where(numbers[following] > 0, self.ends[numbers[following] - 1], 0)
+        return np.asarray((starts < (blocks + 1) * _BLOCK) & (stops[following] >= blocks * _BLOCK))
+
+    def _starts_in(self, blocks: NDArray[np.intp], head: Units) -> NDArray[np.intp]:
+        """Where one or two units stand in these blocks, and perhaps in some between them."""
+        found = [np.empty(0, np.intp)]
+        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
+            chosen = blocks[first : first + _BLOCKS_AT_ONCE]
             start, stop = chosen[0] * _BLOCK, (chosen[-1] + 1) * _BLOCK
             if stop - start < 2 * len(chosen) * _BLOCK:  # picking them out would cost more
-                found.append(start + _starts(self.units[start : stop + 1], wanted))
+                found.append(start + _starts(self.units[start : stop + 1], head))
             else:
-                block, offset = np.divmod(_starts(blocks[chosen], wanted), _BLOCK)
+                block, offset = np.divmod(_starts(_blocks(self.units)[chosen], head), _BLOCK)
                 found.append(chosen[block] * _BLOCK + offset)
-        places = np.concatenate(found)
-        places = places[: places.searchsorted(self.ends[-1] - len(wanted), "right")]
-        for step in range(2, len(wanted)):
-            places = places[self.units[places + step] == wanted[step]]
-            if not len(places):
-                break
-        if whole:
-            places = places[
-                is_word_edge(self.units, places) & is_word_edge(self.units, places + len(wanted))
-            ]
-        return np.diff(places.searchsorted(self.ends), prepend=0)
-
-    def _may_start(self, wanted: Units, n_blocks: int) -> NDArray[np.bool_]:
-        head = wanted[: _MAX_PAIRS + 1]
-        has_pair = np.unpackbits(self.pair_blocks[_bucket(head[:-1], head[1:])], 1, n_blocks)
-        has_pair[1:, :-1] |= has_pair[1:, 1:]  # it may run on into the next block
-        return np.asarray(has_pair.all(axis=0))
-
-    def _overlap(self, among: NDArray[np.bool_], n_blocks: int) -> NDArray[np.bool_]:
-        """The blocks that hold a part of these texts."""
-        first, last = np.append(0, self.ends[:-1])[among] // _BLOCK, self.ends[among] // _BLOCK
-        opened, closed = (np.bincount(own, minlength=n_blocks + 1) for own in (first, last + 1))
-        return np.cumsum(opened - closed)[:-1] > 0
+        return np.concatenate(found)
 
 
 def _starts(read: Units, wanted: Units) -> NDArray[np.intp]:
@@ -126,8 +158,9 @@ def _starts(read: Units, wanted: Units) -> NDArray[np.intp]:
 
 
 def _blocks(units: Units) -> Units:
-    """Each with the first unit of the next."""
-    return sliding_window_view(units, _BLOCK + 1)[::_BLOCK]
+    """Each with the first unit of the next. `sliding_window_view` takes ten times as long."""
+    shape = (len(units) - 1) // _BLOCK, _BLOCK + 1
+    return np.ndarray(shape, units.dtype, units, strides=(_BLOCK * units.itemsize, units.itemsize))
 
 
 def _bucket(first: Units, second: Units) -> Units:

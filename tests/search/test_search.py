@@ -8,8 +8,9 @@ import pytest
 from language.normalize import fold
 from language.postings import find_words
 from language.tokens import tokenize
+from nanameyomi.search import ranking
 from nanameyomi.search.excerpts import hit_spans
-from nanameyomi.search.query import Query, parse
+from nanameyomi.search.query import AllOf, Not, Piece, parse
 from nanameyomi.search.substrings import simplify
 
 
@@ -17,26 +18,37 @@ def full_hits(corpus, query):
     return np.flatnonzero(corpus.contents.search(query).is_full).tolist()
 
 
+def signed(text):
+    return Piece(text, is_signed=True)
+
+
+def quoted(text, is_signed=False):
+    return Piece(text, is_signed, is_phrase=True, is_exact=True)
+
+
 @pytest.mark.parametrize(
-    ("written", "query"),
+    ("written", "clauses"),
     [
         (
             '台風 "記録的な 大雨" +被害 -沖縄',
-            Query(("台風",), ("記録的な 大雨", "被害"), ("沖縄",), {"記録的な 大雨"}),
+            [Piece("台風"), quoted("記録的な 大雨"), signed("被害"), Not(signed("沖縄"))],
         ),
         (
             "台風　＋被害　ー沖縄　−”那覇 市”",
-            Query(("台風",), ("被害",), ("沖縄", "那覇 市"), {"那覇 市"}),
+            [Piece("台風"), signed("被害"), Not(signed("沖縄")), Not(quoted("那覇 市", True))],
         ),
-        ("-3度 Wi-Fi C++ - “神”対応", Query(("-3度", "Wi-Fi", "C++", "-", "“神”対応"))),
-        ("台風 -10号 +11号", Query(("台風",), ("11号",), ("10号",))),
-        ("「金メダル」 –「民主 党」", Query(("金メダル",), (), ("民主 党",), {"民主 党"})),
-        ('台風"大雨"、沖縄〝雷〟', Query(("台風", "沖縄"), ("大雨", "雷"), (), {"大雨", "雷"})),
-        ('"" "unclosed', Query(('""', '"unclosed'))),
+        ("-3度 Wi-Fi C++ - “神”対応", map(Piece, ("-3度", "Wi-Fi", "C++", "-", "“神”対応"))),
+        ("台風 -10号 +11号", [Piece("台風"), Not(signed("10号")), signed("11号")]),
+        (
+            "「金メダル」 –「民主 党」",
+            [Piece("金メダル", is_phrase=True), Not(Piece("民主 党", True, is_phrase=True))],
+        ),
+        ('台風"大雨"、沖縄〝雷〟', [Piece("台風"), quoted("大雨"), Piece("沖縄"), quoted("雷")]),
+        ('"" "unclosed', map(Piece, ('""', '"unclosed'))),
     ],
 )
-def test_signs_count_only_at_the_edges_of_words(written, query):
-    assert parse(written) == query
+def test_signs_count_only_at_the_edges_of_words(written, clauses):
+    assert parse(written) == AllOf(tuple(clauses))
 
 
 def test_a_headline_is_scored_by_bm25_in_both_parts_of_the_index(add, sample_rows):
@@ -99,7 +111,8 @@ TEXTS = [
     ("query", "rows"),
     [
         ("コンピューター", [0, 1]),
-        ('"子供"', [0, 1]),
+        ("+子供", [0, 1]),
+        ('"子供"', [1]),
         ("高橋 ai", [2]),
         ("タイ", [3]),
         ('"タイ"', [3, 4]),
@@ -121,6 +134,43 @@ TEXTS = [
 )
 def test_variants_signs_and_pasted_headlines(add, query, rows):
     assert full_hits(add([{"text": text} for text in TEXTS]), query) == rows
+
+
+@pytest.mark.parametrize("plenty", [0, 1000], ids=["a common word", "a rare word"])
+def test_a_loanword_is_found_in_compounds_that_the_tagger_does_not_cut(add, monkeypatch, plenty):
+    monkeypatch.setattr(ranking, "_PLENTY", plenty)
+    texts = [
+        "スマホを買う。アプリを使う。インドへ行く。",
+        "新しいスマホアプリが出た。",
+        "ハイスペックスマホの時代。",
+        "今週のピックアップスマホ",
+        "ヌヴェゾアスマホを買う。",
+        "ヌヴェゾアのアプリケーションとヴィゴラスマインド。",
+    ]
+    corpus = add([{"text": text} for text in texts])
+    found = [full_hits(corpus, query) for query in ("スマホ", "アプリ", "インド", "スマホ アプリ")]
+    assert found == [[0, 1, 2, 3, 4], [0, 1], [0], [0, 1]]
+
+
+def test_accents_and_stroked_letters_never_matter(add):
+    add([{"text": "雨が降る。" * 4000}])  # so that the others are in a second part
+    texts = [
+        "Die Straße nach Łódź, ein Café.",
+        "Lodz has a cafe on the Hauptstrasse.",
+        "Søren Kierkegaard, who was a Dane.",
+        "The cafeteria of the WHO: https://cafe.invalid/lodz",
+    ]
+    corpus = add([{"text": text} for text in texts])
+    expected = {
+        **dict.fromkeys(["Lodz", "Łódź", "cafe", "café", '"strasse"', '"straße"'], (1, 2)),
+        '"nach lodz"': (1,),
+        "soren": (3,),
+        "+Soren -Łódź": (3,),
+        "WHO": (4,),
+    }
+    assert {query: tuple(full_hits(corpus, query)) for query in expected} == expected
+    spans = hit_spans(texts[0], corpus.contents.search("strasse lodz"))
+    assert [texts[0][start:stop] for start, stop in spans] == ["Straße", "Łódź"]
 
 
 def test_an_article_with_every_word_comes_before_one_that_repeats_one(add):

@@ -6,7 +6,7 @@ import pytest
 
 from language.tokens import TEXT_END
 from nanameyomi.search import substrings
-from nanameyomi.search.substrings import Texts, to_units
+from nanameyomi.search.substrings import GAP, Texts, to_units
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -31,4 +31,9 @@ def test_counts_agree_with_looking_at_every_place(seed, monkeypatch):
         )
         among = np.array([rng.random() < 0.3 for _ in texts])
         assert np.array_equal(joined.count(wanted), expected)
-        assert np.array_equal(joined.count(wanted, among)[among], expected[among])
+        numbers = joined.ends.searchsorted(joined.find(wanted, among))
+        assert np.array_equal(np.bincount(numbers, minlength=60)[among], expected[among])
+        if letters := wanted[:20].replace(" ", ""):
+            regex = f"(?={' ?'.join(letters)})"
+            expected = [len(re.findall(regex, own)) for own in texts]
+            assert joined.count(GAP.join(letters)).tolist() == expected
