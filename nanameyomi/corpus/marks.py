@@ -1,7 +1,7 @@
 """What the editor has read, starred, tagged and noted.
 
 Marks go by row, which no rebuild changes. They have their own SQLite file, so that marking never
-waits for an import's transaction.
+waits for an import's transaction. A change with an `action_id` is made once: see `once`.
 """
 
 import json
@@ -12,17 +12,22 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nanameyomi import once
 from nanameyomi.corpus import database
 from nanameyomi.messages import Problem
+from nanameyomi.once import ActionId
+from nanameyomi.read_only import check_writable
 
 FILE_NAME = "marks.sqlite"
 
-_SCHEMA = """
+_SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS read (row INTEGER PRIMARY KEY);
@@ -32,6 +37,7 @@ CREATE TABLE IF NOT EXISTS picks (
     tags TEXT NOT NULL DEFAULT '[]',  -- a JSON list
     note TEXT NOT NULL DEFAULT ''
 );
+{once.TABLE};
 COMMIT;
 """
 
@@ -61,8 +67,27 @@ class Marks:
         return mask
 
 
+class PrivateCopy:
+    """A corpus's marks, to be changed even on a read-only server. They go when this object does."""
+
+    def __init__(self, original: Path) -> None:
+        self._directory = TemporaryDirectory()
+        self.folder = Path(self._directory.name)
+        copy(original, self.folder)
+        _private_copies[self.folder] = self
+
+
+_private_copies: WeakValueDictionary[Path, PrivateCopy] = WeakValueDictionary()
+
+
 def create(folder: Path) -> None:
     database.create_file(folder / FILE_NAME, _SCHEMA)
+
+
+def upgrade(folder: Path) -> None:
+    """Add the table that format 1 lacks. Doing so again changes nothing."""
+    with _connect(folder) as stored:
+        stored.execute(once.TABLE)
 
 
 def copy(folder: Path, target: Path) -> None:
@@ -83,23 +108,27 @@ def load(folder: Path, n_rows: int) -> Marks:
     return Marks(is_read, picks)
 
 
-def set_read(folder: Path, rows: Iterable[int], is_read: bool) -> None:
+def set_read(
+    folder: Path, rows: Iterable[int], is_read: bool, action_id: ActionId | None = None
+) -> None:
     change = (
         "INSERT OR IGNORE INTO read VALUES (?)" if is_read else "DELETE FROM read WHERE row = ?"
     )
-    with _connect(folder) as stored:
+    with _writing(folder, action_id) as stored:
         stored.executemany(change, ((int(row),) for row in rows))
 
 
-def set_star(folder: Path, row: int, is_starred: bool) -> None:
-    _change(folder, row, "is_starred", lambda stored: is_starred)
+def set_star(folder: Path, row: int, is_starred: bool, action_id: ActionId | None = None) -> None:
+    _change(folder, row, "is_starred", lambda stored: is_starred, action_id)
 
 
 def clean_tag(written: str) -> str:
     return unicodedata.normalize("NFKC", written).lstrip("#")
 
 
-def set_tags(folder: Path, row: int, written: str, seen: str = "") -> None:
+def set_tags(
+    folder: Path, row: int, written: str, seen: str = "", action_id: ActionId | None = None
+) -> None:
     """`seen` is what the writer began from. Tags that someone else has added since then stay."""
 
     def merged(stored: str) -> str:
@@ -107,10 +136,12 @@ def set_tags(folder: Path, row: int, written: str, seen: str = "") -> None:
         others = [tag for tag in json.loads(stored) if tag not in before + own]
         return json.dumps(others + own)
 
-    _change(folder, row, "tags", merged)
+    _change(folder, row, "tags", merged, action_id)
 
 
-def set_note(folder: Path, row: int, note: str, seen: str = "") -> None:
+def set_note(
+    folder: Path, row: int, note: str, seen: str = "", action_id: ActionId | None = None
+) -> None:
     """It replaces what the writer had `seen`, and what someone else has written since stays."""
 
     def merged(stored: str) -> str:
@@ -120,19 +151,44 @@ def set_note(folder: Path, row: int, note: str, seen: str = "") -> None:
         parts = [before[1:], note, after[:-1]] if is_seen else [*dict.fromkeys([stored, note])]
         return "\n".join(part for part in parts if part.strip())
 
-    _change(folder, row, "note", merged)
+    _change(folder, row, "note", merged, action_id)
+
+
+def check_new(folder: Path, action_id: ActionId) -> None:
+    """Raises `AlreadyApplied` if this file has recorded the action."""
+    with _writing(folder, None) as stored:
+        once.check_new(stored, action_id)
+
+
+def record(folder: Path, action_id: ActionId) -> None:
+    """For an action whose change is in another file, and does no harm if it is made twice."""
+    with _writing(folder, action_id):
+        pass
 
 
 def _split_tags(written: str) -> list[str]:
     return [*dict.fromkeys(filter(None, map(clean_tag, re.split(r"[\s,，、､]+", written))))]
 
 
-def _change(folder: Path, row: int, column: str, change: Callable[[Any], object]) -> None:
+def _change(
+    folder: Path, row: int, column: str, change: Callable[[Any], object], action_id: ActionId | None
+) -> None:
     """One column alone, so that two tabs do not undo each other's other marks."""
-    with _connect(folder) as stored:
-        stored.execute("INSERT OR IGNORE INTO picks (row) VALUES (?)", (row,))  # takes the lock
+    with _writing(folder, action_id) as stored:
+        stored.execute("INSERT OR IGNORE INTO picks (row) VALUES (?)", (row,))
         (value,) = stored.execute(f"SELECT {column} FROM picks WHERE row = ?", (row,)).fetchone()
         stored.execute(f"UPDATE picks SET {column} = ? WHERE row = ?", (change(value), row))
+
+
+@contextmanager
+def _writing(folder: Path, action_id: ActionId | None) -> Iterator[sqlite3.Connection]:
+    """Every change of marks is one of these transactions."""
+    if folder not in _private_copies:
+        check_writable()
+    with _connect(folder) as stored:
+        stored.execute(once.TABLE)  # for a file that `upgrade` has not seen
+        once.begin(stored, action_id)
+        yield stored
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
@@ -29,16 +28,15 @@ class Visit:
     undo: Callable[[], object] | None = None  # takes back what the notice reports
     # Rows opened under this scope. They stay listed when reading or unstarring would drop them.
     opened: set[int] = field(default_factory=set)
-    _copies: dict[str, TemporaryDirectory[str]] = field(default_factory=dict)  # by corpus id
+    _copies: dict[str, marks.PrivateCopy] = field(default_factory=dict)  # by corpus id
 
     def marks_folder(self, entry: Entry) -> Path:
         """On a read-only server, a visitor marks a copy that goes with the session."""
         if not is_read_only():
             return entry.folder
         if entry.id not in self._copies:
-            self._copies[entry.id] = TemporaryDirectory()
-            marks.copy(entry.folder, Path(self._copies[entry.id].name))
-        return Path(self._copies[entry.id].name)
+            self._copies[entry.id] = marks.PrivateCopy(entry.folder)
+        return self._copies[entry.id].folder
 
     def load_marks(self, entry: Entry) -> marks.Marks:
         return marks.load(self.marks_folder(entry), entry.build.n_rows)
