@@ -3,16 +3,12 @@
 import streamlit as st
 
 from nanameyomi.corpus.corpus import Damaged
-from nanameyomi.ui import shell, warming, web
-from nanameyomi.ui.log_in import may_enter, show_log_in
+from nanameyomi.ui import gate, shell, warming, web
 from nanameyomi.ui.progress import show_mending
 
 
 def main() -> None:
-    text = shell.choose_language()
-    if not may_enter():
-        shell.set_title(text, text("log_in"))
-        return show_log_in(text)
+    text = shell.show_corner()
     # The pages have no icons: the browser would fetch them from Google for its tab.
     page = st.navigation(
         [
@@ -35,7 +31,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=web.routes(),
-    middleware=web.middleware(),
+    middleware=gate.middleware(),
     lifespan=warming.lifespan,
     on_script_error=shell.show_error,
 )

@@ -29,14 +29,14 @@ def free_port():
 
 
 @contextmanager
-def running_server(command=SERVE, port=None, **options):
+def running_server(command=SERVE, port=None, host="127.0.0.1", **options):
     """Runs a command that takes a port as its last argument, and yields the address."""
     port = port or free_port()
     process = psutil.Popen([*command, str(port)], stdout=subprocess.DEVNULL, **options)
     try:
-        wait_until(lambda: process.poll() is not None or _is_listening(port))
+        wait_until(lambda: process.poll() is not None or _is_listening(host, port))
         assert process.poll() is None, "the server did not start"
-        yield f"http://127.0.0.1:{port}"
+        yield f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     finally:
         with suppress(psutil.NoSuchProcess):
             for member in [*process.children(recursive=True), process]:
@@ -58,6 +58,6 @@ def settle(page):
     page.wait_for_selector(".desk:not([aria-busy=true]) .chart .main-svg")
 
 
-def _is_listening(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
+def _is_listening(host, port):
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as client:
+        return client.connect_ex((host, port)) == 0

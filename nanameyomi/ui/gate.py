@@ -1,33 +1,81 @@
-"""What stands before the whole server: pages, deep links, the WebSocket, uploads and downloads."""
+"""What stands before the whole server: pages, deep links, the WebSocket, uploads and downloads.
 
-import asyncio
-import hmac
-import secrets
-from urllib.parse import parse_qs, quote, urlsplit
+It is middleware, so a route that is added later is guarded without being named here.
+"""
 
-from itsdangerous import TimestampSigner
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from nanameyomi.paths import data_folder, replacing
-from nanameyomi.ui.templating import TEMPLATES
-from nanameyomi.ui.text import Text, language_of
+from nanameyomi import log
+from nanameyomi.messages import Problem
+from nanameyomi.ui import access
+from nanameyomi.ui.log_in import LOG_OUT_PATH, LogIn, PasswordLogIn, check_configuration
+from nanameyomi.ui.log_outs import LogOuts
 
-_COOKIE = "nanameyomi"
-_VALID_SECONDS = 14 * 86_400
-_PAUSE_SECONDS = 1
-_MAX_FORM = 4096
+_POLICY_VIOLATION = 1008  # a WebSocket's closing code
 
 
-def _server_secret() -> bytes:
-    """It is kept, so that open tabs can connect again after a restart and save their notes."""
-    path = data_folder("server") / "secret"
-    if not path.exists():
-        with replacing(path) as file:
-            file.write(secrets.token_bytes(32))
-    return path.read_bytes()
+def middleware() -> list[Middleware]:
+    log_ins: list[LogIn] = []
+    try:
+        if emails := check_configuration():
+            # Imported only where it is used, since it leans on Streamlit's internals.
+            from nanameyomi.ui.openid import OpenIdLogIn
+
+            log_ins.append(OpenIdLogIn(emails))
+    except Problem as problem:
+        raise SystemExit(str(problem)) from None
+    if password := access.password():
+        log_ins.insert(0, PasswordLogIn(password))
+    chain = [
+        Middleware(ErrorLog),
+        Middleware(KnownHost, st.get_option("server.allowedHosts") or ["*"]),
+        Middleware(SameOrigin),
+    ]
+    return [*chain, Middleware(LogInGate, log_ins)] if log_ins else chain
+
+
+class ErrorLog:
+    """Logs the errors of routes. Those of pages never get here: `shell.show_error` has them."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._app(scope, receive, send)
+        except Exception as error:
+            log.explain(error, "Request")
+            raise
+
+
+class KnownHost:
+    """Streamlit checks Host on its WebSocket only, and Starlette's check misreads `[::1]`."""
+
+    def __init__(self, app: ASGIApp, patterns: Sequence[str]) -> None:
+        self._app, self._patterns = app, [pattern.lower() for pattern in patterns]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] != "lifespan" and not self._is_known(HTTPConnection(scope)):
+            is_page = scope["type"] == "http"
+            app = PlainTextResponse("Invalid host header", 400) if is_page else WebSocketClose()
+        await app(scope, receive, send)
+
+    def _is_known(self, connection: HTTPConnection) -> bool:
+        try:
+            host = urlsplit("//" + connection.headers.get("host", "")).hostname or ""
+        except ValueError:
+            return False
+        return any(fnmatchcase(host, pattern) for pattern in self._patterns)
 
 
 class SameOrigin:
@@ -45,46 +93,54 @@ class SameOrigin:
         await app(scope, receive, send)
 
 
-class PasswordGate:
-    """Any address shows the form, and leads on to itself. A new password logs everyone out."""
+class LogInGate:
+    """Passes only those who have every log-in, and the few addresses that logging in needs."""
 
-    def __init__(self, app: ASGIApp, password: str) -> None:
-        self._app, self._password = app, password.encode()
-        self._signer = TimestampSigner(_server_secret(), salt=self._password)
-        self._one_try = asyncio.Lock()
+    def __init__(self, app: ASGIApp, log_ins: Sequence[LogIn]) -> None:
+        self._app, self._log_ins, self._log_outs = app, log_ins, LogOuts()
+        self._open_routes = {("GET", path) for log_in in log_ins for path in log_in.open_paths}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        route = scope.get("method"), scope.get("path")
+        if scope["type"] == "lifespan" or route in self._open_routes:
+            return await self._app(scope, receive, send)
+        tickets = {log_in: log_in.ticket(HTTPConnection(scope)) for log_in in self._log_ins}
         app = self._app
-        if scope["type"] != "lifespan":
-            cookie = HTTPConnection(scope).cookies.get(_COOKIE, "")
-            if not self._signer.validate(cookie, _VALID_SECONDS):
-                is_page = scope["type"] == "http"
-                app = await self._answer(Request(scope, receive)) if is_page else WebSocketClose()
+        if route == ("POST", LOG_OUT_PATH):
+            app = self._log_out(tickets)
+        elif scope["type"] == "http":
+            if lacking := self._first_lacking(tickets):
+                app = await lacking.answer(Request(scope, receive))
+        elif self._first_lacking(tickets):
+            app = WebSocketClose()
+        else:
+            receive = self._until_log_out(tickets, receive, send)
         await app(scope, receive, send)
 
-    async def _answer(self, request: Request) -> Response:
-        is_a_try = request.method == "POST"
-        if is_a_try and await self._has_password(request):
-            # One slash, or the browser would take the path for another site.
-            path = "/" + quote(request.scope["path"].lstrip("/"))
-            query = request.scope["query_string"].decode("latin-1")
-            response = RedirectResponse(path + f"?{query}" * bool(query), 303)
-            is_tls = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
-            response.set_cookie(
-                _COOKIE, self._signer.sign("in").decode(), httponly=True, secure=is_tls
-            )
-            return response
-        text = Text(language_of(request.headers.get("accept-language")))
-        form = TEMPLATES.get_template("password.html").render(text=text, has_failed=is_a_try)
-        return HTMLResponse(form, 401, {"Cache-Control": "no-store"})
+    def _first_lacking(self, tickets: dict[LogIn, bytes | None]) -> LogIn | None:
+        for log_in, ticket in tickets.items():
+            if ticket is None or ticket in self._log_outs:
+                return log_in
+        return None
 
-    async def _has_password(self, request: Request) -> bool:
-        body = b""
-        async for chunk in request.stream():
-            if len(body := body + chunk) > _MAX_FORM:
-                return False
-        given = parse_qs(body.decode("latin-1")).get("password", [""])[0].encode()
-        async with self._one_try:  # so that guessing in parallel is no faster
-            if not (is_right := hmac.compare_digest(given, self._password)):
-                await asyncio.sleep(_PAUSE_SECONDS)
-        return is_right
+    def _until_log_out(
+        self, tickets: dict[LogIn, bytes | None], receive: Receive, send: Send
+    ) -> Receive:
+        """A log-out also ends the WebSockets of the browser's other tabs, at their next message."""
+
+        async def checked() -> Message:
+            message = await receive()
+            if message["type"] == "websocket.receive" and self._first_lacking(tickets):
+                await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
+                return {"type": "websocket.disconnect", "code": _POLICY_VIOLATION}
+            return message
+
+        return checked
+
+    def _log_out(self, tickets: dict[LogIn, bytes | None]) -> Response:
+        response = RedirectResponse("/", 303)
+        for log_in, ticket in tickets.items():
+            if ticket is not None:
+                self._log_outs.add(ticket)
+                log_in.log_out(response)
+        return response

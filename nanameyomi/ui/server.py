@@ -36,6 +36,8 @@ def serve(
         sys.argv.append("--server.headless=true")
     if host in ("0.0.0.0", "::"):  # or Streamlit would ask an outside service for its address
         sys.argv.append(f"--browser.serverAddress={names[0] if names else 'localhost'}")
+    elif ":" in host:  # Streamlit would print and open an IPv6 address without its brackets
+        sys.argv.append(f"--browser.serverAddress=[{host}]")
     runpy.run_module("streamlit", run_name="__main__")
 
 

@@ -1,4 +1,4 @@
-"""What every page has around it: title, styles, the language switch and the last word on errors."""
+"""What every page has around it: title, styles, language, log-out and the last word on errors."""
 
 import streamlit as st
 
@@ -6,6 +6,7 @@ from nanameyomi import log
 from nanameyomi.messages import Problem
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.escaping import show
+from nanameyomi.ui.log_in import LOG_OUT_PATH, has_log_in
 from nanameyomi.ui.text import LANGUAGE_KEY, LANGUAGES, Text, browser_language, current_text
 from nanameyomi.ui.web import STATIC
 
@@ -15,11 +16,13 @@ BRIEFING_PAGE = "pages/briefing.py"
 SEGMENT_PAGE = "pages/segment.py"
 CORPORA_PAGE = "pages/corpora.py"
 
+_SINGLE_CLICK = (STATIC / "single_click.js").read_text(encoding="utf-8")
 
-def choose_language() -> Text:
-    """Draws the switch. It comes first, because it is what reads the language from the URL."""
+
+def show_corner() -> Text:
+    """The language switch and the log-out. It comes first, to read the language from the URL."""
     st.html(STATIC / "shell.css")
-    with st.container(key="language"):
+    with st.container(key="language", horizontal=True, vertical_alignment="center"):
         st.segmented_control(
             "言語 / Language",
             list(LANGUAGES),
@@ -32,8 +35,12 @@ def choose_language() -> Text:
         )
         text = current_text()
         # Streamlit says "en" whatever the page holds, which picks Chinese glyphs on some systems.
-        script = f"<script>document.documentElement.lang = '{text.language}'</script>"
-        st.html(script, unsafe_allow_javascript=True)
+        script = f"document.documentElement.lang = '{text.language}';\n{_SINGLE_CLICK}"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True, width="content")
+        if has_log_in():
+            button = f"<button>{text('log_out')}</button>"
+            form = f'<form class="log-out" method="post" action="{LOG_OUT_PATH}">{button}</form>'
+            st.html(form, width="content")
     return text
 
 

@@ -1,20 +1,12 @@
-"""What the web server does beside running pages: static files, and who is let in."""
+"""What the web server does beside running pages: static files."""
 
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import streamlit as st
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
-
-from nanameyomi.messages import Problem
-from nanameyomi.ui import access
-from nanameyomi.ui.gate import PasswordGate, SameOrigin
-from nanameyomi.ui.log_in import check_configuration
 
 STATIC = Path(__file__).with_name("static")
 
@@ -32,19 +24,3 @@ def routes() -> list[BaseRoute]:
         Mount("/scripts", _AlwaysFresh(directory=STATIC)),
         Mount("/plotly", _AlwaysFresh(directory=str(files("plotly") / "package_data"))),
     ]
-
-
-def middleware() -> list[Middleware]:
-    """Streamlit checks Host on its WebSocket only. This checks every request."""
-    try:
-        check_configuration()
-    except Problem as problem:
-        raise SystemExit(str(problem)) from None
-    hosts = st.get_option("server.allowedHosts") or ["*"]
-    chain = [
-        Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
-        Middleware(SameOrigin),
-    ]
-    if password := access.password():
-        chain.append(Middleware(PasswordGate, password))
-    return chain

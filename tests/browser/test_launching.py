@@ -1,6 +1,7 @@
 """The ways to start the app, and what each leaves open."""
 
 import os
+import socket
 import subprocess
 import sys
 import zipfile
@@ -25,9 +26,9 @@ STREAMLIT_RUN = [
 ]
 
 
-def status_of(address, path, **headers):
+def status_of(address, path, method="GET", **headers):
     connection = HTTPConnection(urlsplit(address).netloc)
-    connection.request("GET", path, headers=headers)
+    connection.request(method, path, headers=headers)
     return connection.getresponse().status
 
 
@@ -45,6 +46,18 @@ def test_the_server_is_for_this_computer_only(command, tmp_path):
         assert status_of(address, "/") == status_of(address, "/", Host="localhost:1") == 200
         for path in ("/", "/scripts/desk.js", "/_stcore/stream"):
             assert status_of(address, path, Host="rebound.invalid") == 400
+
+
+def test_the_ipv6_loopback_address_serves_pages(open_page):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("This computer has no IPv6.")
+    with running_server([*SERVE[:-1], "--host", "::1", "--port"], host="::1") as address:
+        assert status_of(address, "/") == 200
+        page = open_page(address)
+        expect(page.get_by_role("button", name="Try the sample")).to_be_visible()
+        page.close()
 
 
 def test_a_wheel_does_the_same_job_outside_the_checkout(open_page, tmp_path):

@@ -20,13 +20,41 @@ from tests.driving import SERVE, free_port, running_server, settle
 from tests.opening import selected
 
 PAGES = [f"/{path.stem}" for path in sorted((SITE / "pages").glob("*.py"))]
+ROUTES = ["/", "/scripts/desk.js", "/plotly/plotly.min.js", "/media/x", "/favicon.png"]
+ROUTES += [f"/_stcore/{name}" for name in ("stream", "metrics", "health", "host-config")]
+ROUTES += ["/auth/login/../../_stcore/metrics", "/a-route-of-tomorrow"]
+HANDSHAKE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ==",
+}
+
+
+def cookies_of(context):
+    return "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in context.cookies())
+
+
+def assert_nothing_answers(server, cookies="", status=401):
+    for path in [*PAGES, *ROUTES]:
+        assert status_of(server, path, Cookie=cookies) == status, path
+    assert status_of(server, "/_stcore/upload_file/a/b", "PUT", Cookie=cookies) == status
+    assert status_of(server, "/_stcore/stream", Cookie=cookies, **HANDSHAKE) == 403
+
+
+def log_out_and_try_the_old_cookies(server, page):
+    cookies = cookies_of(page.context)
+    assert status_of(server, "/_stcore/metrics", Cookie=cookies) == 200
+    assert status_of(server, "/_stcore/stream", Cookie=cookies, **HANDSHAKE) == 101
+    page.locator(".log-out button").click()
+    expect(page.locator("body > form")).to_be_visible()
+    assert_nothing_answers(server, cookies)
 
 
 def test_a_password_guards_every_address_and_leads_on_to_the_link(open_page, build):
     corpus = build()
     with running_server(env=os.environ | {"NANAMEYOMI_PASSWORD": "山と川の合言葉だ"}) as server:
-        for path in [*PAGES, "/", "/scripts/desk.js", "/media/x", "/_stcore/stream"]:
-            assert status_of(server, path) == 401
+        assert_nothing_answers(server)
         page = open_page(server, f"/?corpus={corpus.entry.id}&article=7", "ja-JP")
         page.get_by_label("パスワード").fill("wrong")
         page.keyboard.press("Enter")
@@ -34,6 +62,7 @@ def test_a_password_guards_every_address_and_leads_on_to_the_link(open_page, bui
         page.get_by_label("パスワード").fill("山と川の合言葉だ")
         page.keyboard.press("Enter")
         expect(page.locator(".desk h1")).to_have_text(corpus.articles([7])[0].title)
+        log_out_and_try_the_old_cookies(server, page)
         page.close()
 
 
@@ -81,7 +110,7 @@ def provider():
         server.shutdown()
 
 
-def test_openid_connect_guards_every_page_and_admits_only_those_listed(
+def test_openid_connect_guards_every_address_and_admits_only_those_listed(
     provider, browser, build, tmp_path
 ):
     build(name="社外秘")
@@ -101,6 +130,7 @@ def test_openid_connect_guards_every_page_and_admits_only_those_listed(
         running_server(port=port, cwd=tmp_path) as server,
         browser.new_context(locale="en") as context,
     ):
+        assert_nothing_answers(server)
         page = context.new_page()
         for path in PAGES:  # the first visit after a start is a deep link
             page.goto(server + path)
@@ -109,8 +139,13 @@ def test_openid_connect_guards_every_page_and_admits_only_those_listed(
         provider.email = "stranger@elsewhere.example"
         press(page, "Log in")
         expect(page.get_by_role("alert")).to_contain_text("stranger@elsewhere.example may not")
+        assert_nothing_answers(server, cookies_of(context), 403)
         press(page, "Log out")
         provider.email = "editor@desk.example"
+        press(page, "Log in")
+        expect(page.locator(".desk .corpus")).to_have_text("社外秘")
+        log_out_and_try_the_old_cookies(server, page)
+        assert "_streamlit_user" not in cookies_of(context)
         press(page, "Log in")
         expect(page.locator(".desk .corpus")).to_have_text("社外秘")
 

@@ -7,17 +7,20 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from starlette.applications import Starlette
-from starlette.routing import WebSocketRoute
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
+from nanameyomi import log
 from nanameyomi.cli import main
 from nanameyomi.corpus import bin, library, upkeep
 from nanameyomi.jobs import builds
 from nanameyomi.messages import Problem
 from nanameyomi.segments import models
-from nanameyomi.ui import access, log_in, web
-from nanameyomi.ui.gate import PasswordGate, SameOrigin
+from nanameyomi.ui import access, gate, log_in
+from nanameyomi.ui.gate import ErrorLog, KnownHost, LogInGate, SameOrigin
+from nanameyomi.ui.log_in import PasswordLogIn
 
 AUTH = '[auth]\nclient_id = "x"\n'
 INVITED = '[nanameyomi]\nallowed_emails = ["*@desk.example"]\n'
@@ -27,6 +30,7 @@ INVITED = '[nanameyomi]\nallowed_emails = ["*@desk.example"]\n'
     ("options", "password", "secrets", "refusal"),
     [
         ("", "", "", None),
+        ("--host ::1", "", "", None),
         ("--host 0.0.0.0", "", "", "needs a log-in"),
         ("--host 0.0.0.0 --read-only", "", "", "needs a log-in"),
         ("--host 0.0.0.0", "short", "", "at least 8"),
@@ -52,6 +56,7 @@ def test_a_server_for_others_needs_a_log_in(
     result = CliRunner().invoke(main, ["serve", *options.split()])
     assert bool(started) == (result.exit_code == 0) == (refusal is None)
     assert (refusal or "") in result.stderr
+    assert ("--browser.serverAddress=[::1]" in started) == ("::1" in options)
     assert ("--browser.serverAddress=localhost" in started) == (
         bool(started) and "0.0.0.0" in options
     )
@@ -61,7 +66,7 @@ def test_streamlit_run_is_held_to_the_same_rule(monkeypatch):
     options = {"server.address": None, "server.allowedHosts": ["localhost"]}
     monkeypatch.setattr(log_in.st, "get_option", options.get)
     with pytest.raises(SystemExit, match="needs a log-in"):
-        web.middleware()
+        gate.middleware()
 
 
 @pytest.mark.parametrize(
@@ -86,13 +91,74 @@ def can_connect(client, **headers):
         return False
 
 
-def test_the_websocket_takes_the_password_and_its_own_origin_only():
-    async def stream(socket):
+def small_app():
+    async def echo(socket):
         await socket.accept()
+        async for text in socket.iter_text():
+            await socket.send_text(text)
 
-    app = SameOrigin(
-        PasswordGate(Starlette(routes=[WebSocketRoute("/stream", stream)]), "合言葉は山と川だ")
-    )
+    routes = [
+        WebSocketRoute("/stream", echo),
+        Route("/", lambda request: Response("inside"), methods=["GET", "POST"]),
+        Route("/faulty", lambda request: 1 / 0),
+    ]
+    return Starlette(routes=routes)
+
+
+def behind_password():
+    return SameOrigin(LogInGate(small_app(), [PasswordLogIn("合言葉は山と川だ")]))
+
+
+def test_a_log_out_ends_that_log_in_everywhere_and_no_other():
+    app = behind_password()
+    leaving, staying = TestClient(app), TestClient(app)
+    for client in (leaving, staying):
+        assert client.post("/", data={"password": "合言葉は山と川だ"}).text == "inside"
+    copied, kept = dict(leaving.cookies), dict(staying.cookies)
+    with leaving.websocket_connect("/stream") as other_tab:
+        other_tab.send_text("before")
+        assert other_tab.receive_text() == "before"
+        assert leaving.post("/log-out").status_code == 401 and not leaving.cookies
+        other_tab.send_text("after")
+        with pytest.raises(WebSocketDisconnect):
+            other_tab.receive_text()
+    for server in (app, behind_password()):  # the second has been restarted
+        assert TestClient(server, cookies=copied).get("/").status_code == 401
+        assert not can_connect(TestClient(server, cookies=copied))
+        assert TestClient(server, cookies=kept).get("/").text == "inside"
+
+
+def test_a_post_that_is_not_the_form_is_no_try_at_the_password():
+    answer = TestClient(behind_password()).post("/", json={"note": "unsaved"})
+    assert answer.status_code == 401 and "not the password" not in answer.text
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("[::1]:8501", 200),
+        ("[::1]", 200),
+        ("LocalHost:1", 200),
+        ("a.desk.example", 200),
+        ("[::2]:8501", 400),
+        ("[::1", 400),
+        ("localhost.invalid", 400),
+        ("", 400),
+    ],
+)
+def test_only_known_hosts_are_answered(host, status):
+    client = TestClient(KnownHost(small_app(), ["localhost", "::1", "*.desk.example"]))
+    assert client.get("/", headers={"host": host}).status_code == status
+
+
+def test_an_error_in_a_route_is_logged():
+    client = TestClient(ErrorLog(small_app()), raise_server_exceptions=False)
+    assert client.get("/faulty").status_code == 500
+    assert "ZeroDivisionError" in log.path().read_text(encoding="utf-8")
+
+
+def test_the_websocket_takes_the_password_and_its_own_origin_only():
+    app = behind_password()
     client = TestClient(app, follow_redirects=False)
     assert not can_connect(client) and not can_connect(client, cookie="nanameyomi=in.a.b")
     assert client.post("/", data={"password": "合言葉"}).status_code == 401
