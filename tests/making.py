@@ -33,6 +33,19 @@ def as_zip(members, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
+def as_legacy_zip(members, fields=None):
+    """Names are bytes in no stated encoding. `fields` gives the extra fields of some."""
+    # zipfile writes only ASCII and UTF-8, so each name takes the place of one as long.
+    stand_ins = {name: f"{n}".rjust(len(name), "~") for n, name in enumerate(members)}
+    infos = {name: zipfile.ZipInfo(stand_in) for name, stand_in in stand_ins.items()}
+    for name, extra in (fields or {}).items():
+        infos[name].extra = extra
+    archive = as_zip({infos[name]: content for name, content in members.items()})
+    for name in sorted(members, key=len, reverse=True):
+        archive = archive.replace(stand_ins[name].encode(), name)
+    return archive
+
+
 def as_tar(members, mode="w:gz"):
     """A member that is None is a link."""
     with tarfile.open(fileobj=(buffer := io.BytesIO()), mode=mode) as archive:

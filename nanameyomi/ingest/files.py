@@ -20,12 +20,13 @@ from nanameyomi.ingest import limits
 from nanameyomi.ingest.limits import Allowance, OverLimit, check_size
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source, decode, suffix_of
+from nanameyomi.ingest.zip_names import member_names
 from nanameyomi.messages import Problem
 
 Files = Iterable[tuple[str, Path]]  # each with the name to call it by
 Stream = Any  # anything with `read`
 
-_ZIP_ENCRYPTED, _ZIP_UTF8_NAMES = 0x1, 0x800
+_ZIP_ENCRYPTED = 0x1
 _CHUNK = 2**20
 # These are read as they are imported, once past a start from which their layout is judged.
 _OF_ROWS, START_MEGABYTES = (".csv", ".tsv", ".jsonl", ".ndjson"), 16
@@ -117,19 +118,17 @@ class _Unpacker:
 
     def _unzip(self, name: str, stream: Stream, prefix: str, depth: int) -> Iterator[Source]:
         with zipfile.ZipFile(stream) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
-            check_members(name, members, self.allowance)
-            # Windows and macOS write names in their own encodings, which zipfile reads as CP437.
-            unmarked = [
-                member.filename for member in members if not member.flag_bits & _ZIP_UTF8_NAMES
+            names = map(_tidy, member_names(archive.infolist()))
+            files = [
+                (member_name, member)
+                for member_name, member in zip(names, archive.infolist(), strict=True)
+                if not member_name.endswith("/")
             ]
-            decoded = decode("\n".join(unmarked).encode("cp437")) or ""
-            names = dict(zip(unmarked, decoded.split("\n"), strict=False))
-            for member in members:
-                own_name = _tidy(names.get(member.filename) or member.filename)
-                if not _LITTER.search(own_name):
+            check_members(name, [member for _, member in files], self.allowance)
+            for member_name, member in files:
+                if member_name and not _LITTER.search(member_name):
                     with archive.open(member) as file:
-                        yield from self.open(prefix + own_name, file, member.file_size, depth)
+                        yield from self.open(prefix + member_name, file, member.file_size, depth)
 
     def _untar(self, stream: Stream, prefix: str, depth: int) -> Iterator[Source]:
         with tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive:

@@ -67,15 +67,6 @@ def test_a_text_file_is_one_article_kept_whole(read):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["cp932", "utf-8"])
-def test_names_in_a_zip_from_windows_or_a_mac(read, encoding):
-    name = "社会面/表紙の記事.txt".encode(encoding)
-    archive = as_zip({"x" * (len(name) - 4) + ".txt": "本文だ。"}).replace(
-        b"x" * (len(name) - 4) + b".txt", name
-    )
-    assert [article.id for article in read("a.zip", archive)] == ["社会面/表紙の記事.txt"]
-
-
 def test_a_folder_is_read_in_order_and_other_files_are_named(tmp_path, receipt):
     for name in ("b/2.txt", "a.txt", "photo.jpg", ".git/x.txt"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
