@@ -9,10 +9,18 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    return _compiled(function)
 
 
 def vector_kernel(function: Function) -> Function:
     """A kernel whose sums may be reordered, which lets them use vector instructions."""
-    fast = {"reassoc", "contract", "nsz", "arcp"}
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=fast)(function))
+    return _compiled(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+    except RuntimeError:
+        # numba can write neither beside the source nor in the user's home, so each process
+        # compiles for itself. A shared temporary folder would not do: the cache holds code.
+        return cast(Function, numba.njit(nogil=True, **options)(function))
