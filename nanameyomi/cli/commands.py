@@ -65,8 +65,9 @@ class _Group(click.Group):
         )
 
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in its own code page
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in its own code page
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
         is_debugging = ctx.params.pop("debug")
         try:
             return super().invoke(ctx)
