@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from language.batches import analyse
+from language.batches import analyse, in_batches
 from language.hashing import look_up
-from language.phrases import MAX_WORDS_PER_PHRASE
+from language.phrases import MAX_WORDS_PER_PHRASE, find_phrases
 from language.strings import gather, offsets_of
 from language.tally import Collector, Tally
+from language.tokens import tokenize
 from language.vocabulary import NO_VOCABULARY, Vocabulary
 
 # A phrase in one article links it to no other. Only a corpus below this size needs such terms.
@@ -32,15 +33,37 @@ NO_TERMS = TermCounts(
 )
 
 
-def count_terms(texts: Iterable[str]) -> TermCounts:
-    """Find and count the terms of one or more texts, for users of `KeywordTree`.
+def count_terms(texts: Iterable[str], vocabulary: Vocabulary | None = None) -> TermCounts:
+    """Find and count the terms of some texts, for users of `KeywordTree`.
 
-    A term is counted wherever it occurs outside boilerplate, inside a longer term too.
+    A term is counted wherever it occurs outside boilerplate, inside a longer term too. With the
+    `vocabulary` of an earlier call, only its terms are counted, in its columns, and only its
+    boilerplate is left out. A tree that was fitted to the earlier counts can then take these.
     """
+    if isinstance(texts, str):
+        raise TypeError("Expected several texts, and got one string. Put it in a list.")
+    if vocabulary is not None:
+        return _count_known_terms(texts, vocabulary)
     collector = Collector()
     for batch in analyse(texts):
         collector.add(batch)
-    return add_texts(NO_TERMS, collector.tally(NO_VOCABULARY))
+    return add_texts(NO_TERMS, collector.tally(NO_VOCABULARY)) if collector.n_texts else NO_TERMS
+
+
+def _count_known_terms(texts: Iterable[str], vocabulary: Vocabulary) -> TermCounts:
+    n_terms, n_passages = len(vocabulary), len(vocabulary.repeats)
+    counts = [widened(NO_TERMS.counts, n_terms)]
+    boilerplate = [widened(NO_TERMS.boilerplate, n_passages)]
+    for batch in in_batches(texts):
+        phrases = find_phrases(tokenize(batch))
+        term, text = vocabulary.counted_terms(phrases), phrases.passage_text[phrases.passage]
+        cells = text[term >= 0], term[term >= 0]
+        counts.append(csr_array((np.ones(len(cells[0]), np.int32), cells), (len(batch), n_terms)))
+        is_left_out = vocabulary.is_boilerplate(phrases)
+        passage = vocabulary.repeated_passages.searchsorted(phrases.passage_hash[is_left_out])
+        marks = np.ones(len(passage), np.bool_), (phrases.passage_text[is_left_out], passage)
+        boilerplate.append(csr_array(marks, (len(batch), n_passages)))
+    return TermCounts(vstack(counts, format="csr"), vocabulary, vstack(boilerplate, format="csr"))
 
 
 def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:

@@ -1,7 +1,8 @@
 """A corpus's terms, and where they stand in a text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Sequence[str]):
     """Terms are the counts' columns. Of those found together, the commoner is first."""
 
     characters: CodePoints  # each term's commonest spelling, end to end
@@ -37,24 +38,43 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def __getitem__(self, term: int) -> str:
-        start, stop = self.character_offsets[term : term + 2]
+    @overload
+    def __getitem__(self, term: int) -> str: ...
+
+    @overload
+    def __getitem__(self, term: slice) -> list[str]: ...
+
+    def __getitem__(self, term: int | slice) -> str | list[str]:
+        """As a list of the terms' spellings would."""
+        if isinstance(term, slice):
+            return [self[number] for number in range(len(self))[term]]
+        if not -len(self) <= term < len(self):
+            raise IndexError(f"There is no term {term}; the vocabulary has {len(self)}.")
+        number = int(term) % len(self)
+        start, stop = self.character_offsets[number : number + 2]
         return to_text(self.characters[start:stop])
+
+    def __contains__(self, word: object) -> bool:
+        """Whether a term is shown so. `find` knows its other spellings too."""
+        return isinstance(word, str) and self._shown_as(word) is not None
 
     def find(self, word: str) -> int | None:
         """The term that is shown so, or else the one of which this is another spelling."""
         word = fold(word).strip()
-        terms = np.flatnonzero(np.diff(self.character_offsets) == len(word))
-        for place, character in enumerate(to_code_points(word)):
-            terms = terms[self.characters[self.character_offsets[terms] + place] == character]
-        if len(terms):
-            return int(terms[0])
+        if (term := self._shown_as(word)) is not None:
+            return term
         whole = (
             mention.term
             for mention in self.mentions(word)
             if mention.stop - mention.start == len(word)
         )
         return next(whole, None)
+
+    def _shown_as(self, word: str) -> int | None:
+        terms = np.flatnonzero(np.diff(self.character_offsets) == len(word))
+        for place, character in enumerate(to_code_points(word)):
+            terms = terms[self.characters[self.character_offsets[terms] + place] == character]
+        return int(terms[0]) if len(terms) else None
 
     def mentions(self, text: str) -> list[Mention]:
         """The occurrences that are counted for this text, in order. They may nest."""
