@@ -34,11 +34,13 @@ class KeywordTree:
     Attributes:
         tree_: The nodes and their rules.
         labels_: Each training row's main branch, from 0.
+        criterion_: The criterion of the fit. New parameters take effect only at the next fit.
         effort_: The paper's Table 2 for a `variance` fit, otherwise None.
     """
 
     tree_: Tree
     labels_: NDArray[np.int64]
+    criterion_: str
     effort_: Effort | None
     n_features_in_: int
 
@@ -69,7 +71,7 @@ class KeywordTree:
         `topic` tree as far as their terms agree. It is never part of a rule.
         """
         self._check_parameters()
-        table = self._as_table(counts)
+        table = self._as_table(counts, self.criterion)
         if table.shape[0] == 0:
             raise ValueError("The table has no rows.")
         max_depth = int(self.max_depth or sys.maxsize)
@@ -95,6 +97,7 @@ class KeywordTree:
                 max_depth=max_depth,
                 on_progress=on_progress,
             )
+        self.criterion_ = self.criterion
         self.labels_ = self.tree_.main_branches()
         self.n_features_in_ = table.shape[1]
         return self
@@ -106,12 +109,12 @@ class KeywordTree:
         """The leaf to which the rules send each row, as a node of `tree_`."""
         if not hasattr(self, "tree_"):
             raise ValueError("This KeywordTree is not fitted yet. Call fit first.")
-        table = self._as_table(counts)
+        table = self._as_table(counts, self.criterion_)
         if table.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"The table has {table.shape[1]} columns; the tree has {self.n_features_in_}."
             )
-        return route(self.tree_, self.criterion, table)
+        return route(self.tree_, self.criterion_, table)
 
     def predict(self, counts: Any) -> NDArray[np.int64]:
         """Each row's main branch, numbered as in `labels_`."""
@@ -146,7 +149,8 @@ class KeywordTree:
             if not is_unset and not (isinstance(value, Integral) and int(value) >= 1):
                 raise ValueError(f"{name} is {value!r}; it must be a whole number from 1.")
 
-    def _as_table(self, counts: Any) -> csr_array:
+    @staticmethod
+    def _as_table(counts: Any, criterion: str) -> csr_array:
         """Canonical CSR with 32-bit indices. The caller's arrays are never written to."""
         values = counts if issparse(counts) else np.asarray(counts)
         if values.ndim != 2 or values.dtype.kind not in "biuf":
@@ -157,7 +161,7 @@ class KeywordTree:
         lowest, highest = int(table.data.min(initial=0)), int(table.data.max(initial=0))
         if max(-lowest, highest) > _MAX_VALUE:
             raise ValueError(f"Values must lie between -{_MAX_VALUE} and {_MAX_VALUE}.")
-        if lowest < 0 and self.criterion == "topic":
+        if lowest < 0 and criterion == "topic":
             raise ValueError("The topic criterion needs counts, and the table has negative values.")
         indices, offsets = safely_cast_index_arrays(table)
         data = table.data if table.dtype == np.int32 else table.data.astype(np.int64)

@@ -65,5 +65,15 @@ def test_apply_needs_a_fit_and_the_same_columns():
         KeywordTree().fit(TABLE).apply(TABLE[:, :3])
 
 
+@pytest.mark.parametrize(("fitted", "other"), [CRITERIA, CRITERIA[::-1]])
+def test_a_new_criterion_takes_effect_at_the_next_fit(fitted, other):
+    model = KeywordTree(fitted, 5).fit(TABLE)
+    leaves = model.apply(TABLE)
+    assert np.array_equal(model.set_params(criterion=other).apply(TABLE), leaves)
+    assert np.array_equal(model.predict(TABLE), model.labels_)
+    expected = KeywordTree(other, 5).fit(TABLE).apply(TABLE)
+    assert np.array_equal(model.fit(TABLE).apply(TABLE), expected)
+
+
 def test_the_application_offers_every_criterion():
     assert settings.CRITERIA == CRITERIA

@@ -1,9 +1,12 @@
+import threading
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from sklearn.metrics import normalized_mutual_info_score as nmi
+from threadpoolctl import threadpool_limits
 
-from clustering import ROOT, KeywordTree
+from clustering import ROOT, KeywordTree, topic
 from clustering.topic import MAX_KEYWORDS
 from clustering.typicality import Typicality
 from tests.clustering.checks import check_invariants
@@ -69,9 +72,21 @@ def test_about_twelve_branches_and_twenty_articles_a_leaf(model):
     assert max(sizes) < 30
 
 
-def test_the_same_input_gives_the_same_tree_on_any_number_of_cores(model, counts, monkeypatch):
-    monkeypatch.setattr("os.cpu_count", lambda: 7)
-    again = KeywordTree().fit(csr_array(counts)).tree_
+@pytest.mark.parametrize("n_threads", [1, 7])
+def test_the_same_input_gives_the_same_tree_on_any_number_of_cores(
+    model, counts, monkeypatch, n_threads
+):
+    threads, split = set(), topic._Splitter.split
+
+    def watched_split(*arguments):
+        threads.add(threading.get_ident())
+        return split(*arguments)
+
+    monkeypatch.setattr(topic, "_N_THREADS", n_threads)
+    monkeypatch.setattr(topic._Splitter, "split", watched_split)
+    with threadpool_limits(n_threads):
+        again = KeywordTree().fit(csr_array(counts)).tree_
+    assert (len(threads) == 1) == (n_threads == 1)
     for name, array in vars(model.tree_).items():
         assert np.array_equal(array, getattr(again, name)), name
 
