@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
@@ -15,6 +16,8 @@ Row = dict[str, Any]
 _MAX_CELL, _MAX_ROWS, _MAX_COLUMNS = 32_766, 1_048_576, 16_384
 _FIRST_DAY = date(1900, 3, 1)  # that Excel's calendar has right
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+# A negative number and nothing else is no formula. A plus would be lost, as in a phone number.
+_NEGATIVE_NUMBER = re.compile(r"-(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|%)?")
 _WIDTHS = 10, 48  # of a column, in characters
 
 
@@ -23,7 +26,7 @@ def to_csv(rows: Iterable[Row]) -> bytes:
 
     def inert(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_SIGNS)
-        return f"'{cell}" if is_formula else cell
+        return f"'{cell}" if is_formula and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
 
     file = io.TextIOWrapper(io.BytesIO(), "utf-8-sig", newline="")
     csv.writer(file).writerows(map(inert, line) for line in _lines(rows))

@@ -110,7 +110,7 @@ def test_a_table_loses_nothing_and_has_no_formula(add, suffix):
         "@x": "http://a.invalid",
     }
     corpus = add([row | {"メモ": "自前の列"}])
-    marks.set_note(corpus.entry.folder, 0, "-1")
+    marks.set_note(corpus.entry.folder, 0, "-1+2")
     cells = dict(zip(*read_table(suffix, export(suffix, selected(corpus), "ja")), strict=True))
     guard, day = ("'", "2024-01-05") if suffix == ".csv" else ("", datetime(2024, 1, 5))
     names = ("ID", "日付", "見出し", "メモ", "メモ (column)", f"{guard}@x")
@@ -118,7 +118,7 @@ def test_a_table_loses_nothing_and_has_no_formula(add, suffix):
         "007",
         day,
         f"{guard}=1+1",
-        f"{guard}-1",
+        f"{guard}-1+2",
         "自前の列",
         row["@x"],
     ]
