@@ -95,6 +95,17 @@ class Lexicon(dict[str, int]):
         key = _fold_katakana(self._tagger.standard_spelling(katakana))
         return Loanword(self._tagger.is_one_entry(katakana), hash_string(key))
 
+    def names(self, run: str) -> tuple[tuple[str, ...], bool]:
+        """The names and unknown words in a run of kanji and katakana, and if it is one token."""
+        tokens = [*map(self._tagger.read, self._tagger.tag([run]).splitlines())]
+        names = (
+            surface
+            for surface, part_of_speech in tokens
+            if part_of_speech[1] == "固有名詞"
+            or (_KATAKANA.fullmatch(surface) and not self._tagger.is_one_entry(surface))
+        )
+        return tuple(names), len(tokens) == 1
+
     def __missing__(self, tag: str) -> int:
         surface, part_of_speech = self._tagger.read(tag)
         role, joins, vague, key = self._classify(surface, part_of_speech)

@@ -59,3 +59,10 @@ def tokenize(texts: Sequence[str]) -> Tokens:
 def look_up_loanword(katakana: str) -> Loanword:
     with _lexicon_lock:
         return _lexicon().loanword(katakana)
+
+
+@memoized
+def look_up_names(run: str) -> tuple[tuple[str, ...], bool]:
+    """As `Lexicon.names`."""
+    with _lexicon_lock:
+        return _lexicon().names(run)

@@ -17,7 +17,9 @@ _MAX_CELL, _MAX_ROWS, _MAX_COLUMNS = 32_766, 1_048_576, 16_384
 _FIRST_DAY = date(1900, 3, 1)  # that Excel's calendar has right
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 # A negative number and nothing else is no formula. A plus would be lost, as in a phone number.
-_NEGATIVE_NUMBER = re.compile(r"-(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|%)?")
+_NEGATIVE_NUMBER = re.compile(
+    r"-(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|%)?"
+)
 _WIDTHS = 10, 48  # of a column, in characters
 
 

@@ -3,16 +3,19 @@
 Boilerplate is not among the phrases, so two briefs over one long footer stay apart.
 """
 
-import re
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from nanameyomi.search.templates import Report
+
 Signatures = NDArray[np.uint16]  # articles by hash functions
+Pairs = NDArray[np.uint64]  # a later row in the high half, and an earlier one in the low
+Agreement = NDArray[np.int16]
 
 N_HASHES = 96
 # The share of their pairs, of all that either has, that two versions have in common.
@@ -21,9 +24,14 @@ _MIN_RESEMBLANCE = 0.48
 _NEAR_IN_TIME, _MIN_RESEMBLANCE_OF_A_RERUN = np.timedelta64(14, "D"), 0.85
 # Fewer pairs could agree by chance. So short an article is only a rewrite of its exact copy.
 _MIN_PAIRS = 6
-_SUBJECT_COUNT = _MIN_OWN_NUMBERS = 3
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_SUBJECT_COUNT = 3
+# A template's report resembles thousands, and only so many of them are read against it.
+_MAX_COMPARED = 2
+_REPORTS_KEPT = 20_000
 _BAND = 3
+# A row is in a crowd if it shares its bucket with so many in all, in so many bands.
+_CROWD, _MIN_CROWDS = 4, 4
+_RARE_SHARE = 0.1  # of the crowd, that may have a word which stands for a subject
 _ROW_BITS = np.uint64(2**26 - 1)
 _PAIRS_AT_ONCE = 60_000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -61,21 +69,21 @@ def find_stories(
     text: Callable[[int], str],
 ) -> NDArray[np.int32]:
     """For each article, the first row of its story. That is `known` for the first articles."""
-    later, earlier = _candidates(signatures, len(known))
     stories = np.append(known, np.arange(len(known), len(signatures), dtype=np.int32))
-    numbers = cache(lambda row: frozenset(_NUMBER.findall(text(row))))
+    report = lru_cache(_REPORTS_KEPT)(lambda row: Report(text(row)))
+    pairs, crowded = _candidates(signatures, len(known))
+    pairs = _closest(pairs, _resemblance(pairs, signatures, days))
+    namesakes = _namesakes(crowded, len(known), report)
+    namesakes = namesakes[_resemblance(namesakes, signatures, days) > 0]
+    later, earlier = _unpack(np.union1d(pairs, namesakes))
     for first in range(0, len(later), _PAIRS_AT_ONCE):
         one, other = later[first : first + _PAIRS_AT_ONCE], earlier[first : first + _PAIRS_AT_ONCE]
-        is_far = abs(days[one] - days[other]) > _NEAR_IN_TIME  # false without a date
-        least = np.where(is_far, _MIN_RESEMBLANCE_OF_A_RERUN, _MIN_RESEMBLANCE)
-        alike = (signatures[one] == signatures[other]).mean(axis=1) >= least
-        one, other = one[alike], other[alike]
         terms, other_terms = counts[one], counts[other]
         is_apart = _has_own_subject(terms, other_terms) & _has_own_subject(other_terms, terms)
-        is_apart |= np.fromiter(
-            map(_differ_in_figures, map(numbers, one), map(numbers, other)), np.bool_
-        )
-        np.minimum.at(stories, one[~is_apart], other[~is_apart])
+        # The pairs are in order, so each row joins the earliest of which it is a version.
+        for row, partner in zip(one[~is_apart].tolist(), other[~is_apart].tolist(), strict=True):
+            if stories[row] == row and not report(row).is_another(report(partner)):
+                stories[row] = partner
     while np.any(stories != (further := stories[stories])):
         stories = further
     return stories
@@ -86,17 +94,32 @@ def _has_own_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_]:
     return np.asarray(((counts >= _SUBJECT_COUNT) > (others > 0)).sum(axis=1) > 0)
 
 
-def _differ_in_figures(numbers: frozenset[str], others: frozenset[str]) -> bool:
-    """As two days' market reports do, which share all their words."""
-    n_shared = len(numbers & others)
-    return min(len(numbers), len(others)) - n_shared >= max(_MIN_OWN_NUMBERS, n_shared + 1)
+def _resemblance(pairs: Pairs, signatures: Signatures, days: NDArray[np.datetime64]) -> Agreement:
+    """On how many hashes each pair agrees, or 0 if on too few for versions of one story."""
+    later, earlier = _unpack(pairs)
+    n_agreeing = np.empty(len(pairs), np.int16)
+    for first in range(0, len(pairs), _PAIRS_AT_ONCE):
+        span = slice(first, first + _PAIRS_AT_ONCE)
+        n_agreeing[span] = (signatures[later[span]] == signatures[earlier[span]]).sum(axis=1)
+    is_far = abs(days[later] - days[earlier]) > _NEAR_IN_TIME  # false without a date
+    least = np.where(is_far, _MIN_RESEMBLANCE_OF_A_RERUN, _MIN_RESEMBLANCE)
+    return np.where(n_agreeing >= least * N_HASHES, n_agreeing, 0)
 
 
-def _candidates(
-    signatures: Signatures, first_new: int
-) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """New rows that agree on a whole band: each with the first that does and the one before it."""
-    found = []
+def _closest(pairs: Pairs, n_agreeing: Agreement) -> Pairs:
+    """Of ascending pairs, the few in which each later row agrees most."""
+    pairs, n_agreeing = pairs[n_agreeing > 0], n_agreeing[n_agreeing > 0]
+    later, _ = _unpack(pairs)
+    rank = np.arange(len(later)) - later.searchsorted(later)
+    return pairs[np.lexsort((-n_agreeing, later))[rank < _MAX_COMPARED]]
+
+
+def _candidates(signatures: Signatures, first_new: int) -> tuple[Pairs, NDArray[np.intp]]:
+    """New rows that agree on a whole band: each with the first that does and the one before it.
+
+    Also the rows that are often in a crowd, as a template's reports are.
+    """
+    found, n_crowds = [], np.zeros(len(signatures), np.uint8)
     for band in np.split(signatures, N_HASHES // _BAND, axis=1):
         is_met = np.zeros(2**16, np.bool_)
         is_met[band[first_new:, 0]] = True
@@ -109,5 +132,31 @@ def _candidates(
         place = np.flatnonzero((bucket[1:] == bucket[:-1]) & (row[1:] >= first_new)) + 1
         later = row[place] << np.uint64(32)
         found += [later | row[place - 1], later | row[bucket.searchsorted(bucket[place])]]
-    pairs = np.unique(np.concatenate(found))
+        crowd_starts = np.flatnonzero(bucket[_CROWD - 1 :] == bucket[: 1 - _CROWD])
+        n_crowds[row[crowd_starts[:, None] + np.arange(_CROWD)]] += 1
+    return np.unique(np.concatenate(found)), np.flatnonzero(n_crowds >= _MIN_CROWDS)
+
+
+def _namesakes(crowded: NDArray[np.intp], first_new: int, report: Callable[[int], Report]) -> Pairs:
+    """New rows in a crowd, each with the latest earlier rows that have its rarest words.
+
+    Signatures hardly tell a template's reports apart, so thousands of others would stand between
+    one and its correction.
+    """
+    n_old = int(crowded.searchsorted(first_new))
+    rows = crowded[max(n_old - _REPORTS_KEPT, 0) :].tolist() if n_old < len(crowded) else []
+    rows_with: dict[str, list[int]] = {}
+    pairs = []
+    for n_seen, row in enumerate(rows):
+        holders = [rows_with.setdefault(word, []) for word in report(row).wording]
+        if row >= first_new:
+            most = max(_CROWD, _RARE_SHARE * n_seen)
+            rare = sorted((found for found in holders if 0 < len(found) <= most), key=len)
+            pairs += [row << 32 | found[-1] for found in rare[:_MAX_COMPARED]]
+        for found in holders:
+            found.append(row)
+    return np.array(pairs, np.uint64)
+
+
+def _unpack(pairs: Pairs) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     return (pairs >> np.uint64(32)).astype(np.int32), (pairs & _ROW_BITS).astype(np.int32)

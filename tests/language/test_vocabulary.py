@@ -9,7 +9,11 @@ from language.counting import count_terms
 def test_a_vocabulary_is_a_sequence_of_its_terms():
     vocabulary = count_terms(["台風と子ども。", "台風と地震。", "台風と地震。"]).vocabulary
     assert list(vocabulary) == ["台風", "地震", "子ども"]
-    assert (vocabulary[-1], vocabulary[np.uint8(1)], vocabulary[:2]) == ("子ども", "地震", ["台風", "地震"])
+    assert (vocabulary[-1], vocabulary[np.uint8(1)], vocabulary[:2]) == (
+        "子ども",
+        "地震",
+        ["台風", "地震"],
+    )
     assert [word in vocabulary for word in ("地震", "地", "子供", "", 0)] == [True] + [False] * 4
     assert vocabulary.index("地震") == 1
     for term in (3, -4):

@@ -1,8 +1,10 @@
 import random
+import re
 
 import pytest
 
 from nanameyomi.search.differences import differences
+from tests.search.templated import KINDS, reports
 
 
 def stories(corpus):
@@ -83,3 +85,45 @@ def test_weeks_later_only_a_rerun_is_the_same_story(add, sample_rows):
         corpus = add([first, first | changes | {"id": "later", "date": "2026-06-01"}])
         assert (corpus.contents.stories[number] == 0) == is_folded
     assert add([first | edited | {"id": "next", "date": "2026-04-02"}]).contents.stories[3] == 0
+
+
+@pytest.mark.parametrize("has_headlines", [True, False])
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("n", [3, 300])
+def test_reports_that_fill_in_one_template_stay_apart(add, kind, has_headlines, n):
+    rows = [row if has_headlines else row | {"title": ""} for row in reports(kind, n)]
+    assert stories(add(rows)) == [*range(n)]
+
+
+@pytest.mark.parametrize("kind", ["results", "weather", "scores", "english"])
+def test_among_templated_reports_a_correction_finds_its_own(add, kind):
+    rows = [*reports(kind, 300)]
+    last_figure = re.compile(r"\d+(?=億円の|度の|で破| million dollars)")
+    corrected = [row | {"text": last_figure.sub("777", row["text"])} for row in rows[::10]]
+    assert not any(row in rows for row in corrected)
+    add(rows + corrected[:15])
+    assert stories(add(corrected[15:])) == [*range(300), *range(0, 300, 10)]
+
+
+def test_one_subject_on_another_day_is_another_story(add):
+    _, form, _ = KINDS["weather"]
+    texts = [
+        form.format(subject="青葉市", sky="晴れ", high=high, small=8).replace("10日", day)
+        for day, high in [("10日", 20), ("11日", 23), ("10日", 21)]
+    ]
+    assert stories(add([{"text": text} for text in texts])) == [0, 1, 0]
+
+
+def test_wire_copies_fold_whatever_their_headlines_credits_and_times(add, originals):
+    def copy(row, headline, outlet, dateline):
+        return {"title": f"{headline}（{outlet}）", "text": f"{dateline}{row['text']}"}
+
+    first = [copy(row, row["title"], "山梨日報", "5月10日 12:30【東京共同】") for row in originals]
+    second = [
+        copy(row, row["text"].split("。")[1][:20], "信濃新聞", "5月10日 13:45【大阪時事】")
+        for row in originals
+    ]
+    second = [
+        row | {"text": re.sub(r"\d+(?=[人円件%])", "777", row["text"], count=1)} for row in second
+    ]
+    assert stories(add(first + second)) == [*range(30)] * 2
