@@ -1,21 +1,93 @@
 import re
 from string import Formatter
+from typing import get_args, get_type_hints
 
 import pytest
 
+from clustering import CRITERIA
 from nanameyomi import messages
+from nanameyomi.corpus import edits, selection, trends
+from nanameyomi.ingest.dates import ORDERS
+from nanameyomi.jobs.job import Status
 from nanameyomi.paths import SITE
-from nanameyomi.ui import text
-
-SOURCE = "".join(
-    path.read_text(encoding="utf-8")
-    for path in [
-        SITE / "app.py",
-        *SITE.glob("pages/*.py"),
-        *SITE.glob("nanameyomi/**/*.py"),
-        *SITE.glob("segmentation/*.py"),
-    ]
+from nanameyomi.segments import models, reports
+from nanameyomi.ui import column_form, text
+from nanameyomi.ui.segment import sources
+from nanameyomi.ui.segment.labels import cue_label
+from segmentation import default_model, methods
+from segmentation.cues import catalogue, wording
+from segmentation.model import ALL_TEXTS, REASONS_TO_LEAVE_OUT, REGISTERS
+from tests.ui.key_finding import (
+    arguments_of,
+    keys_in_python,
+    keys_in_templates,
+    words_in_component,
 )
+
+CUES = {*catalogue._FAMILY_OF, *default_model().weights}
+CUES |= {f"{side}/{measure}/語" for side, measure in wording.FREEDOM}
+
+
+def keys_of_cue_labels(prefix):
+    asked = set()
+    for cue in CUES:
+        cue_label(cue, lambda key, **details: asked.add(key) or key)
+    return {key.removeprefix(prefix) for key in asked if key.startswith(prefix)}
+
+
+# What can stand in the keys that are only complete at run time. A new one of those belongs here.
+# The part that varies is written `{}`, or as in the source if that is all there is to the key.
+MESSAGE_PARTS = {
+    "paper_table_{}": reports._PAPER_TABLES,
+    "place_{}": ["line", "row", "item", "file"],
+    "stage_{}": arguments_of(r"(.*\.)?(report|_progress|on_progress)", 0),
+}
+INTERFACE_PARTS = {
+    "bar_{}": get_args(trends.Unit),
+    "bench_gap_{}": ["cut", "right", "wrong", "missed"],
+    "bench_{}": ["add", "accept", "remove"],
+    "column_{}": [*ALL_TEXTS, *REGISTERS],
+    "criterion_{}": CRITERIA,
+    "cue_{}": keys_of_cue_labels("cue_"),
+    "date_order_{}": [*ORDERS, ""],
+    "desk_by_{}": ["rank", "before", "after"],
+    "desk_{}": ["text", "parallel"],
+    **dict.fromkeys(["did_{}", "edit_{}", "edit_{}_button", "edit_{}_help"], get_args(edits.Kind)),
+    "download_{}": ["html", "md", "csv", "xlsx", "json"],
+    "export_{}": ["summary", "texts"],
+    "family_{}": {*map(catalogue.family, CUES)},
+    "file_{}": ["briefing", "picks", "articles"],
+    "in_{}": {part for _, parts in reports._PAPER_TABLES.values() for part in parts},
+    "job_{}": {*get_args(get_type_hints(Status)["state"])} - {"running"},
+    "left_out_{}": REASONS_TO_LEAVE_OUT,
+    "method_{}": [*methods.TRAINING_METHODS, *methods.BASELINES],
+    "model_{}": models.BUILT_IN,
+    "only_{}": ["", *selection.BY_MARKS, *selection.BY_BATCH],
+    "part_{}": keys_of_cue_labels("part_"),
+    "role_{}": column_form._SHOWN_ROLES,
+    "rule_rest_{}": CRITERIA,
+    "similar_input_{}": ["paste", "pick"],
+    "similar_view_{}": ["similar", "examples"],
+    "source_{}": [sources.SAMPLES, sources.OPENED, sources.CORRECTED],
+    "{}_help": ["similar", "examples"],
+    "{kind}": ["exact", "descent"],
+}
+
+
+def message_keys():
+    said = keys_in_templates(SITE / "nanameyomi" / "exports" / "templates", "say")
+    return keys_in_python("Message|SegmentationError") | {f"briefing_{key}" for key in said}
+
+
+def interface_keys():
+    components = {"bench", *(prefix[:-1] for prefix in keys_in_python(r".*\.starting_with"))}
+    return {
+        *keys_in_python(
+            r"((.*\.)?labels\.|self\.)?text|Text\(.*\)|current_text\(\)", "app|pages|nanameyomi/ui"
+        ),
+        *keys_in_templates(SITE / "nanameyomi" / "ui" / "templates", "text"),
+        *(f"{name}_{word}" for name in components for word in words_in_component(name, components)),
+    }
 
 
 @pytest.mark.parametrize("path", [messages.CATALOGUE, text.CATALOGUE], ids=lambda path: path.name)
@@ -29,17 +101,24 @@ def test_both_languages_say_everything_with_the_same_details(path):
 
 
 @pytest.mark.parametrize(
-    ("path", "call"),
+    ("path", "find_keys", "parts"),
     [
-        (messages.CATALOGUE, r"(?:Problem|SegmentationError|Message|\.note|\.skip)"),
-        (text.CATALOGUE, r"(?<![\w.])(?:labels\.|self\.)?text"),
+        (messages.CATALOGUE, message_keys, MESSAGE_PARTS),
+        (text.CATALOGUE, interface_keys, INTERFACE_PARTS),
     ],
     ids=["messages", "interface"],
 )
-def test_every_key_in_the_source_has_wording(path, call):
-    used = set(re.findall(call + r'\(\s*"(\w+)"', SOURCE))
-    assert len(used) > 20
-    assert used <= messages.read_catalogue(path).keys()
+def test_the_keys_that_are_used_are_those_that_have_wording(path, find_keys, parts):
+    keys = {key if re.fullmatch("{.*}", key) else re.sub("{.*}", "{}", key) for key in find_keys()}
+    incomplete = {key for key in keys if "{" in key}
+    assert incomplete == parts.keys(), "The table at the top must say what can stand in each."
+    used = keys - incomplete
+    used |= {re.sub("{.*}", str(part), key) for key in incomplete for part in parts[key]}
+    worded = messages.read_catalogue(path).keys()
+    assert {"without wording": used - worded, "never used": worded - used} == {
+        "without wording": set(),
+        "never used": set(),
+    }
 
 
 def test_english_has_a_singular():
