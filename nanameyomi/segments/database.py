@@ -4,13 +4,15 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from nanameyomi import once
 from nanameyomi.messages import Problem
 from nanameyomi.paths import data_folder
 from nanameyomi.read_only import check_writable, is_read_only
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "segmentation.sqlite"
 
+# It adds what is missing in one transaction, so it also brings format 1 up to date.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS models (name TEXT PRIMARY KEY, document TEXT NOT NULL);
@@ -22,6 +24,7 @@ CREATE TABLE IF NOT EXISTS corrections (
     text TEXT NOT NULL,
     boundaries TEXT NOT NULL  -- a JSON list of offsets
 );
+{once.TABLE};  -- since format 2
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -39,7 +42,7 @@ def connect() -> Iterator[sqlite3.Connection]:
         (found,) = connection.execute("PRAGMA user_version").fetchone()
         if found > FORMAT_VERSION:
             raise Problem("newer_format", name=FILE_NAME, found=found, known=FORMAT_VERSION)
-        if not found:
+        if not found or (found < FORMAT_VERSION and not is_read_only()):
             connection.executescript(_SCHEMA)
         yield connection
         if connection.in_transaction:  # something was written, and raising takes it back

@@ -1,63 +1,160 @@
-"""What the desk's keys and buttons change: marks, and which articles are there."""
+"""What the keys and buttons of Skim and Segment store: marks, removals and corrections.
 
-from functools import partial
-from typing import Any
+An action is a JSON object with a `kind`. It names its own target and needs nothing from the
+session in which it was made, so it means the same whenever it arrives.
+"""
+
+import zlib
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nanameyomi.corpus import marks, upkeep
-from nanameyomi.corpus.library import Entry, name_now
-from nanameyomi.corpus.selection import Selection
+from nanameyomi.corpus.corpus import Damaged
+from nanameyomi.corpus.edits import Edit
+from nanameyomi.corpus.library import Entry, list_corpora
+from nanameyomi.corpus.selection import select
+from nanameyomi.corpus.shared import open_shared
 from nanameyomi.messages import Problem
-from nanameyomi.ui.text import current_text
-from nanameyomi.ui.visit import Visit
+from nanameyomi.once import ActionId
+from nanameyomi.segments import corrections
+from nanameyomi.ui.address import read_scope
+from nanameyomi.ui.visitors import Visitor
+from segmentation.labelled import LabelledText
+
+Action = dict[str, Any]
 
 
-def take_request(visit: Visit, shown: Selection, request: dict[str, Any]) -> None:
-    """Actions apply to what was shown. They run before the page, so no rerun can lose them."""
-    visit.request = dict(request)
-    if "place" in request:
-        visit.move(request["place"])
-    for action in request.get("actions", []):
-        try:
-            _act(visit, shown, **action)
-        except Problem as problem:
-            visit.tell(current_text().of(problem))
+@dataclass(frozen=True)
+class Notice:
+    """What the desk says about an action that it has stored."""
+
+    key: str  # in words/
+    details: dict[str, Any] = field(default_factory=dict)
+    undo: Action | None = None
 
 
-def _act(
-    visit: Visit, shown: Selection, kind: str, row: int = 0, value: Any = None, seen: str = ""
-) -> None:
-    entry = shown.corpus.entry
-    folder = visit.marks_folder(entry)
-    if kind == "read":
-        visit.opened.add(row)
-        marks.set_read(folder, shown.corpus.contents.versions(row), value)
-    elif kind == "star":
-        marks.set_star(folder, row, value)
-    elif kind in ("tags", "note"):
-        (marks.set_tags if kind == "tags" else marks.set_note)(folder, row, value, seen)
-    elif kind == "remove":
-        _remove(visit, entry, [row])
-    elif kind == "remove_branch":
-        _remove(visit, entry, shown.tree.rows(value).tolist())
-    elif kind in ("read_branch", "unread_branch"):
-        _mark_branch(visit, shown, value, is_read=kind == "read_branch")
-    elif kind == "undo" and visit.undo:
-        visit.undo()
-        visit.tell(current_text()("undone"))
+class _Target(NamedTuple):
+    entry: Entry
+    marks_folder: Path
+
+    def rows(self, rows: list[int]) -> list[int]:
+        if not all(type(row) is int and 0 <= row < self.entry.build.n_rows for row in rows):
+            raise Problem("action_article_gone")
+        return rows
+
+    def action(self, kind: str, **details: Any) -> Action:
+        return {"kind": kind, "corpus": self.entry.id, **details}
 
 
-def _remove(visit: Visit, entry: Entry, rows: list[int]) -> None:
-    upkeep.remove(name_now(entry), rows)
-    visit.tell(
-        current_text()("removed", n=len(rows)), lambda: upkeep.restore(name_now(entry), rows)
-    )
+def digest_of(rows: NDArray[np.integer[Any]]) -> int:
+    """Stands for a branch's articles, so that an action can say which ones were shown."""
+    return zlib.crc32(rows.tobytes())
 
 
-def _mark_branch(visit: Visit, shown: Selection, node: int, *, is_read: bool) -> None:
-    entry, rows = shown.corpus.entry, shown.tree.rows(node)
-    rows = np.extract(visit.load_marks(entry).is_read[rows] != is_read, rows)
-    marks.set_read(folder := visit.marks_folder(entry), rows, is_read)
-    notice = current_text()("marked_read" if is_read else "marked_unread", n=len(rows))
-    visit.tell(notice, partial(marks.set_read, folder, rows, not is_read))
+def undoing(entry: Entry, edit: Edit) -> Action:
+    return {"kind": "undo_edit", "corpus": entry.id, "edit": asdict(edit)}
+
+
+def apply(action: Action, action_id: ActionId, visitor: Visitor | None) -> Notice | None:
+    """Raises a `Problem` to refuse it, and `AlreadyApplied` if it has been here before."""
+    if "corpus" not in action:
+        _correct(action, action_id)
+        return None
+    entry = next((entry for entry in list_corpora().entries if entry.id == action["corpus"]), None)
+    if entry is None:
+        raise Problem("action_corpus_gone")
+    target = _Target(entry, visitor.marks_folder(entry) if visitor else entry.folder)
+    if action["kind"] in ("read", "star", "tags", "note"):
+        _mark(target, action, action_id)
+        return None
+    marks.check_new(target.marks_folder, action_id)  # first, as it would find its branch changed
+    if action["kind"] in ("read_branch", "unread_branch", "undo_read"):
+        return _mark_branch(target, action, action_id)
+    notice = _change_corpus(target, action)
+    marks.record(target.marks_folder, action_id)
+    return notice
+
+
+def _mark(target: _Target, action: Action, action_id: ActionId) -> None:
+    folder, rows, value = target.marks_folder, target.rows(action["rows"]), action["value"]
+    if action["kind"] == "read":
+        rows = _with_versions(target.entry, rows, action["n_rows"])
+        marks.set_read(folder, rows, bool(value), action_id)
+    elif action["kind"] == "star":
+        marks.set_star(folder, rows[0], bool(value), action_id)
+    else:
+        write = marks.set_tags if action["kind"] == "tags" else marks.set_note
+        write(folder, rows[0], value, action["seen"], action_id)
+
+
+def _with_versions(entry: Entry, rows: list[int], n_rows_seen: int) -> list[int]:
+    """A version that was imported while the action waited has not been read."""
+    found = {*rows}
+    with suppress(Damaged):  # marks do not wait for an index to be mended
+        contents = open_shared(entry).contents
+        found.update(version for row in rows for version in contents.versions(row))
+    return [row for row in found if row < n_rows_seen]
+
+
+def _mark_branch(target: _Target, action: Action, action_id: ActionId) -> Notice:
+    folder = target.marks_folder
+    if action["kind"] == "undo_read":
+        marks.set_read(folder, target.rows(action["rows"]), bool(action["value"]), action_id)
+        return Notice("undone")
+    is_read, rows = action["kind"] == "read_branch", _branch_rows(target, action)
+    was_read = marks.load(folder, target.entry.build.n_rows).is_read
+    changed = rows[was_read[rows] != is_read].tolist()
+    marks.set_read(folder, changed, is_read, action_id)
+    undo = target.action("undo_read", rows=changed, value=not is_read)
+    return Notice("marked_read" if is_read else "marked_unread", {"n": len(changed)}, undo)
+
+
+def _change_corpus(target: _Target, action: Action) -> Notice:
+    """These commit apart from the action's id, and each changes nothing if it is made again."""
+    name = target.entry.name
+    match action["kind"]:
+        case "restore":
+            upkeep.restore(name, target.rows(action["rows"]))
+            return Notice("undone")
+        case "undo_edit":
+            upkeep.undo(name, Edit.from_json(action["edit"]))
+            return Notice("undone")
+        case "remove":
+            rows = target.rows(action["rows"])
+        case "remove_branch":
+            rows = _branch_rows(target, action).tolist()
+        case unknown:
+            raise ValueError(f"No action is called {unknown!r}.")
+    upkeep.remove(name, rows)
+    return Notice("removed", {"n": len(rows)}, target.action("restore", rows=rows))
+
+
+def _branch_rows(target: _Target, action: Action) -> NDArray[np.integer[Any]]:
+    """The articles that the branch had on the screen, or a refusal if it now has others."""
+    stored = marks.load(target.marks_folder, target.entry.build.n_rows)
+    scope, kept = read_scope(action["scope"]), target.rows(action["kept"])
+    tree = select(open_shared(target.entry), scope, stored, kept).tree
+    node = action["node"]
+    if not 0 <= node < len(tree) or digest_of(tree.rows(node)) != action["digest"]:
+        raise Problem("action_branch_changed")
+    return tree.rows(node)
+
+
+def _correct(action: Action, action_id: ActionId) -> None:
+    """The action carries its text, which may have been pasted and exist nowhere else."""
+    source = action["source"]
+    text = LabelledText(source["id"], source["title"], source["text"])
+    match action["kind"]:
+        case "discard":
+            corrections.discard(text.text, action_id)
+        case "accept":
+            corrections.amend(text, action["seen"], {}, action_id)
+        case "boundary":
+            corrections.amend(text, action["seen"], {action["offset"]: action["value"]}, action_id)
+        case unknown:
+            raise ValueError(f"No action is called {unknown!r}.")

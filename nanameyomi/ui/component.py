@@ -1,10 +1,13 @@
 """Mounts one of the components in static/: NAME.html, NAME.css and NAME.js."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
+from nanameyomi.ui.text import Text
+from nanameyomi.ui.visitors import current_visitor
 from nanameyomi.ui.web import STATIC
 
 _LOADER = """
@@ -13,6 +16,13 @@ export default async function (component) {
   show(component);
 }
 """
+
+
+def outbox_script(text: Text) -> str:
+    """For every page, so that what is unsaved is shown and sent wherever the reader has gone."""
+    words = json.dumps(text.starting_with("outbox_"))
+    start = f"({{ outbox }}) => outbox.start({words})"
+    return f'import("/scripts/outbox.js").then({start}, console.warn);'
 
 
 def mount(name: str, data: dict[str, Any], on_request: Callable[[dict[str, Any]], None]) -> None:
@@ -30,4 +40,4 @@ def mount(name: str, data: dict[str, Any], on_request: Callable[[dict[str, Any]]
         if name in st.session_state:  # gone if the request came with a change of page
             on_request(st.session_state[name].request)
 
-    component(key=name, data=data, on_request_change=hear)
+    component(key=name, data=data | {"visitor": current_visitor().id}, on_request_change=hear)

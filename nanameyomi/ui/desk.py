@@ -1,6 +1,5 @@
 """The reading desk: gathers what is shown at a place, for static/desk.js to draw."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,7 +8,7 @@ from clustering import ROOT
 from nanameyomi.corpus.library import Entry
 from nanameyomi.jobs import builds
 from nanameyomi.read_only import is_read_only
-from nanameyomi.ui.actions import take_request
+from nanameyomi.ui.actions import digest_of
 from nanameyomi.ui.address import write_scope
 from nanameyomi.ui.component import mount
 from nanameyomi.ui.diagram import diagram
@@ -39,9 +38,10 @@ def show_desk(entries: list[Entry], text: Text) -> None:
         "wanted": wanted,
         "is_read_only": is_read_only(),
         "corpora": [{"id": entry.id, "name": entry.name} for entry in entries],
-        "notice": {"text": visit.notice, "can_undo": visit.undo is not None},
+        "notice": {"text": visit.notice, "undo": visit.undo},
+        "kept": sorted(visit.opened),
     }
-    mount("desk", data, partial(take_request, visit, selection))
+    mount("desk", data, visit.take_request)
     _open(visit.request.pop("open", None), labels, place)
 
 
@@ -52,6 +52,8 @@ def describe(labels: Labels, place: Place, wanted: dict[str, str]) -> dict[str, 
     shown = {
         "place": {"corpus": corpus.entry.id, "node": node, "article": row},
         "scope": write_scope(labels.selection.scope),
+        "n_rows": corpus.entry.build.n_rows,
+        "digest": digest_of(labels.selection.tree.rows(node)),
         "words": text.starting_with("desk_")
         | ({} if corpus.criterion == "variance" else {"legend": ""}),
         "colour": labels.colour(node),

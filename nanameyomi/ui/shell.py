@@ -5,6 +5,7 @@ import streamlit as st
 from nanameyomi import log
 from nanameyomi.messages import Problem
 from nanameyomi.read_only import is_read_only
+from nanameyomi.ui.component import outbox_script
 from nanameyomi.ui.escaping import show
 from nanameyomi.ui.log_in import LOG_OUT_PATH, has_log_in
 from nanameyomi.ui.text import LANGUAGE_KEY, LANGUAGES, Text, browser_language, current_text
@@ -36,6 +37,7 @@ def show_corner() -> Text:
         text = current_text()
         # Streamlit says "en" whatever the page holds, which picks Chinese glyphs on some systems.
         script = f"document.documentElement.lang = '{text.language}';\n{_SINGLE_CLICK}"
+        script += outbox_script(text)
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True, width="content")
         if has_log_in():
             button = f"<button>{text('log_out')}</button>"

@@ -1,8 +1,7 @@
 """One browser tab's stay. The URL says where it is; the session remembers that on other pages."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -12,10 +11,11 @@ from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.selection import Scope, Selection, select
 from nanameyomi.corpus.shared import open_shared
 from nanameyomi.messages import Problem
-from nanameyomi.read_only import is_read_only
+from nanameyomi.ui.actions import Action
 from nanameyomi.ui.address import number_below, read_scope, write_scope
 from nanameyomi.ui.shell import SKIM_PAGE
 from nanameyomi.ui.text import Text
+from nanameyomi.ui.visitors import Visitor, current_visitor
 
 
 @dataclass
@@ -25,29 +25,35 @@ class Visit:
     is_away: bool = False
     request: dict[str, Any] = field(default_factory=dict)  # the latest from static/desk.js
     notice: str = ""  # shown until the next move
-    undo: Callable[[], object] | None = None  # takes back what the notice reports
+    undo: Action | None = None  # takes back what the notice reports
     # Rows opened under this scope. They stay listed when reading or unstarring would drop them.
     opened: set[int] = field(default_factory=set)
-    _copies: dict[str, marks.PrivateCopy] = field(default_factory=dict)  # by corpus id
-
-    def marks_folder(self, entry: Entry) -> Path:
-        """On a read-only server, a visitor marks a copy that goes with the session."""
-        if not is_read_only():
-            return entry.folder
-        if entry.id not in self._copies:
-            self._copies[entry.id] = marks.PrivateCopy(entry.folder)
-        return self._copies[entry.id].folder
+    visitor: Visitor = field(default_factory=current_visitor)
 
     def load_marks(self, entry: Entry) -> marks.Marks:
-        return marks.load(self.marks_folder(entry), entry.build.n_rows)
+        return marks.load(self.visitor.marks_folder(entry), entry.build.n_rows)
 
-    def tell(self, notice: str = "", undo: Callable[[], object] | None = None) -> None:
+    def tell(self, notice: str = "", undo: Action | None = None) -> None:
         self.notice, self.undo = notice, undo
 
-    def move(self, place: Mapping[str, Any]) -> None:
-        self.tell()
-        # In one step, which makes one entry in the browser's history.
-        st.query_params.from_dict(_url_part(place))
+    def take_request(self, request: dict[str, Any]) -> None:
+        """A request stores nothing, and may come twice: see static/channel.js."""
+        if request["number"] == self.request.get("number"):
+            return
+        self.request, shown = dict(request), request["shown"]
+        is_here = (shown["corpus"], read_scope(shown["scope"])) == self._corpus_and_scope
+        if is_here and self.entry:
+            self.opened.update(row for row in shown["kept"] if 0 <= row < self.entry.build.n_rows)
+        if "place" in request:
+            self.tell()
+            # In one step, which makes one entry in the browser's history.
+            st.query_params.from_dict(_url_part(request["place"]))
+        if notice := request.get("notice"):
+            self.tell(notice["text"], notice["undo"])
+
+    @property
+    def _corpus_and_scope(self) -> tuple[str | None, Scope]:
+        return self.query.get("corpus"), read_scope(self.query)
 
     def leave(self) -> None:
         self.is_away, self.request = True, {}
@@ -71,7 +77,7 @@ class Visit:
         elif "node" in query and self._is_renumbered(entry, scope):
             self.notice = self.notice or text("tree_rebuilt")
             del query["node"], st.query_params["node"]
-        if (entry.id, scope) != (self.query.get("corpus"), read_scope(self.query)):
+        if (entry.id, scope) != self._corpus_and_scope:
             self.opened.clear()
         self.entry, self.query = entry, {"corpus": entry.id} | query
 

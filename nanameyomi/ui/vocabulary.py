@@ -11,6 +11,7 @@ from nanameyomi.corpus.edits import MAX_WORD_LENGTH, Edit
 from nanameyomi.corpus.library import Entry, name_now
 from nanameyomi.corpus.renames import has_lapsed
 from nanameyomi.corpus.shared import open_shared
+from nanameyomi.ui.actions import undoing
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.text import Text
@@ -69,7 +70,7 @@ def _offer(entry: Entry, text: Text, kind: str, change: Callable[[], Edit]) -> N
     if button(text(f"edit_{kind}_button"), type="primary"):
         with problems_shown(text), st.spinner(text("following"), show_time=True):
             edit = change()
-            current_visit().tell(_describe(edit, text), lambda: upkeep.undo(name_now(entry), edit))
+            current_visit().tell(_describe(edit, text), undoing(entry, edit))
             st.rerun()
 
 

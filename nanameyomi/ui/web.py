@@ -1,12 +1,14 @@
-"""What the web server does beside running pages: static files."""
+"""What the web server does beside running pages: static files, and the browser's actions."""
 
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+
+from nanameyomi.ui.saving import take_actions
 
 STATIC = Path(__file__).with_name("static")
 
@@ -19,8 +21,9 @@ class _AlwaysFresh(StaticFiles):
 
 
 def routes() -> list[BaseRoute]:
-    """The components' scripts, and the plotly.js that comes with the plotly package."""
+    """The components' actions and scripts, and the plotly.js of the plotly package."""
     return [
+        Route("/actions", take_actions, methods=["POST"]),
         Mount("/scripts", _AlwaysFresh(directory=STATIC)),
         Mount("/plotly", _AlwaysFresh(directory=str(files("plotly") / "package_data"))),
     ]

@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -43,7 +44,8 @@ def open_page(browser):
         )
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
-        context.route(lambda url: not url.startswith(address + "/"), refuse)
+        # A pattern, as a function would hold up every request while the test waits on a file.
+        context.route(re.compile(f"^(?!{re.escape(address)}/)"), refuse)
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.goto(path)

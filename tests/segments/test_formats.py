@@ -5,6 +5,8 @@ with three models, a thesaurus and one correction, and each model's scores for t
 import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -39,3 +41,39 @@ def test_a_newer_database_is_refused_untouched(home):
     with pytest.raises(Problem, match="newer"):
         models.save("mine", models.get("hand"))
     assert path.read_bytes() == before
+
+
+def test_a_migration_that_is_killed_leaves_format_1_whole(home):
+    shutil.unpack_archive(Path(__file__).with_name("formats") / "1.zip", home / "segmentation")
+    assert subprocess.run([sys.executable, "-c", _KILLED_AT_COMMIT]).returncode == 9
+    assert _format(home) == (1, False)
+    (corrected,) = corrections.all_texts()
+    assert _format(home) == (2, True) and len(corrected.answers[""]) == 2
+
+
+def test_a_read_only_server_reads_format_1_as_it_is(home, monkeypatch):
+    shutil.unpack_archive(Path(__file__).with_name("formats") / "1.zip", home / "segmentation")
+    monkeypatch.setenv("NANAMEYOMI_READ_ONLY", "1")
+    assert len(corrections.all_texts()) == 1 and _format(home) == (1, False)
+
+
+_KILLED_AT_COMMIT = """
+import os, sqlite3
+from nanameyomi.segments import database
+
+def connect(*arguments, connect=sqlite3.connect, **options):
+    connection = connect(*arguments, **options)
+    connection.set_trace_callback(lambda statement: "COMMIT" in statement and os._exit(9))
+    return connection
+
+sqlite3.connect = connect
+with database.connect():
+    pass
+"""
+
+
+def _format(home):
+    """The version, and whether the table of format 2 is there."""
+    with closing(sqlite3.connect(home / "segmentation" / database.FILE_NAME)) as connection:
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        return version, bool(connection.execute("PRAGMA table_info(applied_actions)").fetchall())

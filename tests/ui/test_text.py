@@ -63,6 +63,7 @@ INTERFACE_PARTS = {
     "method_{}": [*methods.TRAINING_METHODS, *methods.BASELINES],
     "model_{}": models.BUILT_IN,
     "only_{}": ["", *selection.BY_MARKS, *selection.BY_BATCH],
+    "outbox_{}": ["stalled", "logged_out", "not_kept", "no_article"],
     "part_{}": keys_of_cue_labels("part_"),
     "role_{}": column_form._SHOWN_ROLES,
     "rule_rest_{}": CRITERIA,
@@ -83,7 +84,8 @@ def interface_keys():
     components = {"bench", *(prefix[:-1] for prefix in keys_in_python(r".*\.starting_with"))}
     return {
         *keys_in_python(
-            r"((.*\.)?labels\.|self\.)?text|Text\(.*\)|current_text\(\)", "app|pages|nanameyomi/ui"
+            r"((.*\.)?labels\.|self\.)?text|Text\(.*\)|current_text\(\)|Notice",
+            "app|pages|nanameyomi/ui",
         ),
         *keys_in_templates(SITE / "nanameyomi" / "ui" / "templates", "text"),
         *(f"{name}_{word}" for name in components for word in words_in_component(name, components)),

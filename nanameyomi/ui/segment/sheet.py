@@ -18,6 +18,7 @@ _CONTEXT = 34  # characters on either side of the point
 _WORDS = (
     "scores", "chains", "text", "help", "point", "add", "accept", "remove", "really_discard",
     "score", "formula", "no_points", "gap_cut", "gap_right", "gap_wrong", "gap_missed",
+    "unsaved",
 )  # fmt: skip
 
 

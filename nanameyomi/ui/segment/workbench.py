@@ -1,9 +1,8 @@
-"""The view of one text: gathers what static/bench.js draws, and does what it asks."""
+"""The view of one text: gathers what static/bench.js draws, and shows what it asks for."""
 
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from language.words import unwrap
@@ -11,13 +10,14 @@ from nanameyomi.messages import Problem
 from nanameyomi.segments import corrections, thesauri
 from nanameyomi.ui.component import mount
 from nanameyomi.ui.escaping import show
+from nanameyomi.ui.segment.adding import OPENED
 from nanameyomi.ui.segment.bar import LINE_BREAKS
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.sheet import Sheet, describe
 from nanameyomi.ui.segment.sources import choose_text
 from nanameyomi.ui.text import Text
 from segmentation import AnalysedText
-from segmentation.labelled import LabelledText, boundaries, make_example, move_offsets
+from segmentation.labelled import UNNAMED, LabelledText, boundaries, make_example, move_offsets
 
 MAX_CHARACTERS = 100_000
 _FINENESS = (0.25, 0.5, 0.7, 1, 1.4, 2, 3, 4)
@@ -59,24 +59,30 @@ def _show_sheet(
     bench: Bench, source: LabelledText, fineness: float, shown_above: tuple[bool, bool], text: Text
 ) -> None:
     """A request redraws only this, unless the bars above have to change too."""
-    if _state_shown_above(bench, source) != shown_above or bench.notices:
+    if lost := bench.request.pop("restore", None):
+        _restore(bench, lost)
+    if lost or _state_shown_above(bench, source) != shown_above or bench.notices:
         st.rerun()
     sheet = _open_sheet(bench, source, fineness)
     if sheet.id != bench.text_id:
         bench.text_id, bench.point, bench.follows_answer = sheet.id, None, None
 
     def on_request(request: dict[str, Any]) -> None:
-        bench.request = request
-        for action in request["actions"]:
-            if action["text_id"] == sheet.id:
+        if request["number"] == bench.request.get("number"):
+            return  # sent again, as the browser could not tell whether it had arrived
+        bench.request = dict(request)
+        for wish in request.get("wishes", []):
+            if wish["text_id"] == sheet.id:
                 try:
-                    _act(bench, source, _open_sheet(bench, source, fineness), action)
+                    _grant(bench, sheet.text, wish)
                 except Problem as problem:
                     bench.notices.append(text.of(problem))
 
     data = describe(sheet, bench.point, bench.follows_answer, text)
     bench.point = data["point"] and data["point"]["number"]
-    mount("bench", data | {"request": bench.request.get("number")}, on_request)
+    data |= _for_corrections(source, sheet)
+    data |= {"request": bench.request.get("number"), "choices": _choices(bench)}
+    mount("bench", data, on_request)
 
 
 def _open_sheet(bench: Bench, source: LabelledText, fineness: float) -> Sheet:
@@ -92,30 +98,50 @@ def _open_sheet(bench: Bench, source: LabelledText, fineness: float) -> Sheet:
     return Sheet(analysed, model, scores, model.cuts(scores, fineness), example, bool(correction))
 
 
-def _act(bench: Bench, source: LabelledText, sheet: Sheet, action: dict[str, Any]) -> None:
-    match action["do"]:
+def _grant(bench: Bench, analysed: AnalysedText, wish: dict[str, Any]) -> None:
+    """A wish changes only this tab. What is stored comes as an action: see `ui.actions`."""
+    match wish["do"]:
         case "pick":
-            bench.point = int(action["point"])
-        case "follow_model" | "follow_answer":
-            bench.follows_answer = action["do"] == "follow_answer"
+            bench.point = int(wish["point"])
+        case "follow":
+            bench.follows_answer = wish["answer"]
         case "weigh":
-            bench.edit(sheet.model.with_weight_for(sheet.text, action["cue"], action["weight"]))
-        case "discard":
-            corrections.discard(source.text)
-            bench.follows_answer = None
-        case "accept" | "mark":
-            corrections.save(source, _corrected(source, sheet, action))
-            bench.follows_answer = True
+            bench.edit(bench.model.with_weight_for(analysed, wish["cue"], wish["weight"]))
 
 
-def _corrected(source: LabelledText, sheet: Sheet, action: dict[str, Any]) -> set[int]:
-    """Offsets into the source. An answer's boundaries stay even where this view has no point."""
+def _for_corrections(source: LabelledText, sheet: Sheet) -> dict[str, Any]:
+    """What an action needs to stand alone: the text, and offsets into it of points and boundaries.
+
+    An answer's boundaries are all there, even those at which this view has no point.
+    """
     points = move_offsets(sheet.text.offsets.tolist(), sheet.text.text, source.text)
+    seen = points[sheet.cuts]
     if sheet.example:
         labelled = sheet.example.source
-        offsets = set(move_offsets(boundaries(labelled) or (), labelled.text, source.text).tolist())
-    else:
-        offsets = set(points[np.flatnonzero(sheet.cuts)].tolist())
-    if action["do"] == "mark":
-        (offsets.add if action["is_boundary"] else offsets.discard)(int(points[action["point"]]))
-    return offsets
+        seen = move_offsets(boundaries(labelled) or (), labelled.text, source.text)
+    return {
+        "source": {"id": source.id, "title": source.title, "text": source.text},
+        "offsets": points.tolist(),
+        "seen": seen.tolist(),
+    }
+
+
+def _choices(bench: Bench) -> dict[str, Any]:
+    """What the browser hands back to `_restore`, if the session is lost."""
+    chosen = bench.chosen
+    which = f"text-{chosen['source']}"
+    opened = bench.opened.get(chosen[which]) if chosen["source"] == OPENED else None
+    return {
+        "chosen": {name: chosen[name] for name in ("source", which, "model", "thesaurus")},
+        "answer": opened and boundaries(opened),
+    }
+
+
+def _restore(bench: Bench, lost: dict[str, Any]) -> None:
+    """Go back to the text that was on the screen, which only the browser may still have."""
+    bench.chosen |= lost["chosen"]
+    if lost["chosen"]["source"] == OPENED:
+        answers = {} if lost["answer"] is None else {UNNAMED: tuple(lost["answer"])}
+        source = LabelledText(**lost["source"], answers=answers)
+        bench.opened.setdefault(source.fingerprint, source)
+    bench.text_id, bench.point = lost["text_id"], lost["point"]

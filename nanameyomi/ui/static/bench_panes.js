@@ -9,9 +9,9 @@ const button = (action, label, isPressed) =>
 
 export const legend = (items) => items.map(([kind, label]) => span(kind, label));
 
-export const tools = (buttons, status) => [
+export const tools = (buttons) => [
   ...buttons.filter(({ is_on }) => is_on !== undefined).map(({ action, label, is_on }) => button(action, label, is_on)),
-  element("span", { class: "status", role: "status" }, status),
+  element("span", { class: "status", role: "status" }),
   ...buttons.filter(({ is_on }) => is_on === undefined).map(({ action, label }) => button(action, label)),
 ];
 

@@ -2,16 +2,25 @@
 
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
-import { Panes, isPlainClick, mounted } from "./dom.js";
+import { Panes, isPlainClick, isRepeatedClick, mounted, whileMounted } from "./dom.js";
 import { draw, figureOf, formOf, viewOf } from "./drawing.js";
 import { Filters } from "./filters.js";
 import { handleKey, level } from "./keys.js";
 import { placeOf } from "./links.js";
 import { Marks } from "./marks.js";
+import { outbox } from "./outbox.js";
 
 const CHOICES_KEY = "nanameyomi-choices";
 const DEFAULT_CHOICES = { view: "map", form: "", below: "why", column: "", contextOrder: "rank", isFolded: false };
 const FIND_AFTER_MS = 150;
+
+// How each kind of action changes an article's entry among the headlines.
+const EFFECTS = {
+  read: (value) => ({ is_read: value }),
+  star: (value) => ({ is_starred: value }),
+  tags: (value) => ({ tags: value.split(/\s+/).filter(Boolean) }),
+  note: (value) => ({ note: value }),
+};
 
 class Desk {
   #root;
@@ -24,19 +33,21 @@ class Desk {
   #place; // the selection follows the keys at once, ahead of the server
   #choices = { ...DEFAULT_CHOICES, ...JSON.parse(sessionStorage.getItem(CHOICES_KEY)) };
   #heldKeys = [];
+  #paneBehind; // where the held keys act, while a field has the focus ahead of them
+  #isLeaving = false; // by Back or Forward, until the view of that place arrives
   #isUnfolded = true;
   #leftUnread; // the article that the reader has just marked so
 
   constructor(root) {
     const part = (selector) => root.querySelector(selector);
     this.#root = root;
-    this.#channel = new Channel(root);
+    this.#channel = new Channel(root, () => ({ wanted: this.#wanted, shown: this.#shown }));
     this.#panes = new Panes(root);
     this.tree = part(".tree");
     this.headlines = part(".headlines");
     this.article = part("article");
     this.find = part("[type=search]");
-    this.marks = new Marks(part(".marks"), (action) => this.#mark(action), () => this.headlines.focus());
+    this.marks = new Marks(part(".marks"), (item, action) => this.#mark(item, action), () => this.headlines.focus());
     this.#filters = new Filters(part(".filter form"), this.#panes, (changes) => this.#narrow(changes));
     this.#chart = new Chart(part(".chart"), (picked) => (picked.since ? this.#narrow(picked) : this.openNode(picked)));
 
@@ -57,9 +68,19 @@ class Desk {
         else timer = setTimeout(() => this.#askForWanted(), FIND_AFTER_MS);
       });
     }
-    const listening = new AbortController();
-    const onKey = (event) => (root.isConnected ? handleKey(this, event) : listening.abort());
-    document.addEventListener("keydown", onKey, { signal: listening.signal });
+    whileMounted(root, document, "keydown", (event) => handleKey(this, event));
+    whileMounted(root, window, "popstate", ({ isTrusted }) => {
+      if (!isTrusted) return; // the channel's own, which goes nowhere
+      // Keys that were meant for this place must not act on the next.
+      this.#isLeaving = true;
+      this.#heldKeys = [];
+      this.marks.abandon();
+      this.#channel.forget("place");
+    });
+  }
+
+  get focused() {
+    return this.marks.isEarly ? this.#paneBehind : document.activeElement;
   }
 
   get selectedRow() {
@@ -75,7 +96,15 @@ class Desk {
   }
 
   get selectedItem() {
-    return this.#data.headlines.find((item) => !item.gap && item.article === Number(this.#place.article));
+    const { corpus, article } = this.#place;
+    return this.#data.headlines.find((item) => !item.gap && item.corpus === corpus && item.article === Number(article));
+  }
+
+  // The selection on the screen. `kept` are the rows that stay in it whatever their marks become.
+  get #shown() {
+    const { place: { corpus }, scope, kept } = this.#data;
+    const marked = this.#channel.changes.filter((action) => action.kind === "read" && action.corpus === corpus);
+    return { corpus, scope, kept: scope.only || scope.tag ? [...kept, ...marked.flatMap(({ rows }) => rows)] : [] };
   }
 
   // What is in the box, while it is not yet the query.
@@ -92,11 +121,10 @@ class Desk {
   // An article counts as read when the reader turns to it, or goes on from it to the next.
   openArticle(article, { goesOn = false } = {}) {
     const left = goesOn && this.selectedItem && this.#place.article !== this.#leftUnread ? [this.#place.article] : [];
-    const actions = [...left, article].map((row) => ({ kind: "read", row, value: true }));
-    for (const item of this.#data.headlines) item.is_read ||= actions.some(({ row }) => row === item.article);
+    this.#markRead(this.#data.place.corpus, [...left, article].map(Number), true);
     this.#leftUnread = undefined;
     if (this.#choices.form === "versions") this.#choices.form = "";
-    this.#request({ place: { ...this.#place, article }, actions });
+    this.#request({ place: { ...this.#place, article } });
   }
 
   search() {
@@ -129,6 +157,22 @@ class Desk {
     }
   }
 
+  focus(pane) {
+    if (this.marks.isEarly) this.#paneBehind = pane;
+    else pane.focus();
+  }
+
+  // Opens the field for tags or a note. Its text goes to the article that the keys before it select.
+  type(name) {
+    this.#paneBehind = this.focused;
+    const draft = this.marks.begin(name);
+    const attach = () => {
+      this.marks.attach(draft);
+      this.#paneBehind = this.headlines; // where Enter leaves a field for
+    };
+    this.press(attach, { needsAnswer: () => !this.selectedItem });
+  }
+
   // Keys act in the order pressed, and one that needs the server's answer waits for it.
   press(action, { needsAnswer }) {
     this.#heldKeys.push({ action, needsAnswer });
@@ -142,16 +186,20 @@ class Desk {
   }
 
   update(data, send) {
-    this.#channel.hear(data.request, send);
-    // An answer that a later request overtakes would show marks that have since been changed.
-    const [before, now] = [this.#data, data].map((own) => JSON.stringify([own?.scope, own?.place.node]));
+    if (!this.#channel.hear(data, send)) return;
+    this.#isLeaving = false;
+    for (const item of data.headlines) item.corpus = data.place.corpus;
+    // An answer that a later request overtakes may not have the article that is now selected.
+    const [before, now] = [this.#data, data].map((view) => JSON.stringify([view?.place.corpus, view?.scope, view?.place.node]));
     if (!this.#channel.isIdle && before === now && this.selectedItem) data.headlines = this.#data.headlines;
     this.#data = data;
+    this.#showChanges();
     if (this.#channel.isIdle) {
       this.#place = { ...data.place, ...data.scope };
       this.#panes.ifChanged("query", data.scope.q ?? "", () => (this.find.value = data.scope.q ?? ""));
     }
     this.#draw();
+    this.marks.show(this.selectedItem, { isFinal: this.#channel.isIdle });
     if (this.#channel.isIdle) this.#askForWanted();
     if (!data.article && this.#channel.isIdle && document.activeElement === this.headlines) this.find.focus();
     this.#releaseKeys();
@@ -170,13 +218,29 @@ class Desk {
     this.#go({ ...this.#place, ...changes, ...leaving, article: undefined });
   }
 
-  #mark(action) {
-    const isUnreading = action.kind === "read" && !action.value;
-    if (isUnreading) this.#leftUnread = action.row;
-    const reading = action.kind !== "read" && action.row !== this.#leftUnread;
-    const actions = [action, ...(reading ? [{ kind: "read", row: action.row, value: true }] : [])];
+  #mark({ corpus, article }, action) {
+    if (action.kind === "read") {
+      if (!action.value) this.#leftUnread = article;
+      this.#markRead(corpus, [article], action.value);
+    } else {
+      outbox.add({ ...action, corpus, rows: [article] });
+      if (article !== this.#leftUnread) this.#markRead(corpus, [article], true);
+    }
     // The place keeps the article open, though the mark may take it out of the scope.
-    this.#request({ actions, ...(!this.#isInAddress && { place: this.#place }) });
+    this.#request(this.#isInAddress || this.#isLeaving ? {} : { place: this.#place });
+  }
+
+  #markRead(corpus, rows, value) {
+    outbox.add({ kind: "read", corpus, rows, value, n_rows: this.#data.n_rows });
+  }
+
+  // Marks are shown ahead of the server, however long it takes to store them.
+  #showChanges() {
+    for (const { kind, corpus, rows, value } of this.#channel.changes.filter(({ kind }) => kind in EFFECTS)) {
+      for (const item of this.#data.headlines) {
+        if (item.corpus === corpus && rows.includes(item.article)) Object.assign(item, EFFECTS[kind](value));
+      }
+    }
   }
 
   get #isInAddress() {
@@ -201,15 +265,11 @@ class Desk {
     if (differs || !this.#channel.isIdle) this.#request({});
   }
 
-  #request({ actions = [], ...wish }) {
+  #request(wish) {
     this.#place = wish.place ?? this.#place;
+    this.#showChanges();
     this.#markSelection();
-    this.#channel.ask((waiting) => ({
-      ...waiting,
-      ...wish,
-      actions: [...(waiting?.actions ?? []), ...actions],
-      wanted: this.#wanted,
-    }));
+    this.#channel.ask((waiting) => ({ ...waiting, ...wish }));
   }
 
   #click(event) {
@@ -219,6 +279,7 @@ class Desk {
     const anchor = target.closest("a[data-place]");
     if (!(button || anchor) || !isPlainClick(event)) return;
     event.preventDefault();
+    if (button?.dataset.act && isRepeatedClick(event)) return;
     if (button) return this.#push(button);
     this.#follow(anchor);
     if (target.matches(".versions")) this.choose("form", "versions");
@@ -226,19 +287,25 @@ class Desk {
 
   #push(button) {
     const { choose, fold, act, open } = button.dataset;
-    const { corpus, node, article } = this.#data.place;
+    const { corpus } = this.#data.place;
     if (choose) this.choose(choose, choose === "below" && this.#choices.below === button.value ? "" : button.value);
     else if (fold === "all") this.toggleFolding();
     else if (fold) button.parentElement.classList.toggle("turned");
     else if (open) this.#request({ open });
     else if (button.matches(".search")) this.search();
     else if (button.matches(".own-tree")) this.#go({ corpus, ...this.#data.own_tree });
-    else if (act === "undo") this.#request({ actions: [{ kind: act }] });
-    else if (act) {
-      const next = this.selectedHeadline?.nextElementSibling ?? this.selectedHeadline?.previousElementSibling;
-      const place = { ...this.#place, article: { remove: next?.dataset.article, remove_branch: null }[act] };
-      this.#request({ actions: [{ kind: act, row: article, value: node }], ...(act.startsWith("remove") && { place }) });
-    }
+    else if (act) this.#act(act);
+  }
+
+  // Undo, or something done to the article or the branch that is on the screen.
+  #act(kind) {
+    const { place, digest, notice } = this.#data;
+    if (kind === "undo") outbox.add(notice.undo);
+    else if (kind === "remove") outbox.add({ kind, corpus: place.corpus, rows: [place.article] });
+    else outbox.add({ kind, ...this.#shown, node: place.node, digest });
+    const next = this.selectedHeadline?.nextElementSibling ?? this.selectedHeadline?.previousElementSibling;
+    const article = kind === "remove" ? next?.dataset.article : null;
+    this.#request(kind.startsWith("remove") ? { place: { ...this.#place, article } } : {});
   }
 
   #follow(anchor) {

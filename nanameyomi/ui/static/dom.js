@@ -14,6 +14,16 @@ export const span = (kind, text) => text && element("span", { class: kind }, tex
 // With one of these keys, the browser opens a link elsewhere.
 export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
 
+// The second click of a double click, which must not act on whatever the first has put there.
+export const isRepeatedClick = (event) => event.detail > 1;
+
+// Listens outside a component, until Streamlit has taken the component off the page.
+export function whileMounted(root, target, type, listener, options = {}) {
+  const listening = new AbortController();
+  const hear = (event) => (root.isConnected ? listener(event) : listening.abort());
+  target.addEventListener(type, hear, { ...options, signal: listening.signal });
+}
+
 // Remembers each pane's last input, so that an unchanged pane keeps its scroll and its focus.
 export class Panes {
   #root;

@@ -2,7 +2,8 @@
 // Letters mark the open article, step through the headlines, or fold to the key sentences.
 
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
-const MARK_KEYS = { s: "star", u: "read", t: "tags", n: "note" };
+const FLAG_KEYS = { s: "star", u: "read" };
+const FIELD_KEYS = { t: "tags", n: "note" };
 const TYPED_IN = "input, select, textarea";
 const OWN_KEYS = "article, .menu, summary, [role=radiogroup]";
 const OWN_LISTS = ".branch-menu[open], .contexts";
@@ -26,7 +27,7 @@ function inHeadlines(desk, key) {
     const row = neighbour([...desk.headlines.querySelectorAll("a")], desk.selectedHeadline, STEPS[key]);
     if (row) desk.openArticle(Number(row.dataset.article), { goesOn: true });
   } else {
-    (key === "ArrowLeft" ? desk.tree : desk.article).focus();
+    desk.focus(key === "ArrowLeft" ? desk.tree : desk.article);
   }
 }
 
@@ -38,7 +39,7 @@ function inTree(desk, key) {
     if (row && row !== current) desk.openNode(Number(row.dataset.node), { unfold: false });
   };
 
-  desk.tree.focus();
+  desk.focus(desk.tree);
   if (key in STEPS) {
     moveTo(neighbour(rows, current, STEPS[key]));
   } else if (key === "ArrowLeft") {
@@ -46,7 +47,7 @@ function inTree(desk, key) {
     if (expanded === "true" && level(current) > 1) desk.unfold(false);
     else moveTo(above.findLast((row) => level(row) < level(current)));
   } else if (key === "Enter" || !expanded) {
-    desk.headlines.focus();
+    desk.focus(desk.headlines);
   } else if (expanded === "false") {
     desk.unfold(true);
   } else {
@@ -56,11 +57,13 @@ function inTree(desk, key) {
 
 // Whether the letter means something.
 function letter(desk, key) {
-  if (key in MARK_KEYS) {
-    desk.press(() => desk.marks.use(MARK_KEYS[key]), { needsAnswer: () => !desk.selectedItem });
+  if (key in FLAG_KEYS) {
+    desk.press(() => desk.marks.toggle(FLAG_KEYS[key]), { needsAnswer: () => !desk.selectedItem });
+  } else if (key in FIELD_KEYS) {
+    desk.type(FIELD_KEYS[key]);
   } else if (key === "j" || key === "k") {
     const step = () => {
-      if (document.activeElement !== desk.article) desk.headlines.focus();
+      if (desk.focused !== desk.article) desk.focus(desk.headlines);
       inHeadlines(desk, key === "j" ? "ArrowDown" : "ArrowUp");
     };
     desk.press(step, { needsAnswer: () => !desk.selectedItem });
@@ -82,7 +85,7 @@ export function handleKey(desk, event) {
   if (key === "Escape") return desk.closeMenus();
   if (key in STEPS && stepAmong(target.closest(OWN_LISTS), target, STEPS[key])) return event.preventDefault();
   const isList = target === desk.tree || target === desk.headlines;
-  const isInHeadlines = () => document.activeElement === desk.headlines;
+  const isInHeadlines = () => desk.focused === desk.headlines;
   if (target === desk.find && key === "Enter") {
     desk.search();
   } else if (target === desk.find && key === "ArrowDown") {
@@ -92,7 +95,7 @@ export function handleKey(desk, event) {
   } else if (key.length === 1) {
     if (!letter(desk, key.toLowerCase())) return;
   } else if (target === desk.article && key === "ArrowLeft" && !event.shiftKey) {
-    desk.headlines.focus();
+    desk.focus(desk.headlines);
   } else if (target.closest(OWN_KEYS) || event.shiftKey) {
     return;
   } else if (key.startsWith("Arrow") || (isList && (key in STEPS || key === "Enter"))) {

@@ -7,9 +7,9 @@ const RULE_PREVIEW = 14;
 
 export const pathLinks = (path, base) => path.map(({ node, name }) => link({ ...base, node }, {}, name));
 
-export const noticeParts = ({ text, can_undo }, words) => [
+export const noticeParts = ({ text, undo }, words) => [
   span("", text),
-  text && can_undo && element("button", { type: "button", "data-act": "undo" }, words.undo),
+  text && undo && element("button", { type: "button", "data-act": "undo" }, words.undo),
 ];
 
 export const barItems = (items, corpus, words) =>
