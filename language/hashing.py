@@ -12,6 +12,7 @@ from language.strings import offsets_of, to_code_points
 _MODULUS = 2**64
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
 _INVERSE = pow(_BASE, -1, _MODULUS)
+_SHORT_TEXT = 300  # as a query's tags are, whose repeats cost less than finding them
 
 
 def hash_string(text: str) -> int:
@@ -26,6 +27,9 @@ def distinct_lines(text: str) -> tuple[list[str], NDArray[np.intp]]:
 
     No string is made for most repeats. Lines that fall into one slot stay apart, so a few recur.
     """
+    if len(text) < _SHORT_TEXT:
+        every = text.split("\n")[:-1]
+        return every, np.arange(len(every))
     codes = to_code_points(text)
     stops = np.flatnonzero(codes == ord("\n"))
     lengths = np.diff(stops, prepend=-1)

@@ -164,11 +164,13 @@ class _Search:
 
         A word must stand as one, or タイ would be found in タイトル. All else is a string.
         """
-        has_all, scores = among & (len(plain) <= _MANY_WORDS), np.zeros(len(among))
-        for piece in sorted(plain, key=_length, reverse=True) if len(plain) <= _MANY_WORDS else []:
-            typed = self.needles[piece][0]
-            if n_words > 1 and not len(typed.keys) and typed.spellings[0].isascii():
-                continue  # "the", or a stray sign
+        scores = np.zeros(len(among))
+        if len(plain) > _MANY_WORDS:
+            return np.zeros_like(among), scores
+        needed = [piece for piece in plain if n_words == 1 or not self._is_filler(piece)]
+        has_all = among.copy()
+        may_embed = among if n_words <= _FEW_WORDS or is_headline else self._has_most_tokens(needed)
+        for piece in sorted(needed, key=_length, reverse=True):
             has_it = np.zeros_like(among)
             for needle in self.needles[piece]:
                 rows, found = self._rows_with_token(needle), None
@@ -177,9 +179,23 @@ class _Search:
                     rows_with_string = self._score_string(found, scores)
                 has_it[rows if len(rows) else rows_with_string] = True
                 if len(rows) and not is_headline and may_be_embedded(needle):
-                    has_it[self._embedding(needle, has_all & ~has_it, found, scores)] = True
+                    lacking = may_embed & has_all & ~has_it
+                    has_it[self._embedding(needle, lacking, found, scores)] = True
             has_all &= has_it
         return has_all, scores
+
+    def _is_filler(self, piece: Piece) -> bool:
+        """Such as "the", or a stray sign."""
+        typed = self.needles[piece][0]
+        return not len(typed.keys) and typed.spellings[0].isascii()
+
+    def _has_most_tokens(self, plain: list[Piece]) -> Mask:
+        """At least half. Reading the other articles too would cost a whole scan for each word."""
+        typed = [needle for piece in plain if (needle := self.needles[piece][0]).is_one_word]
+        n_found = np.zeros(len(self.index), np.uint8)
+        for needle in typed:
+            n_found[self._rows_with_token(needle)] += 1
+        return n_found >= len(typed) - len(plain) // 2
 
     def _embedding(
         self, needle: Needle, among: Mask, found: list[Places] | None, scores: Scores

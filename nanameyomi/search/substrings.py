@@ -91,39 +91,42 @@ class Texts:
     ) -> NDArray[np.intp]:
         """Where it starts, ascending. Places in texts that are not `among` these may be missing."""
         wanted = to_units(simplified)
-        candidates = self._candidate_blocks(wanted)
+        anchor, candidates = self._candidate_blocks(wanted)
         if among is not None and len(candidates) and not among.all():
             candidates = candidates[self._overlaps(candidates, among)]
-        head = wanted[:1] if ord(GAP) in wanted[:2] else wanted[:2]
-        starts = self._starts_in(candidates, head)
-        starts = starts[: starts.searchsorted(self.ends[-1])]
-        stops = starts + len(head)
+        pair = wanted[anchor : anchor + 2]
+        starts = self._starts_in(candidates, pair[pair != ord(GAP)]) - anchor
+        starts = starts[slice(*starts.searchsorted([0, self.ends[-1]]))]
+        n_checked = 0 if anchor else np.count_nonzero(pair != ord(GAP))
+        stops = starts + n_checked
         # No string runs past the end of its text, since none holds a `TEXT_END`.
-        for unit in wanted[len(head) :].tolist():
+        for unit in wanted[n_checked:].tolist():
             if not len(starts):
                 break
             if unit == ord(GAP):
                 stops += self.units[stops] == ord(" ")
             else:
-                goes_on = self.units[stops] == unit
+                goes_on = np.flatnonzero(self.units.take(stops) == unit)
                 starts, stops = starts[goes_on], stops[goes_on] + 1
         if whole:
             starts = starts[is_word_edge(self.units, starts) & is_word_edge(self.units, stops)]
         return starts
 
-    def _candidate_blocks(self, wanted: Units) -> NDArray[np.intp]:
-        """The blocks in which the string may start."""
+    def _candidate_blocks(self, wanted: Units) -> tuple[int, NDArray[np.intp]]:
+        """Where in the string its rarest pair is, and the blocks in which that pair may start."""
         head = wanted[: _MAX_PAIRS + 1]
-        is_fixed = (head[:-1] != ord(GAP)) & (head[1:] != ord(GAP))
-        has_pair = self.pair_blocks[_bucket(head[:-1], head[1:])[is_fixed]]
-        # Any pair but the string's first may lie in the next block, which is the next lower bit.
-        later = has_pair[int(is_fixed[:1].any()) :]
-        in_next = later << 1
-        in_next[:, :-1] |= later[:, 1:] >> 7
-        later |= in_next
-        has_all = np.bitwise_and.reduce(has_pair, axis=0)
-        n_blocks = len(_blocks(self.units))
-        return np.flatnonzero(np.unpackbits(has_all, count=n_blocks).view(np.bool_))
+        has_gap = (head[:-1] == ord(GAP)) | (head[1:] == ord(GAP))
+        has_pair = self.pair_blocks[_bucket(head[:-1], head[1:])]
+        has_pair[has_gap] = 0xFF
+        # After a gap, a pair's distance from the start is not known.
+        n_fixed = int(has_gap.argmax()) if has_gap.any() else len(has_gap)
+        anchor = int(np.bitwise_count(has_pair[:n_fixed]).sum(axis=1).argmin()) if n_fixed else 0
+        # The other pairs may lie in the block before or after, which are the neighbouring bits.
+        earlier = np.bitwise_and.reduce(_or_neighbours(has_pair[:anchor], -1), axis=0)
+        later = np.bitwise_and.reduce(_or_neighbours(has_pair[anchor + 1 :], 1), axis=0)
+        has_all = earlier & np.bitwise_and.reduce(has_pair[anchor : anchor + 1], axis=0) & later
+        is_candidate = np.unpackbits(has_all, count=len(_blocks(self.units))).view(np.bool_)
+        return anchor, np.flatnonzero(is_candidate)
 
     def _overlaps(self, blocks: NDArray[np.intp], among: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Whether each of these blocks holds a part of these texts."""
@@ -147,6 +150,18 @@ class Texts:
                 block, offset = np.divmod(_starts(_blocks(self.units)[chosen], head), _BLOCK)
                 found.append(chosen[block] * _BLOCK + offset)
         return np.concatenate(found)
+
+
+def _or_neighbours(bits: NDArray[np.uint8], step: int) -> NDArray[np.uint8]:
+    """Rows of packed bits, each bit also set if the next (1) or previous (-1) one is."""
+    spread = bits.copy()
+    if step > 0:
+        spread |= bits << 1
+        spread[:, :-1] |= bits[:, 1:] >> 7
+    else:
+        spread |= bits >> 1
+        spread[:, 1:] |= bits[:, :-1] << 7
+    return spread
 
 
 def _starts(read: Units, wanted: Units) -> NDArray[np.intp]:

@@ -167,6 +167,7 @@ def test_accents_and_stroked_letters_never_matter(add):
         "soren": (3,),
         "+Soren -Łódź": (3,),
         "WHO": (4,),
+        "die nach lodz cafe": (1,),
     }
     assert {query: tuple(full_hits(corpus, query)) for query in expected} == expected
     spans = hit_spans(texts[0], corpus.contents.search("strasse lodz"))
