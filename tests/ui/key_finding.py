@@ -189,9 +189,10 @@ def _arguments(function, name, followed):
     """What any call of a function, or of its class or their subclasses, gives for a parameter."""
     names = [arg.arg for arg in function.args.args if arg.arg not in ("self", "cls")]
     callees = _family(function.parent.name) if function.name == "__init__" else {function.name}
+    is_local = isinstance(function.parent, ast.FunctionDef) or re.match("_[^_]", function.name)
     given = []
     for call in _calls():
-        if callees & _callees(call):
+        if callees & _callees(call) and (call.path == function.path or not is_local):
             given += call.args[names.index(name) :][:1]
             given += [keyword.value for keyword in call.keywords if keyword.arg == name]
     return _union(given, followed)
