@@ -7,12 +7,16 @@ from pathlib import Path
 from typing import Any
 
 CATALOGUE = Path(__file__).with_name("wording")
+# That package can be used alone, so it keeps the wording of its errors. Importing it would be slow.
+_SEGMENTATION_ERRORS = Path(__file__).parents[1] / "segmentation" / "errors.toml"
 
 
 @cache
 def read_catalogue(folder: Path) -> dict[str, dict[str, str]]:
     """Format strings by key, then by language. They come from all the files in the folder."""
     files = sorted(folder.glob("*.toml"))
+    if folder == CATALOGUE:
+        files.append(_SEGMENTATION_ERRORS)
     return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
 
 
@@ -26,9 +30,9 @@ class Message:
     def text(self, language: str = "en") -> str:
         """A detail may be a message itself, such as a place, which JSON has made a dict."""
         details = {
-            name: (Message(**own) if isinstance(own, dict) else own).text(language)
-            for name, own in self.details.items()
-            if isinstance(own, Message | dict)
+            name: (Message(**detail) if isinstance(detail, dict) else detail).text(language)
+            for name, detail in self.details.items()
+            if isinstance(detail, Message | dict)
         }
         return read_catalogue(CATALOGUE)[self.key][language].format(**self.details | details)
 
@@ -37,8 +41,12 @@ class Problem(Exception):
     """Something that the user can put right. It is shown without a traceback."""
 
     def __init__(self, key: str, **details: Any) -> None:
-        super().__init__()
+        super().__init__(key)
         self.message = Message(key, details)
 
     def __str__(self) -> str:
         return self.message.text()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle would call `__init__` again, which takes other arguments in every subclass."""
+        return type(self).__new__, (type(self), *self.args), vars(self)

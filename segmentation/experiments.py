@@ -46,13 +46,11 @@ class Result:
         """Whether its scores put the points in any order."""
         return self.is_model or self.method != "no-boundaries"
 
-    def for_text(self, content: str) -> Self:
-        return replace(
-            self,
-            outcomes=[
-                outcome for outcome in self.outcomes if outcome.example.source.text == content
-            ],
-        )
+    def split_by_text(self) -> dict[Example, Self]:
+        groups: dict[Example, list[Outcome]] = {}
+        for outcome in self.outcomes:
+            groups.setdefault(outcome.example, []).append(outcome)
+        return {example: replace(self, outcomes=group) for example, group in groups.items()}
 
     @cached_property
     def by_text(self) -> dict[Example, Figures]:

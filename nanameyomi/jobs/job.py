@@ -44,7 +44,7 @@ Kind = TypeVar("Kind", bound=Request)
 
 @dataclass(frozen=True)
 class Status:
-    state: Literal["running", "done", "failed", "cancelled"] = "running"
+    state: Literal["running", "done", "failed", "cancelled", "dismissed"] = "running"
     stage: str = "start"
     share_done: float = 0
     messages: list[Message] = field(default_factory=list)  # the receipt, or what went wrong
@@ -183,8 +183,8 @@ def _clear_all(root: Path) -> None:
 
 
 def _status_of(folder: Path) -> Status:
-    if not (folder / RECORD).exists():  # another tab has dismissed it
-        return Status("cancelled")
+    if not (folder / RECORD).exists():
+        return Status("dismissed")
     stored = read_json(folder / STATUS) or {}
     messages = [Message(**message) for message in stored.pop("messages", [])]
     status = Status(**stored, messages=messages)

@@ -1,9 +1,11 @@
 """A comparison as rows and tables, for the command line and the page alike."""
 
 import math
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 from language.lead import headline
+from nanameyomi.messages import Message
 from nanameyomi.segments.study import Comparison
 from segmentation.experiments import ORACLE, ORACLE_TRAINING, TEST, TRAINING, Result
 from segmentation.measures import Figures
@@ -26,6 +28,53 @@ class PaperTable(NamedTuple):
     parts: tuple[str, ...]
     # Method, answers, and each part's recall and precision.
     rows: list[tuple[str, str, list[float]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """All that the page shows of a comparison, in values that JSON can hold.
+
+    It waits on disk until it is fetched, so it knows texts by their fingerprints and has none of
+    their words. Rows of tested methods that rank the points have a `curve` of recall and precision.
+    """
+
+    n_folds: int
+    keeps_line_breaks: bool
+    summary: list[Row]  # as `summary_rows`
+    texts: list[Row]  # as `text_rows`, with a `fingerprint` and an empty `title`
+    tables: list[PaperTable]
+    notes: list[tuple[str, Message]]  # by answer set
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        tables = [PaperTable(*table) for table in stored["tables"]]
+        notes = [(answers, Message(**note)) for answers, note in stored["notes"]]
+        return replace(cls(**stored), tables=tables, notes=notes)
+
+
+def make_report(comparison: Comparison) -> Report:
+    results = [result for results in comparison.results.values() for result in results]
+    by_text = [pair for result in results for pair in result.split_by_text().items()]
+    summary = [
+        row | _curve(result) for row, result in zip(summary_rows(comparison), results, strict=True)
+    ]
+    texts = [
+        row | _curve(result) | {"title": "", "fingerprint": example.source.fingerprint}
+        for row, (example, result) in zip(text_rows(comparison), by_text, strict=True)
+    ]
+    return Report(
+        comparison.protocol.n_folds,
+        comparison.keeps_line_breaks,
+        summary,
+        texts,
+        paper_tables(comparison),
+        comparison.notes,
+    )
+
+
+def _curve(result: Result) -> Row:
+    has_curve = result.part == TEST and result.ranks and result.curve.size
+    return {"curve": result.curve.tolist()} if has_curve else {}
 
 
 def paper_tables(comparison: Comparison) -> list[PaperTable]:

@@ -44,7 +44,8 @@ def show_mending(damaged: Damaged, text: Text) -> None:
 
 def show_jobs(text: Text, only: list[Job[Build]] | None = None) -> None:
     for job in only or list_builds():
-        status = job.status()
+        if (status := job.status()).state == "dismissed":  # by another tab, just now
+            continue
         with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
             show(job.request.name, "name")
             if status.state == "running":

@@ -12,6 +12,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from nanameyomi import log
 from nanameyomi.paths import SITE
 from tests.driving import SERVE, running_server
 
@@ -58,6 +59,18 @@ def test_the_ipv6_loopback_address_serves_pages(open_page):
         page = open_page(address)
         expect(page.get_by_role("button", name="Try the sample")).to_be_visible()
         page.close()
+
+
+def test_an_error_in_a_page_names_the_log_which_has_the_traceback(open_page):
+    faulty = (
+        "from nanameyomi.ui import welcome; welcome.offer_sample = lambda *_, **__: 1 / 0;"
+        "from nanameyomi.cli import main; main()"
+    )
+    with running_server([sys.executable, "-c", faulty, *SERVE[3:]], cwd=SITE) as address:
+        page = open_page(address)
+        expect(page.get_by_role("alert")).to_contain_text(str(log.path()))
+        page.close()
+    assert "in show_welcome" in log.path().read_text(encoding="utf-8")
 
 
 def test_a_wheel_does_the_same_job_outside_the_checkout(open_page, tmp_path):

@@ -39,9 +39,10 @@ def outcome(job):
 
 
 def process_of(job):
-    (process,) = (child for child in psutil.process_iter(["cmdline"]) if _runs(child, job))
-    return process
-
-
-def _runs(process, job):
-    return str(job.folder) in (process.info["cmdline"] or [])
+    """None until it has started. The oldest is taken, as a forking worker looks the same."""
+    found = [
+        process
+        for process in psutil.process_iter(["cmdline"])
+        if str(job.folder) in (process.info["cmdline"] or [])
+    ]
+    return min(found, key=psutil.Process.create_time, default=None)

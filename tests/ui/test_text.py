@@ -26,6 +26,7 @@ from tests.ui.key_finding import (
 
 CUES = {*catalogue._FAMILY_OF, *default_model().weights}
 CUES |= {f"{side}/{measure}/語" for side, measure in wording.FREEDOM}
+SHOWN_ENDINGS = {*get_args(get_type_hints(Status)["state"])} - {"running", "dismissed"}
 
 
 def keys_of_cue_labels(prefix):
@@ -54,11 +55,10 @@ INTERFACE_PARTS = {
     "desk_{}": ["text", "parallel"],
     **dict.fromkeys(["did_{}", "edit_{}", "edit_{}_button", "edit_{}_help"], get_args(edits.Kind)),
     "download_{}": ["html", "md", "csv", "xlsx", "json"],
-    "export_{}": ["summary", "texts"],
     "family_{}": {*map(catalogue.family, CUES)},
     "file_{}": ["briefing", "picks", "articles"],
     "in_{}": {part for _, parts in reports._PAPER_TABLES.values() for part in parts},
-    "job_{}": {*get_args(get_type_hints(Status)["state"])} - {"running"},
+    **dict.fromkeys(["job_{}", "study_{}"], SHOWN_ENDINGS),
     "left_out_{}": REASONS_TO_LEAVE_OUT,
     "method_{}": [*methods.TRAINING_METHODS, *methods.BASELINES],
     "model_{}": models.BUILT_IN,

@@ -1,6 +1,7 @@
 """The dialogs that open pasted texts and files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from nanameyomi.ui.segment.uploads import take_uploads
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.upload import choose_encoding
 from segmentation.analysis import fingerprint
-from segmentation.labelled import LabelledText, merge_answers
+from segmentation.labelled import LabelledText, merge_answers, move_offsets
 
 OPENED = "opened"
 
@@ -54,8 +55,18 @@ def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
 
 
 def _open(bench: Bench, texts: Sequence[LabelledText], *notices: str) -> None:
-    """A text that is opened again takes the place of its earlier version."""
-    bench.opened |= {one.fingerprint: one for one in texts}
+    for opened in merge_answers(texts):
+        earlier = bench.opened.get(opened.fingerprint)
+        bench.opened[opened.fingerprint] = _with_answers_of(earlier, opened) if earlier else opened
     choices = {"source": OPENED, f"text-{OPENED}": texts[0].fingerprint}
     has_answers = any(one.answers for one in texts)
     bench.restart(choices | ({"sets": [OPENED]} if has_answers else {}), *notices)
+
+
+def _with_answers_of(earlier: LabelledText, opened: LabelledText) -> LabelledText:
+    """A text that is opened again replaces only those answer sets that it names again."""
+    kept = {
+        name: tuple(move_offsets(offsets, earlier.text, opened.text).tolist())
+        for name, offsets in earlier.answers.items()
+    }
+    return replace(opened, answers=kept | opened.answers)

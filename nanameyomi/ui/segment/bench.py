@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from nanameyomi.segments import models, thesauri
-from nanameyomi.segments.study import Comparison
+from nanameyomi.segments.reports import Report
 from segmentation import Model, Thesaurus
 from segmentation.labelled import LabelledText
 
@@ -16,7 +16,8 @@ from segmentation.labelled import LabelledText
 class Bench:
     opened: dict[str, LabelledText] = field(default_factory=dict)  # pasted or uploaded
     edited: dict[str, Model] = field(default_factory=dict)  # with unsaved weights, by name
-    comparison: Comparison | None = None
+    comparison: Report | None = None
+    started_jobs: set[str] = field(default_factory=set)  # the ids of those that this tab started
     notices: list[str] = field(default_factory=list)  # shown once
     chosen: dict[str, Any] = field(default_factory=dict)  # by the name of the choice
     offered_sets: set[str] = field(default_factory=set)  # of labelled texts, so far

@@ -1,24 +1,27 @@
 """The view in which methods and models are measured side by side."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
+from language.lead import headline
 from nanameyomi.exports.spreadsheets import to_csv
+from nanameyomi.jobs.studies import start_comparing
 from nanameyomi.messages import Message
 from nanameyomi.segments import models, reports
-from nanameyomi.segments.study import Comparison, Study
+from nanameyomi.segments.reports import Report, Row
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.charts import curve_chart
 from nanameyomi.ui.segment.labels import answers_label, method_label, model_label
-from nanameyomi.ui.segment.progress import progress_bar
-from nanameyomi.ui.segment.sources import CORRECTED, choose_labelled, numbered_titles
+from nanameyomi.ui.segment.sources import CORRECTED, choose_labelled, known_texts, numbered_titles
 from nanameyomi.ui.segment.training import choose_alpha, choose_answers
 from nanameyomi.ui.text import Text
-from segmentation.experiments import N_FOLDS, TEST, TRAINING, Protocol, Result
+from segmentation.experiments import N_FOLDS, TEST, TRAINING, Protocol
+from segmentation.labelled import LabelledText
 from segmentation.measures import Figures
 from segmentation.methods import BASELINES, PAPER_METHODS, TRAINING_METHODS
 
@@ -64,109 +67,115 @@ def _show_form(bench: Bench, text: Text) -> None:
     if st.button(text("compare"), type="primary", disabled=not texts):
         edited = {name: model_label(name, text) + text("edited_mark") for name in bench.edited}
         chosen = {edited.get(name, name): bench.model_named(name) for name in names}
-        bench.comparison = None
-        with problems_shown(text), progress_bar(text) as progress:
-            study = Study(texts, bench.thesaurus, progress)
-            bench.comparison = study.compare(
+        with problems_shown(text):
+            job = start_comparing(
+                texts,
+                bench.thesaurus,
                 [*BASELINES, *methods],
                 chosen,
                 protocol,
-                study.answer_sets,
                 keep_line_breaks=keep_line_breaks,
             )
+            bench.started_jobs.add(job.id)
+            bench.comparison = None
+            st.rerun()
 
 
-def _show_results(bench: Bench, comparison: Comparison, text: Text) -> None:
+def _show_results(bench: Bench, report: Report, text: Text) -> None:
+    known = known_texts(bench)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.subheader(text("results_heading"), anchor=False)
-        for name, data in _exports(comparison).items():
+        for name, rows in {"summary": report.summary, "texts": report.texts}.items():
             st.download_button(
                 text(f"export_{name}"),
-                data,
+                partial(_export, rows, known),
                 f"segmentation-{name}.csv",
                 "text/csv",
                 on_click="ignore",
             )
-    answers = choose_answers(bench, [*comparison.results], text)
-    for name, note in comparison.notes:
+    answers = choose_answers(bench, [*{row["answers"]: None for row in report.summary}], text)
+    for name, note in report.notes:
         if name == answers:
             show(text.of(note), "problem")
-    results = comparison.results[answers]
-    tested = [result for result in results if result.part == TEST]
+
+    def rows_in(part: str, rows: Sequence[Row]) -> list[Row]:
+        return [row for row in rows if (row["answers"], row["part"]) == (answers, part)]
 
     overall, by_text, paper = st.tabs(
         [text(f"tab_{name}") for name in ("overall", "by_text", "paper")]
     )
     with overall:
-        key = "test_with_lines" if comparison.keeps_line_breaks else "test_without_lines"
-        st.markdown(text(key, n=comparison.protocol.n_folds))
-        _show_figures(tested, None, text)
+        key = "test_with_lines" if report.keeps_line_breaks else "test_without_lines"
+        st.markdown(text(key, n=report.n_folds))
+        _show_figures(rows_in(TEST, report.summary), ["n_texts"], text)
         st.caption(text("figures_help"))
-        _show_curves(tested, None, text)
-        if trained := [result for result in results if result.part == TRAINING]:
+        _show_curves(rows_in(TEST, report.summary), "overall", text)
+        if trained := rows_in(TRAINING, report.summary):
             st.markdown(text("training_figures"))
-            _show_figures(trained, None, text)
+            _show_figures(trained, ["n_texts"], text)
     with by_text:
-        texts = {own.source.fingerprint: own.source for result in tested for own in result.by_text}
+        tested = rows_in(TEST, report.texts)
+        texts = {row["fingerprint"]: _text_of(row, known) for row in tested}
         chosen = bench.ask(
             st.selectbox, "compared-text", text("which_text"), numbered_titles(texts)
         )
-        _show_figures(tested, texts[chosen].text, text)
-        _show_curves(tested, texts[chosen].text, text)
+        rows = [row for row in tested if row["fingerprint"] == chosen]
+        _show_figures(rows, [], text)
+        _show_curves(rows, "text", text)
     with paper:
-        _show_paper_tables(comparison, text)
+        _show_paper_tables(report.tables, text)
 
 
-@lru_cache(1)
-def _exports(comparison: Comparison) -> dict[str, bytes]:
-    rows = {"summary": reports.summary_rows(comparison), "texts": reports.text_rows(comparison)}
-    return {name: to_csv(own) for name, own in rows.items()}
+def _text_of(row: Row, known: Mapping[str, LabelledText]) -> LabelledText:
+    """An uploaded text is gone after a reload, and then its id stands in for its title."""
+    return known.get(row["fingerprint"]) or LabelledText(row["id"], row["id"], "")
 
 
-def _name(result: Result, text: Text) -> str:
-    if result.is_model:
-        return text("model_option", name=model_label(result.method, text))
-    return method_label(result.method, text)
+def _export(rows: Sequence[Row], known: Mapping[str, LabelledText]) -> bytes:
+    exported = []
+    for row in rows:
+        cells = {name: cell for name, cell in row.items() if name not in ("curve", "fingerprint")}
+        if "title" in row:
+            source = _text_of(row, known)
+            cells["title"] = headline(source.title, source.text)
+        exported.append(cells)
+    return to_csv(exported)
 
 
-def _only(results: Sequence[Result], content: str | None) -> list[Result]:
-    """The results for the text with this content, or for all texts."""
-    if content is None:
-        return list(results)
-    return [own for result in results if (own := result.for_text(content)).outcomes]
+def _name(row: Row, text: Text) -> str:
+    if row["is_model"]:
+        return text("model_option", name=model_label(row["method"], text))
+    return method_label(row["method"], text)
 
 
-def _show_figures(results: Sequence[Result], content: str | None, text: Text) -> None:
-    rows = [
-        {"method": _name(result, text), "n_texts": len(result.by_text), **result.figures._asdict()}
-        for result in _only(results, content)
-    ]
+def _show_figures(rows: Sequence[Row], counts: Sequence[str], text: Text) -> None:
+    table = pd.DataFrame(
+        [row | {"method": _name(row, text)} for row in rows], columns=["method", *counts, *_FIGURES]
+    )
     columns = {
         name: st.column_config.NumberColumn(text(f"figure_{name}"), format="%.3f")
         for name in _FIGURES
     }
     st.dataframe(
-        pd.DataFrame(rows),
+        table.astype(dict.fromkeys(_FIGURES, float)),
         hide_index=True,
         height="content",
         row_height=30,
         placeholder="–",
-        column_order=["method", *["n_texts"] * (content is None), *_FIGURES],
         column_config={"method": text("method"), "n_texts": text("heading_n_texts"), **columns},
     )
 
 
-def _show_curves(results: Sequence[Result], content: str | None, text: Text) -> None:
-    ranked = [result for result in _only(results, content) if result.ranks]
-    ranked.sort(key=lambda result: (not result.is_model, result.method in BASELINES))
-    if curves := {_name(result, text): result.curve for result in ranked if result.curve.size}:
-        key = f"segment-curve-{content is None}"
+def _show_curves(rows: Sequence[Row], tab: str, text: Text) -> None:
+    ranked = [row for row in rows if "curve" in row]
+    ranked.sort(key=lambda row: (not row["is_model"], row["method"] in BASELINES))
+    if curves := {_name(row, text): np.array(row["curve"]) for row in ranked}:
+        key = f"segment-curve-{tab}"
         st.plotly_chart(curve_chart(curves, text), key=key, config={"displayModeBar": False})
         st.caption(text("curve_help"))
 
 
-def _show_paper_tables(comparison: Comparison, text: Text) -> None:
-    tables = reports.paper_tables(comparison)
+def _show_paper_tables(tables: Sequence[reports.PaperTable], text: Text) -> None:
     if not tables:
         st.caption(text("no_paper_tables"))
     for number, parts, rows in tables:

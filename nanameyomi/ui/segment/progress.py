@@ -1,24 +1,69 @@
-"""A progress bar for work that runs within the page."""
+"""Trainings and comparisons under way, and ended ones. They are read from disk, like builds."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
-from nanameyomi.messages import Message
-from nanameyomi.progress import OnProgress, throttled
+from nanameyomi.jobs.job import Job, list_jobs
+from nanameyomi.jobs.studies import Comparing, Training
+from nanameyomi.read_only import is_read_only
+from nanameyomi.segments.reports import Report
+from nanameyomi.ui.escaping import show
+from nanameyomi.ui.progress import POLL_SECONDS, report, show_progress
+from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.text import Text
 
 
-@contextmanager
-def progress_bar(text: Text) -> Iterator[OnProgress]:
-    bar = st.empty()
+def show_studies(bench: Bench, view: str, text: Text) -> None:
+    """Everyone sees all of them, as they share the models; a demo's visitors see only their own."""
+    jobs: list[Job[Any]] = [*list_jobs(Training), *list_jobs(Comparing)]
+    with st.container(key="studies"):
+        for job in jobs:
+            if job.id in bench.started_jobs or not is_read_only():
+                is_running = job.status().state == "running"
+                card = st.fragment(_show_card, run_every=POLL_SECONDS if is_running else None)
+                card(job, bench, view, text)
 
-    @throttled
-    def progress(stage: str, share_done: float) -> None:
-        bar.progress(share_done, text.of(Message(f"stage_{stage}")))
 
-    try:
-        yield progress
-    finally:
-        bar.empty()
+def _show_card(job: Job[Any], bench: Bench, view: str, text: Text) -> None:
+    if (status := job.status()).state == "dismissed":  # by another tab
+        return
+    is_training = isinstance(job.request, Training)
+    title = text("train_job", name=job.request.name) if is_training else text("compare_job")
+    with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
+        if status.state == "running":
+            show(title, "name")
+            return show_progress(job, status, text)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show(f"{title} · {text(f'study_{status.state}')}", "name")
+            if status.state == "done":
+                _offer_result(job, bench, view, text)
+            st.button(text("dismiss"), f"dismiss-{job.id}", on_click=job.dismiss)
+        if status.messages:
+            show(report(status.messages, text), "problem")
+
+
+def _offer_result(job: Job[Any], bench: Bench, view: str, text: Text) -> None:
+    """It is taken unasked only in the tab and view that started the job.
+
+    Anywhere else it would change the model or the view under someone who is correcting a text.
+    """
+    is_training = isinstance(job.request, Training)
+    home_view, take = ("train", _choose_model) if is_training else ("compare", _show_report)
+    is_awaited = job.id in bench.started_jobs and view == home_view
+    if is_awaited or st.button(text(f"{home_view}_take"), f"take-{job.id}", type="primary"):
+        if result := job.result():
+            take(result, bench, text)
+        job.dismiss()
+        st.rerun()
+
+
+def _choose_model(result: dict[str, Any], bench: Bench, text: Text) -> None:
+    bench.chosen["model"] = result["name"]
+    bench.n_restarts += 1  # empties the name in the form
+    bench.notices.append(text("trained", name=result["name"], n=result["n_texts"]))
+
+
+def _show_report(result: dict[str, Any], bench: Bench, text: Text) -> None:
+    bench.chosen["view"] = "compare"
+    bench.comparison = Report.from_json(result)

@@ -37,6 +37,11 @@ def _collections(bench: Bench) -> dict[str, list[LabelledText]]:
     }
 
 
+def known_texts(bench: Bench) -> dict[str, LabelledText]:
+    """By fingerprint, all that can be trained on or tested."""
+    return {one.fingerprint: one for texts in _collections(bench).values() for one in texts}
+
+
 def choose_text(bench: Bench, text: Text) -> LabelledText | None:
     collections = {name: texts for name, texts in _collections(bench).items() if texts}
     entries = {entry.id: entry for entry in list_corpora().entries}

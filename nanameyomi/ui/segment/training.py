@@ -6,14 +6,12 @@ import streamlit as st
 
 from nanameyomi.corpus.library import MAX_NAME_LENGTH
 from nanameyomi.ingest.texts import labelled_row
-from nanameyomi.messages import Problem
+from nanameyomi.jobs.studies import start_training
 from nanameyomi.read_only import is_read_only
 from nanameyomi.segments import corrections, models
-from nanameyomi.segments.study import Study
 from nanameyomi.ui.escaping import problems_shown
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import answers_label, method_label
-from nanameyomi.ui.segment.progress import progress_bar
 from nanameyomi.ui.segment.sources import choose_labelled
 from nanameyomi.ui.segment.weights import show_model
 from nanameyomi.ui.text import Text
@@ -68,15 +66,14 @@ def _show_form(bench: Bench, text: Text) -> None:
         is_asked = st.button(text("train"), type="primary", disabled=not texts or is_read_only())
     if is_asked:
         name = name.strip() or suggestion
-        with problems_shown(text), progress_bar(text) as progress:
-            if name in models.names():
-                raise Problem("model_name_taken", name=name)
-            model, examples = Study(texts, bench.thesaurus, progress).train(method, answers, alpha)
-            name = models.save(name, model)
-            bench.restart({"model": name}, text("trained", name=name, n=len(examples)))
+        with problems_shown(text):
+            job = start_training(name, texts, bench.thesaurus, method, answers, alpha)
+            bench.started_jobs.add(job.id)
+            st.rerun()
     if corrected := corrections.all_texts():
         lines = "".join(
-            json.dumps(labelled_row(own), ensure_ascii=False) + "\n" for own in corrected
+            json.dumps(labelled_row(correction), ensure_ascii=False) + "\n"
+            for correction in corrected
         )
         st.download_button(
             text("export_corrections"), lines, "corrections.jsonl", on_click="ignore"
