@@ -76,9 +76,9 @@ def imported(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Corpu
         yield Corpus.open(library.get("benchmark"))
 
 
-def run_command(*arguments: object) -> None:
+def run_command(*arguments: object) -> bytes:
     line = [sys.executable, "-m", "nanameyomi", *map(str, arguments)]
-    subprocess.run(line, check=True, capture_output=True)
+    return subprocess.run(line, check=True, capture_output=True).stdout
 
 
 def seconds_each(work: Callable[[Any], object], inputs: Iterable[Any]) -> list[float]:

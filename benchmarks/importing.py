@@ -1,5 +1,6 @@
 """Times `nanameyomi import` as a whole process, beside the usual pipeline as one."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -13,6 +14,8 @@ import psutil
 
 from benchmarks import common
 from nanameyomi.paths import SAMPLE_NEWS
+
+N_RUNS = 3
 
 
 def measure(*arguments: object, **environment: str) -> tuple[float, float]:
@@ -39,18 +42,34 @@ def time_import(paths: list[Path], **environment: str) -> tuple[float, float]:
         return measure("nanameyomi", "import", "benchmark", *paths, **environment)
 
 
+def count_leaves(paths: list[Path]) -> int:
+    """In the tree that an import builds. That import also warms the caches for the timed ones."""
+    with common.scratch_home():
+        common.run_command("import", "benchmark", *paths)
+        nodes = common.run_command("tree", "benchmark", "--json").splitlines()
+    return sum(bool(json.loads(node)["articles"]) for node in nodes)
+
+
+def compare(label: str, paths: list[Path]) -> None:
+    """The two take turns, so that a slow spell of the machine falls on both."""
+    n_leaves = count_leaves(paths)
+    peer_times, times, peaks = zip(
+        *(
+            (measure("benchmarks.peers", n_leaves, *paths)[0], *time_import(paths))
+            for _ in range(N_RUNS)
+        ),
+        strict=True,
+    )
+    peer, ours = statistics.median(peer_times), statistics.median(times)
+    figures = f"{peer:.1f} s", f"{ours:.1f} s", f"{peer / ours:.1f}×", f"{max(peaks):.2f} GB"
+    common.row(label, f"{n_leaves:,}", *figures)
+
+
 def main() -> None:
     files = common.article_files(common.parser(__doc__).parse_args().data)
-    time_import([SAMPLE_NEWS])
-    common.heading("Input", "Usual pipeline", "`import`", "Speed", "Peak memory")
+    common.heading("Input", "Leaves", "Usual pipeline", "`import`", "Speed", "Peak memory")
     for label, paths in {"all": files, **{path.name: [path] for path in files}}.items():
-        peer_seconds, _ = measure("benchmarks.peers", *paths)
-        times, peaks = zip(*(time_import(paths) for _ in range(3)), strict=True)
-        seconds = statistics.median(times)
-        speed = f"{peer_seconds / seconds:.1f}×"
-        common.row(
-            label, f"{peer_seconds:.1f} s", f"{seconds:.1f} s", speed, f"{max(peaks):.2f} GB"
-        )
+        compare(label, paths)
 
     common.heading("Input", "First run after install", "Next run")
     for label, paths in {"sample": [SAMPLE_NEWS], "all": files}.items():

@@ -1,10 +1,12 @@
-"""The usual ways to do the job with fugashi and scikit-learn.
+"""The usual ways to do the job with fugashi and scikit-learn, at their best ordinary settings.
 
-As a command, `python -m benchmarks.peers FILE...` is the whole usual pipeline, files to clusters.
+As a command, `python -m benchmarks.peers N_LEAVES FILE...` is the whole usual pipeline, from
+files to that many clusters.
 """
 
 import sys
 from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -18,15 +20,23 @@ from sklearn.preprocessing import normalize
 
 from benchmarks.common import read_jsonl, whole_text
 
+_TEXTS_PER_TASK = 100
 _tagger = cache(fugashi.Tagger)
 
 
 def nouns(text: str) -> list[str]:
-    return [word.surface for word in _tagger()(text) if word.feature.pos1 == "名詞"]
+    """`feature_raw` is about twice as quick as `feature`, which parses every field."""
+    return [word.surface for word in _tagger()(text) if word.feature_raw.startswith("名詞,")]
+
+
+def nouns_of_each(texts: Iterable[str]) -> list[list[str]]:
+    """On every core, as an import tags."""
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(nouns, texts, chunksize=_TEXTS_PER_TASK))
 
 
 def count_nouns(texts: Iterable[str]) -> csr_array:
-    return csr_array(CountVectorizer(analyzer=nouns, min_df=2).fit_transform(texts))
+    return csr_array(CountVectorizer(analyzer=list, min_df=2).fit_transform(nouns_of_each(texts)))
 
 
 def count_english(texts: Iterable[str]) -> csr_array:
@@ -38,12 +48,17 @@ def tf_idf(counts: csr_array) -> csr_array:
 
 
 def lsa(counts: csr_array) -> np.ndarray:
-    return normalize(TruncatedSVD(64, random_state=0).fit_transform(tf_idf(counts)))
+    """In single precision, which is quicker, and is what `topic` uses."""
+    weights = tf_idf(counts.astype(np.float32))
+    return normalize(TruncatedSVD(64, random_state=0).fit_transform(weights))
 
 
-def bisecting_tree(counts: csr_array) -> BisectingKMeans:
-    return BisectingKMeans(counts.shape[0] // 10, random_state=0).fit(lsa(counts))
+def bisecting_tree(counts: csr_array, n_leaves: int) -> BisectingKMeans:
+    """Splitting the largest cluster is no slower than the default, and gives even leaves."""
+    model = BisectingKMeans(n_leaves, bisecting_strategy="largest_cluster", random_state=0)
+    return model.fit(lsa(counts))
 
 
 if __name__ == "__main__":
-    bisecting_tree(count_nouns(map(whole_text, read_jsonl(*map(Path, sys.argv[1:])))))
+    texts = map(whole_text, read_jsonl(*map(Path, sys.argv[2:])))
+    bisecting_tree(count_nouns(texts), int(sys.argv[1]))

@@ -7,10 +7,9 @@ from typing import Any
 import bm25s
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.neighbors import NearestNeighbors
 
 from benchmarks import common
-from benchmarks.peers import nouns
+from benchmarks.peers import nouns, nouns_of_each
 from language.sentences import split_sentences
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.neighbours import Subject
@@ -29,26 +28,23 @@ def bm25(documents: list[list[str]]) -> Ranker:
 
 
 class Cosine:
-    """scikit-learn's brute-force neighbours on sublinear TF-IDF of nouns."""
+    """scikit-learn's sublinear TF-IDF of nouns, multiplied by SciPy.
+
+    `NearestNeighbors` gives the same rows, but normalises all the vectors again at each call.
+    """
 
     def __init__(self, documents: list[list[str]]) -> None:
         self.vectorizer = TfidfVectorizer(analyzer=list, sublinear_tf=True, dtype=np.float32)
-        self.model = NearestNeighbors(n_neighbors=TOP, metric="cosine", algorithm="brute")
-        self.vectors = self.vectorizer.fit_transform(documents)
-        self.model.fit(self.vectors)
+        # With a row for each term, a product reads only the rows of the query's terms.
+        self.vectors = self.vectorizer.fit_transform(documents).T.tocsr()
 
     def __call__(self, query: str) -> Iterable[int]:
         return self.many([query])[0]
 
-    def by_product(self, query: str) -> Iterable[int]:
-        """Faster for one query, since `kneighbors` checks and normalises all the rows each time."""
-        cosines = self.vectors @ self.vectorizer.transform([nouns(query)]).toarray()[0]
-        return np.argpartition(-cosines, TOP)[:TOP]
-
     def many(self, queries: Sequence[str]) -> np.ndarray:
-        return self.model.kneighbors(
-            self.vectorizer.transform(map(nouns, queries)), return_distance=False
-        )
+        distances = -(self.vectorizer.transform(map(nouns, queries)) @ self.vectors).toarray()
+        rows = np.argpartition(distances, TOP)[:, :TOP]
+        return np.take_along_axis(rows, np.take_along_axis(distances, rows, 1).argsort(), 1)
 
 
 def search(corpus: Corpus) -> Ranker:
@@ -76,7 +72,7 @@ def headline_finds_body(name: str, articles: list[Article]) -> None:
     bodies, rows = [article["text"] for article in articles], spread(len(articles))
     queries = [articles[row]["title"] for row in rows]
     with common.imported({"text": body} for body in bodies) as corpus:
-        documents = [*map(nouns, bodies)]
+        documents = nouns_of_each(bodies)
         found = [map(search(corpus), queries), map(bm25(documents), queries)]
         common.row(name, *(mrr(own, rows) for own in (*found, Cosine(documents).many(queries))))
 
@@ -95,7 +91,7 @@ def third_finds_rest(name: str, articles: list[Article]) -> None:
     rows = spread(len(rests))
     queries = [thirds[row] for row in rows]
     with common.imported({"text": rest} for rest in rests) as corpus:
-        documents = [*map(nouns, rests)]
+        documents = nouns_of_each(rests)
         rankers = similar(corpus), by_descent(corpus), bm25(documents)
         found = [map(rank, queries) for rank in rankers]
         common.row(name, *(mrr(own, rows) for own in (*found, Cosine(documents).many(queries))))
@@ -111,7 +107,7 @@ def timing(work: Callable[[Any], object], inputs: Sequence[Any]) -> tuple[str, s
 
 def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> None:
     rng = random.Random(0)
-    documents = [nouns(common.whole_text(article)) for article in articles]
+    documents = nouns_of_each(map(common.whole_text, articles))
     titles, drafts = ([own[key] for own in held_out] for key in ("title", "text"))
     words = [rng.choice(nouns(draft) or ["東京"]) for draft in drafts]
     phrases = [f'"{draft[len(draft) // 2 :][: rng.randint(1, 8)]}"' for draft in drafts]
@@ -126,14 +122,14 @@ def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> N
         ("bm25s: a headline", peer, titles),
         ("similar", similar(corpus), drafts),
         ("similar, by descent", by_descent(corpus), drafts),
-        ("scikit-learn", cosine, drafts),
-        ("its vectors, multiplied by SciPy", cosine.by_product, drafts),
+        ("TF-IDF through SciPy", cosine, drafts),
+        ("bm25s: similar", peer, drafts),
     ]:
         common.row(label, *timing(work, inputs))
     untitled = [("", draft) for draft in drafts]
     for label, together in {
         "similar": lambda: [own.nearest(TOP) for own in Subject.each(corpus, untitled)],
-        "scikit-learn": lambda: cosine.many(drafts),
+        "TF-IDF through SciPy": lambda: cosine.many(drafts),
     }.items():
         seconds = common.median_seconds(together, 5) / len(drafts)
         common.row(f"{label}, all in one call", "", "", f"{seconds * 1000:.1f} ms")

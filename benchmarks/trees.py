@@ -8,25 +8,32 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks import common, peers
-from clustering import CRITERIA, KeywordTree, compile_kernels
+from clustering import CRITERIA, KeywordTree, Tree
 from language.counting import count_terms
+
+N_RUNS = 5
+
+
+def leaf_sizes(tree: Tree) -> np.ndarray:
+    return (tree.stop - tree.start)[np.diff(tree.branch_offsets) == 0]
 
 
 def compare(label: str, counts: csr_array, hints: csr_array | None, *, with_ward: bool) -> None:
-    common.heading(f"{label}: {counts.shape[1]:,} terms, {counts.nnz:,} cells", "Seconds", "Speed")
-    times = {
-        "LSA + BisectingKMeans": common.median_seconds(lambda: peers.bisecting_tree(counts), 3)
-    }
-    if with_ward:
-        times["LSA + fastcluster's Ward"] = common.median_seconds(
-            lambda: fastcluster.linkage_vector(peers.lsa(counts), "ward"), 1
-        )
-    fastest_peer = min(times.values())
+    title = f"{label}: {counts.shape[1]:,} terms, {counts.nnz:,} cells"
+    common.heading(title, "Leaves", "Seconds", "BisectingKMeans, as many leaves", "Speed")
     for criterion in CRITERIA:
         fit = partial(KeywordTree(criterion).fit, counts, hints=hints)
-        times[f"`{criterion}`"] = common.median_seconds(fit, 5)
-    for name, seconds in times.items():
-        common.row(name, f"{seconds:.2f}", f"{fastest_peer / seconds:.1f}×")
+        n_leaves = len(leaf_sizes(fit().tree_))  # this run also loads the kernels
+        ours = common.median_seconds(fit, N_RUNS)
+        peer = common.median_seconds(partial(peers.bisecting_tree, counts, n_leaves), N_RUNS)
+        common.row(
+            f"`{criterion}`", f"{n_leaves:,}", f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.1f}×"
+        )
+    if with_ward:  # for scale only, since it cannot stop short of a leaf for each article
+        ward = common.median_seconds(
+            lambda: fastcluster.linkage_vector(peers.lsa(counts), "ward"), 1
+        )
+        common.row("fastcluster's Ward", f"{counts.shape[0]:,}", f"{ward:.2f}", "", "")
 
 
 def main() -> None:
@@ -34,14 +41,11 @@ def main() -> None:
     parser.add_argument("--ward", action="store_true", help="time Ward's method too")
     arguments = parser.parse_args()
     texts = list(map(common.whole_text, common.read_jsonl(*common.article_files(arguments.data))))
-    for criterion in CRITERIA:
-        compile_kernels(criterion)
     counts, _, boilerplate = count_terms(texts)
     compare("Nanameyomi's matrix", counts, boilerplate, with_ward=arguments.ward)
     compare("Plain nouns", peers.count_nouns(texts), None, with_ward=False)
 
-    tree = KeywordTree().fit(counts, hints=boilerplate).tree_
-    leaves = (tree.stop - tree.start)[np.diff(tree.branch_offsets) == 0]
+    leaves = leaf_sizes(KeywordTree().fit(counts, hints=boilerplate).tree_)
     print("\n`topic` leaves, 5th, 50th and 95th percentile:", np.percentile(leaves, [5, 50, 95]))
     common.heading("The paper's Table 2, leaf size 2", "")
     for name, figure in asdict(KeywordTree("variance", leaf_size=2).fit(counts).effort_).items():
