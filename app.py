@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nanameyomi.corpus.corpus import Damaged
+from nanameyomi.corpus.library import Damaged
 from nanameyomi.ui import gate, shell, warming, web
 from nanameyomi.ui.progress import show_mending
 

@@ -1,9 +1,11 @@
 """Where the application's own files and its users' data are."""
 
 import os
+import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -15,6 +17,9 @@ SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 SAMPLE_NEWS = SITE / "samples" / "news"
 SAMPLE_ESSAYS = SITE / "samples" / "essays"
 
+# A half-written file that has not grown for this long has lost its writer.
+_ABANDONED_SECONDS = 30
+
 
 def data_folder(name: str) -> Path:
     """A folder in `$NANAMEYOMI_HOME`, created for its owner alone if it is new."""
@@ -25,12 +30,38 @@ def data_folder(name: str) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the path's place whole, or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / "draft"
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+def replacing(
+    path: Path, verify: Callable[[IO[bytes]], None] = lambda file: None
+) -> Iterator[IO[bytes]]:
+    """A file that takes the path's place whole, or not at all.
+
+    It is written without a name, so the system deletes it if this process is killed. Only then is
+    it copied beside the path, where `verify` may read it back and raise. A file that is made there
+    gets the folder's usual rights, which one from a temporary folder would not on Windows.
+    """
+    partial = path.with_name(f".{path.name}.partial")
+    with tempfile.TemporaryFile(dir=path.parent) as unnamed:
+        yield unnamed
+        unnamed.seek(0)
+        file = _create_when_free(partial)
+        try:
+            with file:
+                shutil.copyfileobj(unnamed, file)
+                file.flush()
+                os.fsync(file.fileno())
+                verify(file)
+            partial.replace(path)
+        except BaseException:
+            partial.unlink(missing_ok=True)
+            raise
+
+
+def _create_when_free(partial: Path) -> IO[bytes]:
+    """Waits for another writer of the same path, and takes over from one that was killed."""
+    while True:
+        with suppress(FileExistsError):
+            return partial.open("x+b")
+        with suppress(FileNotFoundError):
+            if abs(time.time() - partial.stat().st_mtime) > _ABANDONED_SECONDS:
+                partial.unlink()
+        time.sleep(0.1)

@@ -15,3 +15,17 @@ def lines(*arguments):
     result = run(*arguments, "--json")
     assert result.exit_code == 0, result.stderr
     return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def succeed(*arguments):
+    """Returns what it told the user."""
+    result = run(*arguments)
+    assert result.exit_code == 0, result.stderr
+    return result.stderr
+
+
+def fail(*arguments):
+    """Returns what it told the user."""
+    result = run(*arguments)
+    assert result.exit_code == 1, result.stderr
+    return result.stderr

@@ -1,4 +1,6 @@
 import json
+import os
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +9,7 @@ from nanameyomi.corpus.build import import_files
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.paths import SAMPLE_NEWS
 from tests.opening import reopen
+from tests.windows_rule import sitecustomize as windows_rule
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +18,17 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("NANAMEYOMI_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def breaches(tmp_path_factory, monkeypatch):
+    """The file that lists what Windows would have refused. A test fails if there is any."""
+    folder = tmp_path_factory.mktemp("processes")
+    monkeypatch.setenv(windows_rule.VARIABLE, str(folder))
+    monkeypatch.setenv("PYTHONPATH", str(Path(windows_rule.__file__).parent), prepend=os.pathsep)
+    windows_rule.sign_in()
+    yield (file := folder / "breaches")
+    assert not file.exists(), file.read_text()
 
 
 @pytest.fixture(scope="session")
@@ -60,5 +74,9 @@ def add(write_jsonl, monkeypatch):
 @pytest.fixture
 def large_file(sample_rows, write_jsonl):
     """Enough text for the workers, and for a build to be caught in the act."""
-    rows = [row | {"id": f"{row['id']}-{copy}"} for copy in range(120) for row in sample_rows]
+    rows = [
+        row | {"id": f"{row['id']}-{copy}", "title": f"{row['title']} {copy}"}
+        for copy in range(120)
+        for row in sample_rows
+    ]
     return write_jsonl(rows, "large.jsonl")

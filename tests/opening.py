@@ -1,3 +1,6 @@
+import json
+import zipfile
+
 from nanameyomi.corpus import library, marks
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.selection import Scope, select
@@ -10,3 +13,14 @@ def reopen(name="news"):
 def selected(corpus, **scope):
     entry = corpus.entry
     return select(corpus, Scope(**scope), marks.load(entry.folder, entry.build.n_rows))
+
+
+def files_with(words, folder):
+    """The files and zip members under a folder that hold these words, in any stored encoding."""
+    wanted = [words.encode(codec) for codec in ("utf-8", "utf-16-le", "utf-32-le")]
+    wanted.append(json.dumps(words).strip('"').encode())
+    contents = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    for path in [path for path in contents if path.suffix == ".nanameyomi"]:
+        with zipfile.ZipFile(path) as archive:
+            contents |= {path / name: archive.read(name) for name in archive.namelist()}
+    return [path for path, content in contents.items() if any(form in content for form in wanted)]

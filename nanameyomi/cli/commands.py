@@ -10,9 +10,10 @@ from typing import Any
 
 import click
 
-from nanameyomi.cli import desk_commands, library_commands, segment_commands
+from nanameyomi.cli import desk_commands, library_commands, removal_commands, segment_commands
 from nanameyomi.cli.options import Command, as_json, corpus, given, reading_options, take_reading
 from nanameyomi.cli.output import ProgressLine, plain, print_json, print_record, print_row, tell
+from nanameyomi.corpus.failures import describe_system_error
 from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
 
 _criterion = click.option(
@@ -79,13 +80,19 @@ class _Group(click.Group):
             if is_debugging:
                 traceback.print_exception(error)
             message = log.explain(error, f"Command {ctx.invoked_subcommand or 'serve'}")
-            cause = str(error) if isinstance(error, OSError | sqlite3.Error) else message.text()
-            raise click.ClickException(plain(cause)) from error
+            if isinstance(error, OSError | sqlite3.Error):
+                message = describe_system_error(error).message
+            raise click.ClickException(plain(message.text())) from error
 
 
 @click.group(
     cls=_Group,
-    commands=[*desk_commands.COMMANDS, *library_commands.COMMANDS, *segment_commands.COMMANDS],
+    commands=[
+        *desk_commands.COMMANDS,
+        *removal_commands.COMMANDS,
+        *library_commands.COMMANDS,
+        *segment_commands.COMMANDS,
+    ],
     invoke_without_command=True,
 )
 @_server_options
@@ -164,8 +171,8 @@ def list_(as_json: bool) -> None:
             "leaf_size": entry.build.settings.leaf_size,
         }
         print_record(row, as_json=as_json)
-    for problem in listing.unreadable.values():
-        tell(str(problem))
+    for unreadable in listing.unreadable:
+        tell(str(unreadable.problem))
 
 
 @main.command()
@@ -176,14 +183,15 @@ def articles(corpus: str, as_json: bool) -> None:
     from nanameyomi.corpus import database, library
 
     with database.connect(library.get(corpus).folder) as stored:
-        for article in stored.articles():
-            if as_json:
-                main_fields = {
-                    name: getattr(article, name) for name in ("id", "title", "text", "date")
-                }
-                print_json(main_fields | article.fields)
-            else:
+        absent, versions = stored.presence.absent_rows(), stored.presence.versions()
+        for row, article in stored.articles.in_order():
+            if row in absent:
+                continue
+            if not as_json:
                 print_row(article.id, article.date or "", article.headline())
+                continue
+            earlier = [stored.articles[other].as_record() for other in versions.of(row)[:-1]]
+            print_json(article.as_record() | ({"earlier_versions": earlier} if earlier else {}))
 
 
 @main.command()

@@ -1,6 +1,5 @@
-"""The commands for an editor's daily work: finding, exporting, removing, and the vocabulary."""
+"""The commands for an editor's daily work: finding, exporting, and the vocabulary."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -125,8 +124,7 @@ def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) 
         if any(filters.values()):
             raise click.UsageError("A backup holds the whole corpus, so it takes no filter.")
         tell(Message("stage_export").text())
-        with replacing(path) as file:
-            return backups.write(corpus, file)
+        return backups.save(corpus, path)
     selection = open_selection(corpus, _scope(**filters))
     if not selection.is_selected.any():
         raise Problem("nothing_selected")
@@ -134,28 +132,6 @@ def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) 
     content = export(path.suffix.lower(), selection, language)
     with replacing(path) as file:
         file.write(content)
-
-
-@click.command()
-@corpus
-@click.argument("ids", nargs=-1, required=True, metavar="ID...")
-def remove(corpus: str, ids: Sequence[str]) -> None:
-    """Take articles out of the tree, searches and exports, until they are restored."""
-    from nanameyomi.corpus import upkeep
-
-    n_removed = upkeep.remove(corpus, upkeep.rows_with_ids(corpus, ids))
-    tell(Message("removed", {"n_articles": n_removed}).text())
-
-
-@click.command()
-@corpus
-@click.argument("ids", nargs=-1, metavar="[ID]...")
-def restore(corpus: str, ids: Sequence[str]) -> None:
-    """Bring back removed articles with their marks: those with these ids, or all."""
-    from nanameyomi.corpus import upkeep
-
-    n_restored = upkeep.restore(corpus, upkeep.rows_with_ids(corpus, ids) if ids else None)
-    tell(Message("restored", {"n_articles": n_restored}).text())
 
 
 @click.command()
@@ -205,4 +181,4 @@ def _change_vocabulary(name: str, kind: Any, value: Any) -> None:
         tell(Message("refitted").text())
 
 
-COMMANDS = (search, similar, rewrites, export, remove, restore, vocabulary)
+COMMANDS = (search, similar, rewrites, export, vocabulary)

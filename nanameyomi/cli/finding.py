@@ -65,8 +65,8 @@ def print_rewrites(name: str, *, as_json: bool) -> None:
     contents = open_corpus(name).contents
     rewritten = np.flatnonzero(contents.is_present & (contents.n_versions > 1))
     for first in contents.ranked_stories(rewritten).tolist():
-        versions = contents.articles(contents.versions(first))
-        ids, title = [version.id for version in versions], versions[0].headline()
+        versions = contents.articles([first, *contents.versions(first)])
+        ids, title = [version.id for version in versions[1:]], versions[0].headline()
         if as_json:
             print_json({"ids": ids, "title": title})
         else:

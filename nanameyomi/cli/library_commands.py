@@ -1,10 +1,10 @@
-"""The commands that delete corpora and bring them back."""
+"""The commands that delete corpora, bring them back and check them."""
 
 import click
 
 from nanameyomi.cli.options import as_json, corpus
 from nanameyomi.cli.output import print_record, tell
-from nanameyomi.messages import Message, Problem
+from nanameyomi.messages import Message
 
 
 @click.command()
@@ -19,29 +19,42 @@ def delete(corpus: str) -> None:
 
 @click.command("bin")
 @click.option("--restore", metavar="CORPUS", help="Bring back the one with this name or id.")
+@click.option("--delete", metavar="CORPUS", help="Delete the one with this name or id for good.")
 @click.option("--empty", is_flag=True, help="Delete them all for good.")
 @as_json
-def bin_(restore: str | None, empty: bool, as_json: bool) -> None:
-    """List the deleted corpora: id, name and articles."""
-    from nanameyomi.corpus import bin, library
+def bin_(restore: str | None, delete: str | None, empty: bool, as_json: bool) -> None:
+    """List the deleted corpora: id, name, articles and when each was deleted."""
+    from nanameyomi.corpus import bin
+    from nanameyomi.corpus.library import Entry
 
-    if restore is not None and empty:
-        raise click.UsageError("Restore or empty, not both.")
-    if empty:
-        bin.empty(bin.entries())
+    if (restore is not None) + (delete is not None) + empty > 1:
+        raise click.UsageError("Give only one of --restore, --delete and --empty.")
+    if empty or delete is not None:
+        bin.delete_for_good(bin.entries() if delete is None else [bin.find(delete)])
     elif restore is not None:
-        found = [
-            entry
-            for entry in bin.entries()
-            if library.clean_name(restore) in (entry.id, entry.name)
-        ]
-        if len(found) != 1:
-            raise Problem("several_in_the_bin" if found else "not_in_the_bin", name=restore)
-        tell(Message("out_of_the_bin", {"name": bin.restore(found[0])}).text())
+        tell(Message("out_of_the_bin", {"name": bin.restore(bin.find(restore))}).text())
     else:
-        for entry in bin.entries():
-            row = {"id": entry.id, "name": entry.name, "n_articles": entry.build.n_articles}
+        for found in bin.entries():
+            row = {
+                "id": found.id,
+                "name": found.name,
+                "n_articles": found.build.n_articles if isinstance(found, Entry) else None,
+                "deleted": found.deleted_at and found.deleted_at.astimezone().isoformat(),
+            }
             print_record(row, as_json=as_json)
 
 
-COMMANDS = (delete, bin_)
+@click.command()
+@corpus
+@click.option("--new-marks", is_flag=True, help="Go on without marks if their file is gone.")
+def check(corpus: str, new_marks: bool) -> None:
+    """Read a corpus's articles and marks through, and name any damage."""
+    from nanameyomi.corpus import writing
+
+    if new_marks:
+        writing.start_new_marks(corpus)
+    writing.check(corpus)
+    tell(Message("sound", {"name": corpus}).text())
+
+
+COMMANDS = (delete, bin_, check)

@@ -1,101 +1,135 @@
-"""A corpus as one file: a zip of its databases and its current index."""
+"""A corpus as one file: a zip of its databases and its current index.
+
+What goes into a backup is verified first, and so is what comes out of one.
+"""
 
 import json
 import re
 import shutil
-import sqlite3
 import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from nanameyomi.corpus import checksums, database, library, marks
-from nanameyomi.corpus.database import FORMAT_VERSION, INDEX_FOLDER
-from nanameyomi.corpus.failures import explained
-from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus import (
+    checksums,
+    database,
+    erasure,
+    folders,
+    index,
+    integrity,
+    library,
+    marks,
+    sqlite_files,
+)
+from nanameyomi.corpus.database import FORMAT_VERSION
+from nanameyomi.corpus.failures import DamagedFile, explained
+from nanameyomi.corpus.library import Damaged, Entry, Stored, Unreadable
+from nanameyomi.corpus.mending import open_mended
+from nanameyomi.corpus.writing import writing
 from nanameyomi.ingest.files import check_members
 from nanameyomi.ingest.limits import Allowance
 from nanameyomi.messages import Problem
+from nanameyomi.paths import replacing
 
 SUFFIX = ".nanameyomi"
 
 _LABEL = "nanameyomi.json"
 _DATABASES = (database.FILE_NAME, marks.FILE_NAME)
 # Only names of these shapes are ever made into paths.
-_MEMBER = re.compile(rf"(corpus|marks)\.sqlite|{INDEX_FOLDER.pattern}/[a-z_.]+\.(npy|json)")
+_MEMBER = re.compile(rf"(corpus|marks)\.sqlite|{folders.INDEX_FOLDER.pattern}/[a-z_.]+\.(npy|json)")
+_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError)
 
 
 def is_backup(file_name: str) -> bool:
     return file_name.lower().endswith(SUFFIX)
 
 
-def write(name: str, file: IO[bytes]) -> None:
+def save(corpus: str | Stored, path: Path) -> None:
+    """The backup is read back from the disk before it replaces any file of that name."""
+    with explained(), replacing(path, verify=lambda file: verify(path.name, file)) as file:
+        write(corpus, file)
+
+
+def write(corpus: str | Stored, file: IO[bytes]) -> None:
     with (
-        explained(),
-        library.reserve(name) as scratch,
+        writing(open_mended(corpus).entry, thorough=True) as entry,
+        folders.scratch(entry.folder) as scratch,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        entry = library.get(name)
-        marks.load(entry.folder, entry.build.n_rows)  # raises if damaged, to spare a good backup
+        try:
+            index.verify(entry.folder, entry.build, thorough=True)
+        except (OSError, ValueError) as error:
+            raise Damaged(entry) from error
         archive.writestr(_LABEL, json.dumps({"format": FORMAT_VERSION, "id": entry.id}))
-        scratch.mkdir()
-        for own in _DATABASES:
-            database.copy(entry.folder / own, scratch / own)
-            archive.write(scratch / own, own)
+        for name in _DATABASES:
+            sqlite_files.copy(entry.folder / name, scratch / name)
+            archive.write(scratch / name, name)
         for folder in sorted({*entry.build.folders.names()}):
             for path in sorted(entry.folder.glob(f"{folder}/*")):
                 archive.write(path, f"{folder}/{path.name}")
 
 
+def verify(file_name: str, file: IO[bytes]) -> None:
+    """Raises unless every member unpacks to the bytes that were packed."""
+    with _reading(file_name), zipfile.ZipFile(file) as archive:
+        if member := archive.testzip():
+            raise ValueError(f"{member} has changed")
+
+
 def read(name: str, file_name: str, path: Path) -> Entry:
-    """Makes it a new corpus. It keeps its id if that is free, so that its links still work."""
-    with explained(), library.reserve(name) as scratch:
+    """Makes it a new corpus, which its original's links open for as long as that is away."""
+    with library.claiming(name), _reading(file_name), path.open("rb") as file:
         library.check_free(name)
-        with path.open("rb") as file:
-            try:
-                corpus_id = _unpack(file_name, file, scratch)
-                _check(scratch)
-            except (
-                zipfile.BadZipFile,
-                zlib.error,
-                EOFError,
-                sqlite3.DatabaseError,
-                KeyError,
-                TypeError,
-                ValueError,
-            ) as error:
-                raise Problem("damaged_backup", file=file_name, reason=str(error)) from error
-        with database.connect(scratch) as stored:
-            stored.set_name(library.clean_name(name))
-        library.publish(scratch, corpus_id)
+        with zipfile.ZipFile(file) as archive:
+            original_id = _read_label(file_name, file, archive)
+            with folders.new_folder(original_id) as folder:
+                _unpack(archive, folder)
+                _adopt(folder, name, original_id)
     return library.get(name)
 
 
-def _unpack(file_name: str, file: IO[bytes], folder: Path) -> str:
-    with zipfile.ZipFile(file) as archive:
-        # Whatever corpus could be backed up must come back.
-        allowance = Allowance(file_name, file, is_of_any_size=True)
-        check_members(file_name, archive.infolist(), allowance)
-        label = json.loads(archive.read(_LABEL))
-        if label["format"] > FORMAT_VERSION:
-            raise Problem(
-                "newer_format", name=file_name, found=label["format"], known=FORMAT_VERSION
-            )
-        for member in filter(_MEMBER.fullmatch, archive.namelist()):
-            (folder / member).parent.mkdir(parents=True, exist_ok=True)
-            with archive.open(member) as packed, (folder / member).open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked)
+@contextmanager
+def _reading(file_name: str) -> Iterator[None]:
+    try:
+        yield
+    except DamagedFile as error:
+        reason = error.message.details["reason"]
+        raise Problem("damaged_backup", file=file_name, reason=reason) from error
+    except _BAD_ARCHIVE as error:
+        raise Problem("damaged_backup", file=file_name, reason=str(error)) from error
+
+
+def _read_label(file_name: str, file: IO[bytes], archive: zipfile.ZipFile) -> str:
+    # Whatever corpus could be backed up must come back.
+    check_members(file_name, archive.infolist(), Allowance(file_name, file, is_of_any_size=True))
+    label = json.loads(archive.read(_LABEL))
+    if label["format"] > FORMAT_VERSION:
+        raise Problem("newer_format", name=file_name, found=label["format"], known=FORMAT_VERSION)
     return str(label["id"])
 
 
-def _check(folder: Path) -> None:
-    """The articles must be sound. An index that is not will be built again when it is opened."""
-    with database.connect(folder) as stored:
-        build = stored.build()
-        if stored.n_rows() != build.n_rows or stored.format_version() > FORMAT_VERSION:
-            raise ValueError("its parts disagree")
-    for name in {*build.folders.names()}:
+def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
+    for member in {*_DATABASES, *filter(_MEMBER.fullmatch, archive.namelist())}:
+        (folder / member).parent.mkdir(exist_ok=True)
+        with archive.open(member) as packed, (folder / member).open("wb") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+
+
+def _adopt(folder: Path, name: str, original_id: str) -> None:
+    """The articles and marks must be sound. An index that is not is built again when opened."""
+    for path in folders.index_folders(folder):
         with suppress(OSError, ValueError):
-            checksums.verify(folder / name)
-            checksums.seal(folder / name)  # with the new times, or each opening would read it all
+            checksums.verify(path)
+            checksums.seal(path)  # with the new times, or each opening would read it all
+    if isinstance(entry := library.read_entry(folder), Unreadable):
+        raise entry.problem.__cause__ or entry.problem
+    integrity.verify(folder, thorough=True)
+    with database.connect(folder) as stored:
+        stored.set("earlier_ids", sorted({*entry.earlier_ids, original_id} - {entry.id}))
+    library.set_name(folder, name)
+    erasure.erase_wordings(entry, erasure.erased_anywhere())
+    database.open_to_readers(folder)
+    integrity.record_as_sound(folder)

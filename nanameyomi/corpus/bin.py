@@ -1,40 +1,63 @@
-"""Deleted corpora, which stay whole until the bin is emptied."""
+"""Deleted corpora, which stay whole and where they are until they are deleted for good."""
 
-import shutil
+from collections.abc import Iterable
+from datetime import UTC, datetime
 
-from nanameyomi.corpus import database, library
-from nanameyomi.corpus.library import Entry
-from nanameyomi.paths import data_folder
+from nanameyomi.corpus import folders, library
+from nanameyomi.corpus.failures import explained
+from nanameyomi.corpus.library import Entry, Stored, Unreadable
+from nanameyomi.messages import Problem
 from nanameyomi.read_only import check_writable
 
 
-def delete(name: str) -> None:
-    with library.reserve(name):
-        entry = library.get(name)
-        entry.folder.rename(library.free_folder("bin", entry.id))
+def delete(corpus: str | Stored) -> None:
+    """A damaged corpus can be deleted too, which frees its name for its backup."""
+    check_writable()
+    found = (library.look_up(corpus) or library.get(corpus)) if isinstance(corpus, str) else corpus
+    with explained(), folders.locked(found.id, found.name):
+        if found.folder not in folders.all_folders() or folders.deleted_at(found.folder):
+            raise Problem("corpus_left", name=found.name)
+        folders.set_deleted_at(found.folder, datetime.now(UTC))
 
 
-def entries() -> list[Entry]:
-    return library.list_corpora("bin").entries
+def entries() -> list[Entry | Unreadable]:
+    """The latest to be deleted first."""
+    listed = library.list_corpora(in_bin=True)
+    return sorted(listed, key=lambda corpus: str(corpus.deleted_at), reverse=True)
 
 
-def restore(entry: Entry) -> str:
+def find(name_or_id: str) -> Entry | Unreadable:
+    wanted = library.clean_name(name_or_id)
+    found = [corpus for corpus in entries() if wanted in (corpus.id, corpus.name)]
+    if len(found) != 1:
+        raise Problem("several_in_the_bin" if found else "not_in_the_bin", name=name_or_id)
+    return found[0]
+
+
+def restore(corpus: Stored) -> str:
     """Under its name, with a number if that has been taken since. Returns the name."""
-    listing = library.list_corpora()
-    taken = {*listing.unreadable, *(entry.name for entry in listing.entries)}
-    name = library.unused_name(entry.name, taken) if entry.name in taken else entry.name
-    with library.reserve(name):
+    taken = {listed.name for listed in library.list_corpora()}
+    name = library.unused_name(corpus.name, taken) if corpus.name in taken else corpus.name
+    with library.claiming(name), folders.locked(corpus.id, corpus.name):
+        if not _is_in_bin(corpus):
+            raise Problem("not_in_the_bin", name=corpus.name)
         library.check_free(name)
-        with database.connect(entry.folder) as stored:
-            stored.set_name(name)
-        entry.folder.rename(library.free_folder("corpora", entry.id))
+        if name != corpus.name:
+            library.set_name(corpus.folder, name)
+        folders.set_deleted_at(corpus.folder, None)
     return name
 
 
-def empty(listed: list[Entry]) -> None:
-    """Only those that the user was shown."""
+def delete_for_good(shown: Iterable[Stored]) -> None:
+    """Only those that the user was shown, and only if they are still in the bin."""
     check_writable()
-    # Each leaves the bin in one step, so that a kill leaves no half of one to restore.
-    for folder in (own.folder for own in listed if own.folder.exists()):
-        folder.rename(library.free_folder("emptying"))
-    shutil.rmtree(data_folder("emptying"))
+    with explained():
+        for corpus in shown:
+            with folders.locked(corpus.id, corpus.name):
+                if _is_in_bin(corpus):
+                    folders.discard(corpus.folder)
+        folders.sweep()
+
+
+def _is_in_bin(corpus: Stored) -> bool:
+    return corpus.folder in folders.all_folders() and bool(folders.deleted_at(corpus.folder))

@@ -1,22 +1,40 @@
 """Imports articles and builds their index. A build that fails or is stopped changes nothing."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nanameyomi.corpus import backups, database, library, marks
+from nanameyomi.corpus import backups, database, erasure, folders, integrity, library, marks
+from nanameyomi.corpus.batch_table import Batch
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.draft import Draft
-from nanameyomi.corpus.failures import explained
+from nanameyomi.corpus.identity import ErasedWordings
+from nanameyomi.corpus.intake import Intake
+from nanameyomi.corpus.library import Entry, Stored
 from nanameyomi.corpus.misfits import find_misfits
-from nanameyomi.ingest import Article, Reading, Receipt, read_articles
-from nanameyomi.messages import Message
+from nanameyomi.corpus.writing import writing
+from nanameyomi.ingest import Article, Reading, Receipt, read_article_tables
+from nanameyomi.messages import Message, Problem
 from nanameyomi.progress import OnProgress
+
+_ROWS_A_REPORT = 1000
+_MAX_FILE_NAMES = 10  # that a batch's record keeps
+
+
+@dataclass(frozen=True)
+class _Import:
+    files: list[tuple[str, Path]]
+    reading: Reading
+    changes: dict[str, Any]
+    on_progress: OnProgress
+    receipt: Receipt = field(default_factory=Receipt)
 
 
 def import_files(
-    name: str,
+    corpus: str | Stored,
     files: Iterable[tuple[str, Path]],
     reading: Reading | None = None,
     changes: dict[str, Any] | None = None,
@@ -27,65 +45,79 @@ def import_files(
     `changes` holds the fields of `Settings` that differ from the corpus's own, or the defaults.
     With any, the tree is built anew.
     """
-    receipt, files = Receipt(), [*files]
-    if len(files) == 1 and backups.is_backup(files[0][0]):
-        receipt.n_added = backups.read(name, *files[0]).build.n_articles
+    work = _Import([*files], reading or Reading(), changes or {}, on_progress)
+    name = corpus if isinstance(corpus, str) else corpus.name
+    if len(work.files) == 1 and backups.is_backup(work.files[0][0]):
+        work.receipt.n_added = backups.read(name, *work.files[0]).build.n_articles
         if changes:
             rebuild(name, changes, on_progress)
-        return receipt
-    with explained(), library.reserve(name, partial(on_progress, "wait", 0)) as scratch:
-        entry = library.find(name)
-        if entry is None:
-            database.create(scratch)
-            marks.create(scratch)
-        folder, previous = (entry.folder, entry.build) if entry else (scratch, None)
-        with (
-            database.connect(folder) as stored,
-            Draft(stored, folder, previous, on_progress) as draft,
-        ):
-            draft.settings = draft.settings.updated(changes or {})
-            stored.set_name(library.clean_name(name))
-            arriving = _store(read_articles(files, reading or Reading(), receipt), draft, receipt)
-            if previous:
-                is_routed = _extend(draft, previous, n_added=sum(1 for _ in arriving))
-            else:
-                draft.warm_up()
-                draft.analyse_arriving(arriving, receipt.expected_rows)
-                draft.fit()
-                draft.commit()
-        if entry is None:
-            library.publish(scratch)
-        elif is_routed:
-            receipt.outcome = _describe_batch(Corpus.open(library.get(name)), receipt.n_added)
-    return receipt
+        return work.receipt
+    on_wait = partial(on_progress, "wait", 0)
+    if isinstance(corpus, str):
+        with library.claiming(name, on_wait):
+            if not (entry := library.find(name)):
+                _create(name, work)
+                return work.receipt
+        corpus = entry
+    with writing(corpus, on_wait) as entry:
+        if _extend(entry, work):
+            opened = Corpus.open(library.get(entry))
+            work.receipt.outcome = _describe_batch(opened, work.receipt.n_added)
+    return work.receipt
 
 
 def rebuild(
-    name: str,
+    corpus: str | Stored,
     changes: dict[str, Any] | None = None,
     on_progress: OnProgress = lambda stage, share_done: None,
 ) -> None:
     """Build the tree again. Articles are analysed again if some were added, or after damage."""
-    with explained(), library.reserve(name, partial(on_progress, "wait", 0)):
-        entry = library.get(name)
+    with (
+        writing(library.get(corpus), partial(on_progress, "wait", 0), thorough=True) as entry,
+        database.connect(entry.folder) as stored,
+        Draft(stored, entry.folder, entry.build, on_progress, checks_all=True) as draft,
+    ):
+        draft.settings = draft.settings.updated(changes or {})
+        _build_anew(draft, has_new_rows=False)
+
+
+def _create(name: str, work: _Import) -> None:
+    library.check_no_name_is_lost()
+    erased = erasure.erased_anywhere()
+    with folders.new_folder() as folder:
+        database.create(folder)
+        marks.create(folder)
+        library.set_name(folder, name)
         with (
-            database.connect(entry.folder) as stored,
-            Draft(stored, entry.folder, entry.build, on_progress, checks_all=True) as draft,
+            database.connect(folder) as stored,
+            Draft(stored, folder, None, work.on_progress) as draft,
         ):
-            draft.settings = draft.settings.updated(changes or {})
-            _build_anew(draft, has_new_rows=False)
+            draft.settings = draft.settings.updated(work.changes)
+            draft.warm_up()
+            draft.analyse_arriving(_store(work, draft, erased), work.receipt.expected_rows)
+            draft.fit()
+            draft.commit()
+        database.open_to_readers(folder)
+        integrity.record_as_sound(folder)
 
 
-def _extend(draft: Draft, previous: database.Build, n_added: int) -> bool:
+def _extend(entry: Entry, work: _Import) -> bool:
     """Whether articles were routed into the tree. One without branches has nothing to keep."""
-    is_outgrown = n_added > 0 and previous.n_main_branches == 0
-    if is_outgrown or not draft.is_sound or draft.settings != previous.settings:
-        _build_anew(draft, has_new_rows=n_added > 0)
-        return False
-    if n_added:
-        draft.analyse(only_new=True)
-        draft.settle()
-        draft.commit()
+    erased, previous = erasure.erased_anywhere(), entry.build
+    with (
+        database.connect(entry.folder) as stored,
+        Draft(stored, entry.folder, previous, work.on_progress) as draft,
+    ):
+        draft.settings = draft.settings.updated(work.changes)
+        n_added = sum(1 for _ in _store(work, draft, erased))
+        is_outgrown = n_added > 0 and previous.n_main_branches == 0
+        if is_outgrown or not draft.is_sound or draft.settings != previous.settings:
+            _build_anew(draft, has_new_rows=n_added > 0)
+            return False
+        if n_added:
+            draft.analyse(only_new=True)
+            draft.settle()
+            draft.commit()
     return n_added > 0
 
 
@@ -100,34 +132,24 @@ def _build_anew(draft: Draft, *, has_new_rows: bool) -> None:
     draft.commit()
 
 
-def _store(articles: Iterable[Article], draft: Draft, receipt: Receipt) -> Iterator[Article]:
-    """Yields those that are new."""
-    stored, n_before = draft.stored, draft.previous.n_rows if draft.previous else 0
-    removed, n_removed, changed = {*stored.removed_rows()}, 0, []
-    draft.report("read", 0)
-    for n_read, article in enumerate(articles, 1):
-        row = stored.earlier_self(article, before_row=n_before) if n_before else None
-        if row is None and stored.add(article):
-            receipt.n_added += 1
-            yield article
-        else:
-            receipt.n_known += 1
-            n_removed += row in removed
-            if row is not None and not stored.has(article):
-                changed.append(article.id)
-        if n_before and n_read % 1000 == 0:
+def _store(work: _Import, draft: Draft, erased: ErasedWordings) -> Iterator[Article]:
+    """Yields the articles that are new or corrected, and then records them as a batch."""
+    stored, receipt = draft.stored, work.receipt
+
+    def report() -> None:
+        n_read = receipt.n_added + receipt.n_known
+        if draft.previous and n_read % _ROWS_A_REPORT == 0:
             draft.report("read", n_read / receipt.expected_rows())
-    if receipt.n_added + receipt.n_known == 0:
-        raise receipt.why_empty()
-    for key, ids in [
-        ("shared_ids", stored.reused_ids(from_row=n_before)),
-        ("other_columns", changed),
-    ]:
-        if ids:
-            listed = ", ".join(f'"{id_}"' for id_ in list(dict.fromkeys(ids))[:10])
-            receipt.note(key, n_articles=len(ids), ids=listed)
-    if n_removed:
-        receipt.note("still_removed", n_articles=n_removed)
+
+    draft.report("read", 0)
+    reading = replace(work.reading, usual=stored.batches.remembered_options())
+    intake = Intake(stored, erased, receipt, on_row=report)
+    yield from intake.take(read_article_tables(work.files, reading, receipt))
+    if rows := range(intake.first_row, intake.next_row):
+        names = tuple(name for name, _ in work.files[:_MAX_FILE_NAMES])
+        stored.batches.add(Batch(rows, datetime.now().astimezone(), names), reading.to_remember())
+    elif not draft.previous:
+        raise Problem("all_erased")
 
 
 def _describe_batch(corpus: Corpus, n_added: int) -> list[Message]:

@@ -11,7 +11,7 @@ from nanameyomi.corpus import database
 from nanameyomi.corpus.facets import Facets
 from nanameyomi.corpus.glossary import Glossary
 from nanameyomi.corpus.index import Index, analysed_text
-from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus.library import Damaged, Entry
 from nanameyomi.ingest import Article, find_field
 from nanameyomi.search.index import SearchIndex
 from nanameyomi.search.parallel import TranslationMemory
@@ -33,22 +33,28 @@ class Contents:
         self.is_present = np.zeros(build.n_rows, np.bool_)
         self.is_present[index.tree.order] = True
         self.is_new = np.arange(build.n_rows) >= build.first_new
+        with database.connect(entry.folder) as stored:
+            self.corrections = stored.presence.versions(build.n_rows)
         self.mentions = lru_cache(256)(self._find_mentions)
 
     def articles(self, rows: Iterable[int]) -> list[Article]:
         with database.connect(self.entry.folder) as stored:
-            return [stored.article(int(row)) for row in rows]
+            if stored.build().n_erasures != self.entry.build.n_erasures:
+                raise Damaged(self.entry)  # the words in this build's files have been wiped
+            return [stored.articles[int(row)] for row in rows]
 
     def ids(self) -> list[str]:
         with database.connect(self.entry.folder) as stored:
-            return stored.ids()
+            return stored.articles.ids()
 
     def search(self, query: str) -> Hits:
         return search(self.search_index, query, self.is_present, self.glossary.synonyms)
 
     def versions(self, row: int) -> list[int]:
-        """The articles that tell the same story, this one included, in import order."""
-        return np.flatnonzero((self.stories == self.stories[row]) & self.is_present).tolist()
+        """The articles that tell the same story, with their earlier versions, in import order."""
+        story = self.stories[self.corrections.current(row)]
+        rewrites = np.flatnonzero((self.stories == story) & self.is_present).tolist()
+        return sorted(version for other in rewrites for version in self.corrections.of(other))
 
     def ranked_stories(self, ranked: NDArray[np.int64]) -> NDArray[np.int64]:
         """The first row of each story among these, in their order."""
@@ -66,6 +72,8 @@ class Contents:
     @cached_property
     def n_versions(self) -> NDArray[np.intp]:
         counts = np.bincount(self.stories[self.is_present], minlength=len(self.stories))
+        corrected = [self.corrections.current(row) for row in self.corrections.earlier_rows()]
+        np.add.at(counts, self.stories[corrected], self.is_present[corrected])
         return counts[self.stories]
 
     @cached_property

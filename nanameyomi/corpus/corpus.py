@@ -11,23 +11,15 @@ from clustering import ROOT, Effort, Tree
 from nanameyomi.corpus import index
 from nanameyomi.corpus.contents import Contents
 from nanameyomi.corpus.fitting import fit_tree
-from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus.library import Damaged, Entry
 from nanameyomi.corpus.naming import name_branches, second_name
 from nanameyomi.corpus.renames import given_names
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
-from nanameyomi.messages import Message, Problem
+from nanameyomi.messages import Message
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-
-
-class Damaged(Problem):
-    """A build's derived files are missing or have changed. A rebuild makes them again."""
-
-    def __init__(self, entry: Entry) -> None:
-        super().__init__("damaged_index", name=entry.name)
-        self.entry = entry
 
 
 class Corpus:

@@ -1,15 +1,18 @@
 """The next build of a corpus while it is being made. Nothing shows until it is committed."""
 
+import gc
 import sqlite3
 import time
-from collections.abc import Callable, Iterable
+import traceback
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import asdict
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import partial
 from itertools import starmap
 from pathlib import Path
+from types import TracebackType
 from typing import Any, Self
 
 import numpy as np
@@ -21,13 +24,16 @@ from language.batches import analyse
 from language.counting import NO_TERMS, TermCounts, add_texts
 from language.tally import Collector
 from nanameyomi.corpus import index
-from nanameyomi.corpus.database import Build, Database
+from nanameyomi.corpus.database import Database
 from nanameyomi.corpus.edits import Edit, word_edits
 from nanameyomi.corpus.fitting import fit_tree
 from nanameyomi.corpus.glossary import Glossary, with_compounds
 from nanameyomi.corpus.index import Index, Rewrites
+from nanameyomi.corpus.manifest import Build
+from nanameyomi.corpus.redaction import redact_parts, redact_terms
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import Article
+from nanameyomi.messages import Problem
 from nanameyomi.progress import OnProgress
 from nanameyomi.search.index import Part, PartBuilder, SearchIndex
 from nanameyomi.search.rewrites import Signer, find_stories
@@ -89,9 +95,16 @@ class Draft:
         self._clear()
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        """Lets go of every mapped file, since a folder cannot be deleted while one is."""
         self._signing.shutdown(cancel_futures=True)
-        if kind and not self._is_committed:
+        for name in ("_terms", "_rewrites", "_search", "_fitted", "_tree", "_before", "_writer"):
+            vars(self).pop(name, None)
+        if error and not self._is_committed:
+            traceback.clear_frames(trace)
+            gc.collect()
             self._clear()  # or a full disk would not even take a mark
 
     def _clear(self) -> None:
@@ -116,8 +129,8 @@ class Draft:
         """The stored articles: all, or those that the previous build lacks."""
         before = self._before if only_new else None
         first_row = len(before.rewrites.stories) if before else 0
-        n_texts = self.stored.n_rows() - first_row
-        self._analyse(before, self.stored.texts(first_row), lambda: n_texts)
+        n_texts = len(self.stored.articles) - first_row
+        self._analyse(before, self.stored.articles.texts(first_row), lambda: n_texts)
 
     def analyse_arriving(
         self, articles: Iterable[Article], n_expected: Callable[[], float]
@@ -153,7 +166,8 @@ class Draft:
 
         n_batches = collector.n_batches
         self._terms = terms = add_texts(terms, collector.tally(terms.vocabulary, sign))
-        days = np.append(known.days, np.array(self.stored.dates(len(known.days)), "datetime64[D]"))
+        dates = self.stored.articles.dates(len(known.days))
+        days = np.append(known.days, np.array(dates, "datetime64[D]"))
 
         def find_rewrites() -> Rewrites:
             for own in signed:
@@ -171,15 +185,18 @@ class Draft:
         while self._compiled and wait([self._compiled], timeout=0.2).not_done:
             waited = time.perf_counter() - waiting_since
             self.report("compile", waited / (waited + _TYPICAL_COMPILE_SECONDS))
+        self._fit(self._present(), self.edits)
+        self._facts |= {"n_fitted": self._terms.counts.shape[0], "earlier_fits": ()}
+
+    def _fit(self, rows: NDArray[np.int64], edits: tuple[Edit, ...]) -> None:
         self.report("tree", 0)
-        terms, _ = self._edited(self.edits)
+        terms, _ = self._edited(edits)
         self._fitted, effort = fit_tree(
-            terms, self._present(), self.settings, on_progress=partial(self.report, "tree")
+            terms, rows, self.settings, on_progress=partial(self.report, "tree")
         )
         self._tree = self._fitted
         self._facts |= {
-            "n_fitted": terms.counts.shape[0],
-            "fitted_edits": word_edits(self.edits),
+            "fitted_edits": word_edits(edits),
             "effort": asdict(effort) if effort else None,
             "seconds": time.perf_counter() - self._started,
         }
@@ -196,18 +213,54 @@ class Draft:
         self._tree = tree.holding(rows, leaves)
 
     def follow_edits(self) -> None:
-        """Keep the nodes and mend their rules, if the tree's kind and its past allow it."""
-        fitted_edits = self.previous.fitted_edits if self.previous else ()
-        if self.settings.criterion != "topic" or not {*fitted_edits} <= {*self.edits}:
-            return self.fit()
+        """Keep the nodes and mend their rules or, where that cannot be done, fit the tree again.
+
+        Each fit is of the rows that the last build had, and starts from the edits that an earlier
+        fit had. So undoing an edit gives back the very tree from before it.
+        """
+        assert self.previous
+        edits, rows = word_edits(self.edits), np.sort(self._fitted.order)
+        rows = np.setdiff1d(rows, [*self.stored.presence.erased_rows()], assume_unique=True)
+        rows = rows if len(rows) else self._present()
+        past = [*self.previous.earlier_fits, self.previous.fitted_edits]
+        fits = [fitted_edits for fitted_edits in past if {*fitted_edits} <= {*edits}]
+        is_revisable = self.settings.criterion == "topic" and bool(fits)
+        if is_revisable and fits[-1] != past[-1]:
+            self._fit(rows, fits[-1])
+        tree = self._revised(fits[-1]) if is_revisable else None
+        if tree is None:
+            self._fit(rows, edits)
+            tree, fits = self._fitted, [*(fit for fit in fits if fit != edits), edits]
+        self._facts["earlier_fits"] = tuple(fits[:-1])
+        present = self._present()
+        counts = self._edited(edits)[0].counts[present]
+        self._tree = tree.holding(present, route(tree, self.settings.criterion, counts))
+
+    def _revised(self, fitted_edits: tuple[Edit, ...]) -> Tree | None:
         (new, glossary), (old, old_glossary) = self._edited(self.edits), self._edited(fitted_edits)
         sources = dict(glossary.sources().items() - old_glossary.sources().items())
         changed = sorted({*sources, *np.unique((new.counts != old.counts).indices).tolist()})
-        revised = revise_rules(self._fitted, new.counts, changed, sources)
-        if revised is None:
+        return revise_rules(self._fitted, new.counts, changed, sources)
+
+    def erase(self, rows: Collection[int]) -> None:
+        """Take rows out of every array and rule, once the database has blanked them."""
+        assert self.previous
+        self._facts["n_erasures"] = self.previous.n_erasures + 1
+        if not self.is_sound:
+            self.analyse(only_new=False)
             return self.fit()
-        rows = self._present()
-        self._tree = revised.holding(rows, route(revised, "topic", new.counts[rows]))
+        is_erased = np.isin(np.arange(self.previous.n_rows), [*rows])
+        self._terms, lost = redact_terms(self._terms, is_erased)
+        self._search = redact_parts(self._search, is_erased)
+        self.settle()
+        # Under `variance`, a branch whose word no article has is empty, and so is never shown.
+        ruled = np.intersect1d(lost, np.append(self._fitted.rule_terms, self._tree.rule_terms))
+        if self.settings.criterion == "topic" and len(ruled):
+            counts, trees = self._edited(self.edits)[0].counts, (self._fitted, self._tree)
+            fitted, tree = (revise_rules(tree, counts, ruled.tolist(), {}) for tree in trees)
+            if fitted is None or tree is None:
+                return self.fit()
+            self._fitted, self._tree = fitted, tree
 
     def commit(self) -> None:
         self.report("save", 0)
@@ -221,15 +274,16 @@ class Draft:
             "edits": self.edits,
             "n_rows": n_rows,
             "n_articles": len(tree.order),
+            "n_removed": len(self.stored.presence.removed_articles()),
+            "n_erasures": previous.n_erasures if previous else 0,
             "n_terms": len(self._terms.vocabulary),
             "n_main_branches": len(tree.branches(ROOT)),
             "finished": datetime.now(UTC).isoformat(),
         }
-        today = date.today().isoformat()
-        if previous is None:
-            facts |= {"first_new": n_rows, "added_on": None}
-        elif n_rows > previous.n_rows and previous.added_on != today:
-            facts |= {"first_new": previous.n_rows, "added_on": today}
+        _, *batches = self.stored.batches.all()
+        added_on = batches[-1].added.date() if batches else None
+        new = [batch.rows.start for batch in batches if batch.added.date() == added_on]
+        facts |= {"first_new": min(new, default=n_rows), "added_on": added_on and str(added_on)}
         self.stored.set_build(Build(**(vars(previous) if previous else {}) | facts | self._facts))
         self._is_committed = True  # first, as an interrupt may come the moment that it is
         try:
@@ -239,7 +293,10 @@ class Draft:
             raise
 
     def _present(self) -> NDArray[np.int64]:
-        return np.delete(np.arange(self._terms.counts.shape[0]), self.stored.removed_rows())
+        absent = [*self.stored.presence.absent_rows()]
+        if not len(rows := np.delete(np.arange(self._terms.counts.shape[0]), absent)):
+            raise Problem("none_left", name=self.stored.name())
+        return rows
 
     def _edited(self, edits: tuple[Edit, ...]) -> tuple[TermCounts, Glossary]:
         self._terms = terms = with_compounds(self._terms, edits)

@@ -47,7 +47,7 @@ class Facets:
         self._folder, self.days = folder, days
         with database.connect(folder) as stored:
             self.names = [
-                *(name for name in stored.column_names() if name != DATE_AS_WRITTEN),
+                *(name for name in stored.articles.column_names() if name != DATE_AS_WRITTEN),
                 ID_COLUMN,
             ]
 
@@ -57,12 +57,12 @@ class Facets:
     @cached_property
     def _ids(self) -> Column:
         with database.connect(self._folder) as stored:
-            return _encode(stored.ids()[: len(self.days)])
+            return _encode(stored.articles.ids()[: len(self.days)])
 
     @cached_property
     def _fields(self) -> dict[str, Column]:
         with database.connect(self._folder) as stored:
-            rows = stored.fields(len(self.days))
+            rows = stored.articles.fields(len(self.days))
         return {name: _encode([row.get(name) for row in rows]) for name in self.names[:-1]}
 
     def within(self, since: str, until: str) -> Mask:

@@ -4,10 +4,11 @@ They lie in folders that never change. A build writes those that differ and shar
 """
 
 import secrets
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from pathlib import Path
+from threading import Lock
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,11 +20,18 @@ from language.counting import TermCounts
 from language.postings import Postings
 from language.vocabulary import Vocabulary
 from nanameyomi.corpus import checksums
-from nanameyomi.corpus.database import Build, Folders
+from nanameyomi.corpus.folders import index_folders
+from nanameyomi.corpus.leases import Lease, delete_unless_leased
+from nanameyomi.corpus.manifest import Build, Folders
 from nanameyomi.search.index import Part, Variants
 from nanameyomi.search.rewrites import N_HASHES, Signatures
 from nanameyomi.search.substrings import Texts
 
+# The only files from which words can be read. All others hold numbers and hashes.
+FILES_WITH_WORDS = ("vocabulary.characters.npy", "texts.units.npy", "variants.spellings.npy")
+
+# NumPy parses a file's header as Python, which two threads cannot safely do at once in 3.11.
+_PARSING = Lock()
 _SPARSE_PARTS = ("data", "indices", "indptr")
 Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrites")
 
@@ -66,7 +74,7 @@ class Writer:
     def put_away(self, part: Part) -> Part:
         """The same part, on disk and out of memory."""
         name = self._write(part)
-        stored = _load_part(self._corpus / name)
+        stored = _Folder(self._corpus / name).search_part()
         self._folders[id(stored)] = stored, name
         return stored
 
@@ -83,50 +91,65 @@ class Writer:
     def _write(self, member: object) -> str:
         (folder := self._corpus / f"index-{secrets.token_hex(6)}").mkdir()
         for name, array in _flatten(member).items():
-            np.save(folder / f"{name}.npy", array, allow_pickle=False)
+            with (folder / f"{name}.npy").open("wb") as file:
+                # Given a real file, NumPy writes by itself and does not say why that failed.
+                np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
         checksums.seal(folder)
         return folder.name
 
 
 def discard_unused(corpus: Path, used: Folders | None) -> None:
-    for folder in corpus.glob("index-*"):
+    """A folder that somebody still has mapped stays for a later call."""
+    for folder in index_folders(corpus):
         if used is None or folder.name not in used.names():
-            shutil.rmtree(folder, ignore_errors=True)
+            delete_unless_leased(folder)
+
+
+def verify(corpus: Path, build: Build, *, thorough: bool = False) -> None:
+    """Raises OSError or ValueError if a file is missing or has changed."""
+    for name in {*build.folders.names()}:
+        checksums.verify(corpus / name, thorough=thorough)
 
 
 def load(corpus: Path, build: Build, *, thorough: bool = False) -> Index:
     """Raises OSError, EOFError or ValueError if a file is missing or has changed."""
-    folders = build.folders
-    for name in {*folders.names()}:
-        checksums.verify(corpus / name, thorough=thorough)
+    folders = {name: _Folder(corpus / name) for name in build.folders.names()}
+    verify(corpus, build, thorough=thorough)
+    terms, rewrites, fitted, tree, *search = map(folders.__getitem__, build.folders.names())
 
     def sparse(name: str, n_columns: int) -> csr_array:
-        parts = tuple(_array(corpus / folders.terms, f"{name}.{part}") for part in _SPARSE_PARTS)
+        parts = tuple(terms.array(f"{name}.{part}") for part in _SPARSE_PARTS)
         return csr_array(parts, shape=(build.n_rows, n_columns))
 
-    vocabulary = _arrays(Vocabulary, corpus / folders.terms, "vocabulary.")
+    vocabulary = terms.arrays(Vocabulary, "vocabulary.")
     boilerplate = sparse("boilerplate", len(vocabulary.repeats))
     return Index(
         TermCounts(sparse("counts", len(vocabulary)), vocabulary, boilerplate),
-        _arrays(Rewrites, corpus / folders.rewrites),
-        _arrays(Tree, corpus / folders.fitted),
-        _arrays(Tree, corpus / folders.tree),
-        tuple(_load_part(corpus / name) for name in folders.search),
+        rewrites.arrays(Rewrites),
+        fitted.arrays(Tree),
+        tree.arrays(Tree),
+        tuple(folder.search_part() for folder in search),
     )
 
 
-def _load_part(folder: Path) -> Part:
-    postings, texts = _arrays(Postings, folder, "postings."), _arrays(Texts, folder, "texts.")
-    return Part(postings, texts, _arrays(Variants, folder, "variants."))
+class _Folder:
+    """An index folder, leased for as long as any of its files is mapped."""
 
+    def __init__(self, path: Path) -> None:
+        self._path, self._lease = path, Lease(path)
 
-def _arrays(kind: type[Arrays], folder: Path, prefix: str = "") -> Arrays:
-    return kind(*(_array(folder, prefix + field.name) for field in fields(kind)))
+    def search_part(self) -> Part:
+        postings, texts = self.arrays(Postings, "postings."), self.arrays(Texts, "texts.")
+        return Part(postings, texts, self.arrays(Variants, "variants."))
 
+    def arrays(self, kind: type[Arrays], prefix: str = "") -> Arrays:
+        return kind(*(self.array(prefix + field.name) for field in fields(kind)))
 
-def _array(folder: Path, name: str) -> NDArray[Any]:
-    # A plain view, as indexing a `memmap` is several times slower.
-    return np.asarray(np.load(folder / f"{name}.npy", "r", allow_pickle=False))
+    def array(self, name: str) -> NDArray[Any]:
+        with _PARSING:
+            mapped = np.load(self._path / f"{name}.npy", "r", allow_pickle=False)
+        mapped.lease = self._lease  # every view of the array refers back to this object
+        return np.asarray(mapped)  # a plain view, as indexing a `memmap` is several times slower
 
 
 def _members(index: Index) -> list[object]:

@@ -1,86 +1,139 @@
 """The corpora in the data folder. A corpus's folder has a random name, so names are never paths."""
 
 import hashlib
-import re
-import secrets
-import shutil
-import sqlite3
 import unicodedata
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from nanameyomi.corpus import database
-from nanameyomi.corpus.database import FORMAT_VERSION, Build
+from nanameyomi.corpus import database, folders, migration
+from nanameyomi.corpus.database import FORMAT_VERSION
+from nanameyomi.corpus.failures import DamagedFile, explained
+from nanameyomi.corpus.manifest import Build
 from nanameyomi.messages import Problem
-from nanameyomi.paths import data_folder
 from nanameyomi.read_only import check_writable
 
 MAX_NAME_LENGTH = 100
-_PATIENCE_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Entry:
+class Stored:
+    """What is known of any corpus, whether or not it can be opened."""
+
     folder: Path
     name: str
-    build: Build
+    deleted_at: datetime | None  # if it is in the bin
 
     @property
     def id(self) -> str:
-        """Stays the same through renames and rebuilds, so links use it."""
+        """Stays the same through renames, rebuilds and the bin, so links use it."""
         return self.folder.name
+
+
+@dataclass(frozen=True)
+class Entry(Stored):
+    build: Build
+    earlier_ids: tuple[str, ...]  # of the corpora that it is a restored backup of
+
+
+@dataclass(frozen=True)
+class Unreadable(Stored):
+    """A corpus that is damaged, or newer than this program. If its name is lost, its id is that."""
+
+    problem: Problem
+
+
+class Damaged(Problem):
+    """A build's derived files are missing or have changed. A rebuild makes them again."""
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__("damaged_index", name=entry.name)
+        self.entry = entry
 
 
 @dataclass(frozen=True)
 class Listing:
     entries: list[Entry]  # the latest build first
-    unreadable: dict[str, Problem]  # by name, or by folder if the name is lost too
+    unreadable: list[Unreadable]
+
+    def __iter__(self) -> Iterator[Entry | Unreadable]:
+        return iter([*self.entries, *self.unreadable])
 
 
-def list_corpora(place: str = "corpora") -> Listing:
-    entries, unreadable = [], {}
-    for file in data_folder(place).glob(f"*/{database.FILE_NAME}"):
-        try:
-            with database.connect(file.parent) as stored:
-                name, found = stored.name(), stored.format_version()
-                if found > FORMAT_VERSION:
-                    unreadable[name] = Problem(
-                        "newer_format", name=name, found=found, known=FORMAT_VERSION
-                    )
-                else:
-                    entries.append(Entry(file.parent, name, stored.build()))
-        except (sqlite3.Error, KeyError, TypeError, ValueError) as error:
-            if file.exists():  # or it has just been deleted
-                unreadable[str(file)] = Problem("damaged_corpus", file=str(file), reason=str(error))
+def list_corpora(*, in_bin: bool = False) -> Listing:
+    with explained():
+        migration.take_in_old_bin()
+        wanted = (
+            path for path in folders.all_folders() if bool(folders.deleted_at(path)) == in_bin
+        )
+        found = [*map(read_entry, wanted)]
+    entries = [corpus for corpus in found if isinstance(corpus, Entry)]
+    unreadable = [corpus for corpus in found if isinstance(corpus, Unreadable)]
     return Listing(
-        sorted(entries, key=lambda entry: entry.build.finished, reverse=True), unreadable
+        sorted(entries, key=lambda entry: entry.build.finished, reverse=True),
+        # One that was discarded while it was being read is not damaged.
+        [corpus for corpus in unreadable if corpus.folder in folders.all_folders()],
     )
 
 
+def read_entry(folder: Path) -> Entry | Unreadable:
+    """A corpus of an older format is migrated first."""
+    deleted_at, name = folders.deleted_at(folder), None
+    try:
+        with database.connect(folder) as stored:
+            name, version = stored.name(), stored.format_version()
+            if version == FORMAT_VERSION:
+                return Entry(folder, name, deleted_at, stored.build(), stored.earlier_ids())
+        if version > FORMAT_VERSION:
+            raise Problem("newer_format", name=name, found=version, known=FORMAT_VERSION)
+        migration.migrate(folder, name)
+        return read_entry(folder)
+    except Problem as problem:
+        name = name or folders.spare_name(folder) or folder.name
+        if not isinstance(problem, DamagedFile):
+            return Unreadable(folder, name, deleted_at, problem)
+        named = Problem("damaged_corpus", name=name, cause=problem.message)
+        named.__cause__ = problem
+        return Unreadable(folder, name, deleted_at, named)
+
+
+def look_up(name: str) -> Entry | Unreadable | None:
+    name = clean_name(name)
+    return next((corpus for corpus in list_corpora() if corpus.name == name), None)
+
+
 def find(name: str) -> Entry | None:
-    name, listing = clean_name(name), list_corpora()
-    if name in listing.unreadable:
-        raise listing.unreadable[name]
-    return next((entry for entry in listing.entries if entry.name == name), None)
+    if isinstance(found := look_up(name), Unreadable):
+        raise found.problem
+    return found
 
 
-def get(name: str) -> Entry:
-    if entry := find(name):
+def get(corpus: str | Stored) -> Entry:
+    """The corpus as it is now. An entry is followed by its id, as its name may have passed on."""
+    if isinstance(corpus, Stored):
+        return get_by_id(corpus.id, corpus.name)
+    if entry := find(corpus):
         return entry
-    raise Problem("no_such_corpus", name=name)
+    check_no_name_is_lost()
+    raise Problem("no_such_corpus", name=corpus)
 
 
-def name_now(entry: Entry) -> str:
-    """For a page that was drawn a while ago: another corpus may since have taken its name."""
-    for own in list_corpora().entries:
-        if own.id == entry.id:
-            return own.name
-    raise Problem("corpus_left", name=entry.name)
+def get_by_id(corpus_id: str, known_as: str) -> Entry:
+    for folder in folders.all_folders():
+        if folder.name == corpus_id and not folders.deleted_at(folder):
+            if isinstance(found := read_entry(folder), Unreadable):
+                raise found.problem
+            return found
+    raise Problem("corpus_left", name=known_as)
+
+
+def by_link(entries: list[Entry]) -> dict[str, Entry]:
+    """The corpus that each id in a link opens: its own or, while that is away, its backup."""
+    copies = {id_: entry for entry in reversed(entries) for id_ in entry.earlier_ids}
+    return copies | {entry.id: entry for entry in entries}
 
 
 def check_free(name: str) -> None:
@@ -88,52 +141,26 @@ def check_free(name: str) -> None:
         raise Problem("name_taken", name=name)
 
 
-def rename(name: str, new_name: str) -> None:
-    new_name = clean_name(new_name)
-    if new_name == clean_name(name):
-        return
-    with reserve(name), reserve(new_name):
-        check_free(new_name)
-        with database.connect(get(name).folder) as stored:
-            stored.set_name(new_name)
-
-
-def publish(folder: Path, wanted_id: str = "") -> None:
-    """Make a finished new corpus visible."""
-    database.open_to_readers(folder)
-    folder.rename(free_folder("corpora", wanted_id))
-
-
-def free_folder(place: str, wanted_id: str = "") -> Path:
-    is_free = (
-        re.fullmatch("[0-9a-f]{8}", wanted_id) and not (data_folder(place) / wanted_id).exists()
-    )
-    return data_folder(place) / (wanted_id if is_free else secrets.token_hex(4))
+def check_no_name_is_lost() -> None:
+    """A corpus that is too damaged to tell its name may be the one that the user means."""
+    for corpus in list_corpora().unreadable:
+        if corpus.name == corpus.id:
+            raise corpus.problem
 
 
 @contextmanager
-def reserve(name: str, on_wait: Callable[[], None] | None = None) -> Iterator[Path]:
-    """The sole right to change the corpus of this name, and a scratch path that is cleared after.
-
-    With `on_wait` it waits its turn for as long as that returns, and without it only a moment.
-    The system releases the lock of a killed process, and the next holder clears what it left.
-    """
+def claiming(name: str, on_wait: Callable[[], object] | None = None) -> Iterator[None]:
+    """The sole right to give this name to a corpus."""
     check_writable()
-    scratch = data_folder("work") / hashlib.sha256(clean_name(name).encode()).hexdigest()[:32]
-    lock = FileLock(scratch.with_suffix(".lock"), timeout=_PATIENCE_SECONDS)
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except Timeout:
-            if on_wait is None:
-                raise Problem("corpus_busy", name=name) from None
-            on_wait()
-    try:
-        shutil.rmtree(scratch, ignore_errors=True)
-        yield scratch
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-        lock.release()
+    key = hashlib.sha256(clean_name(name).encode()).hexdigest()[:32]
+    with explained(), folders.locked(key, name, on_wait):
+        yield
+
+
+def set_name(folder: Path, name: str) -> None:
+    with database.connect(folder) as stored:
+        stored.set_name(name := clean_name(name))
+    folders.set_spare_name(folder, name)
 
 
 def unused_name(wanted: str, taken: Container[str]) -> str:

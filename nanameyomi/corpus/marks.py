@@ -20,8 +20,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nanameyomi import once
-from nanameyomi.corpus import database
-from nanameyomi.messages import Problem
+from nanameyomi.corpus import sqlite_files
+from nanameyomi.corpus.failures import DamagedFile
+from nanameyomi.corpus.presence import Versions
 from nanameyomi.once import ActionId
 from nanameyomi.read_only import check_writable
 
@@ -57,6 +58,11 @@ class Marks:
     def pick(self, row: int) -> Pick:
         return self.picks.get(row, Pick())
 
+    def following(self, versions: Versions) -> "Marks":
+        """With each pick on its article's current version. It is stored under the first."""
+        picks = {versions.current(row): pick for row, pick in self.picks.items()}
+        return Marks(self.is_read, picks)
+
     def tags(self) -> list[str]:
         return sorted({tag for pick in self.picks.values() for tag in pick.tags})
 
@@ -81,18 +87,29 @@ _private_copies: WeakValueDictionary[Path, PrivateCopy] = WeakValueDictionary()
 
 
 def create(folder: Path) -> None:
-    database.create_file(folder / FILE_NAME, _SCHEMA)
-
-
-def upgrade(folder: Path) -> None:
-    """Add the table that format 1 lacks. Doing so again changes nothing."""
-    with _connect(folder) as stored:
-        stored.execute(once.TABLE)
+    sqlite_files.create(folder / FILE_NAME, _SCHEMA)
 
 
 def copy(folder: Path, target: Path) -> None:
-    if (folder / FILE_NAME).exists():
-        database.copy(folder / FILE_NAME, target / FILE_NAME)
+    with _naming_damage():
+        sqlite_files.copy(folder / FILE_NAME, target / FILE_NAME)
+
+
+def verify(folder: Path) -> None:
+    with _naming_damage():
+        sqlite_files.check_structure(folder / FILE_NAME)
+    load(folder, 0)  # an emptied file has a sound structure, but no tables
+
+
+def is_missing(folder: Path) -> bool:
+    return not (folder / FILE_NAME).exists()
+
+
+def erase(folder: Path, rows: Iterable[int]) -> None:
+    """Drop these rows' tags and notes, which may quote them, and leave no trace in the file."""
+    with _writing(folder, None) as stored:
+        stored.executemany("DELETE FROM picks WHERE row = ?", zip(rows))
+    sqlite_files.compact(folder / FILE_NAME)
 
 
 def load(folder: Path, n_rows: int) -> Marks:
@@ -186,18 +203,21 @@ def _writing(folder: Path, action_id: ActionId | None) -> Iterator[sqlite3.Conne
     if folder not in _private_copies:
         check_writable()
     with _connect(folder) as stored:
-        stored.execute(once.TABLE)  # for a file that `upgrade` has not seen
+        stored.execute(once.TABLE)  # which a file of format 1 lacks
         once.begin(stored, action_id)
         yield stored
 
 
 @contextmanager
 def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
-    """Marks cannot be derived, so a damaged file is named and left for its owner to replace."""
+    with _naming_damage(), sqlite_files.transaction(folder / FILE_NAME) as stored:
+        yield stored
+
+
+@contextmanager
+def _naming_damage() -> Iterator[None]:
+    """Marks cannot be derived, so a damaged or missing file is left for its owner to replace."""
     try:
-        if not (folder / FILE_NAME).exists():
-            create(folder)
-        with database.transaction(folder / FILE_NAME) as stored:
-            yield stored
-    except sqlite3.Error as error:
-        raise Problem("marks_unusable", file=str(folder / FILE_NAME), reason=str(error)) from error
+        yield
+    except DamagedFile as damage:
+        raise DamagedFile("damaged_marks", **damage.message.details) from damage

@@ -3,17 +3,20 @@
 from collections.abc import Callable
 
 from nanameyomi.corpus import library
-from nanameyomi.corpus.corpus import Corpus, Damaged
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.library import Damaged
 
 
-def open_mended(name: str, on_damage: Callable[[], None] = lambda: None) -> Corpus:
-    entry = library.get(name)
+def open_mended(
+    corpus: str | library.Stored, on_damage: Callable[[], None] = lambda: None
+) -> Corpus:
+    entry = library.get(corpus)
     try:
         return Corpus.open(entry)
     except Damaged:
         from nanameyomi.corpus.build import rebuild
 
-        if library.get(name) == entry:  # or later builds have only cleared its files away
+        if library.get(entry) == entry:  # or later builds have only cleared its files away
             on_damage()
-            rebuild(name)
-        return Corpus.open(library.get(name))
+            rebuild(entry)
+        return Corpus.open(library.get(entry))

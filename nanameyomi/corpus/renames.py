@@ -3,8 +3,8 @@
 import numpy as np
 
 from clustering import ROOT, Tree
-from nanameyomi.corpus.database import Build
 from nanameyomi.corpus.edits import Anchor, Edit
+from nanameyomi.corpus.manifest import Build
 
 _MAX_SAMPLE = 200
 # A name passes to a branch with which the old one shares this much of all that either has.

@@ -84,6 +84,7 @@ def select(corpus: Corpus, scope: Scope, marks: Marks, kept: Iterable[int] = ())
 
     No mark drops one of the `kept` rows.
     """
+    marks = marks.following(corpus.contents.corrections)
     only = "" if scope.only in BY_MARKS else scope.only
     found = find(corpus, replace(scope, only=only, tag="", order=""))
     is_wanted = ~marks.is_read if scope.only == "unread" else np.ones_like(marks.is_read)

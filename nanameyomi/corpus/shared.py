@@ -1,11 +1,22 @@
 """What all the sessions of a server share, so that each build is in memory once."""
 
 import gc
-from functools import lru_cache
+from collections import OrderedDict
+from threading import Lock
 
+from nanameyomi.corpus import folders, library
 from nanameyomi.corpus.checksums import stamp
-from nanameyomi.corpus.corpus import Corpus, Damaged
-from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.library import Damaged, Entry
+
+_MAX_OPEN = 4
+
+_Stamps = frozenset[tuple[int, ...]]
+# By id, so that a new build takes the place of the old one. The latest to be used is last.
+_open: OrderedDict[str, tuple[Corpus, _Stamps]] = OrderedDict()
+_lock = Lock()
+# Those that have left it. Each refers to itself through its caches, so only a collection frees it.
+_retired: list[Corpus] = []
 
 
 def open_shared(entry: Entry) -> Corpus:
@@ -17,15 +28,25 @@ def open_shared(entry: Entry) -> Corpus:
         stamps = frozenset(tuple(stamp(path)) for path in paths)
     except OSError as error:
         raise Damaged(entry) from error
-    return _open(entry, stamps)
+    with _lock:
+        corpus, known = _open.pop(entry.id, (None, None))
+        if corpus is None or (corpus.entry, known) != (entry, stamps):
+            _retired.extend([corpus] if corpus else [])
+            corpus = Corpus.open(entry)
+        _open[entry.id] = corpus, stamps
+        if len(_open) > _MAX_OPEN:
+            _retired.append(_open.popitem(last=False)[1][0])
+    return corpus
 
 
-@lru_cache(4)
-def _open(entry: Entry, stamps: frozenset[tuple[int, ...]]) -> Corpus:
-    return Corpus.open(entry)
-
-
-def release_shared() -> None:
-    """Unmap the files. A mapped corpus keeps its disk space, and Windows cannot delete it."""
-    _open.cache_clear()
-    gc.collect()
+def release_outdated() -> None:
+    """Let go of builds that have been replaced or deleted, so that their files can be deleted."""
+    current = {*library.list_corpora().entries}
+    with _lock:
+        outdated = [id_ for id_, (corpus, _) in _open.items() if corpus.entry not in current]
+        _retired.extend(_open.pop(id_)[0] for id_ in outdated)
+        has_garbage = bool(_retired)
+        _retired.clear()
+    if has_garbage or folders.discarded_folders():
+        gc.collect()
+        folders.sweep()

@@ -1,56 +1,65 @@
-"""Changes that take a moment and can be taken back: removing articles, and vocabulary edits."""
+"""Changes that take a moment: removing articles, undoing a batch, and vocabulary edits."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from clustering import ROOT
 from language.normalize import fold
 from nanameyomi.corpus import database, library
-from nanameyomi.corpus.corpus import Corpus, Damaged
+from nanameyomi.corpus.batch_table import Batch
+from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.corpus.draft import Draft
 from nanameyomi.corpus.edits import MAX_WORD_LENGTH, Edit, Kind, word_edits
-from nanameyomi.corpus.failures import explained
+from nanameyomi.corpus.library import Damaged, Stored
 from nanameyomi.corpus.mending import open_mended
 from nanameyomi.corpus.renames import anchor_of
+from nanameyomi.corpus.writing import writing
 from nanameyomi.messages import Problem
 from nanameyomi.search.substrings import simplify
 
 
-def remove(name: str, rows: Collection[int]) -> int:
+def remove(corpus: str | Stored, rows: Collection[int]) -> int:
     """Returns how many left the tree, searches and exports. Their text and marks are kept."""
-    with _changing(name) as draft:
-        rows = {*rows} - {*draft.stored.removed_rows()}
-        draft.stored.set_removed(rows, True)
-        if len(draft.stored.removed_rows()) == draft.stored.n_rows():
-            raise Problem("none_left", name=name)
+    return _set_removed(corpus, rows, is_removed=True)
+
+
+def restore(corpus: str | Stored, rows: Collection[int] | None = None) -> int:
+    """The articles of these rows, or all. Returns how many came back."""
+    return _set_removed(corpus, rows, is_removed=False)
+
+
+def _set_removed(corpus: str | Stored, rows: Collection[int] | None, *, is_removed: bool) -> int:
+    with _changing(corpus) as draft:
+        presence = draft.stored.presence
+        n_before, versions = len(presence.removed_articles()), presence.versions()
+        chosen = presence.removed_rows() if rows is None else rows
+        presence.set_removed(
+            (version for row in chosen for version in versions.of(row)), is_removed
+        )
         draft.settle()
-    return len(rows)
+        return abs(len(presence.removed_articles()) - n_before)
 
 
-def restore(name: str, rows: Collection[int] | None = None) -> int:
-    """These rows, or all. Returns how many came back."""
-    with _changing(name) as draft:
-        removed = {*draft.stored.removed_rows()}
-        restored = removed if rows is None else removed & {*rows}
-        draft.stored.set_removed(restored, False)
+def undo_batch(corpus: str | Stored, shown: Batch | None = None) -> Batch:
+    """Take back the latest batch, with its corrections and the way in which its files were read.
+
+    Only the latest can be undone, since a later one may have left out rows as already there.
+    """
+    with _changing(corpus) as draft:
+        _, *batches = draft.stored.batches.all()
+        if not batches or shown not in (None, batches[-1]):
+            raise Problem("batch_not_latest" if shown else "no_batch", name=draft.stored.name())
+        draft.stored.presence.set_gone(batches[-1].rows, is_erased=False)
+        draft.stored.batches.forget(batches[-1])
         draft.settle()
-    return len(restored)
+    return batches[-1]
 
 
-def rows_with_ids(name: str, ids: Iterable[str]) -> set[int]:
-    """Every version of each."""
-    with database.connect(library.get(name).folder) as stored:
-        found = {id_: stored.rows_with_id(id_) for id_ in ids}
-    if unknown := [id_ for id_, rows in found.items() if not rows]:
-        raise Problem("no_such_id", id=unknown[0])
-    return {row for rows in found.values() for row in rows}
-
-
-def edit_words(name: str, kind: Kind, words: Sequence[str]) -> Edit:
+def edit_words(corpus: str | Stored, kind: Kind, words: Sequence[str]) -> Edit:
     """Ban keywords, merge keywords into the first of them, or force one compound."""
-    with _changing(name) as draft:
+    with _changing(corpus) as draft:
         edit = Edit(kind, tuple(dict.fromkeys(_clean(fold(word)) for word in words)))
-        _check(edit, Corpus.open(library.get(name)))
+        _check(edit, Corpus.open(library.get(corpus)))
         _set_edits(draft, (*draft.edits, edit))
     return edit
 
@@ -64,13 +73,13 @@ def rename_branch(corpus: Corpus, node: int, new_name: str) -> Edit:
         raise Problem("branch_name_taken", name=new_name)
     anchor = anchor_of(corpus.tree, corpus.entry.build, node)
     edit = Edit("rename", (new_name, corpus.label(node) or ""), anchor)
-    with _changing(library.name_now(corpus.entry)) as draft:
+    with _changing(corpus.entry) as draft:
         _set_edits(draft, (*draft.edits, edit))
     return edit
 
 
-def undo(name: str, edit: Edit) -> None:
-    with _changing(name) as draft:
+def undo(corpus: str | Stored, edit: Edit) -> None:
+    with _changing(corpus) as draft:
         _set_edits(draft, tuple(own for own in draft.edits if own != edit))
 
 
@@ -109,15 +118,13 @@ def _check(edit: Edit, corpus: Corpus) -> None:
 
 
 @contextmanager
-def _changing(name: str) -> Iterator[Draft]:
-    open_mended(name)
-    with explained(), library.reserve(name):
-        entry = library.get(name)
-        with (
-            database.connect(entry.folder) as stored,
-            Draft(stored, entry.folder, entry.build) as draft,
-        ):
-            if not draft.is_sound:
-                raise Damaged(entry)
-            yield draft
-            draft.commit()
+def _changing(corpus: str | Stored) -> Iterator[Draft]:
+    with (
+        writing(open_mended(corpus).entry) as entry,
+        database.connect(entry.folder) as stored,
+        Draft(stored, entry.folder, entry.build) as draft,
+    ):
+        if not draft.is_sound:
+            raise Damaged(entry)
+        yield draft
+        draft.commit()

@@ -4,6 +4,7 @@ from nanameyomi.ingest.articles import (
     DATE_AS_WRITTEN,
     Article,
     as_text,
+    read_article_tables,
     read_articles,
 )
 from nanameyomi.ingest.columns import ROLES, Columns, find_field
@@ -26,6 +27,7 @@ __all__ = [
     "as_text",
     "find_field",
     "preview_files",
+    "read_article_tables",
     "read_articles",
     "time_of_day",
 ]

@@ -19,10 +19,10 @@ from nanameyomi.ingest.columns import (
     is_prose,
     named_columns,
 )
-from nanameyomi.ingest.dates import needs_order, parse_date, time_of_day
+from nanameyomi.ingest.dates import needs_order, time_of_day
 from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
-from nanameyomi.ingest.reading import EVERY_LAYOUT, Reading
+from nanameyomi.ingest.reading import Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import Table
 from nanameyomi.messages import Message, Problem
@@ -30,6 +30,7 @@ from nanameyomi.messages import Message, Problem
 # The field that keeps a date cell which says more than the day, or no clear day.
 DATE_AS_WRITTEN = "date_as_written"
 
+_MADE_ID_BYTES = 6
 _WEB_ADDRESS = re.compile(r"https?://[A-Za-z0-9._:-]+(?:[/?#]\S*)?", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -45,6 +46,15 @@ class Article:
     def headline(self) -> str:
         return headline(self.title, self.text)
 
+    def as_record(self) -> dict[str, Any]:
+        """Its id, title, text and date, with its other columns beside them."""
+        return {name: getattr(self, name) for name in ("id", "title", "text", "date")} | self.fields
+
+    def has_made_id(self) -> bool:
+        """Whether its file gave it no id, so that one was made from its content."""
+        stem = self.id.partition("-")[0]
+        return len(stem) == 2 * _MADE_ID_BYTES and stem == _made_id(self.title, self.text)
+
     def field(self, use: str) -> str:
         """Its source, url or translation; empty if it has none."""
         column = find_field(use, self.fields)
@@ -59,6 +69,14 @@ class Article:
 def read_articles(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Article]:
     tables = read_tables(files, reading, receipt)
     return (article for _, article in articles_in(tables, reading, receipt))
+
+
+def read_article_tables(
+    files: Files, reading: Reading, receipt: Receipt
+) -> Iterator[Iterator[Article]]:
+    """The same articles, table by table."""
+    for table in read_tables(files, reading, receipt):
+        yield (article for _, article in articles_in([table], reading, receipt))
 
 
 def articles_in(
@@ -82,13 +100,13 @@ def articles_in(
 
 def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns | None:
     """None if the table is left out."""
-    own = reading.columns.get(table.layout)
-    if not (own["text"] or own["title"] if own else not table.is_aside):
+    chosen = reading.columns_for(table.layout, table.columns)
+    is_left_out = chosen.keys() == {*ROLES} and not any(chosen.values())
+    if is_left_out or (table.is_aside and not reading.takes_aside(table.layout)):
         receipt.skip_file("sheet_aside" if table.is_aside else "left_out", file=table.file)
         return None
     if table.has_fixed_roles:
         return named_columns(table.columns)
-    chosen = own or reading.columns.get(EVERY_LAYOUT, {})
     listed = ", ".join(f'"{column}"' for column in table.columns[:30])
     for column in chosen.values():
         if column and column not in table.columns:
@@ -144,7 +162,7 @@ def _make_article(
         for column, value in row.items()
         if column not in columns.values() and value not in (None, "")
     }
-    date = parse_date(cell["date"], reading.date_order) if cell["date"].strip() else None
+    date = reading.date(cell["date"]) if cell["date"].strip() else None
     is_unreadable = date is None and bool(cell["date"].strip())
     if is_unreadable:
         key = "ambiguous_date" if needs_order(cell["date"]) else "unreadable_date"
@@ -154,12 +172,15 @@ def _make_article(
 
     identifier = cell["id"].strip()
     if not identifier:
-        # Made from the content, so that the same file brings the same ids every time.
-        content = (cell["title"] + "\n" + cell["text"]).encode()
-        digest = hashlib.blake2b(content, digest_size=6).hexdigest()
+        digest = _made_id(cell["title"], cell["text"])
         made_ids[digest] += 1
         identifier = digest if made_ids[digest] == 1 else f"{digest}-{made_ids[digest]}"
     return Article(identifier, cell["title"], cell["text"], date, fields)
+
+
+def _made_id(title: str, text: str) -> str:
+    """From the content, so that the same file brings the same ids every time."""
+    return hashlib.blake2b(f"{title}\n{text}".encode(), digest_size=_MADE_ID_BYTES).hexdigest()
 
 
 def _note_flaws(

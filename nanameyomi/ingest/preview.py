@@ -42,12 +42,19 @@ class Preview:
                     self.unordered.setdefault(column, value)
 
 
-def preview_files(files: Files, encoding: str | None, receipt: Receipt) -> list[Preview]:
+def preview_files(files: Files, reading: Reading, receipt: Receipt) -> list[Preview]:
     previews: dict[str, Preview] = {}
-    for table in read_tables(files, Reading(encoding), receipt):
+    for table in read_tables(files, reading, receipt):
         if table.layout not in previews:
-            guess = guess_columns(table.columns, table.rows)
-            traits = table.has_fixed_roles, table.is_aside
+            usual = (
+                {} if table.has_fixed_roles else reading.columns_for(table.layout, table.columns)
+            )
+            free = [column for column in table.columns if column not in usual.values()]
+            guess = guess_columns(free, table.rows) | (usual if any(usual.values()) else {})
+            is_aside = table.is_aside and not (
+                reading.takes_aside(table.layout) and any(usual.values())
+            )
+            traits = table.has_fixed_roles, is_aside
             previews[table.layout] = Preview(table.layout, table.columns, guess, *traits)
         previews[table.layout].add(table)
     if not previews:

@@ -51,6 +51,10 @@ class Source:
                 raise Problem("empty_file", file=self.name)
             yield piece
 
+    def is_unicode(self) -> bool:
+        match = _detect(self._whole_lines())
+        return match is not None and match.encoding.startswith("utf")
+
     def _whole_lines(self) -> bytes:
         """They have whole characters, given both bytes of a line feed in UTF-16."""
         end = self.data.rfind(b"\n") + 1 if self.rest else 0

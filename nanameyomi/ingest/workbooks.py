@@ -33,10 +33,11 @@ def read_workbook(source: Source, reading: Reading, receipt: Receipt) -> Iterato
     except PasswordError:
         raise Problem("needs_password", file=source.name) from None
     sheets = [own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
-    if reading.sheet is not None:
+    wanted = reading.sheet_among([sheet.name for sheet in sheets])
+    if wanted is not None:
         listed = ", ".join(f'"{sheet.name}"' for sheet in sheets)
-        if not (sheets := [sheet for sheet in sheets if sheet.name == reading.sheet]):
-            raise Problem("no_such_sheet", file=source.name, sheet=reading.sheet, sheets=listed)
+        if not (sheets := [sheet for sheet in sheets if sheet.name == wanted]):
+            raise Problem("no_such_sheet", file=source.name, sheet=wanted, sheets=listed)
     tables = []
     for sheet in sheets:
         grid = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
@@ -55,7 +56,7 @@ def read_workbook(source: Source, reading: Reading, receipt: Receipt) -> Iterato
         ]
         if records:
             table = Table(f"{source.name} [{sheet.name}]", "row")
-            table.is_aside = reading.sheet is None and sheet.visible != SheetVisibleEnum.Visible
+            table.is_aside = wanted is None and sheet.visible != SheetVisibleEnum.Visible
             tables.append(from_grid(table, records, receipt))
     chosen = reading.columns.get(EVERY_LAYOUT, {}).get("text")
     merits = [_merit(table, chosen) for table in tables]

@@ -10,7 +10,6 @@ from nanameyomi.corpus.failures import explained
 from nanameyomi.corpus.library import Entry
 from nanameyomi.ingest import Reading
 from nanameyomi.jobs.job import Job, Outcome, Request, list_jobs, start
-from nanameyomi.messages import Problem
 from nanameyomi.progress import OnProgress
 from nanameyomi.read_only import check_writable
 
@@ -34,23 +33,16 @@ class Build(Request):
         # Imported late, so that listing jobs does not load the tagger and the tree builder.
         from nanameyomi.corpus.build import import_files, rebuild
 
-        name = self._name_now()
+        corpus = library.get_by_id(self.corpus_id, self.name) if self.corpus_id else self.name
         if self.files is None:
-            rebuild(name, self.changes, on_progress)
+            rebuild(corpus, self.changes, on_progress)
             return Outcome()
         files = [
             (file["name"], Path(file["path"]) if "path" in file else input_path(file["input"]))
             for file in self.files
         ]
-        receipt = import_files(name, files, Reading(**self.reading), self.changes, on_progress)
+        receipt = import_files(corpus, files, Reading(**self.reading), self.changes, on_progress)
         return Outcome(receipt.messages())
-
-    def _name_now(self) -> str:
-        if not self.corpus_id:
-            return self.name
-        if entry := self.find_corpus():
-            return entry.name
-        raise Problem("corpus_left", name=self.name)
 
 
 def start_import(

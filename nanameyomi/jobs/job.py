@@ -124,6 +124,15 @@ def list_jobs(kind: type[Kind]) -> list[Job[Kind]]:
         return _jobs_in(root, kind)
 
 
+def dismiss_all_ended() -> None:
+    """Delete every ended job with its report, which may quote the texts that it read."""
+    with folders.exclusive(root := folders.root()):
+        for folder in root.glob("job*"):
+            if _status_of(folder).state != "running":
+                (folder / RECORD).unlink(missing_ok=True)
+                folders.clear_unused(folder)
+
+
 def clear_ended() -> None:
     """Delete what killed jobs have left of their inputs. Listing jobs does so too."""
     with folders.exclusive(root := folders.root()):

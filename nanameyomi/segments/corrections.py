@@ -51,6 +51,15 @@ def discard(text: str, action_id: ActionId | None = None) -> None:
         stored.execute("DELETE FROM corrections WHERE fingerprint = ?", (fingerprint(text),))
 
 
+def erase(texts: Iterable[str]) -> None:
+    """Discard these texts' corrections, and leave no trace of any discarded one in the file."""
+    with _writing(None) as stored:
+        doomed = ((fingerprint(text),) for text in texts)
+        stored.executemany("DELETE FROM corrections WHERE fingerprint = ?", doomed)
+    with database.connect() as stored:
+        stored.execute("VACUUM")
+
+
 @contextmanager
 def _writing(action_id: ActionId | None) -> Iterator[sqlite3.Connection]:
     check_writable()  # first, as a read-only server leaves a file of format 1 as it is

@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nanameyomi.corpus import marks, upkeep
-from nanameyomi.corpus.corpus import Damaged
+from nanameyomi.corpus import database, marks, upkeep
 from nanameyomi.corpus.edits import Edit
-from nanameyomi.corpus.library import Entry, list_corpora
+from nanameyomi.corpus.library import Damaged, Entry, list_corpora
 from nanameyomi.corpus.selection import select
 from nanameyomi.corpus.shared import open_shared
 from nanameyomi.messages import Problem
@@ -84,12 +83,16 @@ def _mark(target: _Target, action: Action, action_id: ActionId) -> None:
     folder, rows, value = target.marks_folder, target.rows(action["rows"]), action["value"]
     if action["kind"] == "read":
         rows = _with_versions(target.entry, rows, action["n_rows"])
-        marks.set_read(folder, rows, bool(value), action_id)
-    elif action["kind"] == "star":
-        marks.set_star(folder, rows[0], bool(value), action_id)
+        return marks.set_read(folder, rows, bool(value), action_id)
+    with database.connect(target.entry.folder) as stored:
+        if stored.presence.is_gone(rows[0]):
+            raise Problem("action_article_gone")
+        row = stored.presence.versions().first_stored(rows[0])
+    if action["kind"] == "star":
+        marks.set_star(folder, row, bool(value), action_id)
     else:
         write = marks.set_tags if action["kind"] == "tags" else marks.set_note
-        write(folder, rows[0], value, action["seen"], action_id)
+        write(folder, row, value, action["seen"], action_id)
 
 
 def _with_versions(entry: Entry, rows: list[int], n_rows_seen: int) -> list[int]:
@@ -116,13 +119,12 @@ def _mark_branch(target: _Target, action: Action, action_id: ActionId) -> Notice
 
 def _change_corpus(target: _Target, action: Action) -> Notice:
     """These commit apart from the action's id, and each changes nothing if it is made again."""
-    name = target.entry.name
     match action["kind"]:
         case "restore":
-            upkeep.restore(name, target.rows(action["rows"]))
+            upkeep.restore(target.entry, target.rows(action["rows"]))
             return Notice("undone")
         case "undo_edit":
-            upkeep.undo(name, Edit.from_json(action["edit"]))
+            upkeep.undo(target.entry, Edit.from_json(action["edit"]))
             return Notice("undone")
         case "remove":
             rows = target.rows(action["rows"])
@@ -130,7 +132,7 @@ def _change_corpus(target: _Target, action: Action) -> Notice:
             rows = _branch_rows(target, action).tolist()
         case unknown:
             raise ValueError(f"No action is called {unknown!r}.")
-    upkeep.remove(name, rows)
+    upkeep.remove(target.entry, rows)
     return Notice("removed", {"n": len(rows)}, target.action("restore", rows=rows))
 
 

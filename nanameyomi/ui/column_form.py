@@ -10,6 +10,7 @@ from nanameyomi.ingest import Columns, Preview, Reading, Receipt, preview_files
 from nanameyomi.ingest.dates import ORDERS
 from nanameyomi.ingest.uploads import saved_uploads
 from nanameyomi.messages import Problem
+from nanameyomi.ui.choices import choose
 from nanameyomi.ui.escaping import show
 from nanameyomi.ui.progress import report
 from nanameyomi.ui.text import Text
@@ -20,12 +21,15 @@ _MAX_FORMS = 12
 
 
 def choose_reading(
-    uploads: Sequence[UploadedFile], encoding: str | None, text: Text
+    uploads: Sequence[UploadedFile], reading: Reading, key: str, text: Text
 ) -> Reading | None:
-    """The roles for each layout of columns. None, with the reason shown, if they will not do."""
-    previews = _preview(uploads, encoding, text)
+    """The roles for each layout of columns. None, with the reason shown, if they will not do.
+
+    `reading` has the chosen encoding, and what the target remembers. The form starts from that.
+    """
+    previews = _preview(uploads, reading, text)
     chosen = {
-        preview.layout: _show_form(preview, text, is_alone=len(previews) == 1)
+        preview.layout: _show_form(preview, key, text, is_alone=len(previews) == 1)
         for preview in previews[:_MAX_FORMS]
     }
     valid = {layout: columns for layout, columns in chosen.items() if columns}
@@ -36,25 +40,30 @@ def choose_reading(
         for preview in previews
     )
     if not (example := next(filter(None, days), None)):
-        return Reading(encoding, valid)
-    show(text("date_order_help", value=example), "notice")
-    order = st.selectbox(
+        return Reading(reading.encoding, valid)
+    usual = reading.usual.date_order if reading.usual else None
+    show(text("date_order_usual" if usual else "date_order_help", value=example), "notice")
+    order = choose(
+        st.selectbox,
         text("date_order"),
         [*ORDERS, ""],
-        None,
+        usual,
+        f"{key}-date-order",
+        text,
+        index=None,
         format_func=lambda order: text(f"date_order_{order}"),
         placeholder=text("date_order_choose"),
     )
-    return None if order is None else Reading(encoding, valid, date_order=order or None)
+    return None if order is None else Reading(reading.encoding, valid, date_order=order)
 
 
 def named_bytes(uploads: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
     return [(upload.name, upload.getvalue()) for upload in uploads]
 
 
-def _preview(uploads: Sequence[UploadedFile], encoding: str | None, text: Text) -> list[Preview]:
-    """Read once for each choice of files and encoding. A problem is shown, and gives none."""
-    choice = [upload.file_id for upload in uploads], encoding
+def _preview(uploads: Sequence[UploadedFile], reading: Reading, text: Text) -> list[Preview]:
+    """Read once for each choice of files and options. A problem is shown, and gives none."""
+    choice = [upload.file_id for upload in uploads], reading
     if st.session_state.get("preview", (None,))[0] != choice:
         with (
             st.spinner(text("reading"), show_time=True),
@@ -62,7 +71,7 @@ def _preview(uploads: Sequence[UploadedFile], encoding: str | None, text: Text) 
         ):
             receipt = Receipt()
             try:
-                previews = preview_files(files, encoding, receipt)
+                previews = preview_files(files, reading, receipt)
                 st.session_state.preview = choice, previews, receipt.remarks()
             except Problem as problem:
                 st.session_state.preview = choice, [], [problem.message]
@@ -72,26 +81,28 @@ def _preview(uploads: Sequence[UploadedFile], encoding: str | None, text: Text) 
     return list(previews)
 
 
-def _show_form(preview: Preview, text: Text, *, is_alone: bool) -> Columns | None:
+def _show_form(preview: Preview, key: str, text: Text, *, is_alone: bool) -> Columns | None:
     first, *others = preview.files
     caption = "preview_files" if others else "preview_file"
     show(text(caption, file=first, more=len(others), n=preview.n_rows), "note")
-    key = f"{text.language}-{first}-{preview.layout}"
+    key = f"{key}-{first}-{preview.layout}"
     is_optional = preview.is_aside or not is_alone
     if is_optional and not st.checkbox(text("take_these"), not preview.is_aside, f"take-{key}"):
         return dict.fromkeys(_SHOWN_ROLES)
     if preview.has_fixed_roles:
         _show_rows(preview, {role: preview.guess[role] for role in _SHOWN_ROLES}, text)
         return preview.guess
-    options = [None, *preview.columns]
     chosen = {
-        role: cell.selectbox(
+        role: choose(
+            cell.selectbox,
             text(f"role_{role}"),
-            options,
-            options.index(preview.guess[role]),
-            format_func=lambda column: text("no_column") if column is None else column,
-            key=f"{role}-{key}",
+            ["", *preview.columns],
+            preview.guess[role] or "",
+            f"{key}-{role}",
+            text,
+            format_func=lambda column: column or text("no_column"),
         )
+        or None
         for role, cell in zip(_SHOWN_ROLES, st.columns(len(_SHOWN_ROLES)), strict=True)
     }
     _show_rows(preview, chosen, text)

@@ -73,6 +73,9 @@ def _item(labels: Labels, row: int, article: Article) -> dict[str, Any]:
         excerpt = [("…", PLAIN)] * (start > 0)
         excerpt += stretches(article.text, marking(article.text, spans), start, stop)
     n_versions = int(contents.n_versions[row])
+    versions = labels.text(
+        "corrected" if row in contents.corrections else "n_versions", n=n_versions
+    )
     return asdict(marks.pick(row)) | {
         "article": row,
         "title": stretches(title, marking(title, hit_spans(title, hits) if hits else [])),
@@ -80,5 +83,5 @@ def _item(labels: Labels, row: int, article: Article) -> dict[str, Any]:
         "date": article.date or "",
         "is_read": bool(marks.is_read[row]),
         "is_new": bool(contents.is_new[row]),
-        "versions": labels.text("n_versions", n=n_versions) if n_versions > 1 else "",
+        "versions": versions if n_versions > 1 else "",
     }

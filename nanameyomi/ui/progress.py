@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from nanameyomi.corpus import library
-from nanameyomi.corpus.corpus import Damaged
+from nanameyomi.corpus.library import Damaged
 from nanameyomi.jobs.builds import Build, list_builds, start_rebuild
 from nanameyomi.jobs.job import Job, Kind, Status
 from nanameyomi.messages import Message

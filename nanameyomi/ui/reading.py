@@ -48,11 +48,15 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
     ]
     date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
     n_versions = int(labels.corpus.contents.n_versions[row])
+    is_corrected = row in labels.corpus.contents.corrections
+    compare = labels.text(
+        "compare_corrections" if is_corrected else "compare_versions", n=n_versions
+    )
     return {
         "title": stretches(article.title, title_marking),
         "paragraphs": _paragraphs(article.text, body_marking),
         "parallel": _side_by_side(article, body_marking),
-        "versions": labels.text("compare_versions", n=n_versions) if n_versions > 1 else "",
+        "versions": compare if n_versions > 1 else "",
         "date": date,
         "url": url,
         "facts": [("ID", article.id)]
@@ -68,14 +72,16 @@ def versions(labels: Labels, row: int) -> list[dict[str, Any]]:
         :_MAX_VERSIONS
     ]
     article, *others = labels.corpus.articles([row, *rows])
-    compared = []
+    compared, earlier = [], labels.corpus.contents.corrections.earlier_rows()
     for other_row, own in zip(rows, others, strict=True):
-        is_older = (own.date or "", other_row) < (article.date or "", row)
+        is_older = other_row in earlier or (own.date or "", other_row) < (article.date or "", row)
+        status = labels.text("before_correction") if other_row in earlier else ""
+        facts = [status, own.date, own.field("source"), f"ID {own.id}"]
         old, new = (own, article) if is_older else (article, own)
         compared.append(
             {
                 "article": other_row,
-                "facts": " · ".join(filter(None, [own.date, own.field("source"), f"ID {own.id}"])),
+                "facts": " · ".join(filter(None, facts)),
                 "title": _changes(old.title, new.title),
                 "text": _changes(old.text, new.text) if old.text != new.text else [],
             }

@@ -5,19 +5,22 @@ from typing import Any
 import streamlit as st
 
 from nanameyomi.corpus.settings import CRITERIA, MAX_LEAF_SIZE, Settings
+from nanameyomi.ui.choices import choose
 from nanameyomi.ui.text import Text
 
 
 def choose_settings(current: Settings, key: str, text: Text) -> dict[str, Any]:
     """The chosen fields of `Settings`."""
     left, right = st.columns([3, 1])
-    criterion = left.radio(
+    criterion = choose(
+        left.radio,
         text("criterion"),
         CRITERIA,
-        CRITERIA.index(current.criterion),
+        current.criterion,
+        f"{key}-criterion",
+        text,
         format_func=lambda name: text(f"criterion_{name}"),
         captions=[text(f"criterion_{name}_help") for name in CRITERIA],
-        key=f"{key}-criterion",
     )
     leaf_size = right.number_input(
         text("leaf_size"),

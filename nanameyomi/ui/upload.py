@@ -7,26 +7,31 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from nanameyomi.corpus import backups, library
+from nanameyomi.corpus import backups, database, library
+from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.settings import Settings
 from nanameyomi.ingest import ENCODINGS, Reading
 from nanameyomi.jobs import builds
 from nanameyomi.messages import Problem
+from nanameyomi.ui.choices import choose, chosen, set_choice
 from nanameyomi.ui.column_form import choose_reading, named_bytes
 from nanameyomi.ui.escaping import problems_shown, show
 from nanameyomi.ui.progress import follow
 from nanameyomi.ui.text import Text
 from nanameyomi.ui.tree_options import choose_settings
 
+_TARGET = "upload-target"
+_NEW = ""  # the target that is a new corpus; any other is a corpus's id
 
-def aim_at(name: str | None) -> None:
+
+def aim_at(corpus_id: str) -> None:
     """Make a corpus the target of the next upload."""
-    st.session_state.upload_target = name
+    set_choice(_TARGET, corpus_id)
 
 
 def show_upload(listing: library.Listing, text: Text) -> None:
-    entries = {entry.name: entry for entry in listing.entries}
-    targets, aimed = [None, *entries], st.session_state.get("upload_target")
+    entries = {entry.id: entry for entry in sorted(listing.entries, key=lambda entry: entry.name)}
+    aimed = chosen(_TARGET, _NEW)
     st.subheader(text("extend_heading" if aimed in entries else "upload_heading"), anchor=False)
     # A new key is the only way to empty an uploader.
     turn = st.session_state.setdefault("upload_turn", 0)
@@ -36,8 +41,8 @@ def show_upload(listing: library.Listing, text: Text) -> None:
     if not uploads:
         if aimed in entries:
             with st.container(horizontal=True, vertical_alignment="center"):
-                show(text("extending", name=aimed), "notice")
-                st.button(text("cancel"), "stop-extending", on_click=aim_at, args=(None,))
+                show(text("extending", name=entries[aimed].name), "notice")
+                st.button(text("cancel"), "stop-extending", on_click=aim_at, args=(_NEW,))
         st.caption(text("upload_help"))
         return
 
@@ -46,64 +51,88 @@ def show_upload(listing: library.Listing, text: Text) -> None:
             text("corpus_name"), _suggest_name(uploads[0].name), library.MAX_NAME_LENGTH
         )
         if st.button(text("open_backup"), type="primary"):
-            _start(name, uploads, Reading(), {}, text, is_new=True)
+            _start(name, uploads, Reading(), {}, text)
         return
+    if aimed not in (_NEW, *entries):
+        aim_at(_NEW)  # and this run has no button, so a click that was meant for it does nothing
+        show(text("target_gone"), "problem")
+        st.button(text("dismiss"))
+        return
+    _show_form(uploads, entries, f"upload-{turn}", text)
 
+
+def _show_form(
+    uploads: Sequence[UploadedFile], entries: dict[str, Entry], key: str, text: Text
+) -> None:
     preview_area = st.container()
     target_cell, name_cell, encoding_cell = st.columns([3, 3, 2])
-    target = target_cell.selectbox(
-        text("target"),
-        targets,
-        targets.index(aimed) if aimed in targets else 0,
-        format_func=lambda name: text("new_corpus") if name is None else text("add_to", name=name),
+    labels = {id_: text("add_to", name=entry.name) for id_, entry in entries.items()}
+    labels = {_NEW: text("new_corpus")} | labels
+    target = entries.get(
+        choose(
+            target_cell.selectbox,
+            text("target"),
+            [*labels],
+            _NEW,
+            _TARGET,
+            text,
+            format_func=labels.get,
+        )
     )
     name = name_cell.text_input(
         text("corpus_name"),
-        target or _suggest_name(uploads[0].name),
+        target.name if target else _suggest_name(uploads[0].name),
         library.MAX_NAME_LENGTH,
+        key=f"{key}-name-{target.name if target else uploads[0].file_id}",
         disabled=target is not None,
     )
     with encoding_cell:
-        encoding = choose_encoding(text)
+        reading = Reading(choose_encoding(f"{key}-encoding", text), usual=_remembered(target))
     with preview_area:
-        reading = choose_reading(uploads, encoding, text)
-    if reading is None:
-        return
+        if (settled := choose_reading(uploads, reading, key, text)) is None:
+            return
 
-    current = entries[target].build.settings if target else Settings()
-    changes = choose_settings(current, f"upload-{target}", text)
-    is_routed = target is not None and current.updated(changes) == current
+    current = target.build.settings if target else Settings()
+    changes = choose_settings(current, f"{key}-{current}", text)
+    # Only what the user changed, since another tab may rebuild the corpus in the meantime.
+    changes = {field: value for field, value in changes.items() if value != vars(current)[field]}
+    is_routed = target is not None and not changes
     if is_routed:
         st.caption(text("add_note"))
     if st.button(
         text("add" if is_routed else "build"), type="primary", icon=":material/account_tree:"
     ):
-        _start(name, uploads, reading, changes, text, is_new=target is None)
+        _start(target or name, uploads, settled, changes, text)
+
+
+def _remembered(target: Entry | None) -> Reading | None:
+    if target is None:
+        return None
+    with database.connect(target.folder) as stored:
+        return stored.batches.remembered_options()
 
 
 def _start(
-    name: str,
+    target: str | Entry,
     uploads: Sequence[UploadedFile],
     reading: Reading,
     changes: dict[str, Any],
     text: Text,
-    *,
-    is_new: bool,
 ) -> None:
+    """A name asks for a new corpus."""
     with problems_shown(text):
-        if is_new and library.clean_name(name) in _taken_names():
-            raise Problem("name_taken", name=name)
-        follow(builds.start_import(name, named_bytes(uploads), reading, changes))
-        st.session_state.update(upload_turn=st.session_state.upload_turn + 1, upload_target=None)
+        if isinstance(target, str) and library.clean_name(target) in _taken_names():
+            raise Problem("name_taken", name=target)
+        follow(builds.start_import(target, named_bytes(uploads), reading, changes))
+        st.session_state.upload_turn += 1
+        aim_at(_NEW)
         st.rerun()
 
 
-def choose_encoding(text: Text) -> str | None:
-    return st.selectbox(
-        text("encoding"),
-        [None, *ENCODINGS],
-        format_func=lambda codec: text("automatic") if codec is None else ENCODINGS[codec],
-    )
+def choose_encoding(key: str, text: Text) -> str | None:
+    labels = {"": text("automatic"), **ENCODINGS}
+    label = text("encoding")
+    return choose(st.selectbox, label, [*labels], "", key, text, format_func=labels.get) or None
 
 
 def _suggest_name(file_name: str) -> str:
@@ -111,4 +140,4 @@ def _suggest_name(file_name: str) -> str:
 
 
 def _taken_names() -> set[str]:
-    return {entry.name for entry in library.list_corpora().entries} | builds.names_being_built()
+    return {entry.name for entry in library.list_corpora()} | builds.names_being_built()

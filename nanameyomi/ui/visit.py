@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from nanameyomi.corpus import marks
-from nanameyomi.corpus.library import Entry
+from nanameyomi.corpus.library import Entry, by_link
 from nanameyomi.corpus.selection import Scope, Selection, select
 from nanameyomi.corpus.shared import open_shared
 from nanameyomi.messages import Problem
@@ -60,7 +60,7 @@ class Visit:
         self.tell()
 
     def locate(self, entries: list[Entry], text: Text) -> Selection:
-        by_id = {entry.id: entry for entry in entries}
+        by_id = by_link(entries)
         if self.is_away and "corpus" not in st.query_params and self.query.get("corpus") in by_id:
             st.query_params.from_dict(self.query)
         self.is_away = False
@@ -68,10 +68,11 @@ class Visit:
         query = _url_part(st.query_params)
         entry = by_id.get(query.get("corpus", self.query.get("corpus", "")), entries[0])
         scope = read_scope(query)
-        if query.get("corpus", entry.id) != entry.id:
-            if self.entry and self.entry.id == query["corpus"]:
-                # Under the reader's hands. Their next keys must not mark some other corpus.
-                raise Problem("corpus_left", name=self.entry.name)
+        linked = query.pop("corpus", entry.id)
+        if self.entry and self.entry.id == linked and linked not in by_id:
+            # Under the reader's hands. Their next keys must not mark some other corpus.
+            raise Problem("corpus_left", name=self.entry.name)
+        if linked not in by_id:
             self.tell(text("corpus_gone"))
             query, scope = {}, Scope()
         elif "node" in query and self._is_renumbered(entry, scope):
@@ -83,6 +84,8 @@ class Visit:
 
         corpus = open_shared(entry)
         if (row := number_below(query.get("article"), entry.build.n_rows)) is not None:
+            row = corpus.contents.corrections.current(row)  # a link outlives a correction
+            self.query["article"] = str(row)
             self.opened.add(row)
             if not corpus.contents.is_present[row]:
                 self.notice = self.notice or text("article_gone")
@@ -108,9 +111,8 @@ def go_to_desk(entry: Entry, notice: str = "") -> None:
 def choose_corpus(entries: list[Entry], text: Text) -> Entry:
     """For the pages beside the desk, which all follow one choice."""
     visit, by_name = current_visit(), {entry.name: entry for entry in entries}
-    ids = [entry.id for entry in entries]
-    wanted = st.query_params.pop("corpus", visit.query.get("corpus"))
-    st.session_state.corpus_choice = entries[ids.index(wanted) if wanted in ids else 0].name
+    wanted = st.query_params.pop("corpus", visit.query.get("corpus", ""))
+    st.session_state.corpus_choice = by_link(entries).get(wanted, entries[0]).name
 
     def follow() -> None:
         visit.query = {"corpus": by_name[st.session_state.corpus_choice].id}

@@ -8,7 +8,7 @@ import streamlit as st
 from clustering import ROOT
 from nanameyomi.corpus import library, upkeep
 from nanameyomi.corpus.edits import MAX_WORD_LENGTH, Edit
-from nanameyomi.corpus.library import Entry, name_now
+from nanameyomi.corpus.library import Entry
 from nanameyomi.corpus.renames import has_lapsed
 from nanameyomi.corpus.shared import open_shared
 from nanameyomi.ui.actions import undoing
@@ -35,17 +35,17 @@ def show_vocabulary(labels: Labels, node: int) -> None:
     )
     with tabs["ban"]:
         banned = choose(text("ban_label"))
-        _offer(entry, text, "ban", lambda: upkeep.edit_words(name_now(entry), "ban", banned))
+        _offer(entry, text, "ban", lambda: upkeep.edit_words(entry, "ban", banned))
     with tabs["merge"]:
         merged = choose(text("merge_label"))
-        _offer(entry, text, "merge", lambda: upkeep.edit_words(name_now(entry), "merge", merged))
+        _offer(entry, text, "merge", lambda: upkeep.edit_words(entry, "merge", merged))
     with tabs["compound"], st.form("compound", border=False):
         compound = st.text_input(text("compound_label"), max_chars=MAX_WORD_LENGTH)
         _offer(
             entry,
             text,
             "compound",
-            lambda: upkeep.edit_words(name_now(entry), "compound", [compound]),
+            lambda: upkeep.edit_words(entry, "compound", [compound]),
         )
     if can_rename:
         with tabs["rename"], st.form("branch_name", border=False):
@@ -75,7 +75,7 @@ def _offer(entry: Entry, text: Text, kind: str, change: Callable[[], Edit]) -> N
 
 
 def _show_history(entry: Entry, text: Text) -> None:
-    corpus = open_shared(library.get(name := name_now(entry)))
+    corpus = open_shared(library.get(entry))
     if edits := corpus.entry.build.edits:
         st.markdown(text("edit_history"))
     for number, edit in reversed([*enumerate(edits)]):
@@ -85,7 +85,7 @@ def _show_history(entry: Entry, text: Text) -> None:
             is_undone = st.button(text("desk_undo"), key=f"undo-{number}")
         if is_undone:
             with problems_shown(text), st.spinner(text("following"), show_time=True):
-                upkeep.undo(name, edit)
+                upkeep.undo(entry, edit)
                 current_visit().tell(text("undone"))
                 st.rerun()
 

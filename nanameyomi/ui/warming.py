@@ -1,8 +1,8 @@
-"""Uses the moments between the server's start and its first page."""
+"""The server's own work: warming up before its first page, and letting go of old builds."""
 
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from threading import Thread
 
 import numpy as np
@@ -11,20 +11,31 @@ from nanameyomi import log
 from nanameyomi.corpus.library import Entry, list_corpora
 from nanameyomi.corpus.marks import Marks
 from nanameyomi.corpus.selection import Scope, select
-from nanameyomi.corpus.shared import open_shared
+from nanameyomi.corpus.shared import open_shared, release_outdated
 from nanameyomi.jobs.job import clear_ended, run_in_background
+from nanameyomi.messages import Problem
 from nanameyomi.ui.desk import describe
 from nanameyomi.ui.labels import Labels
 from nanameyomi.ui.place import find_place
 from nanameyomi.ui.text import Text
 
 _FIRST_PAGE_SECONDS = 3
+_TIDY_EVERY_SECONDS = 5
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     Thread(target=_warm_up, daemon=True).start()
+    Thread(target=_keep_tidy, daemon=True).start()
     yield
+
+
+def _keep_tidy() -> None:
+    """Commands replace and delete corpora beside the server, which must then let go of them."""
+    while True:
+        time.sleep(_TIDY_EVERY_SECONDS)
+        with suppress(Problem):  # a page will tell it
+            release_outdated()
 
 
 def _warm_up() -> None:

@@ -4,6 +4,9 @@ import shutil
 from playwright.sync_api import expect
 
 from nanameyomi.corpus import bin, library, marks
+from nanameyomi.corpus.build import rebuild
+from tests.commands import lines, succeed
+from tests.corpus.test_erasure import CORRECTED, LIBEL, traces
 from tests.driving import settle
 from tests.making import as_pdf, as_xlsx
 from tests.opening import reopen, selected
@@ -213,3 +216,83 @@ def test_mixed_files_ask_what_is_unclear_and_give_a_receipt(server, open_page, t
         ("灯台だ。", "2025-04-03"),
         ("図書館が開いた。", None),
     ]
+
+
+def choose(page, box, option):
+    page.get_by_role("combobox", name=box).click()
+    page.get_by_role("option", name=option).click()
+    expect(page.get_by_role("combobox", name=box)).to_have_value(option)
+
+
+def test_a_batch_goes_where_it_was_aimed_whatever_happens_meanwhile(
+    server, open_page, build, write_jsonl
+):
+    first, second, third = (build(name=name).entry for name in "abc")
+    page = open_page(server, "/corpora")
+    press(page.locator(f".st-key-corpus-{first.id}"), "Add a batch")
+    upload(page, write_jsonl([{"ひとこと": "灯台", "text": "灯台が完成した。"}]))
+    expect(page.get_by_role("combobox", name="Import into")).to_have_value("Add to a")
+    choose(page, "Import into", "Add to b")
+    choose(page, "Headline", "ひとこと")
+    page.get_by_text("日本語").click()
+    expect(page.get_by_role("combobox", name="取り込み先")).to_have_value("「b」に追加")
+    rebuild(first)  # which changes the order of the corpora
+    rebuild(third)
+    press(page, "記事を追加する")
+    expect(page.locator(".tree a.root")).to_contain_text("151")
+    assert [library.get(entry).build.n_articles for entry in (first, second)] == [150, 151]
+    assert lines("articles", "b")[-1]["title"] == "灯台"
+
+    page.get_by_role("link", name="コーパス").click()
+    press(page.locator(f".st-key-corpus-{second.id}"), "記事を追加")
+    upload(page, write_jsonl([{"ひとこと": "港", "text": "港が開いた。"}]))
+    expect(page.get_by_role("combobox", name="見出し")).to_have_value("ひとこと")
+
+
+def test_a_correction_is_shown_unread_with_its_star_and_can_be_undone(
+    server, open_page, add, sample_rows
+):
+    entry = add([LIBEL, *sample_rows[:30]]).entry
+    marks.set_read(entry.folder, [0], True)
+    marks.set_star(entry.folder, 0, True)
+    add([CORRECTED])
+    assert not selected(reopen()).marks.is_read[31]
+    page = open_page(server, f"/?corpus={entry.id}&article=0")
+    expect(page.locator("article .body")).to_contain_text("会社顧問")
+    expect(page.locator("button[name=star]")).to_have_attribute("aria-pressed", "true")
+    page.get_by_text("Corrected: see what changed").click()
+    expect(page.get_by_text("Before the correction")).to_be_visible()
+
+    page.get_by_role("link", name="Corpora").click()
+    for name in ("Undo the last batch", "Take them out"):
+        press(page, name)
+    expect(page.get_by_role("button", name="Undo the last batch")).to_have_count(0)
+    assert lines("articles", "news")[0]["text"] == LIBEL["text"]
+
+
+def test_a_removed_article_is_erased_on_the_page(server, open_page, add, sample_rows, home):
+    add([LIBEL, *sample_rows[:30]])
+    succeed("remove", "news", LIBEL["id"])
+    page = open_page(server)
+    settle(page)  # the server now has the corpus mapped
+    page.get_by_role("link", name="Corpora").click()
+    press(page, "Removed (1)")
+    erase = page.get_by_role("button", name="Erase the ticked ones")
+    expect(erase).to_be_disabled()
+    page.get_by_role("dialog").locator(".dvn-scroller").click(position={"x": 16, "y": 52})
+    erase.click()
+    press(page, "Erase for good")
+    expect(page.get_by_text("Erased for good")).to_be_visible()
+    assert traces(home) == []
+
+
+def test_a_damaged_corpus_is_named_and_can_be_deleted_for_good(server, open_page, build):
+    (build().entry.folder / "corpus.sqlite").write_bytes(b"")
+    page = open_page(server, "/corpora")
+    expect(page.get_by_role("alert")).to_contain_text('"news" cannot be opened')
+    for name in ("Delete", "Move to the bin"):
+        press(page, name)
+    expect(page.get_by_text("news · cannot be opened · deleted 20")).to_be_visible()
+    for name in ("Delete…", "Delete for good"):
+        press(page, name)
+    expect(page.get_by_role("heading", name="Bin", exact=True)).to_have_count(0)

@@ -1,13 +1,15 @@
+import gc
 import io
 import json
 import sqlite3
 import zipfile
+from datetime import date
 
 import pytest
 
-from nanameyomi.corpus import backups, bin, library, marks, upkeep
+from nanameyomi.corpus import backups, bin, folders, library, marks, upkeep, writing
 from nanameyomi.messages import Problem
-from tests.commands import run
+from tests.commands import run, succeed
 from tests.corpus.test_mishaps import state
 from tests.making import as_zip
 from tests.opening import reopen
@@ -77,7 +79,8 @@ def test_nothing_in_a_backup_becomes_a_path(members, tmp_path, home):
 def test_a_deleted_corpus_comes_back_until_the_bin_is_emptied(lived_in, build, home):
     old = state()
     run("delete", "news")
-    assert (state(), run("bin").stdout) == (None, f"{lived_in.id}\tnews\t149\n")
+    assert state() is None
+    assert run("bin").stdout.startswith(f"{lived_in.id}\tnews\t149\t{date.today()}T")
     run("bin", "--restore", "news")
     assert (state(), library.get("news").id, bin.entries()) == (old, lived_in.id, [])
 
@@ -88,20 +91,22 @@ def test_a_deleted_corpus_comes_back_until_the_bin_is_emptied(lived_in, build, h
         run("delete", name)
     run("bin", "--empty")
     assert "has no corpus" in run("bin", "--restore", "news").stderr
+    gc.collect()  # this process has them mapped, as a server would
+    folders.sweep()
     assert not [path for path in home.rglob("*") if path.is_file() and path.stat().st_size > 100]
 
 
 def test_a_stale_page_neither_acts_on_a_namesake_nor_empties_what_it_never_showed(build):
     entry = build().entry
-    library.rename("news", "yesterday")
+    writing.rename("news", "yesterday")
     build()
-    assert library.name_now(entry) == "yesterday"
+    assert library.get(entry).name == "yesterday"
     bin.delete("yesterday")
     with pytest.raises(Problem, match="has been deleted"):
-        library.name_now(entry)
+        library.get(entry)
     shown = bin.entries()
     bin.delete("news")
-    bin.empty(shown)
+    bin.delete_for_good(shown)
     assert [own.name for own in bin.entries()] == ["news"]
 
 
@@ -115,3 +120,25 @@ def test_a_backup_may_be_larger_than_any_other_archive(lived_in, tmp_path, monke
     run("export", "news", path := tmp_path / "news.nanameyomi")
     monkeypatch.setattr("nanameyomi.ingest.limits.MAX_UNPACKED_MEGABYTES", 0)
     assert run("import", "copy", path).exit_code == 0
+
+
+def test_links_open_a_restored_backup_only_while_the_original_is_away(add, sample_rows, tmp_path):
+    def linked():
+        return library.by_link(library.list_corpora().entries)[original.id]
+
+    original = add(sample_rows[:20]).entry
+    succeed("export", "news", path := tmp_path / "older.nanameyomi")
+    add(sample_rows[:30])
+    succeed("delete", "news")
+    succeed("import", "news", path)
+    assert linked().build.n_articles == 20
+    succeed("bin", "--restore", "news")
+    assert (linked().name, linked().build.n_articles) == ("news (2)", 30)
+
+
+def test_one_corpus_is_deleted_for_good_and_the_others_stay(build):
+    for name in ("a", "b"):
+        build(name=name)
+        succeed("delete", name)
+    succeed("bin", "--delete", "a")
+    assert [corpus.name for corpus in bin.entries()] == ["b"]

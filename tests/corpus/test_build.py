@@ -12,7 +12,7 @@ from nanameyomi.messages import Problem
 
 def stored_articles(name="news"):
     with database.connect(library.get(name).folder) as stored:
-        return list(stored.articles())
+        return [article for _, article in stored.articles.in_order()]
 
 
 def add(path, name="news", **options):
@@ -48,8 +48,8 @@ def test_new_settings_for_the_same_articles_skip_the_analysis(sample_rows, write
 
 def test_two_articles_with_one_id_are_both_kept_and_reported(write_jsonl):
     add(write_jsonl([{"id": "1", "text": "初版"}]))
-    receipt = add(write_jsonl([{"id": "1", "text": "訂正版"}]))
-    assert [article.text for article in stored_articles()] == ["初版", "訂正版"]
+    receipt = add(write_jsonl([{"id": "1", "text": "別の記事"}]))
+    assert [article.text for article in stored_articles()] == ["初版", "別の記事"]
     assert [note.key for note in receipt.notes] == ["shared_ids"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nanameyomi.corpus import bin, library
+from nanameyomi.corpus import bin, folders, library, writing
 from nanameyomi.messages import Problem
 
 
@@ -11,8 +11,8 @@ def names():
 def test_rename_keeps_the_id_and_never_overwrites(build):
     first, _ = build(name="a"), build(name="b")
     with pytest.raises(Problem, match="already"):
-        library.rename("a", "b")
-    library.rename("a", " 朝刊 ")
+        writing.rename("a", "b")
+    writing.rename("a", " 朝刊 ")
     assert names() == ["b", "朝刊"]
     assert library.get("朝刊").id == first.entry.id
 
@@ -34,10 +34,9 @@ def test_bad_names(name):
 
 
 def test_a_corpus_being_built_cannot_be_changed(build, monkeypatch):
-    monkeypatch.setattr(library, "_PATIENCE_SECONDS", 0.01)
-    build()
-    with library.reserve("news"):
-        for change in (lambda: bin.delete("news"), lambda: library.rename("news", "b")):
+    monkeypatch.setattr(folders, "_PATIENCE_SECONDS", 0.01)
+    with writing.writing(build().entry):
+        for change in (lambda: bin.delete("news"), lambda: writing.rename("news", "b")):
             with pytest.raises(Problem, match="being built"):
                 change()
 

@@ -17,6 +17,11 @@ CHANGES = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def marks_file(tmp_path):
+    marks.create(tmp_path)
+
+
 def is_marked(folder):
     stored = marks.load(folder, 1)
     return bool(stored.picks or stored.is_read.any())
@@ -59,15 +64,13 @@ def test_the_sender_that_was_silent_longest_is_forgotten(tmp_path, monkeypatch):
 def test_a_file_of_format_1_gains_the_table(tmp_path):
     marks.set_star(tmp_path, 0, True)
     execute(tmp_path, "DROP TABLE applied_actions")
-    for _ in range(2):
-        marks.upgrade(tmp_path)
-    assert execute(tmp_path, "SELECT * FROM applied_actions") == []
+    marks.record(tmp_path, ActionId("a", 1))
+    assert execute(tmp_path, "SELECT * FROM applied_actions") == [("a", 1)]
     assert marks.load(tmp_path, 1).picks == {0: Pick(is_starred=True)}
 
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_read_only_lets_only_a_private_copy_be_marked(change, tmp_path, monkeypatch):
-    marks.create(tmp_path)
     monkeypatch.setenv("NANAMEYOMI_READ_ONLY", "1")
     with pytest.raises(Problem, match="read-only"):
         change(tmp_path)

@@ -14,43 +14,18 @@ import pytest
 from language.tokens import tokenize
 from nanameyomi.corpus import checksums, library, marks, upkeep
 from nanameyomi.corpus.build import rebuild
-from nanameyomi.corpus.corpus import Corpus, Damaged
+from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.corpus.library import Damaged
 from nanameyomi.corpus.marks import Pick
 from nanameyomi.corpus.mending import open_mended
 from nanameyomi.exports.tree import describe_nodes
 from nanameyomi.messages import Problem
 from segmentation import AnalysedText, default_model
 from tests.driving import wait_until
+from tests.killing import KILLED, killer
 from tests.opening import reopen, selected
 
 COMMAND = [sys.executable, "-m", "nanameyomi"]
-# Runs a command in a child for each line of input, and has the system kill it at the nth time that
-# it touches a file or database, or once it is done. One process saves importing each time.
-KILLER = """
-import os, signal, sys
-import nanameyomi.corpus.build, nanameyomi.corpus.upkeep
-from clustering import compile_kernels
-from nanameyomi.cli import main
-
-HOME = os.environ["NANAMEYOMI_HOME"]
-compile_kernels("topic")
-for line in sys.stdin:
-    if child := os.fork():
-        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
-        continue
-    left = int(line)
-
-    def count(event, arguments):
-        global left
-        if event.startswith(("open", "os.", "sqlite3")) and HOME in str(arguments):
-            if (left := left - 1) == 0:
-                os.kill(os.getpid(), signal.SIGKILL)
-
-    sys.addaudithook(count)
-    sys.stdout = sys.stderr
-    main(sys.argv[1:], standalone_mode=False)
-    os._exit(0)
-"""
 
 
 def state():
@@ -79,12 +54,10 @@ def test_a_kill_at_any_moment_leaves_the_old_or_the_new(
         "ban": ["vocabulary", "news", "--ban", "台風"],
     }.get(change, ["import", "news", str(write_jsonl(sample_rows[::2], "more.jsonl"))])
     old, saved = state(), shutil.copytree(home, tmp_path / "saved")
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    with subprocess.Popen([sys.executable, "-c", KILLER, *arguments], **pipes) as killer:
+    with killer() as run_until:
 
-        def run(kill_at):
-            print(kill_at, file=killer.stdin)
-            return int(killer.stdout.readline())
+        def run(moment):
+            return run_until(moment, *arguments)
 
         assert run(0) == 0
         new, rng, moment, outcomes = state(), random.Random(0), 0, []
@@ -93,7 +66,7 @@ def test_a_kill_at_any_moment_leaves_the_old_or_the_new(
             shutil.copytree(saved, home)
             if (status := run(moment := moment + rng.randint(1, 50))) == 0:
                 break
-            assert status == -9
+            assert status == KILLED
             outcomes.append([old, new].index(state()))
             if outcomes[-1] == 0:
                 assert (run(0), state()) == (0, new)
@@ -112,7 +85,7 @@ def test_a_full_disk_changes_nothing(add, sample_rows, write_jsonl, n_bytes):
         capture_output=True,
         text=True,
     )
-    assert "Error: Could not continue" in result.stderr
+    assert "Error: The disk is full" in result.stderr
     assert (state(), {*folder.glob("index-*")}) == (old, files)
     subprocess.run(command, check=True)
     assert len(state()[0]) == 150
@@ -176,10 +149,9 @@ def test_commands_mend_and_damaged_marks_are_named_and_left(build):
             shutil.rmtree(index)
         subprocess.run([*COMMAND, *command], check=True, capture_output=True)
     (folder / marks.FILE_NAME).write_bytes(b"rubbish" * 100)
-    with pytest.raises(Problem, match=r"marks\.sqlite cannot be read"):
+    with pytest.raises(Problem, match=r"marks\.sqlite are lost or damaged"):
         state()
-    (folder / marks.FILE_NAME).rename(folder / "aside")
-    assert state()[3] == {}
+    assert (folder / marks.FILE_NAME).read_bytes() == b"rubbish" * 100
 
 
 def test_two_tabs_keep_each_others_tags_and_notes(build):

@@ -103,3 +103,20 @@ def test_a_name_is_kept_as_typed_and_is_never_a_siblings(build):
     assert reopen().name(1) == "事件（社会部）①"
     with pytest.raises(Problem, match="already called"):
         upkeep.rename_branch(reopen(), 2, "事件（社会部）①")
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_undoing_an_edit_after_a_batch_gives_back_the_same_tree(add, sample_rows, criterion):
+    add(sample_rows[::2], criterion=criterion, leaf_size=2)
+    corpus = add(sample_rows)
+    # Banning a whole rule leaves no way to keep the nodes, so even a `topic` tree is fitted again.
+    rules = (corpus.tree.rule(node).terms for node in range(len(corpus.tree)))
+    shortest = min(filter(len, rules), key=len)
+    states, edits = [], []
+    for words in (["台風"], [corpus.terms.vocabulary[term] for term in shortest]):
+        states.append(state(reopen()))
+        edits.append(upkeep.edit_words("news", "ban", words))
+    assert reopen().entry.build.folders.fitted != corpus.entry.build.folders.fitted
+    while edits:
+        upkeep.undo("news", edits.pop())
+        assert state(reopen()) == states.pop()

@@ -232,6 +232,6 @@ def test_corrections_that_do_not_fit_are_refused(read):
 def test_a_preview_groups_files_by_their_columns(tmp_path):
     path = tmp_path / "upload"
     path.write_bytes(as_zip({"1.csv": CLEAN, "2.csv": CLEAN, "3.txt": "本文だ。"}))
-    table, text = preview_files([("a.zip", path)], None, Receipt())
+    table, text = preview_files([("a.zip", path)], Reading(), Receipt())
     assert (table.files, table.n_rows, text.n_rows) == (["1.csv", "2.csv"], 4, 1)
     assert table.guess == {"id": "ID", "title": "見出し", "date": "日付", "text": "本文"}

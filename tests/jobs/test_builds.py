@@ -1,6 +1,6 @@
 import psutil
 
-from nanameyomi.corpus import bin, library
+from nanameyomi.corpus import bin, library, writing
 from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.ingest import Reading
 from nanameyomi.jobs import builds
@@ -54,7 +54,7 @@ def test_a_killed_build_is_noticed_and_leaves_the_corpus_whole(build, large_file
 
 def test_a_job_follows_its_corpus_and_not_the_name(build):
     entry, upload = build().entry, [("a.txt", "灯台が完成した。".encode())]
-    library.rename("news", "evening")
+    writing.rename("news", "evening")
     build()
     assert outcome(builds.start_import(entry, upload, Reading(), {})).state == "done"
     assert [library.get(name).build.n_articles for name in ("evening", "news")] == [151, 150]
@@ -68,7 +68,7 @@ def test_a_job_follows_its_corpus_and_not_the_name(build):
 def test_a_build_that_is_asked_for_twice_runs_once():
     reading = Reading(columns={"本文": {"text": "本文", "title": None}})
     upload = [("a.csv", "本文\n灯台が完成した。\n".encode())]
-    with library.reserve("news"):
+    with library.claiming("news"):
         first, second = (builds.start_import("news", upload, reading, {}) for _ in range(2))
     assert [job.id for job in builds.list_builds()] == [first.id] == [second.id]
     assert outcome(first).state == "done"

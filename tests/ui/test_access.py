@@ -14,7 +14,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from nanameyomi import log
 from nanameyomi.cli import main
-from nanameyomi.corpus import bin, library, upkeep
+from nanameyomi.corpus import bin, library, upkeep, writing
 from nanameyomi.jobs import builds
 from nanameyomi.messages import Problem
 from nanameyomi.segments import models
@@ -180,9 +180,9 @@ def test_read_only_holds_below_the_pages(build, monkeypatch):
     monkeypatch.setenv("NANAMEYOMI_READ_ONLY", "1")
     for change in (
         build,
-        lambda: bin.empty([]),
+        lambda: bin.delete_for_good([]),
         lambda: bin.delete("news"),
-        lambda: library.rename("news", "b"),
+        lambda: writing.rename("news", "b"),
         lambda: upkeep.remove("news", [0]),
         lambda: upkeep.edit_words("news", "ban", ["台風"]),
         lambda: builds.start_rebuild("news", {}),

@@ -149,10 +149,15 @@ def test_rewrites_fold_into_one_headline_and_a_new_correction_stands_for_its_sto
     corpus = add([first | {"text": first["text"] + "訂正します。"}])
     items = view(corpus, ROOT, article=1)["headlines"]
     (item,) = (own for own in items if own["article"] in (0, 40))
-    assert (item["article"], item["versions"], item["is_new"]) == (40, "2 versions", True)
-    (other,) = view(corpus, ROOT, wanted=EVERYTHING, article=0)["versions"]
+    assert (item["article"], item["versions"], item["is_new"]) == (40, "corrected", True)
+    (other,) = view(corpus, ROOT, wanted=EVERYTHING, article=40)["versions"]
+    assert other["facts"].startswith("Before the correction")
     assert plain(other["text"], PLAIN, REMOVED) == "訂正します。"
     assert plain(other["text"], PLAIN, ADDED) == ""
+
+    corpus = add([first | {"id": "wire", "text": first["text"] + "（配信）"}])
+    items = view(corpus, ROOT, article=1)["headlines"]
+    assert len([item for item in items if item["article"] in (0, 40, 41)]) == 1
 
 
 def test_a_translation_stands_beside_each_line_or_else_beside_the_whole(add):

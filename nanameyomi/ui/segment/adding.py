@@ -38,7 +38,7 @@ def _paste(bench: Bench, text: Text, reads_markers: bool) -> None:
 def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
     st.caption(text("files_help"))
     reads_markers = st.checkbox(text("read_markers"), reads_markers)
-    reading, receipt = Reading(choose_encoding(text)), Receipt()
+    reading, receipt = Reading(choose_encoding("segment-encoding", text)), Receipt()
     with (
         problems_shown(text),
         take_uploads(bench, text("upload_label"), "texts", many=True) as files,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import streamlit as st
@@ -96,11 +97,13 @@ def _find_articles(bench: Bench, entry: Entry, text: Text) -> dict[int, Labelled
         width=170,
     ).strip()
     with database.connect(entry.folder) as stored:
-        rows = stored.find_rows(words, _MAX_HEADLINES)
+        absent = stored.presence.absent_rows()
+        found = (row for row in stored.articles.rows_with_words(words) if row not in absent)
+        rows = [*islice(found, _MAX_HEADLINES)]
         chosen = bench.chosen.get(f"text-{entry.id}")
-        if not words and chosen is not None and chosen not in rows:
+        if not words and chosen is not None and chosen not in {*rows, *absent}:
             rows.insert(0, chosen)
-        articles = {row: stored.article(row) for row in rows}
+        articles = {row: stored.articles[row] for row in rows}
     return {row: LabelledText(own.id, own.title, own.text) for row, own in articles.items()}
 
 
