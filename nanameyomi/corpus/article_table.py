@@ -62,8 +62,9 @@ class ArticleTable:
         """The latest first, and those of undone batches too."""
         return self._find("id = ? ORDER BY row DESC", id_)
 
-    def with_wording(self, wording: Wording) -> Found:
-        return self._find(f"text_hash = ? AND title_hash = ? AND {_NOT_UNDONE}", *wording)
+    def with_wording(self, wording: Wording, before_row: int) -> Found:
+        condition = "text_hash = ? AND title_hash = ? AND +row < ?"
+        return self._find(f"{condition} AND {_NOT_UNDONE}", *wording, before_row)
 
     def with_id_and_wording(self, id_: str, wording: Wording) -> Found:
         condition = "id = ? AND text_hash = ? AND title_hash = ?"

@@ -120,8 +120,10 @@ class Intake:
         articles, equals = self._stored.articles, []
         if has_namesakes or self._gone:
             equals.append(articles.with_id_and_wording(row.article.id, row.wording))
-        if not row.is_short_answer and self._first_of_table > 0:
-            equals.append(articles.with_wording(row.wording))
+        # Files that come together and give two rows real ids have said that they are two.
+        stop = self.first_row if row.has_real_id else self._first_of_table
+        if stop and not row.is_short_answer:
+            equals.append(articles.with_wording(row.wording, before_row=stop))
         return self._is_among(row, chain(*equals))
 
     def _is_among(self, row: _Row, equals: Iterable[tuple[int, Article]]) -> bool:

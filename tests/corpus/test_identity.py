@@ -100,7 +100,6 @@ def at(store, answers, first_id=None):
         (numbered(OPINIONS, 501), numbered(OPINIONS, 501)[2:3], 8),
         # One article is one, whatever its number.
         (numbered([FERRY, PLUM]), numbered([PLUM, report("港南精機", 41)]), 3),
-        ([FIRE, FERRY], [FIRE | {"id": "other"}], 2),
         ([FERRY], [FERRY | {"text": FERRY["text"].replace("。", "。\n")}], 1),
         ([FERRY], [FERRY | {"date": ""}], 1),
         ([FERRY], [FERRY | {"date": "2026-03-03"}], 2),
@@ -122,6 +121,12 @@ def test_two_files_give_each_article_once(send, first, second, n_articles, is_on
     assert not any("earlier_versions" in line for line in stored)
     for again in (first, second):
         assert "Added: 0." in send(again, encoding="cp932")
+
+
+def test_a_new_id_makes_no_new_article_unless_both_come_together(send):
+    send([FIRE], [FIRE | {"id": "W8"}])
+    assert "Added: 0." in send([FIRE | {"id": "W9"}])
+    assert [line["id"] for line in lines("articles", "news")] == ["W7", "W8"]
 
 
 def test_equal_answers_can_be_removed_singly(send):
