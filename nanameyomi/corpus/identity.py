@@ -4,6 +4,7 @@ Rows are compared by what they say, since the ids in users' files are often only
 """
 
 import hashlib
+import unicodedata
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, article: Article) -> "Wording":
-        return cls(hash_of(_squeezed(article.text)), hash_of(_squeezed(article.title)))
+        return cls(hash_of(squeezed(article.text)), hash_of(squeezed(article.title)))
 
 
 def hash_of(content: bytes) -> int:
@@ -89,8 +90,8 @@ def is_correction(article: Article, stored: Article, *, is_id_trusted: bool) -> 
     if not is_same_source(article, stored):
         return False
     is_same_day = article.date is not None and article.date == stored.date
-    has_same_headline = _squeezed(article.title) == _squeezed(stored.title)
-    has_same_text = _squeezed(article.text) == _squeezed(stored.text)
+    has_same_headline = squeezed(article.title) == squeezed(stored.title)
+    has_same_text = squeezed(article.text) == squeezed(stored.text)
     is_another_day = stored.date not in (None, article.date)
     if is_short_answer(article) and (is_another_day or has_same_text or not is_id_trusted):
         return False  # one person's answers to two surveys
@@ -131,13 +132,14 @@ def _shared(article: Article, stored: Article) -> float:
 
 
 def _shingles(text: str) -> set[bytes]:
-    content = _squeezed(text)
+    content = squeezed(text)
     starts = range(max(len(content) - _SHINGLE_BYTES + 1, 1))
     return {content[start : start + _SHINGLE_BYTES] for start in starts}
 
 
-def _squeezed(text: str) -> bytes:
-    text = "".join(text.split())
+def squeezed(text: str) -> bytes:
+    """The text without what saving a file again may change."""
+    text = unicodedata.normalize("NFC", "".join(text.split()))
     for changed, original in _CHANGED_BY_SHIFT_JIS:
         text = text.replace(changed, original)
     return text.encode()

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nanameyomi.corpus.identity import DISTINCTIVE_WIDTH, Wording, hash_of, width_of
-from nanameyomi.ingest import Article
+from nanameyomi.corpus.identity import DISTINCTIVE_WIDTH, Wording, hash_of, squeezed, width_of
+from nanameyomi.ingest import Article, as_text
 
 Hashes = NDArray[np.int64]
 
@@ -40,7 +40,9 @@ class TableRecord:
 
     def add(self, article: Article, wording: Wording) -> None:
         self.wordings.append(wording.text ^ wording.title >> 1)
-        self.details.append(hash_of(repr((article.date, sorted(article.fields.items()))).encode()))
+        # Values alone, since the columns' names and order change with the program that saved them.
+        values = sorted(as_text(value).strip() for value in article.fields.values())
+        self.details.append(hash_of(squeezed("\0".join([article.date or "", *values]))))
         is_long = len(article.text) >= DISTINCTIVE_WIDTH
         self.widths.append(DISTINCTIVE_WIDTH if is_long else width_of(article.title + article.text))
 

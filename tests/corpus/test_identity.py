@@ -123,6 +123,12 @@ def test_two_files_give_each_article_once(send, first, second, n_articles, is_on
         assert "Added: 0." in send(again, encoding="cp932")
 
 
+def test_answers_that_another_program_has_saved_again_add_nothing(send):
+    send(at("東", ["なし", "ダメ"]))
+    again = [{"TEXT": text, "店": " 東"} for text in ("なし", "タ\u3099メ")]
+    assert "Added: 0." in send(again)
+
+
 def test_a_new_id_makes_no_new_article_unless_both_come_together(send):
     send([FIRE], [FIRE | {"id": "W8"}])
     assert "Added: 0." in send([FIRE | {"id": "W9"}])
