@@ -82,8 +82,7 @@ def apply(action: Action, action_id: ActionId, visitor: Visitor | None) -> Notic
 def _mark(target: _Target, action: Action, action_id: ActionId) -> None:
     folder, rows, value = target.marks_folder, target.rows(action["rows"]), action["value"]
     if action["kind"] == "read":
-        rows = _with_versions(target.entry, rows, action["n_rows"])
-        return marks.set_read(folder, rows, bool(value), action_id)
+        return marks.set_read(folder, rows_read_by(action, target.entry), bool(value), action_id)
     with database.connect(target.entry.folder) as stored:
         if stored.presence.is_gone(rows[0]):
             raise Problem("action_article_gone")
@@ -95,13 +94,14 @@ def _mark(target: _Target, action: Action, action_id: ActionId) -> None:
         write(folder, row, value, action["seen"], action_id)
 
 
-def _with_versions(entry: Entry, rows: list[int], n_rows_seen: int) -> list[int]:
-    """A version that was imported while the action waited has not been read."""
-    found = {*rows}
+def rows_read_by(action: Action, entry: Entry) -> list[int]:
+    """With their other versions, but for any that were imported while the action waited."""
+    n_rows = min(action["n_rows"], entry.build.n_rows)
+    rows = [row for row in action["rows"] if 0 <= row < n_rows]
     with suppress(Damaged):  # marks do not wait for an index to be mended
         contents = open_shared(entry).contents
-        found.update(version for row in rows for version in contents.versions(row))
-    return [row for row in found if row < n_rows_seen]
+        rows += [version for row in rows for version in contents.versions(row) if version < n_rows]
+    return rows
 
 
 def _mark_branch(target: _Target, action: Action, action_id: ActionId) -> Notice:

@@ -11,7 +11,7 @@ from nanameyomi.corpus.library import Entry, by_link
 from nanameyomi.corpus.selection import Scope, Selection, select
 from nanameyomi.corpus.shared import open_shared
 from nanameyomi.messages import Problem
-from nanameyomi.ui.actions import Action
+from nanameyomi.ui.actions import Action, rows_read_by
 from nanameyomi.ui.address import number_below, read_scope, write_scope
 from nanameyomi.ui.shell import SKIM_PAGE
 from nanameyomi.ui.text import Text
@@ -89,7 +89,15 @@ class Visit:
             self.opened.add(row)
             if not corpus.contents.is_present[row]:
                 self.notice = self.notice or text("article_gone")
-        return select(corpus, scope, self.load_marks(entry), self.opened)
+        return select(corpus, scope, self._previewed_marks(entry), self.opened)
+
+    def _previewed_marks(self, entry: Entry) -> marks.Marks:
+        """Every turn to an article is a read mark, which the view shows before it is stored."""
+        stored = self.load_marks(entry)
+        for action in self.request.get("reading", []):
+            if action["corpus"] == entry.id:
+                stored.is_read[rows_read_by(action, entry)] = action["value"]
+        return stored
 
     def _is_renumbered(self, entry: Entry, scope: Scope) -> bool:
         if self.entry is None or self.entry.id != entry.id:

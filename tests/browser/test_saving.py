@@ -78,10 +78,11 @@ def test_marks_made_during_and_after_a_restart(open_page, build):
         all_saved(page)
     page.keyboard.type(" them")
     expect(page.locator(".outbox")).to_contain_text("Not saved yet")
+    expect(page.get_by_role("dialog")).to_contain_text("Connection error")  # it takes the focus
     with running_server(port=port):
         wait_until(lambda: picks(corpus) == {7: Pick(note="call them")})
         all_saved(page)
-        page.locator("textarea[name=note]").press("End")
+        expect(page.locator("textarea[name=note]")).to_be_focused()
         page.keyboard.type(" today")
         keys(page, "Enter", "s")
         expect(page.locator(".headlines .star")).to_have_count(1)
@@ -166,6 +167,10 @@ def test_unsaved_text_outlasts_its_tab_and_is_sent_from_any_page(cable, open_pag
     assert picks(corpus) == {}
     page.goto("/corpora")
     wait_until(lambda: picks(corpus) == {7: Pick(note="half a thou")})
+    expect(page.locator(".outbox")).to_have_text("")
+    page.get_by_role("link", name="Skim").click()
+    settle(page)
+    expect(page.locator(".tree .root .read")).to_contain_text(re.compile("[1-9]"))
 
 
 def test_an_ended_log_in_is_named_and_loses_nothing(open_page, build):
@@ -204,6 +209,23 @@ def test_a_refused_note_is_kept_and_can_be_tried_again(server, open_page, build)
     expect(page.locator("textarea[name=note]")).to_have_value("ask again")
     all_saved(page)
     assert picks(corpus) == {7: Pick(note="ask again")}
+
+
+def test_a_read_mark_is_counted_at_once_and_called_unsaved_until_it_is_stored(
+    server, open_page, build
+):
+    corpus, held = build(), []
+    page = open_page(server)
+    settle(page)
+    page.route("**/actions", lambda route: held.append(route))
+    page.locator(".headlines a").nth(1).click()
+    expect(page.locator(".tree .root .read")).to_contain_text(re.compile("[1-9]"))
+    expect(page.locator(".outbox")).to_contain_text("Not saved yet")
+    assert not selected(corpus).marks.is_read.any()
+    held[-1].continue_()
+    page.unroute("**/actions")
+    all_saved(page)
+    assert selected(corpus).marks.is_read[open_row(page)]
 
 
 def test_a_tag_stays_with_its_corpus_when_back_is_pressed_at_once(server, open_page, build):

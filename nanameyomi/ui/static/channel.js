@@ -78,7 +78,8 @@ export class Channel {
       outbox.stored.splice(0, this.#nAnswered);
       this.#sendWaiting();
     } else if (this.isIdle && outbox.stored.length) {
-      this.ask(); // they were left from an earlier load, and stored while this view was on its way
+      // They may have been stored while this view was on its way. It is drawn first.
+      queueMicrotask(() => this.ask());
     }
     return !isNewSession;
   }
@@ -88,9 +89,9 @@ export class Channel {
     this.#inFlight = this.#waiting && { ...this.#waiting, number: Math.random() };
     this.#waiting = null;
     this.#root.ariaBusy = !this.isIdle;
-    if (this.isIdle) return void setTimeout(() => this.#letGo());
+    if (this.isIdle) return void setTimeout(() => outbox.replied().then(() => this.#letGo()));
     this.#isBehindOutbox = true;
-    await outbox.replied();
+    await (outbox.holdsUpView && outbox.replied());
     this.#isBehindOutbox = false;
     if (this.#notice) this.#inFlight.notice = { ...this.#notice, text: this.#notice.text[document.documentElement.lang] };
     this.#notice = undefined;
@@ -113,11 +114,13 @@ export class Channel {
 
   #hold(event) {
     const link = event.target.closest("a[href]");
-    if (this.isIdle || !link || this.#root.contains(link) || !isPlainClick(event)) return;
+    const isDone = this.isIdle && !outbox.pending.length;
+    if (isDone || !event.isTrusted || !link || this.#root.contains(link) || !isPlainClick(event)) return;
     if (this.#root.hasAttribute("data-stalled")) return;
     event.preventDefault();
     event.stopPropagation();
     this.#heldLink = link;
+    if (this.isIdle) outbox.replied().then(() => this.#letGo());
   }
 
   #letGo() {

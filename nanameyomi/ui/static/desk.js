@@ -41,7 +41,11 @@ class Desk {
   constructor(root) {
     const part = (selector) => root.querySelector(selector);
     this.#root = root;
-    this.#channel = new Channel(root, () => ({ wanted: this.#wanted, shown: this.#shown }));
+    this.#channel = new Channel(root, () => ({
+      wanted: this.#wanted,
+      shown: this.#shown,
+      reading: outbox.pending.filter(({ kind }) => kind === "read"),
+    }));
     this.#panes = new Panes(root);
     this.tree = part(".tree");
     this.headlines = part(".headlines");
@@ -231,7 +235,7 @@ class Desk {
   }
 
   #markRead(corpus, rows, value) {
-    outbox.add({ kind: "read", corpus, rows, value, n_rows: this.#data.n_rows });
+    outbox.add({ kind: "read", corpus, rows, value, n_rows: this.#data.n_rows }, { isPreviewed: true });
   }
 
   // Marks are shown ahead of the server, however long it takes to store them.

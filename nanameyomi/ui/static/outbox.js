@@ -7,6 +7,7 @@ import { LocalItems } from "./local_items.js";
 
 const STALLED_AFTER_MS = 2000;
 const GIVE_UP_MS = 20000;
+const PREVIEW_MS = 200;
 const RETRY_MS = 1000;
 const RETRY_LOGGED_OUT_MS = 10000;
 const MAX_BATCH = 20;
@@ -18,12 +19,12 @@ const continues = (later, earlier) =>
   later.seen === earlier.value &&
   ["kind", "corpus", "rows"].every((key) => String(later[key]) === String(earlier[key]));
 
-// It fires "settled", with any notice as its detail, when the server has replied.
+// It fires "settled", with any notice as its detail, when a reply from the server outdates the view.
 class Outbox extends EventTarget {
   visitor = ""; // the session whose private marks a read-only server changes
   stored = []; // actions that are stored, until a channel has had a view that shows them
 
-  // Items are {sender, number, action}, with a `refusal` in each language once they are refused.
+  // Items are {sender, number, action, isPreviewed}, and gain a `refusal` in each language.
   #items = new LocalItems("nanameyomi-outbox:", ({ sender, number }) => `${sender}:${String(number).padStart(9, 0)}`);
   #sender = `${Date.now()}-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
   #number = 0;
@@ -50,6 +51,10 @@ class Outbox extends EventTarget {
     return this.#queue.map(({ action }) => action);
   }
 
+  get holdsUpView() {
+    return this.#queue.some(({ isPreviewed }) => !isPreviewed);
+  }
+
   // Text in a field that has not yet become an action is unsaved too.
   set isTyping(isTyping) {
     this.#isTyping = isTyping;
@@ -65,12 +70,16 @@ class Outbox extends EventTarget {
     this.#send();
   }
 
-  add(action) {
+  // Python shows the effect of an action that `isPreviewed` before it is stored, so the view need
+  // not wait for it, and goes first.
+  add(action, { isPreviewed = false } = {}) {
     const refused = this.#items.all().find((item) => item.refusal && continues(action, item.action));
-    const item = this.#numbered(action);
+    const item = { ...this.#numbered(action), isPreviewed };
     if (refused) this.#supersede(refused, item);
     else this.#items.put(item);
-    this.#send();
+    if (isPreviewed) this.#sendLater(PREVIEW_MS);
+    else this.#send();
+    this.#draw();
   }
 
   // Keeps text that belongs to no article, for the reader to copy.
@@ -84,6 +93,7 @@ class Outbox extends EventTarget {
     return new Promise((resolve) => {
       this.#waiters.push({ number: this.#number, resolve });
       this.#release();
+      if (this.#waiters.length) this.#send();
     });
   }
 
@@ -167,7 +177,8 @@ class Outbox extends EventTarget {
       }
     }
     const notice = outcomes.findLast(({ notice }) => notice)?.notice;
-    this.dispatchEvent(new CustomEvent("settled", { detail: notice }));
+    const wasPreviewed = ({ refusal }, place) => !refusal && batch[place].isPreviewed && batch[place].sender === this.#sender;
+    if (this.#trouble || !outcomes.every(wasPreviewed)) this.dispatchEvent(new CustomEvent("settled", { detail: notice }));
     this.#report("");
   }
 
