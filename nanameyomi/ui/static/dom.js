@@ -17,6 +17,8 @@ export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event
 // The second click of a double click, which must not act on whatever the first has put there.
 export const isRepeatedClick = (event) => event.detail > 1;
 
+export const hasDialog = () => document.querySelector("[role=dialog]") !== null;
+
 // Listens outside a component, until Streamlit has taken the component off the page.
 export function whileMounted(root, target, type, listener, options = {}) {
   const listening = new AbortController();

@@ -1,6 +1,8 @@
 // The arrow keys: the usual tree and list patterns, with left and right also crossing panes.
 // Letters mark the open article, step through the headlines, or fold to the key sentences.
 
+import { hasDialog } from "./dom.js";
+
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 const FLAG_KEYS = { s: "star", u: "read" };
 const FIELD_KEYS = { t: "tags", n: "note" };
@@ -81,7 +83,7 @@ export function handleKey(desk, event) {
   const { key, target } = event;
   // Safari ends a composition before its Enter arrives, and only the key code tells.
   if (event.isComposing || event.keyCode === 229 || event.altKey || event.ctrlKey || event.metaKey) return;
-  if (document.querySelector("[role=dialog]")) return;
+  if (hasDialog()) return;
   if (key === "Escape") return desk.closeMenus();
   if (key in STEPS && stepAmong(target.closest(OWN_LISTS), target, STEPS[key])) return event.preventDefault();
   const isList = target === desk.tree || target === desk.headlines;

@@ -1,6 +1,6 @@
 // The open article's star, read mark, tags and note. What is typed is saved as it is typed.
 
-import { whileMounted } from "./dom.js";
+import { hasDialog, whileMounted } from "./dom.js";
 import { outbox } from "./outbox.js";
 
 const SAVE_AFTER_MS = 400;
@@ -35,8 +35,12 @@ export class Marks {
       if (!target.matches("input, textarea")) return;
       this.#draft ??= { name: target.name, value: target.value, item: this.#item, seen: target.value };
     });
-    // A field stays the active element while another window is in front.
-    root.addEventListener("focusout", ({ target }) => (target === document.activeElement ? this.#pause() : this.#end()));
+    root.addEventListener("focusout", ({ target }) => {
+      // A field stays the active element while another window is in front.
+      if (target === document.activeElement) return this.#pause();
+      if (this.#draft?.item && hasDialog()) this.#resumeAfterDialog(target.name, this.#draft.item);
+      this.#end();
+    });
     root.addEventListener("input", () => this.#typed());
     root.addEventListener("compositionstart", () => (this.#isComposing = true));
     root.addEventListener("compositionend", () => {
@@ -131,6 +135,17 @@ export class Marks {
     this.#draft = undefined;
     this.#isComposing = false;
     if (draft) this.#save(draft);
+  }
+
+  // Streamlit's "Connection error" takes the focus and does not give it back, so that the rest of
+  // a sentence would act as commands.
+  #resumeAfterDialog(name, item) {
+    const observer = new MutationObserver(() => {
+      if (hasDialog() || this.#root.parentElement?.closest("[inert]")) return;
+      observer.disconnect();
+      requestAnimationFrame(() => isSame(item, this.#item) && this.attach(this.begin(name)));
+    });
+    observer.observe(document.body, { childList: true, subtree: true, attributeFilter: ["inert"] });
   }
 
   #leaveField() {
