@@ -1,5 +1,8 @@
-"""Text to terms and sentences, for Japanese and English. The only user of fugashi.
+"""Turns Japanese and English text into terms and sentences. No other package uses fugashi.
 
-Terms come by `tokens`, `phrases`, `batches`, `tally` and `counting`, and grammar by `sentences` and
-`words`. Nothing is imported here, or every analysis worker would load SciPy for nothing.
+A text becomes term counts in these steps: `tokens` tags it, `phrases` finds what could be a term,
+`batches` spreads that work over the cores, `tally` counts the phrases, and `counting` chooses the
+terms among them. Segmentation reads a text's grammar through `sentences` and `words`.
+
+Nothing is imported here, because every analysis worker would then load SciPy without using it.
 """

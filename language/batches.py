@@ -22,12 +22,13 @@ CHARACTERS_PER_BATCH = 400_000
 _MIN_BATCHES_FOR_WORKERS = 4
 # One process merges the results, and cannot keep up with more.
 _MAX_WORKERS = 8
-_BATCHES_PER_WORKER = 4  # under way at once
+# This many batches wait for each worker: enough to keep it busy, and few enough to save memory.
+_BATCHES_PER_WORKER = 4
 
 
 @dataclass(frozen=True)
-class Batch:
-    """The phrases and search words of some texts, cheap to send between processes."""
+class AnalysedBatch:
+    """The phrases and search words of some texts, in arrays that are cheap to send to a process."""
 
     n_texts: int
     text: str  # as in `Tokens`
@@ -42,16 +43,18 @@ class Batch:
     parts: NDArray[np.uint64]
     is_compound: NDArray[np.bool_]  # anywhere in the batch
 
-    occurrences: NDArray[np.int32]  # the spelling of each, in order of passage
+    # One entry for each occurrence of a phrase, passage by passage.
+    occurrences: NDArray[np.int32]  # its place in `spelling`
     usage: NDArray[np.uint8]
 
-    passage_size: NDArray[np.intp]  # occurrences in each passage
+    # One entry for each passage.
+    passage_size: NDArray[np.intp]  # how many occurrences it holds
     passage_hash: NDArray[np.uint64]
     passage_text: NDArray[np.intp]
 
 
-def analyse(texts: Iterable[str]) -> Iterator[Batch]:
-    """Batches in the order of the texts. They do not depend on the number of cores."""
+def analyse(texts: Iterable[str]) -> Iterator[AnalysedBatch]:
+    """Yield analysed batches in the order of the texts, the same on any number of cores."""
     groups = in_batches(texts)
     head = list(islice(groups, _MIN_BATCHES_FOR_WORKERS))
     n_workers = min(_count_cores(), _MAX_WORKERS)
@@ -62,7 +65,7 @@ def analyse(texts: Iterable[str]) -> Iterator[Batch]:
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(n_workers, context, initializer=_start_worker)
     try:
-        pending: deque[Future[Batch]] = deque()
+        pending: deque[Future[AnalysedBatch]] = deque()
         for group in chain(head, groups):
             pending.append(pool.submit(_analyse_batch, group))
             if len(pending) > _BATCHES_PER_WORKER * n_workers:
@@ -74,6 +77,7 @@ def analyse(texts: Iterable[str]) -> Iterator[Batch]:
 
 
 def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Group the texts into lists of about `CHARACTERS_PER_BATCH` characters."""
     group: list[str] = []
     n_characters = 0
     for text in texts:
@@ -86,14 +90,14 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield group
 
 
-def _analyse_batch(texts: list[str]) -> Batch:
+def _analyse_batch(texts: list[str]) -> AnalysedBatch:
     tokens = tokenize(texts)
     phrases = find_phrases(tokens)
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
     example = np.full(len(distinct), len(spelling))
     np.minimum.at(example, spelling, np.arange(len(spelling)))
     by_passage = np.argsort(phrases.passage, stable=True)
-    return Batch(
+    return AnalysedBatch(
         n_texts=len(texts),
         text=tokens.text,
         postings=count_words(tokens),
@@ -124,7 +128,7 @@ def _start_worker() -> None:
 
 
 def _exit_with_parent() -> None:
-    """An executor's workers would wait for ever if their parent were killed."""
+    """End this worker when its parent ends, or it would wait for ever after a kill."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -1,20 +1,34 @@
-"""Footers, credits and related links: passages that many otherwise different articles share."""
+"""Finds boilerplate: footers and related links that many otherwise different articles share.
+
+A passage is not boilerplate merely because it repeats, since copies of one story share passages
+too. It must be far more common than the *core* of the article in which it stands. The core is the
+article's rarest passages, taken until they hold enough phrases.
+"""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-# Copies of one story share passages too. So boilerplate must be this many times as common as
-# the article's own wording: its rarest passages, up to a third of its phrases.
+
+class _Tier(NamedTuple):
+    """How widespread a passage must be, and how small a core then proves an article original."""
+
+    min_articles: int
+    core_phrases: int
+
+
+# Boilerplate stands in at least this many times as many articles as the core does.
 _MIN_RATIO = 3
-# The articles that a passage must be in, and the phrases of own wording that then suffice. Few
-# stories run a dozen times, so beyond that even a one-line brief is parted from its footer.
-_TIERS = ((4, 16), (12, 7))
-# An article is a copy, and its own wording is a whole third, if shared matter is the rest,
-# begins in its first part unlike a footer, and has some of its first phrases again.
+# Few stories run a dozen times, so a passage that common is parted even from a one-line brief.
+_TIERS = (_Tier(min_articles=4, core_phrases=16), _Tier(min_articles=12, core_phrases=7))
+# The core never needs more than one in this many of an article's phrases.
+_CORE_DIVISOR = 3
+# Shared passages that begin within this share of an article are its body rather than a footer.
 _EARLY_SHARE = 0.3
-_OPENING, _MIN_RECURRING = 10, 3
+# A headline is about the shared passages if, of the article's first phrases, this many recur there.
+_N_OPENING_PHRASES, _MIN_RECURRING = 10, 3
 
 
 def count_repeats(
@@ -22,9 +36,10 @@ def count_repeats(
     earlier: NDArray[np.uint64],
     earlier_repeats: NDArray[np.intp],
 ) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
-    """The passages that stand in several articles, ascending, and in how many each does.
+    """Return the sorted hashes of the passages that several articles have, and how many have each.
 
-    Each batch has its passages' hashes, and their articles in ascending order.
+    A batch is a pair of arrays: its passages' hashes, and their articles in ascending order.
+    `earlier` and `earlier_repeats` are the result for the articles before these, and are added in.
     """
     once_an_article = []
     for hashes, article in batches:
@@ -50,11 +65,13 @@ def is_boilerplate(
     article: NDArray[np.integer],
     spellings: NDArray[np.integer],
 ) -> NDArray[np.bool_]:
-    """Judge passages by the articles that each is in, its phrases, and its own article.
+    """Return, for each passage, whether it is boilerplate in the article where it stands.
 
-    `spellings` identifies each phrase, passage by passage.
+    The first three arrays have an entry for each passage: the number of articles that have it,
+    the number of its phrases, and its article. `spellings` identifies each phrase, passage by
+    passage.
     """
-    if n_articles.max(initial=0) < _TIERS[0][0]:
+    if n_articles.max(initial=0) < _TIERS[0].min_articles:
         return np.zeros(len(n_articles), np.bool_)
     _, first, article = np.unique(article, return_index=True, return_inverse=True)
     total = np.bincount(article, n_phrases)
@@ -62,35 +79,47 @@ def is_boilerplate(
     phrases_through = np.cumsum(n_phrases[rarest_first])
     phrases_before = phrases_through[first] - n_phrases[rarest_first[first]]
 
-    def beyond(n_own_phrases: NDArray[np.floating]) -> NDArray[np.intp]:
-        last_own = np.searchsorted(phrases_through, phrases_before + np.ceil(n_own_phrases))
-        return np.asarray(_MIN_RATIO * n_articles[rarest_first[last_own]])
+    def limit_for_core(core_size: NDArray[np.floating]) -> NDArray[np.intp]:
+        """Return the number of articles from which a passage is far commoner than each core."""
+        last_of_core = np.searchsorted(phrases_through, phrases_before + np.ceil(core_size))
+        return np.asarray(_MIN_RATIO * n_articles[rarest_first[last_of_core]])
 
-    limits = [np.maximum(least, beyond((total / 3).clip(max=own))) for least, own in _TIERS]
+    largest_core = total / _CORE_DIVISOR
+    limits = [
+        np.maximum(tier.min_articles, limit_for_core(largest_core.clip(max=tier.core_phrases)))
+        for tier in _TIERS
+    ]
     limit = np.min(limits, axis=0)
+
+    # An agency's story under a local headline has a small core too, yet must keep its words.
     is_shared = n_articles >= limit[article]
     starts = np.cumsum(n_phrases) - n_phrases
     n_early = (_EARLY_SHARE * total[article] - (starts - starts[first][article])).clip(0, n_phrases)
-    in_the_whole = np.bincount(article, n_phrases * is_shared) > 2 * total / 3
-    near_the_top = np.bincount(article, n_early * is_shared) > _EARLY_SHARE * total / 3
-    mostly_shared = in_the_whole & near_the_top
-    is_copy = _opens_on_what_it_shares(mostly_shared, is_shared, n_phrases, article, spellings)
-    return np.asarray(n_articles >= np.where(is_copy, beyond(total / 3), limit)[article])
+    n_shared = np.bincount(article, n_phrases * is_shared)
+    is_mostly_shared = n_shared > (_CORE_DIVISOR - 1) * total / _CORE_DIVISOR
+    shares_early = np.bincount(article, n_early * is_shared) > _EARLY_SHARE * total / _CORE_DIVISOR
+    is_copy = _opening_recurs_in_shared_passages(
+        is_mostly_shared & shares_early, is_shared, n_phrases, article, spellings
+    )
+    return np.asarray(n_articles >= np.where(is_copy, limit_for_core(largest_core), limit)[article])
 
 
-def _opens_on_what_it_shares(
-    is_asked: NDArray[np.bool_],
+def _opening_recurs_in_shared_passages(
+    is_candidate: NDArray[np.bool_],
     is_shared: NDArray[np.bool_],
     n_phrases: NDArray[np.integer],
     article: NDArray[np.integer],
     spellings: NDArray[np.integer],
 ) -> NDArray[np.bool_]:
-    """For the articles asked about. An agency's story runs under many headlines, all about it."""
-    passages = is_asked[article]
+    """Return, for each article, whether it is a candidate whose first phrases recur in shared text.
+
+    A headline repeats the words of the agency's story below it, but not those of a footer.
+    """
+    passages = is_candidate[article]
     spellings = spellings[np.repeat(passages, n_phrases)]
     passage = np.repeat(np.flatnonzero(passages), n_phrases[passages])
     article, is_shared = article[passage], is_shared[passage]
-    is_opening = np.arange(len(article)) - np.searchsorted(article, article) < _OPENING
+    is_opening = np.arange(len(article)) - np.searchsorted(article, article) < _N_OPENING_PHRASES
     pairs = article * len(article) + np.unique(spellings, return_inverse=True)[1]
     recurs = np.isin(pairs[is_opening], pairs[is_shared & ~is_opening])
-    return np.bincount(article[is_opening], recurs, len(is_asked)) >= _MIN_RECURRING
+    return np.bincount(article[is_opening], recurs, len(is_candidate)) >= _MIN_RECURRING

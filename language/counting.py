@@ -23,6 +23,8 @@ _FRAGMENT_SHARE = 0.8
 
 
 class TermCounts(NamedTuple):
+    """How often each text has each term, with the vocabulary that names the columns."""
+
     counts: csr_array  # texts by terms
     vocabulary: Vocabulary
     boilerplate: csr_array  # texts by repeated passages: those that were not counted
@@ -67,9 +69,9 @@ def _count_known_terms(texts: Iterable[str], vocabulary: Vocabulary) -> TermCoun
 
 
 def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
-    """Append rows, and columns for the terms that they bring. Uses up the tally's counts.
+    """Return the earlier counts with a row for each new text and a column for each new term.
 
-    Earlier terms keep their numbers.
+    Earlier terms keep their numbers. The tally's counts are emptied on the way, to save memory.
     """
     known = earlier.vocabulary
     n_texts_with = np.zeros(len(tally.keys), np.intp)
@@ -111,11 +113,12 @@ def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
 
 
 def widened(table: csr_array, n_columns: int) -> csr_array:
+    """Return the table with empty columns added on the right. No data is copied."""
     return csr_array((table.data, table.indices, table.indptr), shape=(table.shape[0], n_columns))
 
 
 def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> csr_array:
-    """A column that becomes -1 is dropped."""
+    """Move each column `i` to `columns[i]`, and drop it where that is -1."""
     indices = columns[table.indices].astype(np.int32)
     kept = indices >= 0
     offsets = offsets_of(kept)[table.indptr].astype(np.int32)
@@ -123,10 +126,11 @@ def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> 
 
 
 def _is_term(tally: Tally, is_frequent: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Words, and runs of words that somewhere stand alone, unless they are fragments.
+    """Return, for each phrase, whether it becomes a term.
 
-    So 米首脳 is no term, since nobody writes it by itself, and neither is 労働省 in a corpus that
-    always writes 厚生労働省.
+    A term is a frequent word, or a frequent run of words that somewhere stands alone, unless it is
+    nearly always part of one longer term. So 米首脳 is no term, since nobody writes it by itself,
+    and neither is 労働省 in a corpus that always writes 厚生労働省.
     """
     keys, n_occurrences = tally.keys, tally.n_occurrences
     is_word = tally.parts[:, 0] == 0

@@ -12,10 +12,12 @@ from language.strings import offsets_of, to_code_points
 _MODULUS = 2**64
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
 _INVERSE = pow(_BASE, -1, _MODULUS)
-_SHORT_TEXT = 300  # as a query's tags are, whose repeats cost less than finding them
+# Below this many characters, as in a query's tags, finding the repeats costs more than it saves.
+_SHORT_TEXT = 300
 
 
 def hash_string(text: str) -> int:
+    """Return the hash that `RunHasher` gives to any run of tokens that spells this text."""
     value = 0
     for char in reversed(text):
         value = (value + ord(char)) * _BASE % _MODULUS
@@ -23,20 +25,21 @@ def hash_string(text: str) -> int:
 
 
 def distinct_lines(text: str) -> tuple[list[str], NDArray[np.intp]]:
-    """A short list of lines, and the place in it of each of the text's. Every line has its end.
+    """Return the text's lines with most repeats left out, and each line's place in that list.
 
-    No string is made for most repeats. Lines that fall into one slot stay apart, so a few recur.
+    Every line, the last one too, must end in a line feed. Repeats are found by hashing, so that no
+    string is made for them. Lines that collide in the hash table may be listed more than once.
     """
     if len(text) < _SHORT_TEXT:
-        every = text.split("\n")[:-1]
-        return every, np.arange(len(every))
+        all_lines = text.split("\n")[:-1]
+        return all_lines, np.arange(len(all_lines))
     codes = to_code_points(text)
     stops = np.flatnonzero(codes == ord("\n"))
     lengths = np.diff(stops, prepend=-1)
     starts, lines = stops + 1 - lengths, np.arange(len(stops))
-    terms = np.full(len(codes), _BASE, np.uint64)
-    np.multiply(np.cumprod(terms, out=terms), codes, out=terms)
-    hashes = np.add.reduceat(terms, starts) * _shifts(_INVERSE, lengths)[:-1]
+    summands = np.full(len(codes), _BASE, np.uint64)
+    np.multiply(np.cumprod(summands, out=summands), codes, out=summands)
+    hashes = np.add.reduceat(summands, starts) * _shifts(_INVERSE, lengths)[:-1]
 
     n_bits = len(lines).bit_length() + 1
     slots, holders = (hashes >> np.uint64(64 - n_bits)).view(np.intp), np.empty(2**n_bits, np.intp)
@@ -57,11 +60,12 @@ class RunHasher:
         self._unshifts = _shifts(_INVERSE, lengths)
 
     def __call__(self, start: NDArray[np.intp], stop: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """Return the hash of each run of strings from `start` up to, but not including, `stop`."""
         return (self._sums[stop] - self._sums[start]) * self._unshifts[start]
 
 
 def _shifts(base: int, lengths: NDArray[np.integer]) -> NDArray[np.uint64]:
-    """`base` to the power of each string's offset, and of the total length."""
+    """Return `base` to the power of each string's offset, and lastly of the total length."""
     powers = np.uint64(base) ** np.arange(256, dtype=np.uint64)
     shifts = np.ones(len(lengths) + 1, np.uint64)
     np.cumprod(powers.take(lengths), out=shifts[1:])
@@ -71,7 +75,7 @@ def _shifts(base: int, lengths: NDArray[np.integer]) -> NDArray[np.uint64]:
 def look_up(
     wanted: NDArray[np.uint64], keys: NDArray[np.uint64], values: NDArray[np.intp], *, default: int
 ) -> NDArray[np.intp]:
-    """The value of each wanted key. `keys` is ascending."""
+    """Return the value of each wanted key, or `default` if it is not among the ascending `keys`."""
     if len(keys) == 0:
         return np.full(wanted.shape, default)
     position = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)

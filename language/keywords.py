@@ -1,4 +1,4 @@
-"""Makes a short list of keywords say as much as it can."""
+"""Tidies a short list of keywords, so that none is a fragment or repeats another."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,13 +7,19 @@ _COMPOUND_SHARE = 0.6
 
 
 def widest(word: str, frequency: Mapping[str, float]) -> str:
-    """The longest of these words that it mostly stands in, which may be itself."""
+    """Return the longest compound in `frequency` that the word is usually part of, or the word.
+
+    For example, 首脳 becomes 首脳会談 if most of the articles with 首脳 have 首脳会談.
+    """
     least = _COMPOUND_SHARE * frequency[word]
     return max((other for other, n in frequency.items() if word in other and n >= least), key=len)
 
 
 def without_overlaps(words: Iterable[str], n: int) -> list[str]:
-    """The first `n`, passing over any that holds an earlier one or is a part of it."""
+    """Return the first `n` words, skipping any that contains an earlier one or is contained in it.
+
+    For example, 地震, 地震速報, 津波 becomes 地震, 津波.
+    """
     chosen: list[str] = []
     for word in words:
         if len(chosen) == n:

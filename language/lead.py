@@ -1,4 +1,4 @@
-"""The opening of an article, as shown under its headline."""
+"""Finds the headline and the opening sentence that stand for an article in a list."""
 
 from functools import lru_cache
 
@@ -8,11 +8,12 @@ MAX_LENGTH = 160
 
 
 def headline(title: str, text: str) -> str:
+    """Return the title, or the first sentence of an article that has none."""
     return title.strip() or headline_and_lead("", text)[0]
 
 
 def headline_and_lead(title: str, text: str) -> tuple[str, str]:
-    """The title and the first sentence. Without a title, the first two sentences."""
+    """Return the title and the first sentence or, without a title, the first two sentences."""
     return _read_opening(title, text.lstrip()[: 4 * MAX_LENGTH])
 
 
@@ -24,4 +25,5 @@ def _read_opening(title: str, opening: str) -> tuple[str, str]:
 
 
 def shorten(text: str, length: int = MAX_LENGTH) -> str:
+    """Cut the text to at most `length` characters, the last of which is then an ellipsis."""
     return text if len(text) <= length else text[: length - 1] + "…"

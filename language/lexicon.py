@@ -1,4 +1,4 @@
-"""What each distinct token can do in a keyword, decided once and then looked up by number."""
+"""Decides what part each distinct token can play in a term, once, and keeps that in a table."""
 
 import re
 from collections.abc import Iterable
@@ -15,6 +15,8 @@ from language.tagger import Tagger
 
 
 class Role(IntEnum):
+    """The part that a token can play in a phrase. Code compares roles by their order."""
+
     OTHER = 0
     SENTENCE_END = 1
     JOINER = 2  # may stand inside a name: New York, Wi-Fi, ジョニー・デップ
@@ -29,7 +31,7 @@ class Role(IntEnum):
 
 
 class Joins(IntFlag):
-    """What a joiner is, and which joiners a word accepts beside it."""
+    """The kind of a joiner or, for a word, the kinds of joiner that may tie it to a neighbour."""
 
     NOTHING = 0
     SPACE = 1
@@ -58,32 +60,40 @@ _JOINERS = {SPACE: Joins.SPACE, "-": Joins.HYPHEN, "・": Joins.DOT}
 _SENTENCE_END = re.compile(f"[{LINE_END}.!?:|【】]")
 _LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
 _KATAKANA = re.compile("[ァ-ヺ][ァ-ヺー]+")
-_SCRAP = re.compile("[ぁ-ゖー]{1,2}|[ァ-ヺー]")
+# So few kana are usually a piece of a longer word that the tagger did not know.
+_KANA_FRAGMENT = re.compile("[ぁ-ゖー]{1,2}|[ァ-ヺー]")
 # The stem of a compound verb, which opens nouns such as 振り込め詐欺 and 立ち入り検査.
 _VERB_STEM = re.compile("[一-鿿]+[ぁ-ゖ]*[一-鿿][ぁ-ゖ]?[いきぎしちびみりえけげせてねべめれ]")
-_SOLID_SCRIPT = re.compile("[一-鿿ァ-ヺ]")
+_KANJI_OR_KATAKANA = re.compile("[一-鿿ァ-ヺ]")
 _NUMERALS = set("一二三四五六七八九十")
 _NOUN_CATEGORIES = {"名詞", "形状詞"}
+# Weights in search, in tenths. Names say most about a text, and affixes and vague nouns least.
+_NAME_WEIGHT, _NOUN_WEIGHT, _NON_NOUN_WEIGHT, _VAGUE_WEIGHT = 13, 10, 8, 6
 
 
 class Loanword(NamedTuple):
+    """What the dictionary knows of a word in katakana."""
+
     is_in_dictionary: bool
-    key: int  # that it has wherever the tagger takes it for a noun
+    key: int  # the key that it has wherever the tagger takes it for a noun
 
 
 class Lexicon(dict[str, int]):
-    """Numbers tags as they appear. Nothing that it returns depends on their order."""
+    """Maps each of the tagger's tags to its row in a table of `TOKEN`, which grows as tags appear.
+
+    Nothing that its methods return depends on the order in which the tags were first seen.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self._tagger = Tagger()
         self._tokens = np.empty(0, TOKEN)
         self._pending: list[tuple[int, ...]] = []
-        # By the hash of a spelling that is not the standard: its key, with each of the two.
+        # Maps the hash of an unusual spelling to (key, that spelling) and (key, standard spelling).
         self.variants: dict[int, tuple[tuple[int, str], ...]] = {}
 
     def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
-        """The tokens of normalised texts, end to end, as an array of `TOKEN`."""
+        """Return the tokens of normalised texts, end to end, as an array of `TOKEN`."""
         tags, places = distinct_lines(self._tagger.tag(texts))
         numbers = np.fromiter(map(self.__getitem__, tags), np.intp, len(tags))
         if self._pending:
@@ -92,11 +102,12 @@ class Lexicon(dict[str, int]):
         return self._tokens.take(numbers).take(places)
 
     def loanword(self, katakana: str) -> Loanword:
+        """Look up a word in katakana as it would be read by itself."""
         key = _fold_katakana(self._tagger.standard_spelling(katakana))
         return Loanword(self._tagger.is_one_entry(katakana), hash_string(key))
 
     def names(self, run: str) -> tuple[tuple[str, ...], bool]:
-        """The names and unknown words in a run of kanji and katakana, and if it is one token."""
+        """Return the names and unknown words in a run of letters, and whether it is one token."""
         tokens = [*map(self._tagger.read, self._tagger.tag([run]).splitlines())]
         names = (
             surface
@@ -113,7 +124,8 @@ class Lexicon(dict[str, int]):
         key_hash = spelling if key == surface else hash_string(key)
         proper = part_of_speech[1] == "固有名詞" or surface != surface.lower()
         inflected = not proper and surface.endswith(("ed", "ing", "ly", "born", "written"))
-        traits = (role, joins, vague, proper, inflected, _weigh(surface, role, vague, proper))
+        weight = _search_weight(surface, role, vague, proper)
+        traits = (role, joins, vague, proper, inflected, weight)
         self._pending.append((*traits, len(surface), len(key), spelling, key_hash))
         if role >= Role.NOUN and key != surface and not is_latin(surface):
             self.variants[spelling] = ((key_hash, surface), (key_hash, key))
@@ -136,18 +148,23 @@ class Lexicon(dict[str, int]):
             pos[0] != "名詞"
             or (role == Role.COUNTER and len(surface) == 1)
             or key in stopwords.JAPANESE_VAGUE_WORDS
-            or (bool(_SCRAP.fullmatch(surface)) and surface not in stopwords.SHORT_HIRAGANA_NOUNS)
+            or (
+                bool(_KANA_FRAGMENT.fullmatch(surface))
+                and surface not in stopwords.SHORT_HIRAGANA_NOUNS
+            )
         )
         if _KATAKANA.fullmatch(surface):
             return role, Joins.DOT, vague, _fold_katakana(key)
         return role, Joins.NOTHING, vague, key
 
 
-def _weigh(surface: str, role: Role, vague: bool, proper: bool) -> int:
-    """Names say most of a text, and affixes, vague nouns and verbs least."""
+def _search_weight(surface: str, role: Role, vague: bool, proper: bool) -> int:
+    """Return a token's weight in search, by how much its kind of word says about a text."""
     if role < Role.NUMBER or role == Role.VERB_ENDING:
-        return 8 if _SOLID_SCRIPT.match(surface) else 0
-    return 13 if proper else 6 if vague and role != Role.NUMBER else 10
+        return _NON_NOUN_WEIGHT if _KANJI_OR_KATAKANA.match(surface) else 0
+    if proper:
+        return _NAME_WEIGHT
+    return _VAGUE_WEIGHT if vague and role != Role.NUMBER else _NOUN_WEIGHT
 
 
 def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:
@@ -170,25 +187,27 @@ def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:
 
 
 def is_latin(surface: str) -> bool:
+    """Return whether a token is all Latin letters, with or without accents."""
     return bool(_LATIN.fullmatch(surface))
 
 
 def classify_latin(surface: str) -> tuple[Role, Joins, bool, str]:
-    """Its role, the joiners that it accepts, whether it is vague, and its key."""
+    """Return an English word's role, the joiners that it accepts, whether it is vague, its key."""
     lower = surface.lower()
     if lower in stopwords.ENGLISH_FUNCTION_WORDS and surface not in stopwords.ACRONYMS:
         return Role.OTHER, Joins.NOTHING, False, lower
     if len(surface) == 1 and surface == lower:
         return Role.OTHER, Joins.NOTHING, False, lower
     key = _singular(lower)
-    is_scrap = len(surface) == 1 or (len(surface) == 2 and surface == lower)
-    vague = is_scrap or not stopwords.ENGLISH_VAGUE_WORDS.isdisjoint((key, lower.removesuffix("s")))
+    is_fragment = len(surface) == 1 or (len(surface) == 2 and surface == lower)
+    forms = key, lower.removesuffix("s")
+    vague = is_fragment or not stopwords.ENGLISH_VAGUE_WORDS.isdisjoint(forms)
     joins = Joins.HYPHEN if surface == lower else Joins.HYPHEN | Joins.SPACE | Joins.DIGITS
     return Role.NOUN, joins, vague, key
 
 
 def _singular(word: str) -> str:
-    """A key that a noun shares with its regular plural. It is never shown."""
+    """Return a key that a noun shares with its regular plural. It is never shown."""
     if len(word) <= 3 or word == "news":
         return word
     if word.endswith(("sses", "xes", "ches", "shes", "uses")) and word != "uses":

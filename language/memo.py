@@ -21,5 +21,8 @@ class _Memo(dict[Key, Value]):
 
 
 def memoized(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
-    """Starts afresh when it is full. Keeping `lru_cache`'s order would double the cost of a hit."""
+    """Return the function with a cache of its results, which is emptied whenever it is full.
+
+    `lru_cache` would keep the entries in order of use, which doubles the cost of a hit.
+    """
     return _Memo(function).__getitem__

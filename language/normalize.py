@@ -1,4 +1,4 @@
-"""The form of a text that is analysed, and the way back to offsets in the original."""
+"""Normalises a text for analysis, and maps offsets in the result back to the original."""
 
 import re
 import unicodedata
@@ -24,21 +24,22 @@ _ADDRESS = re.compile(
 
 
 def normalize(text: str) -> str:
+    """Return a text as the tagger reads it: ﾃﾞｰﾀ becomes データ, and a URL becomes spaces."""
     return prepare(fold(text))
 
 
 def prepare(folded: str) -> str:
-    """What the tagger reads: as long as the folded text, with its addresses blanked out."""
+    """Blank out a folded text's web and mail addresses for the tagger, keeping its length."""
     if "." in folded or "://" in folded:
         folded = _ASCII_RUN.sub(_blank_addresses, folded)
     return folded.replace(" ", SPACE).replace("\n", LINE_END)
 
 
 def original_offsets(text: str) -> NDArray[np.intp]:
-    """For each offset into `fold(text)`, its end included, the offset into `text`.
+    """Return the offset into `text` of each offset into `fold(text)`, its end included.
 
     Folding merges and expands characters, but both texts have the same full decomposition, and
-    a decomposition's length adds up character by character. That gives them a common ruler.
+    a decomposition's length adds up character by character. So offsets are matched through it.
     """
     original = _decomposed_offsets(_replace_characters(text))
     return np.searchsorted(original, _decomposed_offsets(fold(text)), side="right") - 1

@@ -11,14 +11,19 @@ from language.lexicon import Role
 
 Indices = NDArray[np.intp]
 
-_LONG_SENTENCE = 70  # tokens
+# A sentence of this many tokens is seldom real prose, and is cut into pieces.
+_LONG_SENTENCE = 70
+# Pieces of fewer tokens would repeat by chance.
 _SHORTEST_PIECE = 6
 
 
 def find_passages(
     role: NDArray[np.uint8], spelling: NDArray[np.uint64], phrase_start: Indices
 ) -> tuple[Indices, Indices, NDArray[np.uint64]]:
-    """Each phrase's passage, and the first token and hash of the passages that have a phrase."""
+    """Return each phrase's passage, and each passage's first token and hash.
+
+    Passages that hold no phrase are left out. The hash ignores numbers and spacing.
+    """
     is_wording = (role != Role.SENTENCE_END) & (role != Role.NUMBER) & (role != Role.JOINER)
     # Squaring keeps passages apart whose characters merely add up alike.
     wording = spelling * spelling * is_wording
@@ -34,7 +39,11 @@ def find_passages(
 
 
 def _cuts(ends: Indices, wording: NDArray[np.uint64]) -> Indices:
-    """Tokens that end a piece. The words choose them, so a repeat is cut alike wherever it is."""
+    """Return the tokens after which long sentences are cut.
+
+    A cut depends on the hashes of the two words before it and not on its position, so a repeated
+    list of links is cut at the same places in every article.
+    """
     lengths = np.diff(ends, prepend=-1)
     token = np.flatnonzero(np.repeat(lengths >= _LONG_SENTENCE, lengths))
     candidate = token[wording[token] + wording[token - 1] < 2**64 // _SHORTEST_PIECE]

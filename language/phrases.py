@@ -43,6 +43,7 @@ class Phrases:
 
 
 def find_phrases(batch: Tokens) -> Phrases:
+    """Find every occurrence of a phrase in the batch, and the passage in which it stands."""
     tokens, offsets = batch.table, batch.offsets
     role, joins = tokens["role"].copy(), tokens["joins"].copy()
 
@@ -93,12 +94,12 @@ def find_phrases(batch: Tokens) -> Phrases:
 
 
 def _find_words(role: NDArray[np.uint8], joins: NDArray[np.uint8]) -> tuple[Indices, ...]:
-    """Each word's noun, first token, and the token after its last."""
+    """Return the positions of each word's noun, its first token, and the token after its last."""
     noun = np.flatnonzero(role >= Role.NUMERAL)
-    own, before, after = role[noun], role[noun - 1], role[noun + 1]
+    noun_role, before, after = role[noun], role[noun - 1], role[noun + 1]
     follows_number = (before == Role.NUMBER) | (before == Role.NUMERAL)
-    is_unit = follows_number & ((own == Role.COUNTER) | (joins[noun] & Joins.HYPHEN > 0))
-    is_number = (own == Role.NUMERAL) & (follows_number | (after != Role.NOUN))
+    is_unit = follows_number & ((noun_role == Role.COUNTER) | (joins[noun] & Joins.HYPHEN > 0))
+    is_number = (noun_role == Role.NUMERAL) & (follows_number | (after != Role.NOUN))
     noun = noun[~is_unit & ~is_number & (after != Role.ADJECTIVE_SUFFIX)]
     start, stop = noun.copy(), noun + 1
     for _ in range(2):  # 中+小+企業, 高齢+化+率
@@ -111,7 +112,7 @@ def _find_words(role: NDArray[np.uint8], joins: NDArray[np.uint8]) -> tuple[Indi
 def _joined_to_next(
     role: NDArray[np.uint8], joins: NDArray[np.uint8], noun: Indices, start: Indices, stop: Indices
 ) -> NDArray[np.bool_]:
-    """Whether each word and the next are in one compound. False for the last word."""
+    """Return whether each word is in one compound with the next, which the last word never is."""
     gap_token, gap = stop[:-1], start[1:] - stop[:-1]
     accepted = joins[noun[:-1]] & joins[gap_token] & joins[noun[1:]] > 0
     bridged = (gap == 1) & (role[gap_token] == Role.JOINER) & accepted
@@ -119,7 +120,7 @@ def _joined_to_next(
 
 
 def _enumerate_runs(joined: NDArray[np.bool_], vague: NDArray[np.bool_]) -> tuple[Indices, Indices]:
-    """The first and last word of every run of joined words, except vague words by themselves."""
+    """Return the first and last word of every run of joined words, except lone vague words."""
     firsts = [np.flatnonzero(~vague)]
     first = np.arange(len(vague))
     for n_words in range(1, MAX_WORDS_PER_PHRASE):

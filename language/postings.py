@@ -1,4 +1,4 @@
-"""Which texts hold each search word, and how often.
+"""Builds the inverted index for search: which texts hold each search word, and how often.
 
 A search word is one token: a noun, affix or number, or any word in kanji or katakana. Terms would
 miss numbers, verbs and the halves of names, and they rank markedly worse.
@@ -34,6 +34,8 @@ class Words(NamedTuple):
 
 @dataclass(frozen=True)
 class Postings:
+    """For each search word, the texts that have it. The field names are stored file names."""
+
     keys: NDArray[np.uint64]  # ascending
     offsets: NDArray[np.intp]  # (n_keys + 1,): each key's slice of the next two
     rows: NDArray[np.int32]  # ascending within a key
@@ -42,11 +44,12 @@ class Postings:
 
 
 def word_keys(token_keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The keys under which the postings hold these tokens."""
+    """Return the keys under which the postings hold these tokens."""
     return token_keys & ~_TEXT_BITS
 
 
 def find_words(tokens: Tokens) -> Words:
+    """Find every occurrence of a search word among the tokens."""
     weight = tokens.table["search_weight"]
     place = np.flatnonzero(weight)
     start, stop = tokens.offsets[place], tokens.offsets[place + 1]
@@ -58,10 +61,11 @@ def find_words(tokens: Tokens) -> Words:
 
 
 def count_words(tokens: Tokens) -> Postings:
+    """Return the postings of a batch of texts."""
     words = find_words(tokens)
     packed = np.repeat(words.key | words.text.astype(np.uint64), words.emphasis)
-    pairs, counts = _runs(np.sort(packed))
-    keys, n_texts = _runs(word_keys(pairs))
+    pairs, counts = _count_distinct(np.sort(packed))
+    keys, n_texts = _count_distinct(word_keys(pairs))
     return Postings(
         keys=keys,
         offsets=offsets_of(n_texts),
@@ -72,8 +76,8 @@ def count_words(tokens: Tokens) -> Postings:
 
 
 def join_postings(parts: Sequence[Postings]) -> Postings:
-    """The postings of the parts' texts, one part after another."""
-    keys, _ = _runs(np.sort(np.concatenate([part.keys for part in parts])))
+    """Merge postings into one, numbering the texts of each part after those of the part before."""
+    keys, _ = _count_distinct(np.sort(np.concatenate([part.keys for part in parts])))
     places = [np.searchsorted(keys, part.keys) for part in parts]
     sizes = np.zeros(len(keys), np.intp)
     for part, place in zip(parts, places, strict=True):
@@ -82,16 +86,17 @@ def join_postings(parts: Sequence[Postings]) -> Postings:
     rows, counts = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.uint8)
     filled, first_row = offsets[:-1].copy(), 0
     for part, place in zip(parts, places, strict=True):
-        own_sizes = np.diff(part.offsets)
-        target = np.repeat(filled[place] - part.offsets[:-1], own_sizes) + np.arange(len(part.rows))
+        part_sizes = np.diff(part.offsets)
+        shifts = np.repeat(filled[place] - part.offsets[:-1], part_sizes)
+        target = shifts + np.arange(len(part.rows))
         rows[target], counts[target] = part.rows + first_row, part.counts
-        filled[place] += own_sizes
+        filled[place] += part_sizes
         first_row += len(part.lengths)
     return Postings(keys, offsets, rows, counts, np.concatenate([part.lengths for part in parts]))
 
 
-def _runs(ascending: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
-    """The distinct values, and how often each stands."""
+def _count_distinct(ascending: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
+    """Return the distinct values of a sorted array, and how often each occurs."""
     is_first = np.ones(len(ascending), np.bool_)
     is_first[1:] = ascending[1:] != ascending[:-1]
     firsts = np.flatnonzero(is_first)

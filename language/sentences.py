@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 # A longer stretch in brackets is a passage, or its closing bracket belongs to another.
 MAX_QUOTE_LENGTH = 300
-_FULL_SHARE = 0.84  # of the width of a wrapped text, for a line to run on
+# In a wrapped text, a line that fills this share of the width runs on into the next.
+_FULL_SHARE = 0.84
+# Mail and PDF are wrapped to widths in this range, in characters.
+_MIN_WRAP_WIDTH, _MAX_WRAP_WIDTH = 10, 160
 
 LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _BLANK = " \t\u3000\xa0\u200b\ufeff"
@@ -45,6 +48,7 @@ class Span(NamedTuple):
 
 
 def split_sentences(text: str) -> list[Span]:
+    """Return the place of each sentence. A full stop inside quotes or brackets ends none."""
     spans: list[Span] = []
     has_words = False  # whether the last span does
     for line_start, line_stop, n_line_breaks in _paragraphs(text):
@@ -71,7 +75,7 @@ def _ends_in_ornament(text: str, span: Span) -> bool:
 
 
 def _paragraphs(text: str) -> Iterator[tuple[int, int, int]]:
-    """The start and stop of each line that holds anything, and the line breaks before it.
+    """Yield the start and stop of each line that holds anything, and the line breaks before it.
 
     In a text that was wrapped to a width, as mail and PDF are, a full line runs on into the next.
     """
@@ -90,12 +94,12 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int, int]]:
 
 
 def _may_continue(line: str) -> bool:
-    """A blank or indented line starts a new paragraph."""
+    """Return whether a line can continue the one above, which a blank or indented one cannot."""
     return bool(line) and line[0] not in _BLANK
 
 
 def _full_length(lines: list[str]) -> float:
-    """The length from which a line counts as full. Infinite unless the text is wrapped."""
+    """Return the length from which a line is full, or infinity if the text is not wrapped."""
     filled = [line for line in lines if line]
     if len(filled) < 3:
         return float("inf")
@@ -107,7 +111,8 @@ def _full_length(lines: list[str]) -> float:
     ]
     n_broken = sum(line[-1].isalnum() or line[-1] in "、，," for line in full)
     has_sentences = any(_STOP.search(line[:-2]) for line in filled)  # unlike a list of headlines
-    is_wrapped = 10 <= width <= 160 and n_broken >= max(2, 0.5 * len(full)) and has_sentences
+    breaks_sentences = n_broken >= max(2, len(full) / 2)
+    is_wrapped = _MIN_WRAP_WIDTH <= width <= _MAX_WRAP_WIDTH and breaks_sentences and has_sentences
     return _FULL_SHARE * width if is_wrapped else float("inf")
 
 
@@ -129,7 +134,7 @@ def _sentence_ends(line: str) -> Iterator[int]:
 
 
 def _enclosures(line: str) -> list[tuple[int, int]]:
-    """The outermost stretches in matching brackets, the last one first."""
+    """Return the outermost stretches in matching brackets, the last one first."""
     found: list[tuple[int, int]] = []
     unclosed: dict[str, list[int]] = {closer: [] for closer in [*_CLOSER_OF.values(), '"']}
     for match in _BRACKET.finditer(line):
@@ -147,7 +152,10 @@ def _enclosures(line: str) -> list[tuple[int, int]]:
 
 
 def _may_open(line: str, place: int) -> bool:
-    """A straight quotation mark before a space, or after a digit as in 12", opens nothing."""
+    """Return whether a straight quotation mark can open a quote.
+
+    One that stands before a space, or after a digit as in 12", cannot.
+    """
     return bool(line[place + 1 : place + 2].strip()) and not line[place - 1 : place].isdigit()
 
 
@@ -176,6 +184,6 @@ def _is_western(char: str) -> bool:
 
 
 def _runs_on(line: str, place: int) -> bool:
-    """Whether what follows carries on the sentence, as in 「行く。」と言った or "Go!" he said."""
+    """Return whether the sentence goes on, as in 「行く。」と言った or "Go!" he said."""
     rest = unicodedata.normalize("NFC", line[place : place + 8])
     return bool(_RUNS_ON.match(rest)) or rest.lstrip()[:1].islower()

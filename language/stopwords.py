@@ -29,7 +29,7 @@ JAPANESE_VAGUE_WORDS = _words("""
     木曜 金曜 土曜 日曜 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日
 """)
 
-# Two hiragana are usually a scrap of a reading or of slang. These are words.
+# Two hiragana are usually a fragment of a reading or of slang, but these are real nouns.
 SHORT_HIRAGANA_NOUNS = _words("がん うつ ごみ そば すし けが ねこ いぬ")
 
 ENGLISH_FUNCTION_WORDS = _words("""
@@ -65,7 +65,7 @@ ENGLISH_FUNCTION_WORDS = _words("""
     february march april june july august september october november december
 """)
 
-# As with the Japanese list: New York and First Lady need them.
+# Words that say nothing alone, but belong in compounds such as New York and First Lady.
 ENGLISH_VAGUE_WORDS = _words("""
     new old first second third last next former latter early late good better best bad great big
     small large little long short high low different able number part time year month week day hour
@@ -73,5 +73,5 @@ ENGLISH_VAGUE_WORDS = _words("""
     named place far half due
 """)
 
-# Names, though the same letters in lower case are function words.
+# These are names, although the same letters in lower case are function words.
 ACRONYMS = _words("US WHO IT")

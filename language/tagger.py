@@ -1,4 +1,7 @@
-"""MeCab with unidic-lite. Only strings leave this module, as fugashi's nodes go stale."""
+"""Runs MeCab with the unidic-lite dictionary.
+
+Only strings leave this module, because fugashi's nodes give wrong features after its next call.
+"""
 
 import re
 import shlex
@@ -19,7 +22,7 @@ _PIECE = re.compile(
 _DICTIONARY = Path(unidic_lite.DICDIR)
 
 
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     """What the dictionary says of a token. A field that does not apply is empty."""
 
     surface: str
@@ -50,36 +53,37 @@ class Tagger:
         self._grammar = memoized(self._read_grammar)
 
     def tag(self, texts: Iterable[str]) -> str:
-        """The tags of the texts, a line each. Their surfaces add up to the texts."""
+        """Return the tags of the texts, one on each line. Their surfaces add up to the texts."""
         parsed = [self._tags.parse(piece) for text in texts for piece in _PIECE.findall(text)]
         return "\n".join([*parsed, ""])
 
     def read(self, tag: str) -> tuple[str, tuple[str, ...]]:
-        """A tag's surface, and the first three levels of its UniDic part of speech."""
+        """Return a tag's surface, and the first three levels of its UniDic part of speech."""
         surface, context_id = tag.split("\t")
         return surface, self._features[context_id][:3]
 
     def tag_with_lemmas(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        """Each text's tags, with lemma and reading in the middle."""
+        """Return a list of tags for each text. These tags also have a lemma and a reading."""
         parsed = ["\n".join(map(self._full_tags.parse, _PIECE.findall(text))) for text in texts]
         return (lines.split("\n") if lines else [] for lines in parsed)
 
-    def read_with_lemma(self, tag: str) -> Entry:
+    def read_with_lemma(self, tag: str) -> DictionaryEntry:
+        """Return what the dictionary says of one of the tags of `tag_with_lemmas`."""
         surface, lemma, reading, context_id = tag.split("\t")
         lemma = lemma.partition("-")[0] or surface
-        return Entry(surface, lemma, reading or surface, *self._grammar(context_id))
+        return DictionaryEntry(surface, lemma, reading or surface, *self._grammar(context_id))
 
     def _read_grammar(self, context_id: str) -> tuple[str, str, str, str]:
-        features = [own.strip("*").partition("-")[0] for own in self._features[context_id]]
+        features = [field.strip("*").partition("-")[0] for field in self._features[context_id]]
         return features[0], features[1], features[2], features[5]
 
     def is_one_entry(self, text: str) -> bool:
-        """Whether the text by itself is read as a single word of the dictionary."""
+        """Return whether the text by itself is read as a single word of the dictionary."""
         fields = self._lemmas.parse(text).split("\t")
         return len(fields) == 2 and fields[0] != ""
 
     def standard_spelling(self, noun: str) -> str:
-        """The dictionary's spelling of a noun, such as 子供 for 子ども.
+        """Return the dictionary's spelling of a noun, such as 子供 for 子ども.
 
         Names stay as written: their lemma is a reading, which would merge 伊藤 with 伊東.
         """

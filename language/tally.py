@@ -9,19 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from language.batches import Batch
+from language.batches import AnalysedBatch
 from language.boilerplate import count_repeats, is_boilerplate
 from language.hashing import look_up
 from language.phrases import AS_NAME, AS_VERB
 from language.strings import CodePoints, gather, offsets_of, to_code_points
 from language.vocabulary import Vocabulary
 
-# Told, batch by batch, the keys of the counted words in order, and where each text's begin.
+# A callback that is given, for each batch, the keys of its counted words in reading order, and the
+# offset at which each text's words begin.
 OnTexts = Callable[[NDArray[np.uint64], NDArray[np.intp]], object]
+# The table of recent hashes is merged into the main one when that is only this many times as large.
+_MERGE_RATIO = 16
 
 
 @dataclass(frozen=True)
 class Tally:
+    """The counts of all phrases in some texts, from which the terms are then chosen."""
+
     counts: list[csr_array]  # texts by phrases, batch by batch
 
     # One entry for each phrase. See `Phrases` for their meaning.
@@ -41,34 +46,38 @@ class Tally:
     boilerplate: csr_array  # texts by repeated passages: those that were not counted
 
 
-class _Run(NamedTuple):
+class _BatchOccurrences(NamedTuple):
     """The passages and occurrences of one batch."""
 
     n_texts: int
     passage_size: NDArray[np.int32]
     passage_hash: NDArray[np.uint64]
     passage_text: NDArray[np.int32]  # within the batch
-    spellings: NDArray[np.int32]  # the number of each of the batch's own
+    spellings: NDArray[np.int32]  # the collector's number for each of the batch's spellings
     occurrences: NDArray[np.unsignedinteger]  # places in `spellings`
     usage: NDArray[np.uint8]
 
 
 class _Numbering:
-    """Numbers hashes as they come. The latest stand apart, so that an insertion moves few."""
+    """Gives each distinct hash the next free number.
+
+    Recent hashes are kept in a small sorted table beside the large one, so that an insertion moves
+    few entries. The two are merged when the small one has grown.
+    """
 
     def __init__(self) -> None:
         self._levels = [(np.empty(0, np.uint64), np.empty(0, np.intp))] * 2
         self.size = 0
 
     def number(self, ascending: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Their numbers, and the places of those that are new."""
+        """Return the number of each of these sorted hashes, and the places of the new ones."""
         settled, latest = self._levels
         numbers = np.maximum(*(look_up(ascending, *level, default=-1) for level in self._levels))
         new = np.flatnonzero(numbers < 0)
         numbers[new] = self.size + np.arange(len(new))
         self.size += len(new)
         latest = _merged(latest, (ascending[new], numbers[new]))
-        if len(latest[0]) > len(settled[0]) // 16:
+        if len(latest[0]) > len(settled[0]) // _MERGE_RATIO:
             settled, latest = _merged(settled, latest), (latest[0][:0], latest[1][:0])
         self._levels = [settled, latest]
         return numbers, new
@@ -82,22 +91,24 @@ def _merged(
 
 
 class Collector:
-    """Gathers batches, numbering their spellings throughout.
+    """Gathers analysed batches until all are read, since boilerplate is only known then.
 
-    What has an entry for each occurrence stays in its batch, so that temporary arrays are small.
+    Spellings are numbered across all batches. Arrays with an entry for each occurrence stay apart,
+    batch by batch, so that temporary arrays are small.
     """
 
     def __init__(self) -> None:
         self.n_texts = 0
         self._numbering = _Numbering()
-        self._runs: deque[_Run] = deque()
+        self._batches: deque[_BatchOccurrences] = deque()
         self._by_spelling: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
 
     @property
     def n_batches(self) -> int:
-        return len(self._runs)
+        return len(self._batches)
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: AnalysedBatch) -> None:
+        """Take in the next batch of texts."""
         number, new = self._numbering.number(batch.spelling)
         arrays: dict[str, NDArray[Any]] = {
             "characters": gather(to_code_points(batch.text), batch.start[new], batch.length[new]),
@@ -108,8 +119,8 @@ class Collector:
         }
         for name, values in arrays.items():
             self._by_spelling[name].append(values)
-        self._runs.append(
-            _Run(
+        self._batches.append(
+            _BatchOccurrences(
                 batch.n_texts,
                 batch.passage_size.astype(np.int32),
                 batch.passage_hash,
@@ -122,40 +133,45 @@ class Collector:
         self.n_texts += batch.n_texts
 
     def tally(self, earlier: Vocabulary, on_texts: OnTexts = lambda words, offsets: None) -> Tally:
-        """Uses up what was added. `earlier` knows the footers of the texts before these."""
-        passages = ((run.passage_hash, run.passage_text) for run in self._runs)
+        """Count the phrases of all the batches outside boilerplate, which empties the collector.
+
+        `earlier` is the vocabulary of the texts before these, whose footers are recognised too.
+        """
+        passages = ((batch.passage_hash, batch.passage_text) for batch in self._batches)
         repeated, repeats = count_repeats(passages, earlier.repeated_passages, earlier.repeats)
-        # Spellings with one key are one phrase, and the commonest of them speaks for it.
+        # Spellings with one key are one phrase, which is shown in the commonest of them.
         keys, phrase_of = np.unique(self._pop("key"), return_inverse=True)
         parts, lengths = self._pop("parts"), self._pop("length")
         is_compound = np.zeros(len(keys), np.bool_)
         is_compound[phrase_of[self._pop("compounds")]] = True
         n_by_usage = np.zeros((len(phrase_of), 3), np.int32)
         counts, boilerplate = [], []
-        while self._runs:
-            run = self._runs.popleft()
-            n_texts_with = look_up(run.passage_hash, repeated, repeats, default=1)
-            sizes, text = run.passage_size, run.passage_text
-            kept = ~is_boilerplate(n_texts_with, sizes, text, run.occurrences)
+        while self._batches:
+            batch = self._batches.popleft()
+            n_texts_with = look_up(batch.passage_hash, repeated, repeats, default=1)
+            sizes, text = batch.passage_size, batch.passage_text
+            kept = ~is_boilerplate(n_texts_with, sizes, text, batch.occurrences)
             places = (
                 text[~kept],
-                np.searchsorted(repeated, run.passage_hash[~kept]).astype(np.int32),
+                np.searchsorted(repeated, batch.passage_hash[~kept]).astype(np.int32),
             )
             marks = np.ones(len(places[0]), np.bool_)
-            boilerplate.append(csr_array((marks, places), shape=(run.n_texts, len(repeated))))
+            boilerplate.append(csr_array((marks, places), shape=(batch.n_texts, len(repeated))))
 
             is_counted = np.repeat(kept, sizes)
-            own = run.occurrences[is_counted].astype(np.intp)
+            counted = batch.occurrences[is_counted].astype(np.intp)
             by_usage = np.bincount(
-                3 * own + run.usage[is_counted], minlength=3 * len(run.spellings)
+                3 * counted + batch.usage[is_counted], minlength=3 * len(batch.spellings)
             )
-            n_by_usage[run.spellings] += by_usage.reshape(-1, 3)
-            offsets = offsets_of(np.bincount(text[kept], sizes[kept], run.n_texts).astype(np.intp))
-            phrases = phrase_of[run.spellings].astype(np.int32)[own]
-            is_word = (parts[run.spellings, 0] == 0)[own]
+            n_by_usage[batch.spellings] += by_usage.reshape(-1, 3)
+            offsets = offsets_of(
+                np.bincount(text[kept], sizes[kept], batch.n_texts).astype(np.intp)
+            )
+            phrases = phrase_of[batch.spellings].astype(np.int32)[counted]
+            is_word = (parts[batch.spellings, 0] == 0)[counted]
             on_texts(keys[phrases[is_word]], offsets_of(is_word)[offsets])
-            cells = np.ones(len(own), np.int32), phrases, offsets.astype(np.int32)
-            counts.append(_compacted(csr_array(cells, shape=(run.n_texts, len(keys)))))
+            cells = np.ones(len(counted), np.int32), phrases, offsets.astype(np.int32)
+            counts.append(_compacted(csr_array(cells, shape=(batch.n_texts, len(keys)))))
 
         def total(by_spelling: NDArray[np.integer]) -> NDArray[np.intp]:
             return np.bincount(phrase_of, by_spelling, len(keys)).astype(np.intp)
@@ -182,7 +198,7 @@ class Collector:
 
 
 def _compacted(table: csr_array) -> csr_array:
-    """Summed, and in new arrays that are no larger than they must be."""
+    """Return the table with its duplicate cells summed, in the smallest arrays that hold it."""
     table.sum_duplicates()
     narrow = table.data.astype(np.min_scalar_type(table.data.max(initial=0)))
     return csr_array((narrow, table.indices.copy(), table.indptr), shape=table.shape)
@@ -191,9 +207,9 @@ def _compacted(table: csr_array) -> csr_array:
 def _commonest(
     phrase_of_spelling: NDArray[np.intp], n_occurrences: NDArray[np.integer], n_phrases: int
 ) -> NDArray[np.intp]:
-    """Each phrase's most frequent spelling."""
+    """Return each phrase's most frequent spelling, or the later of two that tie."""
     n_spellings = len(phrase_of_spelling)
-    merit = n_occurrences.astype(np.int64) * n_spellings + np.arange(n_spellings)
+    score = n_occurrences.astype(np.int64) * n_spellings + np.arange(n_spellings)
     best = np.zeros(n_phrases, np.intp)
-    np.maximum.at(best, phrase_of_spelling, merit)
+    np.maximum.at(best, phrase_of_spelling, score)
     return best % max(n_spellings, 1)

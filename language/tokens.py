@@ -1,4 +1,4 @@
-"""A batch of texts as one array of tokens, from which phrases and search words are both read."""
+"""Turns a batch of texts into one array of tokens, which gives both phrases and search words."""
 
 import threading
 from collections.abc import Sequence
@@ -24,6 +24,8 @@ _lexicon_lock = threading.Lock()
 
 @dataclass(frozen=True)
 class Tokens:
+    """The tokens of several texts, end to end. They cover `text` without gaps."""
+
     text: str  # the folded texts, each followed by `TEXT_END` and some blanks
     table: NDArray[np.void]  # of `lexicon.TOKEN`
     offsets: NDArray[np.intp]  # (n_tokens + 1,), into `text`
@@ -31,14 +33,17 @@ class Tokens:
     headline_stops: NDArray[np.intp]
 
     def variants(self) -> set[tuple[int, str]]:
-        """The key of each Japanese word that is not in its standard spelling, with both forms."""
+        """Return (key, spelling) pairs for the Japanese words that are not spelt the standard way.
+
+        A text with 子ども gives its key twice: once with 子ども, and once with 子供.
+        """
         table, known = self.table, _lexicon().variants
         unusual = np.unique(table["spelling"][table["spelling"] != table["key"]])
         return {pair for spelling in unusual.tolist() for pair in known.get(spelling, ())}
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
-    """The first line of each text is taken for its headline."""
+    """Normalise and tag the texts. The first line of each is taken for its headline."""
     lines = [text.partition("\n") for text in texts]
     pairs = [(fold(first), fold(end + others)) for first, end, others in lines]
     folded = [headline + body for headline, body in pairs]
@@ -57,12 +62,13 @@ def tokenize(texts: Sequence[str]) -> Tokens:
 
 @memoized
 def look_up_loanword(katakana: str) -> Loanword:
+    """Call `Lexicon.loanword` on the shared lexicon, from any thread."""
     with _lexicon_lock:
         return _lexicon().loanword(katakana)
 
 
 @memoized
 def look_up_names(run: str) -> tuple[tuple[str, ...], bool]:
-    """As `Lexicon.names`."""
+    """Call `Lexicon.names` on the shared lexicon, from any thread."""
     with _lexicon_lock:
         return _lexicon().names(run)

@@ -1,4 +1,4 @@
-"""A corpus's terms, and where they stand in a text."""
+"""Holds a corpus's terms, and finds where they stand in a text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +16,8 @@ from language.tokens import tokenize
 
 
 class Mention(NamedTuple):
+    """One counted occurrence of a term in a text."""
+
     start: int  # code points into the text as given
     stop: int
     term: int
@@ -23,7 +25,11 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary(Sequence[str]):
-    """Terms are the counts' columns. Of those found together, the commoner is first."""
+    """The terms of a corpus as a sequence of strings, in the order of the columns of its counts.
+
+    Among the terms that one import brought, those in more articles come first. The field names
+    are stored file names.
+    """
 
     characters: CodePoints  # each term's commonest spelling, end to end
     character_offsets: NDArray[np.intp]  # (n_terms + 1,)
@@ -45,7 +51,7 @@ class Vocabulary(Sequence[str]):
     def __getitem__(self, term: slice) -> list[str]: ...
 
     def __getitem__(self, term: int | slice) -> str | list[str]:
-        """As a list of the terms' spellings would."""
+        """Return a term's usual spelling, or a list of spellings for a slice."""
         if isinstance(term, slice):
             return [self[number] for number in range(len(self))[term]]
         if not -len(self) <= term < len(self):
@@ -55,11 +61,11 @@ class Vocabulary(Sequence[str]):
         return to_text(self.characters[start:stop])
 
     def __contains__(self, word: object) -> bool:
-        """Whether a term is shown so. `find` knows its other spellings too."""
+        """Return whether this is a term's usual spelling. `find` knows its other spellings too."""
         return isinstance(word, str) and self._shown_as(word) is not None
 
     def find(self, word: str) -> int | None:
-        """The term that is shown so, or else the one of which this is another spelling."""
+        """Return the number of the term that a word spells in any way (子供, 子ども), or None."""
         word = fold(word).strip()
         if (term := self._shown_as(word)) is not None:
             return term
@@ -77,7 +83,10 @@ class Vocabulary(Sequence[str]):
         return int(terms[0]) if len(terms) else None
 
     def mentions(self, text: str) -> list[Mention]:
-        """The occurrences that are counted for this text, in order. They may nest."""
+        """Return the occurrences of terms that are counted for this text, in reading order.
+
+        They may nest, as 容疑者 does in 田中容疑者.
+        """
         phrases = find_phrases(tokenize([text]))
         term, offsets = self.counted_terms(phrases), original_offsets(text)
         counted = term >= 0
@@ -85,12 +94,12 @@ class Vocabulary(Sequence[str]):
         return sorted(map(Mention, *(column.tolist() for column in columns)))
 
     def counted_terms(self, phrases: Phrases) -> NDArray[np.intp]:
-        """For each occurrence, the term that it counts for, or -1."""
+        """Return the term that each occurrence of a phrase counts for, or -1 if there is none."""
         term = look_up(phrases.key, self.keys, self.key_terms, default=-1)
         return np.where(self.is_boilerplate(phrases)[phrases.passage], -1, term)
 
     def is_boilerplate(self, phrases: Phrases) -> NDArray[np.bool_]:
-        """For each passage."""
+        """Return, for each passage of these phrases, whether it is boilerplate in this corpus."""
         return is_boilerplate(
             look_up(phrases.passage_hash, self.repeated_passages, self.repeats, default=1),
             np.bincount(phrases.passage),
@@ -107,7 +116,7 @@ class Vocabulary(Sequence[str]):
         name_share: NDArray[Any],
         verb_share: NDArray[Any],
     ) -> Self:
-        """These terms after its own."""
+        """Return a copy of the vocabulary with these terms added at its end."""
         all_keys = np.append(self.keys, keys)
         order = np.argsort(all_keys, stable=True)
         stops = self.character_offsets[-1] + np.cumsum(lengths, dtype=np.intp)

@@ -1,4 +1,4 @@
-"""Sentences as words with their lemma and part of speech, for reading a text's grammar."""
+"""Reads a text as sentences of words with lemmas and parts of speech, for segmentation."""
 
 import threading
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from language.lexicon import Role, classify_latin, is_latin
 from language.memo import memoized
 from language.normalize import SPACE, normalize
 from language.sentences import LINE_BREAK, split_sentences
-from language.tagger import Entry, Tagger
+from language.tagger import DictionaryEntry, Tagger
 
 LATIN, SYMBOL = "ラテン文字", "補助記号"  # categories
 NAME, NUMBER = "固有名詞", "数詞"  # kinds
@@ -23,7 +23,7 @@ _tagger_lock = threading.Lock()
 
 @dataclass(slots=True, eq=False)
 class Word:
-    """One object stands for all of a word's occurrences, so it is never changed."""
+    """A word with its grammar. All its occurrences share one object, which must not be changed."""
 
     surface: str  # normalised
     lemma: str  # shared by its spellings and inflections
@@ -32,10 +32,12 @@ class Word:
     use: str  # its third level, such as 人名
     form: str  # of inflection, such as 終止形, or ""
     is_content: bool  # says what a text is about
-    is_noun: bool  # and is a noun. Any English content word counts as one.
+    is_noun: bool  # a content word that is a noun, as every English one is taken to be
 
 
 class Sentence(NamedTuple):
+    """A sentence's place in its text, and its words."""
+
     start: int  # code points into the text as given
     stop: int
     n_line_breaks: int  # before it
@@ -43,6 +45,7 @@ class Sentence(NamedTuple):
 
 
 def read_sentences(text: str) -> list[Sentence]:
+    """Split a text into sentences, and tag the words of each."""
     spans = split_sentences(text)
     pieces = [unwrap(text[start:stop]).replace(_SEPARATOR, " ") for start, stop, _ in spans]
     sentences = normalize(_SEPARATOR.join(pieces)).split(_SEPARATOR)[: len(spans)]
@@ -55,7 +58,7 @@ def read_sentences(text: str) -> list[Sentence]:
 
 
 def unwrap(text: str) -> str:
-    """The text on one line. Only words in Latin letters need a space where a line ended."""
+    """Join a text's lines into one, with a space only after a line that ends in ASCII."""
     lines = LINE_BREAK.split(text)
     if len(lines) == 1:
         return text
@@ -86,7 +89,7 @@ def _word(tag: str) -> Word | None:
     return Word(surface, lemma, *entry[3:], is_noun or is_predicate, is_noun)
 
 
-def _is_noun(entry: Entry) -> bool:
+def _is_noun(entry: DictionaryEntry) -> bool:
     return (
         entry.category == "名詞"
         and entry.kind not in (NUMBER, "助動詞語幹")

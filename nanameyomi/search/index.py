@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-from language.batches import Batch
+from language.batches import AnalysedBatch
 from language.postings import Postings, join_postings
 from language.strings import offsets_of
 from language.tokens import TEXT_END
@@ -73,7 +73,7 @@ class PartBuilder:
         """In characters."""
         return sum(map(len, self._units))
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: AnalysedBatch) -> None:
         self._postings.append(batch.postings)
         self._units.append(to_units(simplify(batch.text)))
         self._variants |= batch.variants

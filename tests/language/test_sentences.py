@@ -39,13 +39,19 @@ def sentences(text):
     ],
 )
 def test_examples(expected):
-    assert sentences(expected.replace("|", "")) == [own.strip() for own in expected.split("|")]
+    assert sentences(expected.replace("|", "")) == [part.strip() for part in expected.split("|")]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_lines_end_sentences_and_are_counted(line_end):
     text = "\n見出し\n　一だ。二だ。 \n　\n三だ。\n＊＊＊\n四だ。\n".replace("\n", line_end)
-    assert [own[:2] for own in sentences(text)] == ["見出", "一だ", "二だ", "三だ", "四だ"]
+    assert [sentence[:2] for sentence in sentences(text)] == [
+        "見出",
+        "一だ",
+        "二だ",
+        "三だ",
+        "四だ",
+    ]
     assert [span.n_line_breaks for span in split_sentences(text)][1:] == [1, 0, 2, 2]
 
 
@@ -69,7 +75,7 @@ def test_wrapped_news_with_short_paragraphs_and_a_list(width):
         "▼給付",
         "　野党は反発している。幹部は「場当たり的だ」と批判し、国会での論戦は激しくなりそうだ。",
     ]
-    lines = [own[at : at + width] for own in paragraphs for at in range(0, len(own), width)]
+    lines = [text[at : at + width] for text in paragraphs for at in range(0, len(text), width)]
     assert [*map(unwrap, sentences("\n".join(lines)))] == sentences("\n".join(paragraphs))
 
 
@@ -96,12 +102,12 @@ def test_sentences_cover_all_but_white_space_whatever_the_text():
             text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)
         )
         assert not between.replace("\u200b", "").strip()
-        assert [own[:3] for own in read_sentences(text)] == spans
+        assert [sentence[:3] for sentence in read_sentences(text)] == spans
 
 
 def test_words_have_lemmas_that_their_spellings_share():
     first, second = read_sentences("併し、子どもが走った。しかし子供は走らない。")
-    lemmas = [[word.lemma for word in own.words] for own in (first, second)]
+    lemmas = [[word.lemma for word in sentence.words] for sentence in (first, second)]
     assert {"しかし", "子供", "走る"} <= set(lemmas[0]) & set(lemmas[1])
     assert [word.surface for word in first.words if word.is_noun] == ["子ども"]
 
