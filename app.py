@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from nanameyomi.corpus.library import Damaged
-from nanameyomi.ui import gate, shell, warming, web
-from nanameyomi.ui.progress import show_mending
+from nanameyomi.storage.catalog import DamagedIndexError
+from nanameyomi.ui.common import shell
+from nanameyomi.ui.common.progress import show_repair
+from nanameyomi.ui.server import gate, routes, warming
 
 
 def main() -> None:
@@ -23,14 +24,14 @@ def main() -> None:
     shell.set_title(text, page.title)
     try:
         page.run()
-    except Damaged as damaged:
-        show_mending(damaged, text)
+    except DamagedIndexError as damaged:
+        show_repair(damaged, text)
 
 
 # A plain script would let a deep link run a file in pages/ without this one.
 app = st.App(
     main,
-    routes=web.routes(),
+    routes=routes.routes(),
     middleware=gate.middleware(),
     lifespan=warming.lifespan,
     on_script_error=shell.show_error,

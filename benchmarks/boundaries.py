@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks import common
-from nanameyomi.ingest import Reading, Receipt
+from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled
 from segmentation import Thesaurus, default_model, read_thesaurus
 from segmentation.experiments import TEST, Outcome, Protocol, Result, apply_model, run_method
@@ -34,7 +34,7 @@ def load(
 ) -> list[Example]:
     path = data / "sections" / f"{name}.jsonl.gz"
     return prepare(
-        [*read_labelled([(path.name, path)], Reading(), Receipt())], thesaurus, lines=lines
+        [*read_labelled([(path.name, path)], ReadOptions(), Receipt())], thesaurus, lines=lines
     )
 
 

@@ -5,7 +5,7 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 from benchmarks import common, stopwatch
-from nanameyomi.corpus.build import import_files, rebuild
+from nanameyomi.build.importing import import_files, rebuild
 from tests.driving import settle
 
 N_CLICKS, N_READERS = 25, 10

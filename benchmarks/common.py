@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # the peers' pipeline imports this module, and must not pay for ours
-    from nanameyomi.corpus.corpus import Corpus
+    from nanameyomi.analysis.snapshot import Snapshot
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -64,16 +64,16 @@ def write_jsonl(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
 
 
 @contextmanager
-def imported(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Corpus"]:
+def imported(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Snapshot"]:
     """The rows as the corpus "benchmark", in a data folder of its own."""
-    from nanameyomi.corpus import library
-    from nanameyomi.corpus.build import import_files
-    from nanameyomi.corpus.corpus import Corpus
+    from nanameyomi.analysis.snapshot import Snapshot
+    from nanameyomi.build.importing import import_files
+    from nanameyomi.storage import catalog
 
     with scratch_home() as home:
         files = [("rows.jsonl", write_jsonl(home / "rows.jsonl", rows))]
         import_files("benchmark", files, changes=settings)
-        yield Corpus.open(library.get("benchmark"))
+        yield Snapshot.open(catalog.get("benchmark"))
 
 
 def run_command(*arguments: object) -> bytes:

@@ -8,14 +8,14 @@ from playwright.sync_api import Page
 
 from benchmarks import common, stopwatch, synthetic
 from benchmarks.importing import measure
-from nanameyomi.corpus import library
-from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.storage import catalog
 
 SIZES = (33_617, 336_170, 1_000_000)
 N_ROUNDS, BATCH = 20, 1000
 
 
-def queries(corpus: Corpus) -> list[str]:
+def queries(corpus: Snapshot) -> list[str]:
     """Keywords of the upper branches, alone and combined, and headlines."""
     rng, tree = random.Random(0), corpus.tree
     keywords = (corpus.keywords(node) for node in range(1, min(len(tree), 150)))
@@ -34,7 +34,7 @@ def walk(page: Page) -> dict[str, list[float]]:
         stopwatch.time_click(page, headline, rng) for _ in range(N_ROUNDS)
     ]
     page.get_by_role("button", name="Why is it here?").click()
-    wanted = queries(Corpus.open(library.get("synthetic")))
+    wanted = queries(Snapshot.open(catalog.get("synthetic")))
     return times | {"search": [stopwatch.time_search(page, query) for query in wanted]}
 
 
@@ -44,14 +44,14 @@ def figures(pools: synthetic.Pools, n_articles: int, home: Path) -> dict[str, st
         return measure("nanameyomi", "import", "synthetic", path)
 
     seconds, gigabytes = import_(n_articles, seed=0)
-    entry = library.get("synthetic")
+    entry = catalog.get("synthetic")
     n_bytes = sum(path.stat().st_size for path in entry.folder.rglob("*"))
     found = {
         "`import`": f"{seconds:.1f} s",
         "peak memory": f"{gigabytes:.2f} GB",
         "on disk": f"{n_bytes / 1e9:.2f} GB",
         "terms": f"{entry.build.n_terms:,}",
-        "terms an article": f"{Corpus.open(entry).terms.counts.nnz / n_articles:.0f}",
+        "terms an article": f"{Snapshot.open(entry).terms.counts.nnz / n_articles:.0f}",
     }
     with stopwatch.chromium() as browser:
         starts = []
@@ -69,7 +69,7 @@ def figures(pools: synthetic.Pools, n_articles: int, home: Path) -> dict[str, st
             "vocabulary",
             "synthetic",
             "--ban",
-            Corpus.open(library.get("synthetic")).keywords(1)[0],
+            Snapshot.open(catalog.get("synthetic")).keywords(1)[0],
         ),
         "`export` of a backup": ("export", "synthetic", home / "backup.nanameyomi"),
         "`export` as CSV": ("export", "synthetic", home / "articles.csv"),

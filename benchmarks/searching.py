@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks import common
 from benchmarks.peers import nouns, nouns_of_each
 from language.sentences import split_sentences
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.neighbours import Subject
+from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.snapshot import Snapshot
 
 TOP = 10
 MAX_QUERIES = 4000
@@ -47,16 +47,18 @@ class Cosine:
         return np.take_along_axis(rows, np.take_along_axis(distances, rows, 1).argsort(), 1)
 
 
-def search(corpus: Corpus) -> Ranker:
+def search(corpus: Snapshot) -> Ranker:
     return lambda query: corpus.contents.search(query).top(TOP)
 
 
-def similar(corpus: Corpus) -> Ranker:
-    return lambda text: [row for row, _ in Subject(corpus, "", text).nearest(TOP)]
+def similar(corpus: Snapshot) -> Ranker:
+    return lambda text: [row for row, _ in SimilarityQuery(corpus, "", text).nearest(TOP)]
 
 
-def by_descent(corpus: Corpus) -> Ranker:
-    return lambda text: [row for row, _ in Subject(corpus, "", text).nearest_by_descent(TOP)[0]]
+def by_descent(corpus: Snapshot) -> Ranker:
+    return lambda text: [
+        row for row, _ in SimilarityQuery(corpus, "", text).nearest_by_descent(TOP)[0]
+    ]
 
 
 def mrr(found: Iterable[Iterable[int]], answers: Iterable[int]) -> str:
@@ -105,7 +107,7 @@ def timing(work: Callable[[Any], object], inputs: Sequence[Any]) -> tuple[str, s
     )
 
 
-def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> None:
+def speed(corpus: Snapshot, articles: list[Article], held_out: list[Article]) -> None:
     rng = random.Random(0)
     documents = nouns_of_each(map(common.whole_text, articles))
     titles, drafts = ([own[key] for own in held_out] for key in ("title", "text"))
@@ -128,15 +130,15 @@ def speed(corpus: Corpus, articles: list[Article], held_out: list[Article]) -> N
         common.row(label, *timing(work, inputs))
     untitled = [("", draft) for draft in drafts]
     for label, together in {
-        "similar": lambda: [own.nearest(TOP) for own in Subject.each(corpus, untitled)],
+        "similar": lambda: [own.nearest(TOP) for own in SimilarityQuery.each(corpus, untitled)],
         "TF-IDF through SciPy": lambda: cosine.many(drafts),
     }.items():
         seconds = common.median_seconds(together, 5) / len(drafts)
         common.row(f"{label}, all in one call", "", "", f"{seconds * 1000:.1f} ms")
 
 
-def descent(corpus: Corpus, held_out: list[Article]) -> None:
-    subjects = [Subject(corpus, own["title"], own["text"]) for own in held_out]
+def descent(corpus: Snapshot, held_out: list[Article]) -> None:
+    subjects = [SimilarityQuery(corpus, own["title"], own["text"]) for own in held_out]
     exact = [[row for row, _ in subject.nearest(TOP)] for subject in subjects]
     descents = [subject.nearest_by_descent(TOP) for subject in subjects]
     found = [{row for row, _ in descent.neighbours} for descent in descents]

@@ -20,7 +20,7 @@ TARGETS = {
 }
 
 # A component stops being busy in the task that redraws its panes and its chart.
-UNTIL_REPAINT = """(since, selector = ".desk") => new Promise((resolve) => {
+UNTIL_REPAINT = """(since, selector = ".skim") => new Promise((resolve) => {
   const root = document.querySelector(selector);
   new MutationObserver((_, observer) => {
     if (root.ariaBusy === "true") return;
@@ -70,7 +70,7 @@ def fresh_server(browser: Browser) -> Iterator[Opened]:
 
 
 def milliseconds(page: Page, act: Callable[[], object]) -> float:
-    page.wait_for_selector(".desk:not([aria-busy=true])")
+    page.wait_for_selector(".skim:not([aria-busy=true])")
     page.evaluate(_START_ON_INPUT)
     act()
     return page.evaluate("window.elapsed")

@@ -13,10 +13,11 @@ import numpy as np
 from benchmarks import common
 from clustering import ROOT
 from language.sentences import split_sentences
-from nanameyomi.corpus import library, upkeep
-from nanameyomi.corpus.build import import_files
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.misfits import find_misfits
+from nanameyomi.analysis.misfits import find_misfits
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.build import upkeep
+from nanameyomi.build.importing import import_files
+from nanameyomi.storage import catalog
 
 N_PLANTED, BATCH = 1000, 500
 # Two real articles count as versions if they share this much of their five-character runs.
@@ -72,7 +73,7 @@ def misfits(name: str, articles: list[Article], strangers: list[Article]) -> Non
         for batch in (shuffled[:BATCH], random.Random(0).sample(strangers, BATCH)):
             path = common.write_jsonl(corpus.entry.folder.parent / "batch.jsonl", batch)
             import_files("benchmark", [(path.name, path)])
-        flags = find_misfits(Corpus.open(library.get("benchmark"))).is_misfit[-2 * BATCH :]
+        flags = find_misfits(Snapshot.open(catalog.get("benchmark"))).is_misfit[-2 * BATCH :]
     common.row(name, *(f"{own.mean():.0%}" for own in np.split(flags, 2)))
 
 
@@ -110,7 +111,7 @@ def changes(articles: list[Article]) -> None:
                 lambda own, kind=kind: upkeep.edit_words("benchmark", kind, own), chosen
             )
             report(kind, times)
-        edits = library.get("benchmark").build.edits[:3]
+        edits = catalog.get("benchmark").build.edits[:3]
         report("undo", common.seconds_each(lambda edit: upkeep.undo("benchmark", edit), edits))
         report(
             "remove", common.seconds_each(lambda row: upkeep.remove("benchmark", [row]), range(3))

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from nanameyomi.messages import Message, Problem
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Message
 from nanameyomi.paths import data_folder
 
 MAX_BYTES = 1_000_000
@@ -32,7 +33,7 @@ def path() -> Path:
 
 def explain(error: Exception, where: str) -> Message:
     """What to tell the user. The traceback is logged, unless the fault lies in their input."""
-    if isinstance(error, Problem):
+    if isinstance(error, UserError):
         if isinstance(error.__cause__, _SYSTEM_FAILURES):
             record(where, error)
         return error.message

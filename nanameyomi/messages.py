@@ -1,52 +1,84 @@
-"""What the library tells its users, in English or Japanese. The wording is in wording/."""
+"""Everything that the product says, in English or Japanese.
+
+Each sentence has a key, and its wording stands in a TOML file with both languages side by side:
+in wording/ for the library and the commands, and in the page's own folder for a page.
+"""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-CATALOGUE = Path(__file__).with_name("wording")
+LANGUAGES = {"ja": "日本語", "en": "English"}
+
+_PACKAGE = Path(__file__).parent
 # That package can be used alone, so it keeps the wording of its errors. Importing it would be slow.
-_SEGMENTATION_ERRORS = Path(__file__).parents[1] / "segmentation" / "errors.toml"
+_SEGMENTATION_ERRORS = _PACKAGE.parent / "segmentation" / "errors.toml"
+
+Catalogue = dict[str, dict[str, str]]  # format strings by key, and then by language
 
 
 @cache
-def read_catalogue(folder: Path) -> dict[str, dict[str, str]]:
-    """Format strings by key, then by language. They come from all the files in the folder."""
-    files = sorted(folder.glob("*.toml"))
-    if folder == CATALOGUE:
-        files.append(_SEGMENTATION_ERRORS)
-    return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
+def library_wording() -> Catalogue:
+    return _read([*sorted(_PACKAGE.glob("wording/*.toml")), _SEGMENTATION_ERRORS])
+
+
+@cache
+def page_wording() -> Catalogue:
+    """The pages' wording is read apart from the library's, so that commands start faster."""
+    return _read(sorted(_PACKAGE.glob("ui/*/*.toml")))
 
 
 @dataclass(frozen=True)
 class Message:
-    """A key and its details, which survive JSON and become text in the reader's language."""
+    """A key and its details, which survive JSON and become text in the reader's language.
+
+    >>> Message("no_such_corpus", {"name": "news"}).text("ja")
+    '「news」という名前のコーパスはありません。'
+    """
 
     key: str
     details: dict[str, Any] = field(default_factory=dict)
 
     def text(self, language: str = "en") -> str:
-        """A detail may be a message itself, such as a place, which JSON has made a dict."""
+        """Word the message. A detail `n` of 1 picks the singular, where there is one.
+
+        A detail may be a message itself, such as a place in a file, which JSON has made a dict.
+        """
         details = {
             name: (Message(**detail) if isinstance(detail, dict) else detail).text(language)
             for name, detail in self.details.items()
             if isinstance(detail, Message | dict)
         }
-        return read_catalogue(CATALOGUE)[self.key][language].format(**self.details | details)
+        forms = library_wording().get(self.key) or page_wording()[self.key]
+        singular = forms.get(f"{language}_one") if self.details.get("n") == 1 else None
+        return (singular or forms[language]).format(**self.details | details)
 
 
-class Problem(Exception):
-    """Something that the user can put right. It is shown without a traceback."""
+@dataclass(frozen=True)
+class Translator:
+    """Words messages in one language.
 
-    def __init__(self, key: str, **details: Any) -> None:
-        super().__init__(key)
-        self.message = Message(key, details)
+    >>> Translator("en")("n_articles", n=1200)
+    '1,200 articles'
+    """
 
-    def __str__(self) -> str:
-        return self.message.text()
+    language: str
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle would call `__init__` again, which takes other arguments in every subclass."""
-        return type(self).__new__, (type(self), *self.args), vars(self)
+    def __call__(self, key: str, **details: Any) -> str:
+        return Message(key, details).text(self.language)
+
+    def of(self, message: Message) -> str:
+        return message.text(self.language)
+
+    def starting_with(self, prefix: str) -> dict[str, str]:
+        """Gather the wording that a page's script needs, under the rest of each key."""
+        keys = (key for key in page_wording() if key.startswith(prefix))
+        return {key.removeprefix(prefix): self(key) for key in keys}
+
+
+def _read(files: Iterable[Path]) -> Catalogue:
+    """The files are read as one document, so that a key in two of them is an error."""
+    return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))

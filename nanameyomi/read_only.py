@@ -2,7 +2,7 @@
 
 import os
 
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
 
 VARIABLE = "NANAMEYOMI_READ_ONLY"
 
@@ -13,4 +13,4 @@ def is_read_only() -> bool:
 
 def check_writable() -> None:
     if is_read_only():
-        raise Problem("read_only")
+        raise UserError("read_only")

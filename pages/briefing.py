@@ -1,13 +1,13 @@
 """The picked articles under their keywords, what went unread, and the exports."""
 
-from nanameyomi.corpus.library import list_corpora
-from nanameyomi.ui.briefing import show_briefing
-from nanameyomi.ui.text import current_text
-from nanameyomi.ui.visit import current_visit
-from nanameyomi.ui.welcome import show_welcome
+from nanameyomi.storage.catalog import list_corpora
+from nanameyomi.ui.briefing.page import show_briefing
+from nanameyomi.ui.common.session import current_session
+from nanameyomi.ui.common.translation import current_translator
+from nanameyomi.ui.common.welcome import show_welcome
 
-text = current_text()
-current_visit().leave()
+text = current_translator()
+current_session().leave()
 if entries := list_corpora().entries:
     show_briefing(entries, text)
 else:

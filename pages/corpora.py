@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from nanameyomi.corpus.library import list_corpora
 from nanameyomi.read_only import is_read_only
-from nanameyomi.ui.bin import show_bin
-from nanameyomi.ui.progress import show_jobs
-from nanameyomi.ui.shelf import show_shelf
-from nanameyomi.ui.text import current_text
-from nanameyomi.ui.upload import show_upload
-from nanameyomi.ui.visit import current_visit
+from nanameyomi.storage.catalog import list_corpora
+from nanameyomi.ui.common.progress import show_jobs
+from nanameyomi.ui.common.session import current_session
+from nanameyomi.ui.common.translation import current_translator
+from nanameyomi.ui.corpora.bin import show_bin
+from nanameyomi.ui.corpora.corpus_list import show_corpus_list
+from nanameyomi.ui.corpora.upload import show_upload
 
-text = current_text()
-current_visit().leave()
+text = current_translator()
+current_session().leave()
 listing = list_corpora()
 if is_read_only():
     st.info(text("read_only_note"))
-    show_shelf(listing, text)
+    show_corpus_list(listing, text)
 else:
     new, stored = st.columns([6, 5], gap="large")
     with new:
@@ -25,5 +25,5 @@ else:
         st.subheader(text("stored_heading"), anchor=False)
         with st.container():
             show_jobs(text)
-        show_shelf(listing, text)
+        show_corpus_list(listing, text)
         show_bin(text)

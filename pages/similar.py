@@ -1,13 +1,13 @@
 """A pasted or picked article's route, its nearest articles, and translations like it."""
 
-from nanameyomi.corpus.library import list_corpora
-from nanameyomi.ui.similar import show_similar
-from nanameyomi.ui.text import current_text
-from nanameyomi.ui.visit import current_visit
-from nanameyomi.ui.welcome import show_welcome
+from nanameyomi.storage.catalog import list_corpora
+from nanameyomi.ui.common.session import current_session
+from nanameyomi.ui.common.translation import current_translator
+from nanameyomi.ui.common.welcome import show_welcome
+from nanameyomi.ui.similar.page import show_similar
 
-text = current_text()
-current_visit().leave()
+text = current_translator()
+current_session().leave()
 if entries := list_corpora().entries:
     show_similar(entries, text)
 else:

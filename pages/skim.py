@@ -1,12 +1,12 @@
-"""The reading desk, or a welcome while there is nothing to read."""
+"""Skim, or a welcome while there is nothing to read."""
 
-from nanameyomi.corpus.library import list_corpora
-from nanameyomi.ui.desk import show_desk
-from nanameyomi.ui.text import current_text
-from nanameyomi.ui.welcome import show_welcome
+from nanameyomi.storage.catalog import list_corpora
+from nanameyomi.ui.common.translation import current_translator
+from nanameyomi.ui.common.welcome import show_welcome
+from nanameyomi.ui.skim.page import show_skim
 
-text = current_text()
+text = current_translator()
 if entries := list_corpora().entries:
-    show_desk(entries, text)
+    show_skim(entries, text)
 else:
     show_welcome(text)

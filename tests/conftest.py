@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from nanameyomi.corpus import draft, library
-from nanameyomi.corpus.build import import_files
-from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.build import transaction
+from nanameyomi.build.importing import import_files
 from nanameyomi.paths import SAMPLE_NEWS
+from nanameyomi.storage import catalog
 from tests.opening import reopen
 from tests.windows_rule import sitecustomize as windows_rule
 
@@ -53,7 +54,7 @@ def build():
 
     def build(path=SAMPLE_NEWS, name="news", **changes):
         import_files(name, [(path.name, path)], changes=changes)
-        return Corpus.open(library.get(name))
+        return Snapshot.open(catalog.get(name))
 
     return build
 
@@ -61,7 +62,7 @@ def build():
 @pytest.fixture
 def add(write_jsonl, monkeypatch):
     """Imports rows into the corpus "news", and opens it. A large batch closes its search part."""
-    monkeypatch.setattr(draft, "SMALL_PART", 15_000)
+    monkeypatch.setattr(transaction, "SMALL_PART", 15_000)
 
     def add(rows, **changes):
         path = write_jsonl(rows)

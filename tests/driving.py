@@ -54,8 +54,8 @@ def wait_until(condition, seconds=120):
 
 
 def settle(page):
-    """Wait until the desk shows all that was asked of it, and its marks are stored."""
-    page.wait_for_selector(".desk:not([aria-busy=true]) .chart .main-svg")
+    """Wait until Skim shows all that was asked of it, and its marks are stored."""
+    page.wait_for_selector(".skim:not([aria-busy=true]) .chart .main-svg")
     page.wait_for_selector(".outbox[data-state='']", state="attached")
 
 

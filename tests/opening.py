@@ -1,13 +1,13 @@
 import json
 import zipfile
 
-from nanameyomi.corpus import library, marks
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.selection import Scope, select
+from nanameyomi.analysis.selection import Scope, select
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.storage import catalog, marks
 
 
 def reopen(name="news"):
-    return Corpus.open(library.get(name))
+    return Snapshot.open(catalog.get(name))
 
 
 def selected(corpus, **scope):

@@ -4,8 +4,9 @@ import pickle
 
 import pytest
 
-from nanameyomi.corpus.corpus import Damaged
-from nanameyomi.messages import Message, Problem
+from nanameyomi.analysis.snapshot import Damaged
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Message
 from segmentation import SegmentationError, read_model
 
 
@@ -18,7 +19,7 @@ def test_a_segmentation_error_prints_as_a_sentence():
 
 @pytest.mark.parametrize(
     "error",
-    [Problem("no_such_corpus", name="朝刊"), SegmentationError("newer_model", file="朝刊.json")],
+    [UserError("no_such_corpus", name="朝刊"), SegmentationError("newer_model", file="朝刊.json")],
     ids=["problem", "segmentation"],
 )
 def test_an_error_survives_pickling(error):

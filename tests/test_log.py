@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from nanameyomi import log
-from nanameyomi.corpus import library
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
 from nanameyomi.paths import SITE
+from nanameyomi.storage import catalog
 from tests.commands import run
 
 
@@ -20,7 +20,7 @@ def faulty_list(monkeypatch):
     def divide_by_nothing():
         return 1 / 0
 
-    monkeypatch.setattr(library, "list_corpora", divide_by_nothing)
+    monkeypatch.setattr(catalog, "list_corpora", divide_by_nothing)
 
 
 def test_a_command_names_the_log_and_prints_the_traceback_only_if_asked(faulty_list, monkeypatch):
@@ -42,7 +42,7 @@ def test_an_error_is_told_when_the_log_cannot_be_written(faulty_list, home):
 def test_a_problem_is_logged_only_if_the_system_caused_it():
     assert run("tree", "nowhere").exit_code == 1
     assert not log.path().exists()
-    problem = Problem("read_only")
+    problem = UserError("read_only")
     problem.__cause__ = OSError(5, "Input/output error")
     assert log.explain(problem, "Test") == problem.message
     assert "Input/output error" in logged()

@@ -12,7 +12,7 @@ from benchmarks.features.in_library import current, most_rewritten, star_some, w
 from benchmarks.features.inputs import QUERY, SINCE, SOURCE, Inputs, Steps
 from tests.driving import running_server, settle, wait_until
 
-_DRAWN = ".desk:not([aria-busy=true]) .chart .main-svg"
+_DRAWN = ".skim:not([aria-busy=true]) .chart .main-svg"
 _DOWNLOADS = {
     "briefing as HTML": "briefing-html",
     "briefing as Markdown": "briefing-md",
@@ -38,7 +38,7 @@ def steps(inputs: Inputs) -> Steps:
 
         yield "start, or `--help`", start
         for part in (_importing, _reading, _exporting, _changing, _segmenting):
-            yield from part(page, visit, inputs)
+            yield from part(page, session, inputs)
 
 
 def _importing(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
@@ -59,25 +59,25 @@ def _importing(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Step
 
 
 def _reading(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
-    def on_desk(act: Callable[[], object]) -> Callable[[], object]:
+    def on_skim(act: Callable[[], object]) -> Callable[[], object]:
         return partial(stopwatch.milliseconds, page, act)
 
     yield "open", _until(page, page.reload, _DRAWN)
-    yield "trend", on_desk(_button(page, "Trend").click)
+    yield "trend", on_skim(_button(page, "Trend").click)
     _button(page, "Map").click()
     visit("/?node=1")
     page.get_by_text("This branch").click()
-    yield "a branch's own tree", on_desk(_button(page, "Give these a tree of their own").click)
+    yield "a branch's own tree", on_skim(_button(page, "Give these a tree of their own").click)
     visit("/")
     page.get_by_role("searchbox").fill(QUERY)
     page.wait_for_timeout(1000)
-    yield "search", on_desk(partial(page.keyboard.press, "Enter"))
+    yield "search", on_skim(partial(page.keyboard.press, "Enter"))
     visit(f"/?in.source={SOURCE}")
     page.get_by_text("Filter", exact=True).click()
     page.wait_for_timeout(1000)
-    yield "filter", on_desk(partial(page.get_by_label("From", exact=True).fill, SINCE))
+    yield "filter", on_skim(partial(page.get_by_label("From", exact=True).fill, SINCE))
     visit(f"/?article={most_rewritten(current())}")
-    yield "rewrites", on_desk(page.locator("[data-choose=form][value=versions]").click)
+    yield "rewrites", on_skim(page.locator("[data-choose=form][value=versions]").click)
     visit("/similar")
     page.get_by_label("An article or a draft").fill(inputs.draft.read_text(encoding="utf-8"))
     yield "similar articles", _until(page, _button(page, "Find").click, ".exact li")

@@ -16,20 +16,21 @@ from benchmarks.features.inputs import (
     Inputs,
     Steps,
 )
-from nanameyomi.corpus import backups, library, marks, upkeep
-from nanameyomi.corpus.build import import_files, rebuild
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.neighbours import Subject
-from nanameyomi.corpus.selection import Scope, Selection, select
+from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.selection import Scope, Selection, select
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.build import upkeep
+from nanameyomi.build.importing import import_files, rebuild
 from nanameyomi.exports.files import export
-from nanameyomi.ingest import Reading, Receipt, read_articles
+from nanameyomi.ingest import ReadOptions, Receipt, read_articles
 from nanameyomi.ingest.texts import read_labelled
+from nanameyomi.messages import Translator
 from nanameyomi.segments import thesauri
 from nanameyomi.segments.study import Study
-from nanameyomi.ui.labels import Labels
-from nanameyomi.ui.reading import versions
-from nanameyomi.ui.text import Text
-from nanameyomi.ui.trend import trend
+from nanameyomi.storage import backups, catalog, marks
+from nanameyomi.ui.common.labels import Labels
+from nanameyomi.ui.skim.article import versions
+from nanameyomi.ui.skim.trend import trend
 from segmentation import AnalysedText, default_model, describe_paragraphs
 from segmentation.experiments import Protocol
 from segmentation.methods import BASELINES, PAPER_METHODS
@@ -37,26 +38,29 @@ from segmentation.methods import BASELINES, PAPER_METHODS
 NAME = "articles"
 
 
-def current() -> Corpus:
-    return Corpus.open(library.get(NAME))
+def current() -> Snapshot:
+    return Snapshot.open(catalog.get(NAME))
 
 
-def star_some(corpus: Corpus) -> None:
+def star_some(corpus: Snapshot) -> None:
     for row in corpus.ranked_rows(0)[:N_PICKS].tolist():
         marks.set_star(corpus.entry.folder, row, True)
 
 
-def words_to_edit(corpus: Corpus) -> dict[str, list[str]]:
+def words_to_edit(corpus: Snapshot) -> dict[str, list[str]]:
     return {"ban": corpus.keywords(1)[:1], "merge": corpus.keywords(2)[:2], "compound": [COMPOUND]}
 
 
-def most_rewritten(corpus: Corpus) -> int:
+def most_rewritten(corpus: Snapshot) -> int:
     return int(np.argmax(corpus.contents.n_versions))
 
 
 def steps(inputs: Inputs) -> Steps:
     for kind, path in inputs.formats.items():
-        yield f"read {kind}", lambda path=path: [*read_articles(_named(path), Reading(), Receipt())]
+        yield (
+            f"read {kind}",
+            lambda path=path: [*read_articles(_named(path), ReadOptions(), Receipt())],
+        )
     yield "import", partial(import_files, NAME, _named(inputs.articles))
     for criterion in ("variance", "topic"):
         yield f"rebuild as `{criterion}`", partial(rebuild, NAME, {"criterion": criterion})
@@ -69,17 +73,17 @@ def steps(inputs: Inputs) -> Steps:
     yield from _segmenting(inputs)
 
 
-def _reading(corpus: Corpus, draft: str) -> Steps:
+def _reading(corpus: Snapshot, draft: str) -> Steps:
     star_some(corpus)
     own = marks.load(corpus.entry.folder, corpus.entry.build.n_rows)
 
     def selected(**scope: object) -> Selection:
         return select(corpus, Scope(**scope), own)
 
-    labels, row = Labels(selected(), Text("en")), most_rewritten(corpus)
+    labels, row = Labels(selected(), Translator("en")), most_rewritten(corpus)
     yield "a branch's own tree", partial(selected, own=(1,))
     yield "search", lambda: selected(query=QUERY).ranked_rows(0)
-    yield "similar articles", lambda: Subject(corpus, "", draft).nearest(10)
+    yield "similar articles", lambda: SimilarityQuery(corpus, "", draft).nearest(10)
     yield "rewrites", partial(versions, labels, row)
     yield "filter", partial(selected, since=SINCE, where=(("source", SOURCE),))
     yield "trend", partial(trend, labels, 0, "")
@@ -94,7 +98,7 @@ def _segmenting(inputs: Inputs) -> Steps:
         return describe_paragraphs(text, model.cuts(model.scores(text)))
 
     def study() -> Study:
-        texts = read_labelled(_named(inputs.labelled), Reading(), Receipt())
+        texts = read_labelled(_named(inputs.labelled), ReadOptions(), Receipt())
         return Study(texts, thesauri.get(""), lambda stage, share_done: None)
 
     def compare(study: Study) -> object:

@@ -6,8 +6,8 @@ from functools import partial
 from benchmarks.common import run_command
 from benchmarks.features.in_library import NAME, current, star_some, words_to_edit
 from benchmarks.features.inputs import EXPORTS, QUERY, SINCE, SOURCE, Inputs, Steps
-from nanameyomi.corpus.backups import SUFFIX
 from nanameyomi.paths import data_folder
+from nanameyomi.storage.backups import SUFFIX
 
 
 def command(*arguments: object) -> Callable[[], object]:

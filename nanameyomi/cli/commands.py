@@ -13,8 +13,8 @@ import click
 from nanameyomi.cli import desk_commands, library_commands, removal_commands, segment_commands
 from nanameyomi.cli.options import Command, as_json, corpus, given, reading_options, take_reading
 from nanameyomi.cli.output import ProgressLine, plain, print_json, print_record, print_row, tell
-from nanameyomi.corpus.failures import describe_system_error
-from nanameyomi.corpus.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
+from nanameyomi.errors import describe_system_error
+from nanameyomi.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
 
 _criterion = click.option(
     "--criterion",
@@ -115,7 +115,7 @@ def serve(
     host: str | None, port: int | None, names: list[str], read_only: bool, no_browser: bool
 ) -> None:
     """Start the web app. $NANAMEYOMI_PASSWORD, if set, is asked of every visitor."""
-    from nanameyomi.ui.server import serve
+    from nanameyomi.ui.server.launch import serve
 
     serve(host, port, names, is_read_only=read_only, open_browser=not no_browser)
 
@@ -132,8 +132,8 @@ def import_(corpus: str, paths: list[Path], **options: Any) -> None:
 
     Example: nanameyomi import news 2024.csv 2025.zip
     """
+    from nanameyomi.build.importing import import_files
     from nanameyomi.cli.inputs import named
-    from nanameyomi.corpus.build import import_files
 
     reading = take_reading(options)
     with ProgressLine() as progress:
@@ -150,7 +150,7 @@ def rebuild(corpus: str, **options: Any) -> None:
 
     Example: nanameyomi rebuild news --criterion variance
     """
-    from nanameyomi.corpus.build import rebuild
+    from nanameyomi.build.importing import rebuild
 
     with ProgressLine() as progress:
         rebuild(corpus, given(**options), progress)
@@ -160,7 +160,7 @@ def rebuild(corpus: str, **options: Any) -> None:
 @as_json
 def list_(as_json: bool) -> None:
     """List the corpora: name, articles, criterion and leaf size."""
-    from nanameyomi.corpus.library import list_corpora
+    from nanameyomi.storage.catalog import list_corpora
 
     listing = list_corpora()
     for entry in listing.entries:
@@ -180,9 +180,9 @@ def list_(as_json: bool) -> None:
 @as_json
 def articles(corpus: str, as_json: bool) -> None:
     """Print the stored articles in import order: id, date and headline, or all with --json."""
-    from nanameyomi.corpus import database, library
+    from nanameyomi.storage import catalog, database
 
-    with database.connect(library.get(corpus).folder) as stored:
+    with database.connect(catalog.get(corpus).folder) as stored:
         absent, versions = stored.presence.absent_rows(), stored.presence.versions()
         for row, article in stored.articles.in_order():
             if row in absent:

@@ -8,11 +8,12 @@ import click
 
 from nanameyomi.cli.options import Command, as_json, corpus, reading_options, take_reading
 from nanameyomi.cli.output import print_json, print_row, tell
-from nanameyomi.messages import Message, Problem
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Message
 from nanameyomi.paths import replacing
 
 if TYPE_CHECKING:
-    from nanameyomi.corpus.selection import Scope
+    from nanameyomi.analysis.selection import Scope
 
 _top = click.option(
     "--top", type=click.IntRange(1), default=10, show_default=True, help="The most hits to print."
@@ -45,8 +46,8 @@ def _filters(command: Command) -> Command:
 def _scope(
     since: datetime | None, until: datetime | None, only: str | None, tag: str, **rest: Any
 ) -> "Scope":
-    from nanameyomi.corpus.marks import clean_tag
-    from nanameyomi.corpus.selection import Scope
+    from nanameyomi.analysis.selection import Scope
+    from nanameyomi.storage.marks import clean_tag
 
     first, last = (own.date().isoformat() if own else "" for own in (since, until))
     return Scope(since=first, until=last, only=only or "", tag=clean_tag(tag), **rest)
@@ -113,13 +114,13 @@ def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) 
     Example: nanameyomi export news today.html --only new --language ja
     """
     from nanameyomi.cli.finding import open_selection
-    from nanameyomi.corpus import backups
     from nanameyomi.exports.files import export
+    from nanameyomi.storage import backups
 
     if path.exists() and not force:
-        raise Problem("file_exists", file=str(path))
+        raise UserError("file_exists", file=str(path))
     if not path.parent.is_dir():
-        raise Problem("no_such_folder", folder=str(path.parent))
+        raise UserError("no_such_folder", folder=str(path.parent))
     if backups.is_backup(path.name):
         if any(filters.values()):
             raise click.UsageError("A backup holds the whole corpus, so it takes no filter.")
@@ -127,7 +128,7 @@ def export(corpus: str, path: Path, language: str, force: bool, **filters: Any) 
         return backups.save(corpus, path)
     selection = open_selection(corpus, _scope(**filters))
     if not selection.is_selected.any():
-        raise Problem("nothing_selected")
+        raise UserError("nothing_selected")
     tell(Message("stage_export").text())
     content = export(path.suffix.lower(), selection, language)
     with replacing(path) as file:
@@ -147,8 +148,8 @@ def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
 
     Example: nanameyomi vocabulary news --merge スマートフォン スマホ
     """
+    from nanameyomi.analysis.renames import has_lapsed
     from nanameyomi.cli.opening import open_corpus
-    from nanameyomi.corpus.renames import has_lapsed
 
     asked = [(kind, value) for kind, value in changes.items() if value is not None]
     if len(asked) > 1:
@@ -165,8 +166,9 @@ def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
 
 
 def _change_vocabulary(name: str, kind: Any, value: Any) -> None:
+    from nanameyomi.build import upkeep
     from nanameyomi.cli.opening import open_corpus
-    from nanameyomi.corpus import library, upkeep
+    from nanameyomi.storage import catalog
 
     entry = (opened := open_corpus(name)).entry
     if kind == "rename":
@@ -174,10 +176,10 @@ def _change_vocabulary(name: str, kind: Any, value: Any) -> None:
     elif kind != "undo":
         upkeep.edit_words(name, kind, value if kind == "merge" else [value])
     elif value > len(entry.build.edits):
-        raise Problem("no_such_edit", number=value)
+        raise UserError("no_such_edit", number=value)
     else:
         upkeep.undo(name, entry.build.edits[value - 1])
-    if library.get(name).build.folders.fitted != entry.build.folders.fitted:
+    if catalog.get(name).build.folders.fitted != entry.build.folders.fitted:
         tell(Message("refitted").text())
 
 

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import numpy as np
 
+from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.selection import Scope, Selection, select
 from nanameyomi.cli.inputs import read_all
 from nanameyomi.cli.opening import open_corpus
 from nanameyomi.cli.output import print_json, print_row
-from nanameyomi.corpus import marks
-from nanameyomi.corpus.neighbours import Subject
-from nanameyomi.corpus.selection import Scope, Selection, select
-from nanameyomi.ingest import Article, Reading, read_articles
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
+from nanameyomi.ingest import Article, ReadOptions, read_articles
 from nanameyomi.search.excerpts import hit_spans, snippet
 from nanameyomi.search.index import best_rows
+from nanameyomi.storage import marks
 
 _SNIPPET_LENGTH = 60
 _N_SHARED = 5
@@ -25,14 +25,14 @@ def open_selection(name: str, scope: Scope) -> Selection:
     for column, _ in scope.where:
         if column not in (columns := corpus.contents.facets.names):
             listed = ", ".join(f'"{known}"' for known in columns)
-            raise Problem("no_such_column", file=name, column=column, columns=listed)
+            raise UserError("no_such_column", file=name, column=column, columns=listed)
     return select(corpus, scope, own)
 
 
 def print_hits(name: str, scope: Scope, top: int, *, as_json: bool) -> None:
     selection = open_selection(name, scope)
     if (hits := selection.hits) is None:
-        raise Problem("empty_query")
+        raise UserError("empty_query")
     rows = best_rows(hits.scores, np.flatnonzero(selection.is_selected), top).tolist()
     for row, article in zip(rows, selection.corpus.articles(rows), strict=True):
         start, stop = snippet(article.text, hit_spans(article.text, hits), _SNIPPET_LENGTH)
@@ -45,10 +45,10 @@ def print_hits(name: str, scope: Scope, top: int, *, as_json: bool) -> None:
 
 
 def print_similar(
-    name: str, path: Path, reading: Reading, top: int, *, by_tree: bool, as_json: bool
+    name: str, path: Path, reading: ReadOptions, top: int, *, by_tree: bool, as_json: bool
 ) -> None:
     corpus, articles = open_corpus(name), [*read_all(read_articles, [path], reading)]
-    subjects = Subject.each(corpus, [(article.title, article.text) for article in articles])
+    subjects = SimilarityQuery.each(corpus, [(article.title, article.text) for article in articles])
     for article, subject in zip(articles, subjects, strict=True):
         near = subject.nearest_by_descent(top).neighbours if by_tree else subject.nearest(top)
         found = corpus.articles(row for row, _ in near)

@@ -11,7 +11,7 @@ from nanameyomi.messages import Message
 @corpus
 def delete(corpus: str) -> None:
     """Move a corpus to the bin."""
-    from nanameyomi.corpus import bin
+    from nanameyomi.storage import bin
 
     bin.delete(corpus)
     tell(Message("in_the_bin", {"name": corpus}).text())
@@ -24,8 +24,8 @@ def delete(corpus: str) -> None:
 @as_json
 def bin_(restore: str | None, delete: str | None, empty: bool, as_json: bool) -> None:
     """List the deleted corpora: id, name, articles and when each was deleted."""
-    from nanameyomi.corpus import bin
-    from nanameyomi.corpus.library import Entry
+    from nanameyomi.storage import bin
+    from nanameyomi.storage.catalog import CatalogEntry
 
     if (restore is not None) + (delete is not None) + empty > 1:
         raise click.UsageError("Give only one of --restore, --delete and --empty.")
@@ -38,7 +38,7 @@ def bin_(restore: str | None, delete: str | None, empty: bool, as_json: bool) ->
             row = {
                 "id": found.id,
                 "name": found.name,
-                "n_articles": found.build.n_articles if isinstance(found, Entry) else None,
+                "n_articles": found.build.n_articles if isinstance(found, CatalogEntry) else None,
                 "deleted": found.deleted_at and found.deleted_at.astimezone().isoformat(),
             }
             print_record(row, as_json=as_json)
@@ -49,7 +49,7 @@ def bin_(restore: str | None, delete: str | None, empty: bool, as_json: bool) ->
 @click.option("--new-marks", is_flag=True, help="Go on without marks if their file is gone.")
 def check(corpus: str, new_marks: bool) -> None:
     """Read a corpus's articles and marks through, and name any damage."""
-    from nanameyomi.corpus import writing
+    from nanameyomi.storage import writing
 
     if new_marks:
         writing.start_new_marks(corpus)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from nanameyomi.ingest import Reading
+    from nanameyomi.ingest import ReadOptions
 
 Command = Callable[..., None]
 
@@ -31,13 +31,13 @@ def reading_options(command: Command) -> Command:
     return command
 
 
-def take_reading(options: dict[str, Any]) -> "Reading":
+def take_reading(options: dict[str, Any]) -> "ReadOptions":
     """Takes the values of `reading_options` out of the options."""
-    from nanameyomi.ingest import EVERY_LAYOUT, ROLES, Reading
+    from nanameyomi.ingest import EVERY_LAYOUT, ROLES, ReadOptions
 
     columns = given(**{role: options.pop(f"{role}_column") for role in ROLES})
     others = {name: options.pop(name) for name in ("encoding", "sheet", "date_order")}
-    return Reading(columns={EVERY_LAYOUT: columns}, **others)
+    return ReadOptions(columns={EVERY_LAYOUT: columns}, **others)
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -28,15 +28,16 @@ def remove(corpus: str, ids: Sequence[str], rows: Sequence[int], erase: bool) ->
 
     Example: nanameyomi remove news K1 --erase
     """
-    from nanameyomi import takedown
-    from nanameyomi.corpus import library, lookup, upkeep
+    from nanameyomi.api import takedown
+    from nanameyomi.build import upkeep
+    from nanameyomi.storage import catalog, lookup
 
     if not (ids or rows):
         raise click.UsageError("Give the id of at least one article.")
-    entry = library.get(corpus)
+    entry = catalog.get(corpus)
     if not erase:
         n_removed = upkeep.remove(entry, lookup.rows_to_remove(entry, ids, rows))
-        return tell(Message("removed", {"n_articles": n_removed}).text())
+        return tell(Message("articles_removed", {"n_articles": n_removed}).text())
     takedown.finish(entry)
     report = takedown.erase(entry, lookup.rows_to_erase(entry, ids, rows))
     for message in report.messages():
@@ -51,11 +52,12 @@ def remove(corpus: str, ids: Sequence[str], rows: Sequence[int], erase: bool) ->
 @_rows
 def restore(corpus: str, ids: Sequence[str], rows: Sequence[int]) -> None:
     """Bring back removed articles with their marks: those with these ids, or all."""
-    from nanameyomi.corpus import library, lookup, upkeep
+    from nanameyomi.build import upkeep
+    from nanameyomi.storage import catalog, lookup
 
-    entry = library.get(corpus)
+    entry = catalog.get(corpus)
     chosen = lookup.rows_to_restore(entry, ids, rows) if ids or rows else None
-    tell(Message("restored", {"n_articles": upkeep.restore(entry, chosen)}).text())
+    tell(Message("articles_restored", {"n_articles": upkeep.restore(entry, chosen)}).text())
 
 
 @click.command()
@@ -64,13 +66,14 @@ def restore(corpus: str, ids: Sequence[str], rows: Sequence[int]) -> None:
 @as_json
 def batches(corpus: str, undo: bool, as_json: bool) -> None:
     """List the imports that made a corpus: when, how many articles, and from which files."""
-    from nanameyomi.corpus import database, library, upkeep
+    from nanameyomi.build import upkeep
+    from nanameyomi.storage import catalog, database
 
     if undo:
         batch = upkeep.undo_batch(corpus)
         details = {"added": batch.added, "n_articles": len(batch.rows)}
         tell(Message("batch_undone", details).text())
-    with database.connect(library.get(corpus).folder) as stored:
+    with database.connect(catalog.get(corpus).folder) as stored:
         for batch in stored.batches.all():
             added = batch.added.isoformat(timespec="seconds")
             if as_json:

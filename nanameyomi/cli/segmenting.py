@@ -9,7 +9,7 @@ from typing import Any
 from language.sentences import LINE_BREAK
 from nanameyomi.cli.inputs import Item, Reader, read_all
 from nanameyomi.cli.output import plain, print_json, print_record
-from nanameyomi.ingest import EVERY_LAYOUT, Article, Columns, Reading
+from nanameyomi.ingest import EVERY_LAYOUT, Article, Columns, ReadOptions
 from nanameyomi.ingest.texts import read_texts
 from nanameyomi.segments import models, thesauri
 from segmentation import AnalysedText, describe_paragraphs
@@ -22,7 +22,7 @@ def read_with_options(
     read: Reader[Item], paths: Sequence[Path], text_column: str | None, encoding: str | None
 ) -> Iterator[Item]:
     columns: Columns = {"text": text_column} if text_column else {}
-    return read_all(read, paths, Reading(encoding, {EVERY_LAYOUT: columns}))
+    return read_all(read, paths, ReadOptions(encoding, {EVERY_LAYOUT: columns}))
 
 
 def print_segments(

@@ -3,9 +3,9 @@
 from typing import Any
 
 from clustering import ROOT, Effort, compile_kernels
+from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.cli.opening import open_corpus
 from nanameyomi.cli.output import plain, print_json, print_row, tell
-from nanameyomi.corpus.corpus import Corpus
 from nanameyomi.exports.tree import describe_nodes
 from nanameyomi.messages import Message
 
@@ -39,7 +39,7 @@ def print_groups(name: str, changes: dict[str, Any], *, as_json: bool) -> None:
 
 def _open(
     name: str, changes: dict[str, Any], max_depth: int | None = None
-) -> tuple[Corpus, Effort | None]:
+) -> tuple[Snapshot, Effort | None]:
     """The stored tree, or one built on the spot if the options ask for another."""
     corpus = open_corpus(name)
     build = corpus.entry.build

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cache
 
-from nanameyomi.corpus.selection import Selection
+from nanameyomi.analysis.selection import Selection
 from nanameyomi.exports.spreadsheets import Row
 from nanameyomi.ingest import as_text
 from nanameyomi.messages import Message

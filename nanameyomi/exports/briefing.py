@@ -5,10 +5,10 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from clustering import ROOT
-from nanameyomi.corpus.corpus import Corpus
-from nanameyomi.corpus.marks import Pick
-from nanameyomi.corpus.selection import Selection
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.segments.outline import key_sentences
+from nanameyomi.storage.marks import Pick
 
 _N_KEY_SENTENCES = 3
 _N_UNOPENED = 4
@@ -83,7 +83,7 @@ def gather(selection: Selection, language: str) -> Briefing:
     return Briefing(corpus.entry.name, date.today(), sections, cover(ROOT), coverage)
 
 
-def _item(corpus: Corpus, row: int, path: list[str], pick: Pick) -> Item:
+def _item(corpus: Snapshot, row: int, path: list[str], pick: Pick) -> Item:
     (article,) = corpus.articles([row])
     sentences = key_sentences(article.text, corpus.contents.glossary.mentions, _N_KEY_SENTENCES)
     return Item(

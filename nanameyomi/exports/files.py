@@ -1,10 +1,10 @@
 """Each kind of export by its file suffix, for the command line and the pages alike."""
 
-from nanameyomi.corpus import backups
-from nanameyomi.corpus.selection import Selection
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.errors import UserError
 from nanameyomi.exports import briefing, documents, spreadsheets, tree
 from nanameyomi.exports.articles import article_rows
-from nanameyomi.messages import Problem
+from nanameyomi.storage import backups
 
 SUFFIXES = (".md", ".html", ".csv", ".xlsx", ".json", backups.SUFFIX)
 
@@ -19,4 +19,4 @@ def export(suffix: str, selection: Selection, language: str) -> bytes:
         return write(article_rows(selection, language))
     if suffix == ".json":
         return tree.to_json(selection.corpus, selection.tree, language)
-    raise Problem("unknown_export", suffixes=", ".join(SUFFIXES))
+    raise UserError("unknown_export", suffixes=", ".join(SUFFIXES))

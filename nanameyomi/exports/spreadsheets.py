@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from language.width import display_width
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
 
 Row = dict[str, Any]
 
@@ -41,7 +41,7 @@ def to_xlsx(rows: Iterable[Row]) -> bytes:
 
     lines, file = _lines(rows), io.BytesIO()
     if len(lines) > _MAX_ROWS or (lines and len(lines[0]) > _MAX_COLUMNS):
-        raise Problem("too_large_for_excel", n_rows=_MAX_ROWS - 1, n_columns=_MAX_COLUMNS)
+        raise UserError("too_large_for_excel", n_rows=_MAX_ROWS - 1, n_columns=_MAX_COLUMNS)
     options = {"in_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd"}
     with Workbook(file, options) as book:
         sheet = book.add_worksheet()

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from clustering import ROOT, Tree
-from nanameyomi.corpus.corpus import Corpus
+from nanameyomi.analysis.snapshot import Snapshot
 
 
 def describe_nodes(
-    corpus: Corpus, tree: Tree, max_depth: int | None = None, language: str = "en"
+    corpus: Snapshot, tree: Tree, max_depth: int | None = None, language: str = "en"
 ) -> Iterator[dict[str, Any]]:
     """In reading order. The tree is the corpus's, or that narrowed to some of its rows."""
     ids = corpus.contents.ids()
@@ -33,7 +33,7 @@ def describe_nodes(
         }
 
 
-def to_json(corpus: Corpus, tree: Tree, language: str) -> bytes:
+def to_json(corpus: Snapshot, tree: Tree, language: str) -> bytes:
     whole = {"corpus": corpus.entry.name, "criterion": corpus.criterion}
     return json.dumps(
         whole | {"nodes": [*describe_nodes(corpus, tree, language=language)]}, ensure_ascii=False

@@ -9,8 +9,8 @@ from nanameyomi.ingest.articles import (
 )
 from nanameyomi.ingest.columns import ROLES, Columns, find_field
 from nanameyomi.ingest.dates import time_of_day
+from nanameyomi.ingest.options import EVERY_LAYOUT, ReadOptions
 from nanameyomi.ingest.preview import Preview, preview_files
-from nanameyomi.ingest.reading import EVERY_LAYOUT, Reading
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import ENCODINGS
 
@@ -22,7 +22,7 @@ __all__ = [
     "Article",
     "Columns",
     "Preview",
-    "Reading",
+    "ReadOptions",
     "Receipt",
     "as_text",
     "find_field",

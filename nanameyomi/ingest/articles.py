@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from language.lead import headline
+from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.columns import (
     ROLES,
@@ -22,10 +23,10 @@ from nanameyomi.ingest.columns import (
 from nanameyomi.ingest.dates import needs_order, time_of_day
 from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import Table
-from nanameyomi.messages import Message, Problem
+from nanameyomi.messages import Message
 
 # The field that keeps a date cell which says more than the day, or no clear day.
 DATE_AS_WRITTEN = "date_as_written"
@@ -66,13 +67,13 @@ class Article:
         return url if _WEB_ADDRESS.fullmatch(url) else ""
 
 
-def read_articles(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Article]:
+def read_articles(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Article]:
     tables = read_tables(files, reading, receipt)
     return (article for _, article in articles_in(tables, reading, receipt))
 
 
 def read_article_tables(
-    files: Files, reading: Reading, receipt: Receipt
+    files: Files, reading: ReadOptions, receipt: Receipt
 ) -> Iterator[Iterator[Article]]:
     """The same articles, table by table."""
     for table in read_tables(files, reading, receipt):
@@ -80,7 +81,7 @@ def read_article_tables(
 
 
 def articles_in(
-    tables: Iterable[Table], reading: Reading, receipt: Receipt
+    tables: Iterable[Table], reading: ReadOptions, receipt: Receipt
 ) -> Iterator[tuple[Message, Article]]:
     """Each article, after its place."""
     for table in tables:
@@ -98,7 +99,7 @@ def articles_in(
                 yield place, article
 
 
-def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns | None:
+def _choose_columns(table: Table, reading: ReadOptions, receipt: Receipt) -> Columns | None:
     """None if the table is left out."""
     chosen = reading.columns_for(table.layout, table.columns)
     is_left_out = chosen.keys() == {*ROLES} and not any(chosen.values())
@@ -110,13 +111,13 @@ def _choose_columns(table: Table, reading: Reading, receipt: Receipt) -> Columns
     listed = ", ".join(f'"{column}"' for column in table.columns[:30])
     for column in chosen.values():
         if column and column not in table.columns:
-            raise Problem("no_such_column", file=table.file, column=column, columns=listed)
+            raise UserError("no_such_column", file=table.file, column=column, columns=listed)
     free = [column for column in table.columns if column not in chosen.values()]
     columns = guess_columns(free, table.rows) | chosen
     is_headlines = columns["title"] and not {*free} - {*columns.values()}
     if "text" not in chosen and not (columns["text"] or is_headlines):
         if any(is_prose(own) for row in table.rows[:100] for own in row.values()):
-            raise Problem("no_text_column", file=table.file, columns=listed)
+            raise UserError("no_text_column", file=table.file, columns=listed)
         receipt.skip_file("no_rows", file=table.file)
         return None
     _tell_guesses(
@@ -139,7 +140,7 @@ def _tell_guesses(guessed: Columns, free: list[str], table: Table, receipt: Rece
 def _make_article(
     row: dict[str, Any],
     columns: Columns,
-    reading: Reading,
+    reading: ReadOptions,
     made_ids: Counter[str],
     place: Message,
     receipt: Receipt,

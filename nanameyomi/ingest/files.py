@@ -16,12 +16,12 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.limits import Allowance, OverLimit, check_size
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source, decode, suffix_of
 from nanameyomi.ingest.zip_names import member_names
-from nanameyomi.messages import Problem
 
 Files = Iterable[tuple[str, Path]]  # each with the name to call it by
 Stream = Any  # anything with `read`
@@ -150,9 +150,9 @@ def check_members(name: str, members: list[zipfile.ZipInfo], allowance: Allowanc
     """zipfile stops at a member's stated size, but only deflate is unpacked a little at a time."""
     allowance.spend(n_bytes=sum(member.file_size for member in members), n_members=len(members))
     if any(member.flag_bits & _ZIP_ENCRYPTED for member in members):
-        raise Problem("encrypted_archive", file=name)
+        raise UserError("encrypted_archive", file=name)
     if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-        raise Problem("unusual_compression", file=name)
+        raise UserError("unusual_compression", file=name)
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ def _walk(folder: Path) -> list[tuple[str, Path]]:
     """All but its folders. Unlike `rglob`, it does not pass over one that it may not read."""
 
     def fail(error: OSError) -> None:
-        raise Problem("unreadable_file", file=_printable(error.filename), reason=error.strerror)
+        raise UserError("unreadable_file", file=_printable(error.filename), reason=error.strerror)
 
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=fail):
@@ -219,6 +219,8 @@ def _explained(name: str) -> Iterator[None]:
         NotImplementedError,
         UnicodeDecodeError,
     ) as error:
-        raise Problem("damaged_archive", file=name, reason=str(error)) from error
+        raise UserError("damaged_archive", file=name, reason=str(error)) from error
     except OSError as error:
-        raise Problem("unreadable_file", file=name, reason=error.strerror or str(error)) from error
+        raise UserError(
+            "unreadable_file", file=name, reason=error.strerror or str(error)
+        ) from error

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest.files import Files, find_sources
 from nanameyomi.ingest.limits import OverLimit
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source, suffix_of
 from nanameyomi.ingest.tables import NumberedRow, Table
-from nanameyomi.messages import Problem
 
 # By name, since their libraries together take a second to import.
 _READERS = {
@@ -27,7 +27,7 @@ _READERS = {
 READER_OF = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes}
 
 
-def read_tables(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_tables(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     """The tables that have rows. Every other file goes in the receipt."""
     for source in find_sources(files, READER_OF.__contains__, receipt):
         n_skipped = len(receipt.skipped_rows)
@@ -35,7 +35,7 @@ def read_tables(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Ta
             tables = _read(source, reading, receipt)
         except OverLimit:
             raise
-        except Problem as problem:
+        except UserError as problem:
             receipt.skipped_files.append(problem.message)
             continue
         for table in tables or [Table(source.name)]:
@@ -53,13 +53,13 @@ def _counted(entries: Iterable[NumberedRow], receipt: Receipt) -> Iterator[Numbe
         yield entry
 
 
-def _read(source: Source, reading: Reading, receipt: Receipt) -> list[Table]:
+def _read(source: Source, reading: ReadOptions, receipt: Receipt) -> list[Table]:
     if not source.data:
-        raise Problem("empty_file", file=source.name)
+        raise UserError("empty_file", file=source.name)
     reader = resolve_name(f"{__package__}.{READER_OF[suffix_of(source.name)]}")
     try:
         return [*reader(source, reading, receipt)]
-    except (Problem, MemoryError):
+    except (UserError, MemoryError):
         raise
     except Exception as error:  # each library has its own, and more for a file that is cut short
-        raise Problem("damaged_file", file=source.name, reason=str(error)[:200]) from error
+        raise UserError("damaged_file", file=source.name, reason=str(error)[:200]) from error

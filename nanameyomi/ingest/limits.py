@@ -2,7 +2,7 @@
 
 from typing import IO
 
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
 
 MAX_FILE_MEGABYTES = 2000  # of a kind that is read into memory whole
 MAX_UNPACKED_MEGABYTES = 10_000
@@ -15,7 +15,7 @@ MAX_SHEET_CELLS = 30_000_000  # a sheet is held as a rectangle, empty cells incl
 MAX_ARTICLE_LENGTH = 5_000_000
 
 
-class OverLimit(Problem):
+class OverLimit(UserError):
     """It stops the import, where another problem would only skip a file."""
 
 

@@ -9,12 +9,12 @@ import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
 
 from language.width import display_width
+from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import Table, document
-from nanameyomi.messages import Problem
 
 _pdfium_lock = threading.Lock()  # it is not safe in threads, even on different documents
 _FULL_LINE = 0.8  # of the usual width
@@ -22,10 +22,10 @@ _SENTENCE_END = re.compile(r"[。！？.!?][」』）\"”]*$")
 _MAX_STAMP = 20  # characters: a scanner adds a page number or a date
 
 
-def read_pdf(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_pdf(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     pages, scanned = _pages(source)
     if len(scanned) == len(pages) or not any(pages):
-        raise Problem("scanned_pdf", file=source.name)
+        raise UserError("scanned_pdf", file=source.name)
     if scanned:
         receipt.note("scanned_pages", file=source.name, pages=", ".join(map(str, scanned)))
     yield document(source.name, text=_unwrap("\n".join(filter(None, pages)).splitlines()))
@@ -39,7 +39,7 @@ def _pages(source: Source) -> tuple[list[str], list[int]]:
             opened = pypdfium2.PdfDocument(source.data)
         except pypdfium2.PdfiumError as error:
             if error.err_code == FPDF_ERR_PASSWORD:
-                raise Problem("needs_password", file=source.name) from None
+                raise UserError("needs_password", file=source.name) from None
             raise
         with opened:
             for number, page in enumerate(opened, 1):
@@ -49,7 +49,7 @@ def _pages(source: Source) -> tuple[list[str], list[int]]:
                     scanned.append(number)
                 page.close()
                 if (length := length + len(pages[-1])) > (limit := limits.MAX_ARTICLE_LENGTH):
-                    raise Problem("article_too_long", place=source.name, limit=limit)
+                    raise UserError("article_too_long", place=source.name, limit=limit)
     return pages, scanned
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from nanameyomi.ingest.columns import named_columns
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.separated import has_tab_separated_header, to_table
 from nanameyomi.ingest.source import Source
@@ -24,7 +24,7 @@ _FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.{0,20000}?)\n---\n", re.DOTALL)
 _HEADING = re.compile(r"\s*# +(.+)(?:\n|$)")
 
 
-def read_text(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_text(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     text = reading.text(source)
     if head := _LIVEDOOR.match(text):
         name = PurePosixPath(source.name).stem
@@ -68,7 +68,7 @@ def _character(description: str) -> str:
     return "〓"
 
 
-def read_markdown(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_markdown(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     """Front matter gives fields, and a heading at the top the headline. The rest is as typed."""
     import yaml
 

@@ -7,7 +7,7 @@ from nanameyomi.ingest.columns import Columns, guess_columns
 from nanameyomi.ingest.dates import needs_order
 from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import Table
 
@@ -42,7 +42,7 @@ class Preview:
                     self.unordered.setdefault(column, value)
 
 
-def preview_files(files: Files, reading: Reading, receipt: Receipt) -> list[Preview]:
+def preview_files(files: Files, reading: ReadOptions, receipt: Receipt) -> list[Preview]:
     previews: dict[str, Preview] = {}
     for table in read_tables(files, reading, receipt):
         if table.layout not in previews:

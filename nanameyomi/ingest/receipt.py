@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from nanameyomi.messages import Message, Problem
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Message
 
 MAX_NOTES_OF_A_KIND = 20
 
@@ -37,10 +38,10 @@ class Receipt:
     def skip_file(self, key: str, **details: Any) -> None:
         self.skipped_files.append(Message(key, details))
 
-    def why_empty(self) -> Problem:
+    def why_empty(self) -> UserError:
         """When nothing could be read, the first thing that was skipped is the cause."""
         cause, *_ = self.skipped_rows or self.skipped_files or [Message("no_articles")]
-        return Problem(cause.key, **cause.details)
+        return UserError(cause.key, **cause.details)
 
     def remarks(self) -> list[Message]:
         """All but the totals and the outcome."""

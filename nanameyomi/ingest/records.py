@@ -11,7 +11,7 @@ from typing import Any
 
 from nanameyomi.ingest.columns import named_columns
 from nanameyomi.ingest.limits import check_unpacked
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import NumberedRow, Table, n_first_rows
@@ -25,7 +25,7 @@ _PARQUET_BATCH = 256
 Numbered = Iterator[tuple[int, Any]]
 
 
-def read_json(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_json(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     table, lines = Table(source.name), reading.lines(source)
     numbered = enumerate(lines, 1)
     first = [*islice((own for own in numbered if own[1].strip()), 1)]
@@ -120,7 +120,7 @@ def _data_frame(value: dict[str, Any]) -> list[Any] | None:
     return [{"id": key} | own for key, own in value.items()] if is_by_index else None
 
 
-def read_parquet(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_parquet(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     from pyarrow import parquet
 
     file = parquet.ParquetFile(io.BytesIO(source.data))

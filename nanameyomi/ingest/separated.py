@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest.columns import named_columns
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import (
@@ -21,7 +22,6 @@ from nanameyomi.ingest.tables import (
     from_grid,
     n_first_rows,
 )
-from nanameyomi.messages import Problem
 
 _MAX_REREAD = 3_000_000  # lines; going back after every broken row could take quadratic time
 _JOINS = "\ufeff\x1a"  # what is left where files were joined end to end
@@ -38,7 +38,7 @@ class _Row(NamedTuple):
     lines: list[str]
 
 
-def read_separated(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_separated(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     yield to_table(source.name, reading.lines(source), None, receipt, n_first_rows(source))
 
 
@@ -103,7 +103,7 @@ def _rows(
             cells = taken[0].rstrip("\r\n").split(separator)
             yield _Row(number, [re.sub('^"(.*)"$', r"\1", cell) for cell in cells], True, [])
             if (n_again := n_again + len(taken)) > _MAX_REREAD + 10 * number:
-                raise Problem("tangled_quotes", file=file, line=number) from None
+                raise UserError("tangled_quotes", file=file, line=number) from None
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()

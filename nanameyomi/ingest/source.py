@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 
 from charset_normalizer import CharsetMatch, from_bytes
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest.limits import check_unpacked
-from nanameyomi.messages import Problem
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -38,7 +38,7 @@ class Source:
         """Its text, a part at a time. The start decides the encoding, and a bad byte becomes �."""
         match = None if encoding else _detect(self._whole_lines())
         if not (codec := encoding or (match and match.encoding)):
-            raise Problem("not_text", file=self.name)
+            raise UserError("not_text", file=self.name)
         if match and self.rest is None:
             pieces: Iterable[str] = [str(match)]
         else:
@@ -46,9 +46,9 @@ class Source:
         for number, piece in enumerate(pieces):
             if _is_garbled(piece, codec):
                 key = "encoding_changes" if number else "wrong_encoding" if encoding else "not_text"
-                raise Problem(key, file=self.name, encoding=ENCODINGS.get(codec, codec))
+                raise UserError(key, file=self.name, encoding=ENCODINGS.get(codec, codec))
             if not number and (not piece or piece.isspace()):
-                raise Problem("empty_file", file=self.name)
+                raise UserError("empty_file", file=self.name)
             yield piece
 
     def is_unicode(self) -> bool:
@@ -88,7 +88,7 @@ def _decoded(chunks: Iterable[bytes], codec: str) -> Iterator[str]:
     try:
         name = codecs.lookup(codec).name
     except LookupError:
-        raise Problem("unknown_encoding", encoding=codec) from None
+        raise UserError("unknown_encoding", encoding=codec) from None
     return codecs.iterdecode(chunks, "utf-8-sig" if name == "utf-8" else name, "replace")
 
 

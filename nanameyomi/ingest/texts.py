@@ -11,20 +11,20 @@ from nanameyomi.ingest.articles import Article, articles_in, as_text
 from nanameyomi.ingest.columns import named_columns
 from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import Table
 from segmentation.labelled import UNNAMED, LabelledText, join_sections, split_at_markers
 
 
-def read_texts(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Article]:
+def read_texts(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Article]:
     """Each text exactly as it is given, or made from its `sections`."""
     tables = _read_as_given(files, reading, receipt)
     return (article for _, article in articles_in(tables, reading, receipt))
 
 
 def read_labelled(
-    files: Files, reading: Reading, receipt: Receipt, *, markers: bool = True
+    files: Files, reading: ReadOptions, receipt: Receipt, *, markers: bool = True
 ) -> Iterator[LabelledText]:
     """Boundaries come from `boundaries`, `sections`, or marker lines, which are taken out."""
     tables = _read_as_given(files, reading, receipt)
@@ -61,7 +61,7 @@ def labelled_row(text: LabelledText) -> dict[str, Any]:
     return {"id": text.id, "title": text.title, "text": text.text, "boundaries": boundaries}
 
 
-def _read_as_given(files: Files, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def _read_as_given(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     return map(_with_text_column, read_tables(files, replace(reading, as_given=True), receipt))
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import lxml.html
 
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.errors import UserError
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import Table, document, documents
-from nanameyomi.messages import Problem
 
 _UNSEEN = "//script | //style | //template | //noscript | //svg | //rt | //rp | //*[@hidden]"
 _AROUND = ".//nav | .//aside | .//footer | .//button | .//select"
@@ -27,7 +27,7 @@ _DATE = (
 )
 
 
-def read_html(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_html(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     written = reading.text(source)
     page = _parse(written)
 
@@ -72,7 +72,7 @@ def _main_part(page: Any) -> Any:
     return article if 2 * prose(article) >= prose(whole) else whole
 
 
-def read_feed(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_feed(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     import feedparser
 
     # A stream, since feedparser would take a string for an address or a path.
@@ -83,7 +83,7 @@ def read_feed(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Ta
         resolve_relative_uris=False,
     )
     if not feed.get("version"):
-        raise Problem("not_a_feed", file=source.name)
+        raise UserError("not_a_feed", file=source.name)
     if feed.bozo:
         receipt.note("malformed_feed", file=source.name, reason=str(feed.bozo_exception))
     table = documents(source.name)

@@ -8,7 +8,7 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
-from nanameyomi.ingest.reading import Reading
+from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import Table, document
@@ -28,7 +28,7 @@ _FORMS = {
 }
 
 
-def read_word(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_word(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     """Tracked changes count as accepted. A first paragraph in a title's style is the headline."""
     source.package().close()
     opened = docx.Document(io.BytesIO(source.data))

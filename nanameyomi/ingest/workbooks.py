@@ -11,13 +11,13 @@ import openpyxl
 from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.columns import is_vague, named_columns
-from nanameyomi.ingest.reading import EVERY_LAYOUT, Reading
+from nanameyomi.ingest.options import EVERY_LAYOUT, ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import Table, count_roles, from_grid
-from nanameyomi.messages import Problem
 
 Padded = dict[tuple[str, int, int], str]  # by sheet, row and column, from 1
 
@@ -25,19 +25,19 @@ _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>'
 _ZEROS = re.compile(rb'formatCode="00+(?:_ )?"')
 
 
-def read_workbook(source: Source, reading: Reading, receipt: Receipt) -> Iterator[Table]:
+def read_workbook(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
     """Beside sheets that name their columns, those that do not are covers or notes."""
     padded = _inspect(source) if zipfile.is_zipfile(io.BytesIO(source.data)) else {}
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     except PasswordError:
-        raise Problem("needs_password", file=source.name) from None
+        raise UserError("needs_password", file=source.name) from None
     sheets = [own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
     wanted = reading.sheet_among([sheet.name for sheet in sheets])
     if wanted is not None:
         listed = ", ".join(f'"{sheet.name}"' for sheet in sheets)
         if not (sheets := [sheet for sheet in sheets if sheet.name == wanted]):
-            raise Problem("no_such_sheet", file=source.name, sheet=wanted, sheets=listed)
+            raise UserError("no_such_sheet", file=source.name, sheet=wanted, sheets=listed)
     tables = []
     for sheet in sheets:
         grid = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(

@@ -17,7 +17,7 @@ from language.normalize import prepare
 from language.postings import word_keys
 from language.tokens import look_up_loanword
 from nanameyomi.search.index import Places, SearchIndex
-from nanameyomi.search.needles import Needle
+from nanameyomi.search.query_terms import QueryTerm
 from nanameyomi.search.substrings import is_katakana, is_word_edge
 
 _KATAKANA_WORD = re.compile("[ァ-ヺ][ァ-ヺー]+")
@@ -27,7 +27,7 @@ _MIN_JOINT_LENGTH = 6
 _REACH = 20  # how far a run is read on each side, in characters
 
 
-def may_be_embedded(needle: Needle) -> bool:
+def may_be_embedded(needle: QueryTerm) -> bool:
     """WHO and US are left to the tagger, as only their capitals tell them from who and us."""
     word = needle.spellings[0]
     if _LATIN_WORD.fullmatch(word):
@@ -35,7 +35,7 @@ def may_be_embedded(needle: Needle) -> bool:
     return needle.is_one_word and bool(_KATAKANA_WORD.fullmatch(word))
 
 
-def embedding_rows(index: SearchIndex, needle: Needle, places: Places) -> NDArray[np.intp]:
+def embedding_rows(index: SearchIndex, needle: QueryTerm, places: Places) -> NDArray[np.intp]:
     """The rows of those occurrences of a needle that stand as a word. Rows may repeat."""
     word, units = needle.spellings[0], places.texts.units
     judge: Callable[[str], bool]

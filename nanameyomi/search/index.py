@@ -24,7 +24,7 @@ Values = NDArray[np.float32]
 _Entries = tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.intp]]
 
 
-class Saturation(NamedTuple):
+class BM25Params(NamedTuple):
     """BM25's constants."""
 
     k1: float
@@ -40,7 +40,7 @@ class Variants:
 
 
 @dataclass(frozen=True)
-class Part:
+class IndexShard:
     postings: Postings
     texts: Texts
     variants: Variants
@@ -58,8 +58,8 @@ class Places:
         return type(self)(self.texts, self.starts[is_kept], self.rows[is_kept])
 
 
-class PartBuilder:
-    def __init__(self, earlier: Part | None = None) -> None:
+class ShardBuilder:
+    def __init__(self, earlier: IndexShard | None = None) -> None:
         self._postings: list[Postings] = []
         self._units: list[Units] = []
         self._variants: set[tuple[int, str]] = set()
@@ -78,20 +78,22 @@ class PartBuilder:
         self._units.append(to_units(simplify(batch.text)))
         self._variants |= batch.variants
 
-    def finish(self) -> Part:
+    def finish(self) -> IndexShard:
         """Uses up what was added."""
         postings, texts = join_postings(self._postings), Texts.join(self._units)
         self._postings, self._units = [], []
         pairs = sorted(self._variants)
         keys = np.array([key for key, _ in pairs], np.uint64)
-        return Part(postings, texts, Variants(keys, np.array([own for _, own in pairs], np.str_)))
+        return IndexShard(
+            postings, texts, Variants(keys, np.array([own for _, own in pairs], np.str_))
+        )
 
 
 class SearchIndex:
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[IndexShard]) -> None:
         self.parts = parts
         self._first_rows = offsets_of(np.array([len(part.texts.ends) for part in parts])).tolist()
-        self._half_counts: dict[Saturation, Values] = {}
+        self._half_counts: dict[BM25Params, Values] = {}
 
     def __len__(self) -> int:
         return int(self._first_rows[-1])
@@ -127,7 +129,7 @@ class SearchIndex:
     def impacts(
         self,
         keys: NDArray[np.uint64],
-        saturation: Saturation,
+        saturation: BM25Params,
         among: NDArray[np.int64] | None = None,
     ) -> csr_array:
         """The `impact` of each of the `matches`."""
@@ -200,7 +202,7 @@ class SearchIndex:
         return np.asarray(np.log1p(odds), np.float32)
 
     def impact(
-        self, counts: NDArray[np.integer], rows: NDArray[np.integer], saturation: Saturation
+        self, counts: NDArray[np.integer], rows: NDArray[np.integer], saturation: BM25Params
     ) -> Values:
         """BM25's saturated count, from 0 to 1."""
         if saturation not in self._half_counts:
@@ -210,7 +212,7 @@ class SearchIndex:
         values /= values + self._half_counts[saturation].take(rows)
         return values
 
-    def half_count(self, length: NDArray[np.integer] | int, saturation: Saturation) -> Values:
+    def half_count(self, length: NDArray[np.integer] | int, saturation: BM25Params) -> Values:
         """The count at which a word's impact is a half, in an article of this many words."""
         k1, b = saturation
         return np.asarray(k1 * (1 - b + b * length / self._mean_length), np.float32)

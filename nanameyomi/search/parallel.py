@@ -28,7 +28,7 @@ class Pair(NamedTuple):
     translation: str
 
 
-class Example(NamedTuple):
+class TranslationExample(NamedTuple):
     row: int
     pair: Pair
     likeness: float  # a cosine
@@ -80,14 +80,17 @@ class TranslationMemory:
     def __len__(self) -> int:
         return len(self._pairs)
 
-    def closest(self, sentence: str, n: int) -> list[Example]:
+    def closest(self, sentence: str, n: int) -> list[TranslationExample]:
         """It is compared with the side whose script is more like its own."""
         share = _latin_share(sentence)
         side = min(self._sides, key=lambda side: round(abs(side.latin_share - share), 1))
         likeness = side.likeness(sentence) if self._pairs else np.empty(0, np.float32)
         best = best_rows(likeness, np.flatnonzero(likeness >= _MIN_LIKENESS), n)
         found = [(self._pairs[place], float(likeness[place])) for place in best]
-        return [Example(self._rows[pair], pair, own, side is self._sides[1]) for pair, own in found]
+        return [
+            TranslationExample(self._rows[pair], pair, own, side is self._sides[1])
+            for pair, own in found
+        ]
 
 
 class _Side:

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nanameyomi.search.embedded import embedding_rows, may_be_embedded
-from nanameyomi.search.index import Places, Saturation, SearchIndex, best_rows
-from nanameyomi.search.needles import Needle, make_needle
+from nanameyomi.search.index import BM25Params, Places, SearchIndex, best_rows
 from nanameyomi.search.patterns import to_pattern
 from nanameyomi.search.query import AllOf, AnyOf, Clause, Not, Piece, parse, pieces
+from nanameyomi.search.query_terms import QueryTerm, make_needle
 
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
 Synonyms = Callable[[str], Iterable[str]]
 
-_SATURATION = Saturation(k1=1.2, b=0.75)
+_SATURATION = BM25Params(k1=1.2, b=0.75)
 # What a string counts beside its words, which it adds to where it stands whole.
 _STRING_WEIGHT = 0.3
 # A query with more plain words than the first gets no partial hits inside longer words, and one
@@ -85,7 +85,7 @@ class _Search:
 
     index: SearchIndex
     is_present: Mask
-    needles: dict[Piece, list[Needle]]  # the first is as typed, and the others are its synonyms
+    needles: dict[Piece, list[QueryTerm]]  # the first is as typed, and the others are its synonyms
 
     def answer(self, clause: Clause) -> _Answer:
         """Each operand of an OR is answered as a query of its own, so that it finds no less."""
@@ -198,7 +198,7 @@ class _Search:
         return n_found >= len(typed) - len(plain) // 2
 
     def _embedding(
-        self, needle: Needle, among: Mask, found: list[Places] | None, scores: Scores
+        self, needle: QueryTerm, among: Mask, found: list[Places] | None, scores: Scores
     ) -> NDArray[np.intp]:
         """The rows that have the word without its token. What was not yet `found` is scored."""
         rows = [np.empty(0, np.intp)]
@@ -215,7 +215,7 @@ class _Search:
         n_found = np.bincount(self.index.matches(keys).indices, minlength=len(self.index))
         return np.asarray((n_found == len(keys)) & all(map(len, typed)))
 
-    def _rows_with_token(self, needle: Needle) -> NDArray[np.int32]:
+    def _rows_with_token(self, needle: QueryTerm) -> NDArray[np.int32]:
         if not needle.is_one_word:
             return np.empty(0, np.int32)
         return self.index.rows_with(int(needle.keys[0]))

@@ -39,7 +39,7 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 _MULTIPLIERS = np.array([pow(0x2C9277B5, n + 1, 2**32) for n in range(N_HASHES)], np.uint32)
 
 
-class Signer:
+class MinHasher:
     """Takes the words of successive articles, from a first row on."""
 
     def __init__(self, earlier: Signatures, n_more: int, text: Callable[[int], str]) -> None:

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from language.postings import Words
 from language.strings import offsets_of
-from nanameyomi.search.index import Saturation, SearchIndex, best_rows
+from nanameyomi.search.index import BM25Params, SearchIndex, best_rows
 
 _NEAREST = 100
-_SATURATION = Saturation(k1=2.0, b=0.9)
+_SATURATION = BM25Params(k1=2.0, b=0.9)
 _REPEAT_POWER = 0.7
 # A word in a greater share of a large corpus costs most of the time, and tells little.
 _MAX_SHARE = 0.15

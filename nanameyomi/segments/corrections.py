@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from nanameyomi import once
 from nanameyomi.once import ActionId
 from nanameyomi.read_only import check_writable
-from nanameyomi.segments import database
+from nanameyomi.storage import segmentation_database
 from segmentation.analysis import fingerprint
 from segmentation.labelled import UNNAMED, LabelledText, move_offsets
 
@@ -16,12 +16,12 @@ _SELECT = "SELECT id, title, text, boundaries FROM corrections"
 
 
 def all_texts() -> list[LabelledText]:
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         return [_text(*row) for row in stored.execute(f"{_SELECT} ORDER BY rowid")]
 
 
 def find(text: str) -> LabelledText | None:
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         return _find(stored, text)
 
 
@@ -56,14 +56,14 @@ def erase(texts: Iterable[str]) -> None:
     with _writing(None) as stored:
         doomed = ((fingerprint(text),) for text in texts)
         stored.executemany("DELETE FROM corrections WHERE fingerprint = ?", doomed)
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         stored.execute("VACUUM")
 
 
 @contextmanager
 def _writing(action_id: ActionId | None) -> Iterator[sqlite3.Connection]:
     check_writable()  # first, as a read-only server leaves a file of format 1 as it is
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         once.begin(stored, action_id)
         yield stored
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
 from segmentation import SegmentationError
 
 
@@ -13,4 +13,4 @@ def explained() -> Iterator[None]:
     try:
         yield
     except SegmentationError as error:
-        raise Problem(error.key, **error.details) from error
+        raise UserError(error.key, **error.details) from error

@@ -5,12 +5,12 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
-from nanameyomi.corpus.library import clean_name, unused_name
+from nanameyomi.errors import UserError
 from nanameyomi.ingest.files import read_file
-from nanameyomi.messages import Problem
 from nanameyomi.paths import replacing
-from nanameyomi.segments import database
 from nanameyomi.segments.failures import explained
+from nanameyomi.storage import segmentation_database
+from nanameyomi.storage.catalog import clean_name, unused_name
 from segmentation import Model, default_model, read_model, write_model
 from segmentation.model_file import FORMAT
 from segmentation.presets import HAND_MODEL
@@ -23,7 +23,7 @@ _read = explained()(lru_cache(16)(read_model))
 
 def names() -> list[str]:
     """The built-in models, then the saved ones from the oldest on."""
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         return [
             *BUILT_IN,
             *(name for (name,) in stored.execute("SELECT name FROM models ORDER BY rowid")),
@@ -33,12 +33,12 @@ def names() -> list[str]:
 def get(name: str) -> Model:
     if name in BUILT_IN:
         return default_model() if name == DEFAULT else HAND_MODEL
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         row = stored.execute(
             "SELECT document FROM models WHERE name = ?", (unicodedata.normalize("NFC", name),)
         ).fetchone()
     if row is None:
-        raise Problem("no_such_model", name=name)
+        raise UserError("no_such_model", name=name)
     return _read(name, row[0])
 
 
@@ -57,13 +57,13 @@ def save(name: str, model: Model) -> str:
     """Never over another model. Returns the name as it is stored."""
     name = clean_name(name)
     try:
-        with database.connect() as stored:
+        with segmentation_database.connect() as stored:
             if name not in BUILT_IN:
                 stored.execute("INSERT INTO models VALUES (?, ?)", (name, write_model(model)))
                 return name
     except sqlite3.IntegrityError:
         pass
-    raise Problem("model_name_taken", name=name)
+    raise UserError("model_name_taken", name=name)
 
 
 def n_own_texts(model: Model) -> int:
@@ -78,20 +78,20 @@ def free_name(wanted: str) -> str:
 
 def delete(name: str) -> None:
     if name in BUILT_IN:
-        raise Problem("built_in_model", name=name)
-    with database.connect() as stored:
+        raise UserError("built_in_model", name=name)
+    with segmentation_database.connect() as stored:
         if not stored.execute("DELETE FROM models WHERE name = ?", (clean_name(name),)).rowcount:
-            raise Problem("no_such_model", name=name)
+            raise UserError("no_such_model", name=name)
 
 
 def check_destination(path: Path) -> None:
     """A slip of the hand must not put a model over the labelled texts."""
     if not path.parent.is_dir() or path.is_dir():
-        raise Problem("bad_destination", file=str(path))
+        raise UserError("bad_destination", file=str(path))
     if path.exists() and path.stat().st_size:
         with path.open("rb") as file:
             if FORMAT.encode() not in file.read(1000):
-                raise Problem("not_overwritten", file=str(path))
+                raise UserError("not_overwritten", file=str(path))
 
 
 def write(path: Path, model: Model) -> None:

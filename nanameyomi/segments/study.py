@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from nanameyomi.messages import Message, Problem
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Message
 from nanameyomi.progress import OnProgress
 from nanameyomi.segments import thesauri
 from nanameyomi.segments.failures import explained
@@ -46,7 +47,7 @@ class Study:
         self._voters = voters
         self._analysed: dict[tuple[str, bool], list[tuple[LabelledText, AnalysedText]]] = {}
         if not self._texts:
-            raise Problem("no_labelled_texts")
+            raise UserError("no_labelled_texts")
         n_unlabelled = len(merged) - len(self._texts)
         self.notes = [Message("unlabelled_texts", {"n": n_unlabelled})] if n_unlabelled else []
         self.answer_sets = answer_sets(self._texts)
@@ -85,7 +86,7 @@ class Study:
                 with explained():
                     results = experiments.run_method(method, examples[name], protocol, progress)
                 comparison.results.setdefault(name, []).extend(results)
-            except Problem as problem:
+            except UserError as problem:
                 if (name, problem.message) not in comparison.notes:
                     comparison.notes.append((name, problem.message))
         for name in answers:
@@ -109,4 +110,4 @@ class Study:
             self._analysed[key] = analysed
         if examples := examples_of(self._analysed[key], answers, self._voters):
             return examples
-        raise Problem("no_points")
+        raise UserError("no_points")

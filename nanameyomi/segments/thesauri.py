@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest.files import read_file
-from nanameyomi.messages import Problem
-from nanameyomi.segments import database
 from nanameyomi.segments.failures import explained
+from nanameyomi.storage import segmentation_database
 from segmentation import Model, Thesaurus, read_thesaurus
 from segmentation.thesaurus import BUILT_IN
 
@@ -16,7 +16,7 @@ _read = explained()(read_thesaurus)
 
 
 def names() -> list[str]:
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         return [name for (name,) in stored.execute("SELECT name FROM thesauri ORDER BY rowid")]
 
 
@@ -26,7 +26,7 @@ def load(file_name: str, path: Path) -> Thesaurus:
     digest = hashlib.sha256(document.encode()).hexdigest()[:8]
     name = f"{file_name.removesuffix('.gz')} {digest}"
     thesaurus = replace(_read(file_name, document), name=name)
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         stored.execute("INSERT OR IGNORE INTO thesauri VALUES (?, ?)", (name, document))
     return thesaurus
 
@@ -41,7 +41,7 @@ def get(name: str) -> Thesaurus:
         return BUILT_IN
     own_name = next((own for own in names() if own[-8:] == name[-8:]), None)
     if own_name is None:
-        raise Problem("thesaurus_missing", name=name)
+        raise UserError("thesaurus_missing", name=name)
     return _stored(own_name)
 
 
@@ -52,7 +52,7 @@ def for_model(model: Model, chosen: Thesaurus) -> Thesaurus:
 
 @lru_cache(4)
 def _stored(name: str) -> Thesaurus:
-    with database.connect() as stored:
+    with segmentation_database.connect() as stored:
         (document,) = stored.execute(
             "SELECT document FROM thesauri WHERE name = ?", (name,)
         ).fetchone()

@@ -3,10 +3,10 @@ import shutil
 
 from playwright.sync_api import expect
 
-from nanameyomi.corpus import bin, library, marks
-from nanameyomi.corpus.build import rebuild
+from nanameyomi.build.importing import rebuild
+from nanameyomi.storage import bin, catalog, marks
+from tests.build.test_erasure import CORRECTED, LIBEL, traces
 from tests.commands import lines, succeed
-from tests.corpus.test_erasure import CORRECTED, LIBEL, traces
 from tests.driving import settle
 from tests.making import as_pdf, as_xlsx
 from tests.opening import reopen, selected
@@ -45,7 +45,7 @@ def test_upload_build_click_down_to_an_article_and_reload(server, open_page, sam
     headline.click()
     (row,) = (row for row in sample_rows if row["title"] == title)
     for _ in ("before", "after"):
-        expect(page.locator(".desk h1")).to_have_text(title)
+        expect(page.locator(".skim h1")).to_have_text(title)
         assert page.locator("article .body").text_content() == row["text"]
         expect(page.locator(".path a")).to_have_count(3)
         expect(page.locator("article mark.main").first).to_be_visible()
@@ -98,7 +98,7 @@ def test_a_build_survives_a_reload_and_can_be_cancelled(server, open_page, large
     expect(page.get_by_text("Finding keywords")).to_be_visible()
     press(page, "Cancel")
     expect(page.get_by_text("Cancelled. Nothing was changed.")).to_be_visible()
-    assert library.list_corpora().entries == []
+    assert catalog.list_corpora().entries == []
 
 
 def test_adding_to_a_corpus_must_be_asked_for(server, open_page, build, write_jsonl):
@@ -136,7 +136,7 @@ def test_rename_rebuild_and_delete(server, open_page, build):
     expect(page.get_by_role("row", name="Articles 150")).to_be_visible()
     press(page, "Delete")
     expect(dialog).to_contain_text("Its 150 articles")
-    assert library.find("夕刊")
+    assert catalog.find("夕刊")
     press(dialog, "Move to the bin")
     expect(page.locator(".plain-name")).to_have_count(0)
     press(page, "Restore")
@@ -144,7 +144,7 @@ def test_rename_rebuild_and_delete(server, open_page, build):
     for name in ("Delete", "Move to the bin", "Empty the bin", "Delete for good"):
         press(page, name)
     expect(page.get_by_role("heading", name="Bin", exact=True)).to_have_count(0)
-    assert (library.find("夕刊"), bin.entries()) == (None, [])
+    assert (catalog.find("夕刊"), bin.entries()) == (None, [])
 
 
 def test_a_backup_is_downloaded_and_opened_as_a_new_corpus(server, open_page, build, tmp_path):
@@ -157,7 +157,7 @@ def test_a_backup_is_downloaded_and_opened_as_a_new_corpus(server, open_page, bu
     page.keyboard.press("Escape")
     upload(page, path)
     press(page, "Open the backup")
-    expect(page.locator(".desk .corpus option:checked")).to_have_text("copy")
+    expect(page.locator(".skim .corpus option:checked")).to_have_text("copy")
     assert [*selected(reopen("copy")).marks.picks] == [3]
 
 
@@ -168,7 +168,7 @@ def test_lost_derived_files_are_made_again_on_opening(server, open_page, build):
     expect(page.get_by_text("being built again")).to_be_visible()
     expect(page.locator(".tree a.root")).to_contain_text("150")
     settle(page)
-    for path in library.get("news").folder.glob("index-*/*.npy"):  # while they are mapped
+    for path in catalog.get("news").folder.glob("index-*/*.npy"):  # while they are mapped
         path.write_bytes(b"")
     page.locator(".headlines a").nth(1).click()
     expect(page.get_by_text("being built again")).to_be_visible()
@@ -240,7 +240,7 @@ def test_a_batch_goes_where_it_was_aimed_whatever_happens_meanwhile(
     rebuild(third)
     press(page, "記事を追加する")
     expect(page.locator(".tree a.root")).to_contain_text("151")
-    assert [library.get(entry).build.n_articles for entry in (first, second)] == [150, 151]
+    assert [catalog.get(entry).build.n_articles for entry in (first, second)] == [150, 151]
     assert lines("articles", "b")[-1]["title"] == "灯台"
 
     page.get_by_role("link", name="コーパス").click()

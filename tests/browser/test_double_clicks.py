@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from nanameyomi.corpus import bin, library
+from nanameyomi.storage import bin, catalog
 
 
 def middle_of(locator):
@@ -27,7 +27,7 @@ def test_a_second_click_does_not_confirm_the_dialog_that_the_first_opened(server
     click(page, middle_of(dialog.get_by_role("button", name="Move to the bin")), 2)
     dialog.get_by_role("button", name="Cancel").click()
     expect(dialog).to_have_count(0)
-    assert library.find("news") and bin.entries() == []
+    assert catalog.find("news") and bin.entries() == []
 
 
 def test_a_second_click_does_not_press_the_button_that_moved_up(server, open_page, build):
@@ -55,4 +55,4 @@ def test_a_held_enter_key_presses_no_button(server, open_page, build):
     page.keyboard.up("Enter")
     dialog.get_by_role("button", name="Cancel").click()
     expect(dialog).to_have_count(0)
-    assert library.find("news")
+    assert catalog.find("news")

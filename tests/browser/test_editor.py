@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from nanameyomi.corpus.marks import Pick
+from nanameyomi.storage.marks import Pick
 from tests.browser.test_corpora import press, upload
 from tests.driving import running_server, settle, wait_until
 from tests.opening import reopen, selected
@@ -47,14 +47,14 @@ def test_from_an_upload_to_a_sourced_briefing(open_page, sample_rows, write_json
         keys(page, "j", "s", "j", "t")  # faster than the server answers
         page.keyboard.type("front sun")
         keys(page, "Enter", "n")
-        page.keyboard.type("just ask the desk")
+        page.keyboard.type("just ask Skim")
         keys(page, "Escape")
         expect(page.locator(".headlines .badges").nth(2)).to_contain_text("#front#sunNote")
         keys(page, "/")
         page.keyboard.type("ﾜｸﾁﾝ")
         keys(page, "Enter")
         expect(page.locator(".headlines .lead mark").first).to_have_text("ワクチン")
-        found = page.locator(".desk h1").text_content()
+        found = page.locator(".skim h1").text_content()
         keys(page, "s")
         expect(page.locator(".headlines .star")).to_have_count(1)
         wait_until(lambda: len(selected(reopen()).marks.picks) == 3)
@@ -73,11 +73,11 @@ def test_from_an_upload_to_a_sourced_briefing(open_page, sample_rows, write_json
         with page.expect_download() as download:
             press(page, "Printable HTML")
         exported = download.value.path().read_text(encoding="utf-8")
-        assert "just ask the desk" in exported and found in exported
+        assert "just ask Skim" in exported and found in exported
 
         page.get_by_role("link", name=titles[2]).click()
-        expect(page.locator(".desk h1")).to_have_text(titles[2])
-        expect(page.locator("textarea[name=note]")).to_have_value("just ask the desk")
+        expect(page.locator(".skim h1")).to_have_text(titles[2])
+        expect(page.locator("textarea[name=note]")).to_have_value("just ask Skim")
         page.close()
 
 
@@ -90,7 +90,7 @@ def test_the_unread_list_holds_still_while_it_is_read(page):
     page.locator(".headlines a").first.click()
     keys(page, "j", "j", "u", "j", "k", "k", "s")
     settle(page)
-    expect(page.locator(".desk h1")).to_have_text(titles[1])
+    expect(page.locator(".skim h1")).to_have_text(titles[1])
     keys(page, "s")
     expect(page.locator(".headlines .title")).to_have_text(titles)
     settle(page)
@@ -206,7 +206,7 @@ def test_similar_articles_and_translations_for_a_draft(page, sample_rows):
     expect(page.locator(".example").first).to_contain_text(row["translation"][:20])
     expect(page.locator(".findings h3").last).to_have_text("<img src=x>")
     page.locator(".example a").first.click()
-    expect(page.locator(".desk h1")).to_have_text(row["title"])
+    expect(page.locator(".skim h1")).to_have_text(row["title"])
     page.go_back()
     expect(page.get_by_label("An article or a draft")).to_have_value(
         row["text"][5:] + "<img src=x>"

@@ -45,7 +45,7 @@ def test_the_server_is_for_this_computer_only(command, tmp_path):
         }
         assert listening == {"127.0.0.1"}
         assert status_of(address, "/") == status_of(address, "/", Host="localhost:1") == 200
-        for path in ("/", "/scripts/desk.js", "/_stcore/stream"):
+        for path in ("/", "/scripts/skim/skim.js", "/_stcore/stream"):
             assert status_of(address, path, Host="rebound.invalid") == 400
 
 

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from nanameyomi.corpus import marks, upkeep
+from nanameyomi.build import upkeep
+from nanameyomi.storage import marks
 from tests.browser.test_corpora import press, upload
 from tests.browser.test_editor import from_the_menu
 from tests.browser.test_segment import go_to, idle
@@ -58,7 +59,7 @@ def test_markup_stays_text_on_every_page(server, open_page, sample_rows, tmp_pat
     marks.set_tags(corpus.entry.folder, 0, MARKUP)
     page.goto("/?article=0")
     for selector in ("h1", ".facts", ".body", ".headlines .title", ".tree .name"):
-        check(f".desk {selector}")
+        check(f".skim {selector}")
     page.get_by_role("button", name="Compare 2 versions").click()
     check(".version")
     page.get_by_role("button", name="Similar articles").click()

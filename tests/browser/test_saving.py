@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from nanameyomi.corpus import marks
-from nanameyomi.corpus.marks import Pick
 from nanameyomi.paths import SITE
 from nanameyomi.segments import corrections
+from nanameyomi.storage import marks
+from nanameyomi.storage.marks import Pick
 from nanameyomi.ui.segment.sources import samples
 from tests.browser.cable import Cable
 from tests.browser.test_editor import from_the_menu, keys
@@ -37,7 +37,7 @@ def open_article(open_page, address, corpus, locale="en-US"):
 
 def all_saved(page):
     expect(page.locator(".outbox")).to_have_text("")
-    page.wait_for_selector(":is(.desk, .bench):not([aria-busy=true])")
+    page.wait_for_selector(":is(.skim, .bench):not([aria-busy=true])")
 
 
 def open_row(page):
@@ -135,7 +135,7 @@ def test_what_is_done_while_the_connection_is_cut(session_seconds, open_page, bu
             assert picks(corpus) == {}
         all_saved(page)
         assert picks(corpus) == {first: Pick(is_starred=True), second: Pick(note="ask")}
-        expect(page.locator(".desk h1")).to_have_text(titles[1])
+        expect(page.locator(".skim h1")).to_have_text(titles[1])
         expect(page.locator(".headlines .title").first).to_have_text(f"★ {titles[0]}")
         page.close()
 
@@ -273,16 +273,16 @@ def test_an_ime_composes_undisturbed_and_only_its_result_is_stored(cable, open_p
     corpus = build()
     page = open_page(cable.address, "/?node=1", "ja-JP")
     settle(page)
-    row, title = open_row(page), page.locator(".desk h1").text_content()
+    row, title = open_row(page), page.locator(".skim h1").text_content()
     marks.set_note(corpus.entry.folder, row, "要確認")
     page.locator("#node-2").click()
-    expect(page.locator(".desk h1")).not_to_have_text(title)
+    expect(page.locator(".skim h1")).not_to_have_text(title)
     page.locator("#node-0").click()
     settle(page)
     with cable.delayed():
         keys(page, "ArrowDown", "n")
         compose(page, "ｕ", "う", "うｒ", "うら")
-    expect(page.locator(".desk h1")).to_have_text(title)
+    expect(page.locator(".skim h1")).to_have_text(title)
     compose(page, "うらをとる", "裏を取る")
     convert(page, "裏を取る")
     expect(page.locator("textarea[name=note]")).to_have_value("要確認\n裏を取る")

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from nanameyomi.corpus.build import import_files
+from nanameyomi.build.importing import import_files
 from nanameyomi.segments import corrections, models
 from nanameyomi.ui.segment.sources import samples
 from tests.driving import settle

@@ -11,16 +11,16 @@ import pytest
 from joserfc import jwk, jwt
 from playwright.sync_api import expect
 
-from nanameyomi.corpus import marks
 from nanameyomi.paths import SITE
 from nanameyomi.segments import corrections
+from nanameyomi.storage import marks
 from tests.browser.test_corpora import press
 from tests.browser.test_launching import status_of
 from tests.driving import SERVE, free_port, running_server, settle
 from tests.opening import selected
 
 PAGES = [f"/{path.stem}" for path in sorted((SITE / "pages").glob("*.py"))]
-ROUTES = ["/", "/scripts/desk.js", "/plotly/plotly.min.js", "/media/x", "/favicon.png"]
+ROUTES = ["/", "/scripts/skim/skim.js", "/plotly/plotly.min.js", "/media/x", "/favicon.png"]
 ROUTES += [f"/_stcore/{name}" for name in ("stream", "metrics", "health", "host-config")]
 ROUTES += ["/auth/login/../../_stcore/metrics", "/a-route-of-tomorrow"]
 HANDSHAKE = {
@@ -61,7 +61,7 @@ def test_a_password_guards_every_address_and_leads_on_to_the_link(open_page, bui
         expect(page.get_by_role("alert")).to_have_text("パスワードが違います。")
         page.get_by_label("パスワード").fill("山と川の合言葉だ")
         page.keyboard.press("Enter")
-        expect(page.locator(".desk h1")).to_have_text(corpus.articles([7])[0].title)
+        expect(page.locator(".skim h1")).to_have_text(corpus.articles([7])[0].title)
         log_out_and_try_the_old_cookies(server, page)
         page.close()
 
@@ -88,7 +88,7 @@ class Provider(BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
         now, server = int(time.time()), self.server
-        claims = {"iss": server.base, "aud": "desk", "sub": "1", "iat": now, "exp": now + 600}
+        claims = {"iss": server.base, "aud": "skim", "sub": "1", "iat": now, "exp": now + 600}
         claims |= {"nonce": server.query["nonce"], "email": server.email, "email_verified": True}
         token = jwt.encode({"alg": "RS256", "kid": self.key.kid}, claims, self.key)
         self.answer({"access_token": "token", "token_type": "Bearer", "id_token": token})
@@ -120,11 +120,11 @@ def test_openid_connect_guards_every_address_and_admits_only_those_listed(
         [auth]
         redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
         cookie_secret = "{"x" * 40}"
-        client_id = "desk"
+        client_id = "skim"
         client_secret = "secret"
         server_metadata_url = "{provider.base}/about"
         [nanameyomi]
-        allowed_emails = ["*@desk.example"]
+        allowed_emails = ["*@skim.example"]
     """)
     with (
         running_server(port=port, cwd=tmp_path) as server,
@@ -141,13 +141,13 @@ def test_openid_connect_guards_every_address_and_admits_only_those_listed(
         expect(page.get_by_role("alert")).to_contain_text("stranger@elsewhere.example may not")
         assert_nothing_answers(server, cookies_of(context), 403)
         press(page, "Log out")
-        provider.email = "editor@desk.example"
+        provider.email = "editor@skim.example"
         press(page, "Log in")
-        expect(page.locator(".desk .corpus")).to_have_text("社外秘")
+        expect(page.locator(".skim .corpus")).to_have_text("社外秘")
         log_out_and_try_the_old_cookies(server, page)
         assert "_streamlit_user" not in cookies_of(context)
         press(page, "Log in")
-        expect(page.locator(".desk .corpus")).to_have_text("社外秘")
+        expect(page.locator(".skim .corpus")).to_have_text("社外秘")
 
 
 def test_a_demo_can_be_marked_and_keeps_nothing(open_page, build):

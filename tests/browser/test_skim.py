@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from nanameyomi.corpus import database
-from nanameyomi.corpus.build import rebuild
+from nanameyomi.build.importing import rebuild
+from nanameyomi.storage import database
 from tests.driving import settle
 
 
@@ -26,12 +26,12 @@ def expect_node(page, corpus, node):
 
 def expect_article(page, corpus, node, place):
     (article,) = corpus.articles([corpus.contents.ranked_stories(corpus.ranked_rows(node))[place]])
-    expect(page.locator(".desk h1")).to_have_text(article.title)
+    expect(page.locator(".skim h1")).to_have_text(article.title)
 
 
-def test_all_of_the_desk_is_on_one_screen(page):
+def test_all_of_the_skim_is_on_one_screen(page):
     for selector in (".tree", ".chart", ".path", ".headlines", "article", ".reasons"):
-        expect(page.locator(f".desk {selector}")).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(f".skim {selector}")).to_be_in_viewport(ratio=0.99)
 
 
 def test_map_diagram_and_breadcrumb_are_clickable_and_back_retraces(page, corpus):
@@ -105,7 +105,7 @@ def test_switching_corpus_and_a_link_to_one_that_is_gone(page, build, write_json
     build(write_jsonl([{"title": "灯台が完成"}]), name="other")
     page.goto("/?corpus=gone&node=3")
     expect(page.locator(".notice")).to_contain_text("no longer here")
-    expect(page.locator(".desk h1")).to_have_text("灯台が完成")
+    expect(page.locator(".skim h1")).to_have_text("灯台が完成")
     page.get_by_label("Corpus", exact=True).select_option(label="news")
     expect(page.locator(".tree a.root")).to_contain_text("150")
 

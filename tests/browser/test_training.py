@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import psutil
 from playwright.sync_api import expect
 
-from nanameyomi.jobs import folders
-from nanameyomi.jobs.job import list_jobs
-from nanameyomi.jobs.studies import Comparing, Training
+from nanameyomi.build.jobs import folders
+from nanameyomi.build.jobs.job import list_jobs
 from nanameyomi.segments import models
+from nanameyomi.segments.jobs import ComparisonRequest, TrainingRequest
 from nanameyomi.ui.segment.sources import samples
 from tests.browser.test_segment import go_to, idle
 from tests.driving import wait_until
@@ -48,24 +48,24 @@ def test_a_double_click_saves_one_model_and_a_touched_control_cancels_nothing(se
     page.get_by_text("Regression", exact=True).click()
     expect(page.get_by_placeholder("Regression")).to_be_visible()
     button(page, "Train").dblclick(delay=60)
-    with paused(Training):
+    with paused(TrainingRequest):
         expect(page.get_by_role("progressbar")).to_be_visible()
         page.get_by_text("Stepwise", exact=True).click()
         expect(page.get_by_placeholder("Stepwise")).to_be_visible()
     expect(page.get_by_text('Trained "Regression" on 24 texts')).to_be_visible()
-    assert (models.names(), list_jobs(Training)) == ([*models.BUILT_IN, "Regression"], [])
+    assert (models.names(), list_jobs(TrainingRequest)) == ([*models.BUILT_IN, "Regression"], [])
 
 
 def test_training_survives_a_change_of_page_and_a_reload(server, open_page):
     page = open_view(server, open_page, "Train")
     page.get_by_role("textbox", name="Model name").fill("*mine*")
     button(page, "Train").click()
-    with paused(Training):
+    with paused(TrainingRequest):
         page.get_by_role("link", name="Corpora").click()
         expect(page.get_by_text("Import articles")).to_be_visible()
         expect(page.get_by_role("progressbar")).to_have_count(0)
         page.get_by_role("link", name="Segment").click()
-        expect(page.get_by_text('Training "*mine*"')).to_be_visible()
+        expect(page.get_by_text('TrainingRequest "*mine*"')).to_be_visible()
         page.reload()
         expect(page.get_by_role("progressbar")).to_be_visible()
     expect(button(page, "Use this model")).to_be_visible()
@@ -79,7 +79,7 @@ def test_training_can_be_cancelled(server, open_page):
     page = open_view(server, open_page, "Train")
     page.set_viewport_size({"width": 1280, "height": 500})
     button(page, "Train").click()
-    with paused(Training):
+    with paused(TrainingRequest):
         expect(page.get_by_role("progressbar")).to_be_in_viewport()
         button(page, "Cancel").click()
         expect(page.get_by_text("Cancelling")).to_be_visible()
@@ -98,7 +98,7 @@ def rows_of_each_text(page):
 def test_a_comparison_survives_a_reload(server, open_page):
     page = open_view(server, open_page, "Compare")
     button(page, "Compare").click()
-    with paused(Comparing):
+    with paused(ComparisonRequest):
         page.reload()
         expect(page.get_by_role("progressbar")).to_be_visible()
     button(page, "Show the results").click()

@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 
 from clustering import CRITERIA, KeywordTree
-from nanameyomi.corpus import settings
+from nanameyomi import settings
 
 TABLE = np.random.default_rng(0).poisson(0.6, (60, 15))
 

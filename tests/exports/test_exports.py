@@ -10,10 +10,10 @@ import pytest
 from markdown_it import MarkdownIt
 from openpyxl.utils.escape import unescape
 
-from nanameyomi.corpus import marks
 from nanameyomi.exports.briefing import gather
 from nanameyomi.exports.files import export
 from nanameyomi.segments.outline import key_sentences
+from nanameyomi.storage import marks
 from tests.opening import selected
 
 MARKUP = "1. ![x](http://a.invalid/x) <img src=x> **b** `c` | &amp; ~~d~~ _e_ # \\"

@@ -1,6 +1,6 @@
 import pytest
 
-from nanameyomi.ingest import EVERY_LAYOUT, Reading, Receipt, read_articles
+from nanameyomi.ingest import EVERY_LAYOUT, ReadOptions, Receipt, read_articles
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def read(tmp_path, receipt):
     def read(name, content, encoding=None, sheet=None, date_order=None, **columns):
         path = tmp_path / "upload"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        reading = Reading(encoding, {EVERY_LAYOUT: columns}, sheet, date_order)
+        reading = ReadOptions(encoding, {EVERY_LAYOUT: columns}, sheet, date_order)
         if articles := list(read_articles([(name, path)], reading, receipt)):
             return articles
         raise receipt.why_empty()

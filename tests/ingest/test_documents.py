@@ -7,8 +7,8 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest import Article
-from nanameyomi.messages import Problem
 from tests.making import as_parquet, as_pdf, as_tar, as_xlsx, saved
 
 
@@ -117,7 +117,7 @@ def test_a_feed_gives_its_fullest_text_and_its_local_day(read, receipt, name):
 
 def test_a_feed_never_reads_another_file(read, tmp_path):
     (secret := tmp_path / "secret.xml").write_text(FEEDS["a.xml"], encoding="utf-8")
-    with pytest.raises(Problem, match="not an RSS or Atom feed"):
+    with pytest.raises(UserError, match="not an RSS or Atom feed"):
         read("a.xml", str(secret))
     feed = f"""<!DOCTYPE rss [<!ENTITY x SYSTEM "{secret.as_uri()}">]>
         <rss version="2.0"><channel><item><title>朝&x;</title></item></channel></rss>"""

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
+from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
-from nanameyomi.messages import Problem
 from nanameyomi.paths import SITE
 from tests.making import as_tar, as_xlsx, as_zip
 
@@ -107,7 +107,7 @@ def test_a_longer_article_is_skipped_and_the_rest_read(read, receipt):
 
 def test_a_file_that_unpacks_slowly_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_MEGABYTES", 1)
-    with pytest.raises(Problem, match="more than 1 MB"):
+    with pytest.raises(UserError, match="more than 1 MB"):
         read("a.txt.gz", gzip.compress(b"a" * 2**21))
 
 

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from nanameyomi.corpus import database, library
-from nanameyomi.corpus.build import import_files
+from nanameyomi.build.importing import import_files
+from nanameyomi.errors import UserError
 from nanameyomi.ingest import Article, files
-from nanameyomi.messages import Problem
+from nanameyomi.storage import catalog, database
 from tests.ingest.test_documents import AOZORA, FEEDS, PAGE
 from tests.ingest.test_reading import SAME_ARTICLES
 from tests.making import as_csv, as_parquet, as_pdf, as_tar, as_xls, as_xlsx, as_zip
@@ -62,7 +62,7 @@ def test_a_file_that_is_read_in_pieces_gives_the_same(read, monkeypatch, name, e
         row[3] = None  # so JSON's key comes late
     content = WRITERS[name](rows).replace(', "date": null', "").encode(encoding)
     assert read(name, content) == [Article(*row, {}) for row in rows]
-    with pytest.raises(Problem, match="does not stay so"):
+    with pytest.raises(UserError, match="does not stay so"):
         read(name, content + bytes(100))
 
 
@@ -94,7 +94,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(read, name):
         data[at : rng.choice([at, at + 1, len(data)])] = rng.randbytes(rng.randint(0, 3))
         try:
             assert all(own.text or own.title for own in read(name, bytes(data)))
-        except Problem as problem:
+        except UserError as problem:
             assert problem.message.text("ja")
 
 
@@ -105,7 +105,7 @@ def test_any_articles_come_back_from_the_store(seed, write_jsonl):
     written = [own | more for own, more in zip(objects(rows), extra, strict=True)]
     for part in (written[:25], written[15:]):
         import_files("news", [("a.jsonl", write_jsonl(part))])
-    with database.connect(library.get("news").folder) as stored:
+    with database.connect(catalog.get("news").folder) as stored:
         assert [*stored.articles()] == [
             Article(*row, more) for row, more in zip(rows, extra, strict=True)
         ]

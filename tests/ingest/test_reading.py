@@ -6,8 +6,8 @@ import random
 import pandas
 import pytest
 
-from nanameyomi.ingest import Article, Reading, Receipt, preview_files, read_articles
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
+from nanameyomi.ingest import Article, ReadOptions, Receipt, preview_files, read_articles
 from tests.making import as_csv, as_parquet, as_pdf, as_tar, as_xls, as_xlsx, as_zip
 
 HEADER = ["ID", "見出し", "日付", "本文"]
@@ -71,7 +71,7 @@ def test_a_folder_is_read_in_order_and_other_files_are_named(tmp_path, receipt):
     for name in ("b/2.txt", "a.txt", "photo.jpg", ".git/x.txt"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("Some news.")
-    articles = read_articles([("folder", tmp_path)], Reading(), receipt)
+    articles = read_articles([("folder", tmp_path)], ReadOptions(), receipt)
     assert [article.id for article in articles] == ["a.txt", "b/2.txt"]
     assert [note.details["file"] for note in receipt.skipped_files] == ["photo.jpg"]
 
@@ -180,7 +180,7 @@ def test_what_only_looks_like_the_text_is_not_taken_for_it(read):
 
 def test_a_named_encoding_passes_over_a_bad_byte(read, receipt):
     content = CLEAN.encode().replace("図".encode(), "図".encode()[:2])
-    with pytest.raises(Problem, match="--encoding"):
+    with pytest.raises(UserError, match="--encoding"):
         read("a.csv", content)
     assert read("a.csv", content, encoding="utf-8")[0] == EXPECTED[0]
     assert [own.text()[:14] for own in receipt.notes] == ["a.csv, line 4:"]
@@ -215,7 +215,7 @@ BAD_FILES = {
 @pytest.mark.parametrize("name", BAD_FILES)
 def test_a_bad_file_is_named_with_its_cause(read, name):
     content, cause = BAD_FILES[name]
-    with pytest.raises(Problem) as raised:
+    with pytest.raises(UserError) as raised:
         read(name, content)
     assert name in str(raised.value)
     assert cause in str(raised.value)
@@ -223,15 +223,15 @@ def test_a_bad_file_is_named_with_its_cause(read, name):
 
 
 def test_corrections_that_do_not_fit_are_refused(read):
-    with pytest.raises(Problem, match='no column "body"'):
+    with pytest.raises(UserError, match='no column "body"'):
         read("a.csv", CLEAN, text="body")
-    with pytest.raises(Problem, match="not text in the encoding utf-8"):
+    with pytest.raises(UserError, match="not text in the encoding utf-8"):
         read("a.csv", CLEAN.encode("cp932"), encoding="utf-8")
 
 
 def test_a_preview_groups_files_by_their_columns(tmp_path):
     path = tmp_path / "upload"
     path.write_bytes(as_zip({"1.csv": CLEAN, "2.csv": CLEAN, "3.txt": "本文だ。"}))
-    table, text = preview_files([("a.zip", path)], Reading(), Receipt())
+    table, text = preview_files([("a.zip", path)], ReadOptions(), Receipt())
     assert (table.files, table.n_rows, text.n_rows) == (["1.csv", "2.csv"], 4, 1)
     assert table.guess == {"id": "ID", "title": "見出し", "date": "日付", "text": "本文"}

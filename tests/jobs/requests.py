@@ -6,12 +6,12 @@ from itertools import count
 
 import psutil
 
-from nanameyomi.jobs.job import Outcome, Request
+from nanameyomi.build.jobs.job import JobOutcome, JobRequest
 from tests.driving import wait_until
 
 
 @dataclass(frozen=True)
-class Endless(Request):
+class Endless(JobRequest):
     """Keeps its input open, and reports as often as it can until it is cancelled."""
 
     def run(self, input_path, on_progress):
@@ -22,13 +22,13 @@ class Endless(Request):
 
 
 @dataclass(frozen=True)
-class Measuring(Request):
+class Measuring(JobRequest):
     def run(self, input_path, on_progress):
-        return Outcome(result={"size": len(input_path(0).read_bytes())})
+        return JobOutcome(result={"size": len(input_path(0).read_bytes())})
 
 
 @dataclass(frozen=True)
-class Faulty(Request):
+class Faulty(JobRequest):
     def run(self, input_path, on_progress):
         return {}[input_path(0).read_text(encoding="utf-8")]
 

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from nanameyomi import log
-from nanameyomi.jobs import folders
-from nanameyomi.jobs.job import clear_ended, list_jobs, start
+from nanameyomi.build.jobs import folders
+from nanameyomi.build.jobs.job import clear_ended, list_jobs, start
 from nanameyomi.paths import SITE
 from tests.driving import wait_until
 from tests.jobs.requests import Endless, Faulty, Measuring, outcome, process_of

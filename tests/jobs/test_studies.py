@@ -4,9 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nanameyomi.jobs import studies
-from nanameyomi.messages import Problem
-from nanameyomi.segments import models, reports
+from nanameyomi.errors import UserError
+from nanameyomi.segments import jobs, models, reports
 from nanameyomi.segments.study import Study
 from nanameyomi.ui.segment.sources import samples
 from segmentation import measures, write_model
@@ -25,7 +24,7 @@ def study_of(texts):
 
 
 def train(name, texts, method="regression"):
-    return studies.start_training(name, texts, BUILT_IN, method, "1", 0.05)
+    return jobs.start_training(name, texts, BUILT_IN, method, "1", 0.05)
 
 
 def test_training_that_is_asked_for_twice_saves_the_one_right_model(texts):
@@ -35,7 +34,7 @@ def test_training_that_is_asked_for_twice_saves_the_one_right_model(texts):
     assert models.names() == [*models.BUILT_IN, "mine"]
     expected, _ = study_of(texts).train("regression", "1", 0.05)
     assert write_model(models.get("mine")) == write_model(expected)
-    with pytest.raises(Problem, match="already exists"):
+    with pytest.raises(UserError, match="already exists"):
         train("mine", texts)
 
 
@@ -57,7 +56,7 @@ def test_cancelled_or_failed_training_saves_nothing(texts):
 def test_a_comparison_gives_the_figures_of_the_command_and_keeps_no_text(texts):
     chosen = {"edited": models.get("hand").with_weights({"next/wa": (7.0,)})}
     arguments = ["chance", "no-boundaries", "regression"], chosen, Protocol(2)
-    job = studies.start_comparing(texts, BUILT_IN, *arguments, keep_line_breaks=False)
+    job = jobs.start_comparing(texts, BUILT_IN, *arguments, keep_line_breaks=False)
     assert outcome(job).state == "done"
     report = reports.Report.from_json(job.result())
 
@@ -78,16 +77,14 @@ def test_a_comparison_gives_the_figures_of_the_command_and_keeps_no_text(texts):
 
 def test_a_demo_compares_outside_the_data_folder_and_does_not_train(texts, home, monkeypatch):
     monkeypatch.setenv("NANAMEYOMI_READ_ONLY", "1")
-    monkeypatch.setattr(studies, "_DEMO_KEEPS_SECONDS", 0)
-    with pytest.raises(Problem, match="read-only"):
+    monkeypatch.setattr(jobs, "_DEMO_KEEPS_SECONDS", 0)
+    with pytest.raises(UserError, match="read-only"):
         train("mine", texts)
-    jobs = []
+    started = []
     for _ in ("abandoned", "latest"):
-        jobs.append(
-            studies.start_comparing(
-                texts, BUILT_IN, ["hand"], {}, Protocol(), keep_line_breaks=True
-            )
+        started.append(
+            jobs.start_comparing(texts, BUILT_IN, ["hand"], {}, Protocol(), keep_line_breaks=True)
         )
-        assert outcome(jobs[-1]).state == "done"
-    assert [job.status().state for job in jobs] == ["dismissed", "done"]
-    assert not (home / "jobs").exists()
+        assert outcome(started[-1]).state == "done"
+    assert [job.status().state for job in started] == ["dismissed", "done"]
+    assert not (home / "started").exists()

@@ -7,7 +7,7 @@ import pytest
 from clustering import CRITERIA
 from language.postings import find_words
 from language.tokens import tokenize
-from nanameyomi.corpus.neighbours import Subject
+from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.search.similar import Probe, nearest
 
 
@@ -42,7 +42,7 @@ def test_scores_agree_with_comparing_every_article_in_turn(add, sample_rows):
 def test_a_pasted_article_takes_the_route_of_its_stored_self(build, sample_rows, criterion):
     corpus = build(criterion=criterion, leaf_size=5)
     for row in range(0, 150, 7):
-        subject = Subject(corpus, sample_rows[row]["title"], sample_rows[row]["text"])
+        subject = SimilarityQuery(corpus, sample_rows[row]["title"], sample_rows[row]["text"])
         assert subject.leaf == corpus.tree.leaf_of(row)
         assert subject.nearest(1) == [(row, pytest.approx(1, abs=1e-3))]
         near, node = subject.nearest_by_descent(8)
@@ -52,7 +52,7 @@ def test_a_pasted_article_takes_the_route_of_its_stored_self(build, sample_rows,
 
 def test_a_picked_article_finds_its_rewrite_and_says_what_they_share(build, sample_rows):
     row = next(row for row, own in enumerate(sample_rows) if own["id"] == "weather-11")
-    subject = Subject(build(), sample_rows[row]["title"], sample_rows[row]["text"], row)
+    subject = SimilarityQuery(build(), sample_rows[row]["title"], sample_rows[row]["text"], row)
     assert subject.nearest(1)[0].row == row + 1
     shared = subject.shared_keywords(row + 1, 5)
     assert len(shared) == 5
@@ -64,5 +64,5 @@ def test_texts_that_are_analysed_together_get_their_own_answers(add, sample_rows
     corpus = add([row | {"text": row["text"] + footer} for row in sample_rows[:90]])
     texts = [("", "2026\n" + row["text"] + footer) for row in sample_rows[80:100]]
     texts[3:3] = [("", ""), ("", "51"), ("", footer)]
-    together = [own.nearest(5) for own in Subject.each(corpus, texts)]
-    assert together == [Subject(corpus, *own).nearest(5) for own in texts]
+    together = [own.nearest(5) for own in SimilarityQuery.each(corpus, texts)]
+    assert together == [SimilarityQuery(corpus, *own).nearest(5) for own in texts]

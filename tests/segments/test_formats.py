@@ -12,12 +12,13 @@ from pathlib import Path
 
 import pytest
 
-from nanameyomi.messages import Problem
-from nanameyomi.segments import corrections, database, models, thesauri
+from nanameyomi.errors import UserError
+from nanameyomi.segments import corrections, models, thesauri
+from nanameyomi.storage import segmentation_database
 from segmentation import AnalysedText
 
 
-@pytest.mark.parametrize("version", range(1, database.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, segmentation_database.FORMAT_VERSION + 1))
 def test_stored_models_give_the_scores_that_they_gave(version, home):
     folder = home / "segmentation"
     shutil.unpack_archive(Path(__file__).with_name("formats") / f"{version}.zip", folder)
@@ -34,11 +35,11 @@ def test_stored_models_give_the_scores_that_they_gave(version, home):
 
 def test_a_newer_database_is_refused_untouched(home):
     models.names()
-    path = home / "segmentation" / database.FILE_NAME
+    path = home / "segmentation" / segmentation_database.FILE_NAME
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute(f"PRAGMA user_version = {database.FORMAT_VERSION + 1}")
+        connection.execute(f"PRAGMA user_version = {segmentation_database.FORMAT_VERSION + 1}")
     before = path.read_bytes()
-    with pytest.raises(Problem, match="newer"):
+    with pytest.raises(UserError, match="newer"):
         models.save("mine", models.get("hand"))
     assert path.read_bytes() == before
 
@@ -67,13 +68,15 @@ def connect(*arguments, connect=sqlite3.connect, **options):
     return connection
 
 sqlite3.connect = connect
-with database.connect():
+with segmentation_database.connect():
     pass
 """
 
 
 def _format(home):
     """The version, and whether the table of format 2 is there."""
-    with closing(sqlite3.connect(home / "segmentation" / database.FILE_NAME)) as connection:
+    with closing(
+        sqlite3.connect(home / "segmentation" / segmentation_database.FILE_NAME)
+    ) as connection:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         return version, bool(connection.execute("PRAGMA table_info(applied_actions)").fetchall())

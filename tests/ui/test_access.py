@@ -13,17 +13,18 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from nanameyomi import log
+from nanameyomi.build import upkeep
+from nanameyomi.build.jobs import builds
 from nanameyomi.cli import main
-from nanameyomi.corpus import bin, library, upkeep, writing
-from nanameyomi.jobs import builds
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
 from nanameyomi.segments import models
-from nanameyomi.ui import access, gate, log_in
-from nanameyomi.ui.gate import ErrorLog, KnownHost, LogInGate, SameOrigin
-from nanameyomi.ui.log_in import PasswordLogIn
+from nanameyomi.storage import bin, catalog, writing
+from nanameyomi.ui.server import access, gate, log_in
+from nanameyomi.ui.server.gate import ErrorLog, KnownHost, LogInGate, SameOrigin
+from nanameyomi.ui.server.log_in import PasswordLogIn
 
 AUTH = '[auth]\nclient_id = "x"\n'
-INVITED = '[nanameyomi]\nallowed_emails = ["*@desk.example"]\n'
+INVITED = '[nanameyomi]\nallowed_emails = ["*@skim.example"]\n'
 
 
 @pytest.mark.parametrize(
@@ -38,8 +39,8 @@ INVITED = '[nanameyomi]\nallowed_emails = ["*@desk.example"]\n'
         ("--host 0.0.0.0", "", AUTH, "allowed_emails"),
         ("--host 0.0.0.0", "", INVITED, "no [auth]"),
         ("--host 0.0.0.0", "", AUTH + INVITED, None),
-        ("--server-name desk.example", "", "", "needs a log-in"),
-        ("--server-name desk.example --read-only", "", "", None),
+        ("--server-name skim.example", "", "", "needs a log-in"),
+        ("--server-name skim.example --read-only", "", "", None),
     ],
 )
 def test_a_server_for_others_needs_a_log_in(
@@ -72,15 +73,15 @@ def test_streamlit_run_is_held_to_the_same_rule(monkeypatch):
 @pytest.mark.parametrize(
     ("user", "is_allowed"),
     [
-        ({"is_logged_in": True, "email": "A@Desk.example", "email_verified": True}, True),
-        ({"is_logged_in": True, "email": "a@desk.example", "email_verified": False}, False),
-        ({"is_logged_in": True, "email": "a@desk.example.org"}, False),
+        ({"is_logged_in": True, "email": "A@Skim.example", "email_verified": True}, True),
+        ({"is_logged_in": True, "email": "a@skim.example", "email_verified": False}, False),
+        ({"is_logged_in": True, "email": "a@skim.example.org"}, False),
         ({"is_logged_in": True}, False),
-        ({"email": "a@desk.example"}, False),
+        ({"email": "a@skim.example"}, False),
     ],
 )
 def test_only_listed_addresses_come_in(user, is_allowed):
-    assert access.is_allowed(user, ["*@desk.example"]) == is_allowed
+    assert access.is_allowed(user, ["*@skim.example"]) == is_allowed
 
 
 def can_connect(client, **headers):
@@ -139,7 +140,7 @@ def test_a_post_that_is_not_the_form_is_no_try_at_the_password():
         ("[::1]:8501", 200),
         ("[::1]", 200),
         ("LocalHost:1", 200),
-        ("a.desk.example", 200),
+        ("a.skim.example", 200),
         ("[::2]:8501", 400),
         ("[::1", 400),
         ("localhost.invalid", 400),
@@ -147,7 +148,7 @@ def test_a_post_that_is_not_the_form_is_no_try_at_the_password():
     ],
 )
 def test_only_known_hosts_are_answered(host, status):
-    client = TestClient(KnownHost(small_app(), ["localhost", "::1", "*.desk.example"]))
+    client = TestClient(KnownHost(small_app(), ["localhost", "::1", "*.skim.example"]))
     assert client.get("/", headers={"host": host}).status_code == status
 
 
@@ -188,6 +189,6 @@ def test_read_only_holds_below_the_pages(build, monkeypatch):
         lambda: builds.start_rebuild("news", {}),
         lambda: models.save("mine", models.get("hand")),
     ):
-        with pytest.raises(Problem, match="read-only"):
+        with pytest.raises(UserError, match="read-only"):
             change()
-    assert (library.get("news"), "mine" in models.names()) == (entry, False)
+    assert (catalog.get("news"), "mine" in models.names()) == (entry, False)

@@ -5,12 +5,12 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from nanameyomi import log
-from nanameyomi.corpus import bin, marks
-from nanameyomi.corpus.marks import Pick
 from nanameyomi.segments import corrections
-from nanameyomi.ui import saving, web
-from nanameyomi.ui.actions import digest_of
-from nanameyomi.ui.visitors import Visitor
+from nanameyomi.storage import bin, marks
+from nanameyomi.storage.marks import Pick
+from nanameyomi.ui.common.actions import digest_of
+from nanameyomi.ui.server import routes, saving
+from nanameyomi.ui.server.visitors import Visitor
 from tests.opening import reopen, selected
 
 HEADERS = {"X-Nanameyomi-Visitor": "none"}
@@ -19,7 +19,7 @@ SOURCE = {"id": "a", "title": "", "text": "一だ。二だ。三だ。四だ。"
 
 @pytest.fixture
 def client():
-    return TestClient(Starlette(routes=web.routes()))
+    return TestClient(Starlette(routes=routes.routes()))
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import plotly.graph_objects as go
 import pytest
 
 from nanameyomi.exports.spreadsheets import to_csv
+from nanameyomi.messages import LANGUAGES, Translator
 from nanameyomi.ui.segment.labels import cue_label
 from nanameyomi.ui.segment.sheet import Sheet, describe
 from nanameyomi.ui.segment.sources import samples
 from nanameyomi.ui.segment.weights import weight_table
-from nanameyomi.ui.text import LANGUAGES, Text
 from segmentation import default_model
 from segmentation.cues.catalogue import PLAIN_NAMES
 from segmentation.presets import HAND_MODEL
@@ -21,7 +21,9 @@ from tests.segmentation.making import example
 def view(own, model, language="en", *, has_answer=True):
     scores = model.scores(own.text)
     sheet = Sheet(own.text, model, scores, model.cuts(scores), own if has_answer else None, False)
-    return json.loads(json.dumps(describe(sheet, None, None, Text(language)), allow_nan=False))
+    return json.loads(
+        json.dumps(describe(sheet, None, None, Translator(language)), allow_nan=False)
+    )
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -37,8 +39,8 @@ def test_the_rows_shown_add_up_to_the_score(model, language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_cue_has_a_label_of_its_own(language):
-    assert len({cue_label(cue, Text(language)) for cue in PLAIN_NAMES}) == len(PLAIN_NAMES)
-    assert len(weight_table(default_model(), Text(language))) == len(default_model().weights)
+    assert len({cue_label(cue, Translator(language)) for cue in PLAIN_NAMES}) == len(PLAIN_NAMES)
+    assert len(weight_table(default_model(), Translator(language))) == len(default_model().weights)
 
 
 def test_training_figures_are_called_so():
@@ -49,7 +51,7 @@ def test_training_figures_are_called_so():
 
 def test_the_weight_table_has_each_cues_test_or_why_it_has_none():
     own = example("雨が降る。風も吹く。|さて、寝る。夢を見る。朝は来る。|さて、起きる。" * 4)
-    table = weight_table(train("stepwise", [own]), Text("en"))
+    table = weight_table(train("stepwise", [own]), Translator("en"))
     assert table.loc["next/conjunction/change", ["weight 0", "verdict"]].tolist() == [11, "***"]
     assert table.loc["next/demonstrative/a", "verdict"] == "never varies"
 

@@ -5,27 +5,27 @@ from dataclasses import replace
 
 import streamlit as st
 
-from nanameyomi.ingest import Reading, Receipt
+from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled, take_out_markers
-from nanameyomi.ui.escaping import problems_shown
+from nanameyomi.messages import Translator
+from nanameyomi.ui.common.escaping import problems_shown
+from nanameyomi.ui.corpora.upload import choose_encoding
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.uploads import take_uploads
-from nanameyomi.ui.text import Text
-from nanameyomi.ui.upload import choose_encoding
 from segmentation.analysis import fingerprint
 from segmentation.labelled import LabelledText, merge_answers, move_offsets
 
 OPENED = "opened"
 
 
-def show_adding(bench: Bench, text: Text, *, reads_markers: bool) -> None:
+def show_adding(bench: Bench, text: Translator, *, reads_markers: bool) -> None:
     """Marker lines are taken out of a text, so they are read only where answers are wanted."""
     for action, form in {"paste_text": _paste, "open_files": _upload}.items():
         if st.button(text(action)):
             st.dialog(text(action), width="medium")(form)(bench, text, reads_markers)
 
 
-def _paste(bench: Bench, text: Text, reads_markers: bool) -> None:
+def _paste(bench: Bench, text: Translator, reads_markers: bool) -> None:
     with st.form("paste", border=False):
         pasted = st.text_area(text("paste_label"), height=320)
         reads_markers = st.checkbox(text("read_markers"), reads_markers)
@@ -35,10 +35,10 @@ def _paste(bench: Bench, text: Text, reads_markers: bool) -> None:
             _open(bench, [LabelledText(fingerprint(pasted)[:8], "", content, answers)], *notices)
 
 
-def _upload(bench: Bench, text: Text, reads_markers: bool) -> None:
+def _upload(bench: Bench, text: Translator, reads_markers: bool) -> None:
     st.caption(text("files_help"))
     reads_markers = st.checkbox(text("read_markers"), reads_markers)
-    reading, receipt = Reading(choose_encoding("segment-encoding", text)), Receipt()
+    reading, receipt = ReadOptions(choose_encoding("segment-encoding", text)), Receipt()
     with (
         problems_shown(text),
         take_uploads(bench, text("upload_label"), "texts", many=True) as files,

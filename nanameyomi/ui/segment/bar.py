@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from nanameyomi.corpus.library import MAX_NAME_LENGTH
+from nanameyomi.messages import Translator
+from nanameyomi.paths import UI
 from nanameyomi.segments import models, thesauri
-from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.storage.catalog import MAX_NAME_LENGTH
+from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import model_label
 from nanameyomi.ui.segment.uploads import take_uploads
-from nanameyomi.ui.text import Text
-from nanameyomi.ui.web import STATIC
 
 LINE_BREAKS = "segment-line-breaks"
 _VIEWS = ("text", "train", "compare")
 
 
-def show_bar(bench: Bench, text: Text) -> str:
+def show_bar(bench: Bench, text: Translator) -> str:
     """Returns the view."""
-    st.html(STATIC / "segment.css")
+    st.html(UI / "segment" / "segment.css")
     views = {view: text(f"view_{view}") for view in _VIEWS}
     names = {name: text("model_option", name=model_label(name, text)) for name in models.names()}
     hidden = {"label_visibility": "collapsed"}
@@ -36,7 +36,7 @@ def show_bar(bench: Bench, text: Text) -> str:
     return str(view)
 
 
-def _show_saving(bench: Bench, text: Text) -> None:
+def _show_saving(bench: Bench, text: Translator) -> None:
     with st.container(horizontal=True, width="content", gap="xsmall"):
         if bench.model_name in bench.edited:
             if st.button(text("save_weights"), type="primary"):
@@ -44,7 +44,7 @@ def _show_saving(bench: Bench, text: Text) -> None:
             st.button(text("undo_weights"), on_click=bench.forget_edits)
 
 
-def _save(bench: Bench, text: Text) -> None:
+def _save(bench: Bench, text: Translator) -> None:
     suggestion = models.free_name(text("edited_name", name=model_label(bench.model_name, text)))
     with st.form("save-weights", border=False):
         name = st.text_input(text("model_name"), suggestion, MAX_NAME_LENGTH)
@@ -55,7 +55,7 @@ def _save(bench: Bench, text: Text) -> None:
                 bench.restart({"model": name})
 
 
-def _show_options(bench: Bench, text: Text) -> None:
+def _show_options(bench: Bench, text: Translator) -> None:
     st.toggle(text("use_line_breaks"), True, LINE_BREAKS, persist_state="session")
     st.caption(text("use_line_breaks_help"))
     names = {name: name or text("no_thesaurus") for name in ("", *thesauri.names())}

@@ -26,7 +26,7 @@ class Bench:
     text_id: str = ""  # of the text on the workbench, and for that text:
     point: int | None = None
     follows_answer: bool | None = None  # whether its paragraphs are the answer's, once chosen
-    request: dict[str, Any] = field(default_factory=dict)  # the latest from static/bench.js
+    request: dict[str, Any] = field(default_factory=dict)  # the latest from ui/segment/workbench.js
 
     @property
     def model_name(self) -> str:

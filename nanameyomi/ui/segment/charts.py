@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.words import unwrap
-from nanameyomi.ui.escaping import for_plotly
-from nanameyomi.ui.text import Text
+from nanameyomi.messages import Translator
+from nanameyomi.ui.common.escaping import for_plotly
 from segmentation import AnalysedText
 from segmentation.measures import CURVE_SHARES
 from segmentation.model import Cuts, Scores
@@ -31,7 +31,7 @@ def score_chart(
     cuts: Cuts,
     truth: Cuts | None,
     point: int | None,
-    text: Text,
+    text: Translator,
 ) -> Figure:
     """A bar for each point, which stands between the numbers of its two sentences."""
     low, high = (scores.min(), scores.max()) if len(scores) else (0, 1)
@@ -56,7 +56,7 @@ def score_chart(
         point,
         {
             "range": [floor, high + 0.36 * span],
-            "title": {"text": text("bench_score"), "font": {"size": 11}},
+            "title": {"text": text("workbench_score"), "font": {"size": 11}},
         },
     )
     if cuts.any() and not cuts.all():
@@ -78,7 +78,7 @@ def score_chart(
 
 
 def chain_chart(
-    analysed: AnalysedText, cuts: Cuts, truth: Cuts | None, point: int | None, text: Text
+    analysed: AnalysedText, cuts: Cuts, truth: Cuts | None, point: int | None, text: Translator
 ) -> Figure:
     """The longest chains in the order of their starts: solid through runs, dotted over gaps."""
     chains, words = analysed.chains, analysed.word_table.words
@@ -176,7 +176,7 @@ def _layout(analysed: AnalysedText, point: int | None, y_axis: Figure) -> Figure
     }
 
 
-def curve_chart(curves: Mapping[str, NDArray[np.float64]], text: Text) -> Figure:
+def curve_chart(curves: Mapping[str, NDArray[np.float64]], text: Translator) -> Figure:
     """Each method's recall and precision as more points are output. The top fifth is enlarged."""
     data = [
         {

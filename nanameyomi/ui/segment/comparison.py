@@ -9,17 +9,16 @@ import streamlit as st
 
 from language.lead import headline
 from nanameyomi.exports.spreadsheets import to_csv
-from nanameyomi.jobs.studies import start_comparing
-from nanameyomi.messages import Message
+from nanameyomi.messages import Message, Translator
 from nanameyomi.segments import models, reports
+from nanameyomi.segments.jobs import start_comparing
 from nanameyomi.segments.reports import Report, Row
-from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.charts import curve_chart
 from nanameyomi.ui.segment.labels import answers_label, method_label, model_label
 from nanameyomi.ui.segment.sources import CORRECTED, choose_labelled, known_texts, numbered_titles
 from nanameyomi.ui.segment.training import choose_alpha, choose_answers
-from nanameyomi.ui.text import Text
 from segmentation.experiments import N_FOLDS, TEST, TRAINING, Protocol
 from segmentation.labelled import LabelledText
 from segmentation.measures import Figures
@@ -28,7 +27,7 @@ from segmentation.methods import BASELINES, PAPER_METHODS, TRAINING_METHODS
 _FIGURES = [name for name in Figures._fields if name not in ("own_recall", "own_precision")]
 
 
-def show_comparison(bench: Bench, text: Text) -> None:
+def show_comparison(bench: Bench, text: Translator) -> None:
     form, shown = st.columns([3, 9.5], gap="medium")
     with form:
         _show_form(bench, text)
@@ -40,7 +39,7 @@ def show_comparison(bench: Bench, text: Text) -> None:
             _show_results(bench, bench.comparison, text)
 
 
-def _show_form(bench: Bench, text: Text) -> None:
+def _show_form(bench: Bench, text: Translator) -> None:
     st.subheader(text("compare_heading"), anchor=False)
     texts = choose_labelled(bench, text)
     bench.chosen.setdefault("methods", [*PAPER_METHODS])
@@ -81,7 +80,7 @@ def _show_form(bench: Bench, text: Text) -> None:
             st.rerun()
 
 
-def _show_results(bench: Bench, report: Report, text: Text) -> None:
+def _show_results(bench: Bench, report: Report, text: Translator) -> None:
     known = known_texts(bench)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.subheader(text("results_heading"), anchor=False)
@@ -142,13 +141,13 @@ def _export(rows: Sequence[Row], known: Mapping[str, LabelledText]) -> bytes:
     return to_csv(exported)
 
 
-def _name(row: Row, text: Text) -> str:
+def _name(row: Row, text: Translator) -> str:
     if row["is_model"]:
         return text("model_option", name=model_label(row["method"], text))
     return method_label(row["method"], text)
 
 
-def _show_figures(rows: Sequence[Row], counts: Sequence[str], text: Text) -> None:
+def _show_figures(rows: Sequence[Row], counts: Sequence[str], text: Translator) -> None:
     table = pd.DataFrame(
         [row | {"method": _name(row, text)} for row in rows], columns=["method", *counts, *_FIGURES]
     )
@@ -166,7 +165,7 @@ def _show_figures(rows: Sequence[Row], counts: Sequence[str], text: Text) -> Non
     )
 
 
-def _show_curves(rows: Sequence[Row], tab: str, text: Text) -> None:
+def _show_curves(rows: Sequence[Row], tab: str, text: Translator) -> None:
     ranked = [row for row in rows if "curve" in row]
     ranked.sort(key=lambda row: (not row["is_model"], row["method"] in BASELINES))
     if curves := {_name(row, text): np.array(row["curve"]) for row in ranked}:
@@ -175,7 +174,7 @@ def _show_curves(rows: Sequence[Row], tab: str, text: Text) -> None:
         st.caption(text("curve_help"))
 
 
-def _show_paper_tables(tables: Sequence[reports.PaperTable], text: Text) -> None:
+def _show_paper_tables(tables: Sequence[reports.PaperTable], text: Translator) -> None:
     if not tables:
         st.caption(text("no_paper_tables"))
     for number, parts, rows in tables:

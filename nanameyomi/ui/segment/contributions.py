@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from nanameyomi.messages import Translator
 from nanameyomi.ui.segment.labels import cue_label
-from nanameyomi.ui.text import Text
 from segmentation import AnalysedText, Model
 from segmentation.cues import paper
 from segmentation.cues.catalogue import CONSTANT, family
@@ -13,7 +13,9 @@ _CUES_SHOWN = 6  # in a family; the others are summed
 _FAMILIES_OPEN = 2
 
 
-def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> list[dict[str, Any]]:
+def families(
+    model: Model, analysed: AnalysedText, point: int, text: Translator
+) -> list[dict[str, Any]]:
     # A small model keeps the paper's order and shows idle cues too, to have every weight at hand.
     is_small = model.weights.keys() <= {CONSTANT, *paper.NAMES}
     members: dict[str, list[Contribution]] = {}
@@ -44,7 +46,7 @@ def families(model: Model, analysed: AnalysedText, point: int, text: Text) -> li
     ]
 
 
-def _rows(cues: list[Contribution], evidence: Evidence, text: Text) -> list[dict[str, Any]]:
+def _rows(cues: list[Contribution], evidence: Evidence, text: Translator) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [
         {
             "cue": cue.cue,

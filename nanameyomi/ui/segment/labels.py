@@ -1,14 +1,14 @@
 """Cues, models, methods and answer sets in the reader's language."""
 
+from nanameyomi.messages import Translator
 from nanameyomi.segments import models
-from nanameyomi.ui.text import Text
 from segmentation.cues import products
 from segmentation.cues.catalogue import factors, parse
 from segmentation.labelled import MAJORITY
 from segmentation.model import ALL_TEXTS, REGISTERS
 
 
-def cue_label(name: str, text: Text) -> str:
+def cue_label(name: str, text: Translator) -> str:
     if factors(name):
         return products.SIGN.join(cue_label(factor, text) for factor in name.split(products.SIGN))
     cue = parse(name)
@@ -22,19 +22,19 @@ def cue_label(name: str, text: Text) -> str:
     return label[0].upper() + label[1:]
 
 
-def model_label(name: str, text: Text) -> str:
+def model_label(name: str, text: Translator) -> str:
     return text(f"model_{name}") if name in models.BUILT_IN else name
 
 
-def method_label(method: str, text: Text) -> str:
+def method_label(method: str, text: Translator) -> str:
     return text(f"method_{method}")
 
 
-def column_label(column: str, text: Text) -> str:
+def column_label(column: str, text: Translator) -> str:
     if column in (*ALL_TEXTS, *REGISTERS):
         return text(f"column_{column}")
     return text("column_cluster", number=column.removeprefix("cluster "))
 
 
-def answers_label(name: str, text: Text) -> str:
+def answers_label(name: str, text: Translator) -> str:
     return text("majority") if name == MAJORITY else name

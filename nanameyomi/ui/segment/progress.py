@@ -4,19 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from nanameyomi.jobs.job import Job, list_jobs
-from nanameyomi.jobs.studies import Comparing, Training
+from nanameyomi.build.jobs.job import Job, list_jobs
+from nanameyomi.messages import Translator
 from nanameyomi.read_only import is_read_only
+from nanameyomi.segments.jobs import ComparisonRequest, TrainingRequest
 from nanameyomi.segments.reports import Report
-from nanameyomi.ui.escaping import show
-from nanameyomi.ui.progress import POLL_SECONDS, report, show_progress
+from nanameyomi.ui.common.escaping import show
+from nanameyomi.ui.common.progress import POLL_SECONDS, report, show_progress
 from nanameyomi.ui.segment.bench import Bench
-from nanameyomi.ui.text import Text
 
 
-def show_studies(bench: Bench, view: str, text: Text) -> None:
+def show_studies(bench: Bench, view: str, text: Translator) -> None:
     """Everyone sees all of them, as they share the models; a demo's visitors see only their own."""
-    jobs: list[Job[Any]] = [*list_jobs(Training), *list_jobs(Comparing)]
+    jobs: list[Job[Any]] = [*list_jobs(TrainingRequest), *list_jobs(ComparisonRequest)]
     with st.container(key="studies"):
         for job in jobs:
             if job.id in bench.started_jobs or not is_read_only():
@@ -25,10 +25,10 @@ def show_studies(bench: Bench, view: str, text: Text) -> None:
                 card(job, bench, view, text)
 
 
-def _show_card(job: Job[Any], bench: Bench, view: str, text: Text) -> None:
+def _show_card(job: Job[Any], bench: Bench, view: str, text: Translator) -> None:
     if (status := job.status()).state == "dismissed":  # by another tab
         return
-    is_training = isinstance(job.request, Training)
+    is_training = isinstance(job.request, TrainingRequest)
     title = text("train_job", name=job.request.name) if is_training else text("compare_job")
     with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
         if status.state == "running":
@@ -43,12 +43,12 @@ def _show_card(job: Job[Any], bench: Bench, view: str, text: Text) -> None:
             show(report(status.messages, text), "problem")
 
 
-def _offer_result(job: Job[Any], bench: Bench, view: str, text: Text) -> None:
+def _offer_result(job: Job[Any], bench: Bench, view: str, text: Translator) -> None:
     """It is taken unasked only in the tab and view that started the job.
 
     Anywhere else it would change the model or the view under someone who is correcting a text.
     """
-    is_training = isinstance(job.request, Training)
+    is_training = isinstance(job.request, TrainingRequest)
     home_view, take = ("train", _choose_model) if is_training else ("compare", _show_report)
     is_awaited = job.id in bench.started_jobs and view == home_view
     if is_awaited or st.button(text(f"{home_view}_take"), f"take-{job.id}", type="primary"):
@@ -58,12 +58,12 @@ def _offer_result(job: Job[Any], bench: Bench, view: str, text: Text) -> None:
         st.rerun()
 
 
-def _choose_model(result: dict[str, Any], bench: Bench, text: Text) -> None:
+def _choose_model(result: dict[str, Any], bench: Bench, text: Translator) -> None:
     bench.chosen["model"] = result["name"]
     bench.n_restarts += 1  # empties the name in the form
     bench.notices.append(text("trained", name=result["name"], n=result["n_texts"]))
 
 
-def _show_report(result: dict[str, Any], bench: Bench, text: Text) -> None:
+def _show_report(result: dict[str, Any], bench: Bench, text: Translator) -> None:
     bench.chosen["view"] = "compare"
     bench.comparison = Report.from_json(result)

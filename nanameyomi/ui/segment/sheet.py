@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from language.words import unwrap
+from nanameyomi.messages import Translator
 from nanameyomi.ui.segment.charts import chain_chart, score_chart
 from nanameyomi.ui.segment.contributions import families
-from nanameyomi.ui.text import Text
 from segmentation import AnalysedText, Model, describe_paragraphs
 from segmentation.labelled import Example
 from segmentation.measures import measure
@@ -42,7 +42,7 @@ class Sheet(NamedTuple):
 
 
 def describe(
-    sheet: Sheet, point: int | None, follows_answer: bool | None, text: Text
+    sheet: Sheet, point: int | None, follows_answer: bool | None, text: Translator
 ) -> dict[str, Any]:
     analysed, truth = sheet.text, sheet.example.truth if sheet.example else None
     follows_answer = sheet.is_corrected if follows_answer is None else follows_answer
@@ -55,7 +55,7 @@ def describe(
     ]
     return {
         "text_id": sheet.id,
-        "words": {word: text(f"bench_{word}") for word in _WORDS},
+        "words": {word: text(f"workbench_{word}") for word in _WORDS},
         "sentences": [
             (unwrap(analysed.sentence_text(number)), sentence.n_line_breaks > 0)
             for number, sentence in enumerate(analysed.sentences)
@@ -88,7 +88,7 @@ def describe(
     }
 
 
-def _tools(sheet: Sheet, follows_answer: bool, text: Text) -> list[dict[str, Any]]:
+def _tools(sheet: Sheet, follows_answer: bool, text: Translator) -> list[dict[str, Any]]:
     if sheet.example is None:
         return [{"action": "accept", "label": text("accept_cuts")}] if sheet.text.n_points else []
     return [
@@ -98,7 +98,7 @@ def _tools(sheet: Sheet, follows_answer: bool, text: Text) -> list[dict[str, Any
     ]
 
 
-def _figures(sheet: Sheet, text: Text) -> dict[str, Any]:
+def _figures(sheet: Sheet, text: Translator) -> dict[str, Any]:
     rows = []
     if not sheet.text.n_points:
         caption = ""
@@ -125,7 +125,7 @@ def _figures(sheet: Sheet, text: Text) -> dict[str, Any]:
     return {"caption": caption, "columns": columns, "rows": rows}
 
 
-def _point(sheet: Sheet, point: int, text: Text) -> dict[str, Any]:
+def _point(sheet: Sheet, point: int, text: Translator) -> dict[str, Any]:
     before, after = (unwrap(sheet.text.sentence_text(number)) for number in (point, point + 1))
     score = float(sheet.scores[point])
     rank = int(np.argmax(ranking(sheet.scores) == point)) + 1

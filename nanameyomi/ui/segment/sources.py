@@ -8,16 +8,16 @@ from typing import Any
 import streamlit as st
 
 from language.lead import headline
-from nanameyomi.corpus import database
-from nanameyomi.corpus.library import Entry, list_corpora
-from nanameyomi.ingest import Reading, Receipt
+from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled
+from nanameyomi.messages import Translator
 from nanameyomi.paths import SAMPLE_ESSAYS
 from nanameyomi.segments import corrections
-from nanameyomi.ui.address import number_below
+from nanameyomi.storage import database
+from nanameyomi.storage.catalog import CatalogEntry, list_corpora
+from nanameyomi.ui.common.address import number_below
 from nanameyomi.ui.segment.adding import OPENED, show_adding
 from nanameyomi.ui.segment.bench import Bench
-from nanameyomi.ui.text import Text
 from segmentation.labelled import LabelledText, merge_answers
 
 SAMPLES, CORRECTED = "samples", "corrected"
@@ -27,7 +27,9 @@ _MAX_LABEL = 60
 
 @cache
 def samples() -> list[LabelledText]:
-    return merge_answers(read_labelled([(SAMPLE_ESSAYS.name, SAMPLE_ESSAYS)], Reading(), Receipt()))
+    return merge_answers(
+        read_labelled([(SAMPLE_ESSAYS.name, SAMPLE_ESSAYS)], ReadOptions(), Receipt())
+    )
 
 
 def _collections(bench: Bench) -> dict[str, list[LabelledText]]:
@@ -43,7 +45,7 @@ def known_texts(bench: Bench) -> dict[str, LabelledText]:
     return {one.fingerprint: one for texts in _collections(bench).values() for one in texts}
 
 
-def choose_text(bench: Bench, text: Text) -> LabelledText | None:
+def choose_text(bench: Bench, text: Translator) -> LabelledText | None:
     collections = {name: texts for name, texts in _collections(bench).items() if texts}
     entries = {entry.id: entry for entry in list_corpora().entries}
     _follow_link(bench, entries)
@@ -76,7 +78,7 @@ def numbered_titles(texts: Mapping[Any, LabelledText]) -> dict[Any, str]:
     }
 
 
-def _follow_link(bench: Bench, entries: dict[str, Entry]) -> None:
+def _follow_link(bench: Bench, entries: dict[str, CatalogEntry]) -> None:
     """The Skim page links to an article by its corpus and row."""
     corpus, written = (st.query_params.pop(key, "") for key in ("corpus", "article"))
     if (
@@ -87,7 +89,7 @@ def _follow_link(bench: Bench, entries: dict[str, Entry]) -> None:
         st.session_state[f"segment-find-{corpus}"] = ""
 
 
-def _find_articles(bench: Bench, entry: Entry, text: Text) -> dict[int, LabelledText]:
+def _find_articles(bench: Bench, entry: CatalogEntry, text: Translator) -> dict[int, LabelledText]:
     words = st.text_input(
         text("find_headline"),
         placeholder=text("find_headline"),
@@ -107,7 +109,7 @@ def _find_articles(bench: Bench, entry: Entry, text: Text) -> dict[int, Labelled
     return {row: LabelledText(own.id, own.title, own.text) for row, own in articles.items()}
 
 
-def choose_labelled(bench: Bench, text: Text) -> list[LabelledText]:
+def choose_labelled(bench: Bench, text: Translator) -> list[LabelledText]:
     """A correction takes the place of the answers that its text came with."""
     collections = {
         name: labelled

@@ -4,17 +4,17 @@ import json
 
 import streamlit as st
 
-from nanameyomi.corpus.library import MAX_NAME_LENGTH
 from nanameyomi.ingest.texts import labelled_row
-from nanameyomi.jobs.studies import start_training
+from nanameyomi.messages import Translator
 from nanameyomi.read_only import is_read_only
 from nanameyomi.segments import corrections, models
-from nanameyomi.ui.escaping import problems_shown
+from nanameyomi.segments.jobs import start_training
+from nanameyomi.storage.catalog import MAX_NAME_LENGTH
+from nanameyomi.ui.common.escaping import problems_shown
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import answers_label, method_label
 from nanameyomi.ui.segment.sources import choose_labelled
 from nanameyomi.ui.segment.weights import show_model
-from nanameyomi.ui.text import Text
 from segmentation.labelled import MAJORITY, answer_sets, merge_answers
 from segmentation.methods import TRAINING_METHODS
 from segmentation.regression import DEFAULT_ALPHA
@@ -23,7 +23,7 @@ _METHODS = [method for method in TRAINING_METHODS if method != "hand"]  # a buil
 _ALPHAS = (0.01, DEFAULT_ALPHA, 0.1, 0.15, 0.25)
 
 
-def show_training(bench: Bench, text: Text) -> None:
+def show_training(bench: Bench, text: Translator) -> None:
     form, shown = st.columns([4, 8], gap="medium")
     with form:
         _show_form(bench, text)
@@ -31,13 +31,13 @@ def show_training(bench: Bench, text: Text) -> None:
         show_model(bench, text)
 
 
-def choose_alpha(text: Text) -> float:
+def choose_alpha(text: Translator) -> float:
     return st.select_slider(
         text("alpha"), _ALPHAS, DEFAULT_ALPHA, key="segment-alpha", persist_state="session"
     )
 
 
-def choose_answers(bench: Bench, sets: list[str], text: Text) -> str:
+def choose_answers(bench: Bench, sets: list[str], text: Translator) -> str:
     """The majority comes first."""
     if len(sets) < 2:
         return sets[0] if sets else MAJORITY
@@ -47,7 +47,7 @@ def choose_answers(bench: Bench, sets: list[str], text: Text) -> str:
     return str(bench.ask(st.selectbox, "answers", text("answers"), options))
 
 
-def _show_form(bench: Bench, text: Text) -> None:
+def _show_form(bench: Bench, text: Translator) -> None:
     st.subheader(text("train_heading"), anchor=False)
     texts = choose_labelled(bench, text)
     answers = choose_answers(bench, answer_sets(merge_answers(texts)), text)

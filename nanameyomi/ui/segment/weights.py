@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from nanameyomi.messages import Translator
 from nanameyomi.segments import models
-from nanameyomi.ui.dialogs import confirm
-from nanameyomi.ui.escaping import problems_shown, show
+from nanameyomi.ui.common.dialogs import confirm
+from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import column_label, cue_label, method_label, model_label
 from nanameyomi.ui.segment.uploads import take_uploads
-from nanameyomi.ui.text import Text
 from segmentation import Model, write_model
 from segmentation.cues.catalogue import family
 from segmentation.methods import TRAINING_METHODS
@@ -22,7 +22,7 @@ _MAX_WEIGHT = 1000
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*"}
 
 
-def show_model(bench: Bench, text: Text) -> None:
+def show_model(bench: Bench, text: Translator) -> None:
     model, name = bench.model, bench.model_name
     st.subheader(text("weights_heading"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -52,7 +52,7 @@ def show_model(bench: Bench, text: Text) -> None:
         st.dataframe(table, hide_index=True, column_config=_columns(text))
 
 
-def _facts(model: Model, text: Text) -> str:
+def _facts(model: Model, text: Translator) -> str:
     method = method_label(model.method, text) if model.method in TRAINING_METHODS else model.method
     facts = [method, text("n_cues", n=len(model.weights))]
     facts += [text("n_trained_on", n=n)] if (n := models.n_own_texts(model)) else []
@@ -60,7 +60,7 @@ def _facts(model: Model, text: Text) -> str:
     return " · ".join(facts)
 
 
-def _show_weights(bench: Bench, text: Text) -> None:
+def _show_weights(bench: Bench, text: Translator) -> None:
     model = bench.model
     table = weight_table(model, text)
     if len(table) > 30 and (
@@ -105,7 +105,7 @@ def _show_weights(bench: Bench, text: Text) -> None:
 
 
 @lru_cache(4)
-def weight_table(model: Model, text: Text) -> pd.DataFrame:
+def weight_table(model: Model, text: Translator) -> pd.DataFrame:
     """A row for each cue, indexed by its name."""
     statistics, rows = model.statistics, {}
     for cue, weights in model.weights.items():
@@ -121,7 +121,7 @@ def weight_table(model: Model, text: Text) -> pd.DataFrame:
     return table.assign(family=[text(f"family_{family(cue)}") for cue in rows])
 
 
-def _columns(text: Text) -> dict[str, Any]:
+def _columns(text: Translator) -> dict[str, Any]:
     names = ("family", "cue", "verdict", "step", "action")
     formats = {"standard_error": "%.3f", "f": "%.1f", "p": "%.4f"}
     return {name: st.column_config.Column(text(f"heading_{name}")) for name in names} | {
@@ -130,14 +130,14 @@ def _columns(text: Text) -> dict[str, Any]:
     }
 
 
-def _import(bench: Bench, text: Text) -> None:
+def _import(bench: Bench, text: Translator) -> None:
     with problems_shown(text), take_uploads(bench, text("import_model_label"), "model") as files:
         for name, path in files:
             model = models.read(name, path)
             bench.restart({"model": models.save(models.free_name(PurePosixPath(name).stem), model)})
 
 
-def _delete(bench: Bench, text: Text) -> None:
+def _delete(bench: Bench, text: Translator) -> None:
     show(bench.model_name, "name")
     st.markdown(text("delete_model_warning"))
     if confirm(text("delete_for_good"), text):

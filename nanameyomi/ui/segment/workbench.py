@@ -1,4 +1,4 @@
-"""The view of one text: gathers what static/bench.js draws, and shows what it asks for."""
+"""The view of one text: gathers what ui/segment/workbench.js draws, and shows what it asks for."""
 
 from functools import lru_cache
 from typing import Any
@@ -6,16 +6,16 @@ from typing import Any
 import streamlit as st
 
 from language.words import unwrap
-from nanameyomi.messages import Problem
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Translator
 from nanameyomi.segments import corrections, thesauri
-from nanameyomi.ui.component import mount
-from nanameyomi.ui.escaping import show
+from nanameyomi.ui.common.component import mount
+from nanameyomi.ui.common.escaping import show
 from nanameyomi.ui.segment.adding import OPENED
 from nanameyomi.ui.segment.bar import LINE_BREAKS
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.sheet import Sheet, describe
 from nanameyomi.ui.segment.sources import choose_text
-from nanameyomi.ui.text import Text
 from segmentation import AnalysedText
 from segmentation.labelled import UNNAMED, LabelledText, boundaries, make_example, move_offsets
 
@@ -25,7 +25,7 @@ _FINENESS = (0.25, 0.5, 0.7, 1, 1.4, 2, 3, 4)
 _analyse = lru_cache(16)(AnalysedText)
 
 
-def show_workbench(bench: Bench, text: Text) -> None:
+def show_workbench(bench: Bench, text: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         source = choose_text(bench, text)
         st.space("xsmall")
@@ -45,7 +45,7 @@ def show_workbench(bench: Bench, text: Text) -> None:
     if source is None or not source.text.strip():
         return show(text("no_text_here"), "note")
     if len(source.text) > MAX_CHARACTERS:
-        raise Problem("text_too_long", n=len(source.text), limit=MAX_CHARACTERS)
+        raise UserError("text_too_long", n=len(source.text), limit=MAX_CHARACTERS)
 
     _show_sheet(bench, source, fineness, _state_shown_above(bench, source), text)
 
@@ -56,7 +56,11 @@ def _state_shown_above(bench: Bench, source: LabelledText) -> tuple[bool, bool]:
 
 @st.fragment
 def _show_sheet(
-    bench: Bench, source: LabelledText, fineness: float, shown_above: tuple[bool, bool], text: Text
+    bench: Bench,
+    source: LabelledText,
+    fineness: float,
+    shown_above: tuple[bool, bool],
+    text: Translator,
 ) -> None:
     """A request redraws only this, unless the bars above have to change too."""
     if lost := bench.request.pop("restore", None):
@@ -75,14 +79,14 @@ def _show_sheet(
             if wish["text_id"] == sheet.id:
                 try:
                     _grant(bench, sheet.text, wish)
-                except Problem as problem:
-                    bench.notices.append(text.of(problem))
+                except UserError as problem:
+                    bench.notices.append(text.of(problem.message))
 
     data = describe(sheet, bench.point, bench.follows_answer, text)
     bench.point = data["point"] and data["point"]["number"]
     data |= _for_corrections(source, sheet)
     data |= {"request": bench.request.get("number"), "choices": _choices(bench)}
-    mount("bench", data, on_request)
+    mount("segment/workbench", data, on_request)
 
 
 def _open_sheet(bench: Bench, source: LabelledText, fineness: float) -> Sheet:

@@ -1,0 +1,95 @@
+"""A build's articles and indexes, apart from any tree. What is costly is made on first use."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.typicality import Typicality
+from nanameyomi.analysis.facets import Facets
+from nanameyomi.analysis.vocabulary_edits import VocabularyEdits
+from nanameyomi.ingest import Article, find_field
+from nanameyomi.search.index import SearchIndex
+from nanameyomi.search.parallel import TranslationMemory
+from nanameyomi.search.ranking import Hits, search
+from nanameyomi.storage import database
+from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError
+from nanameyomi.storage.index import Index, analysed_text
+
+
+class Contents:
+    """Arrays are by row, and cover removed articles too."""
+
+    def __init__(self, entry: CatalogEntry, index: Index) -> None:
+        build = entry.build
+        self.entry = entry
+        self.search_index = SearchIndex(index.search)
+        self.glossary = VocabularyEdits(index.terms.vocabulary, build.edits)
+        counts = self.glossary.apply(index.terms.counts, self.search_index.whole_occurrences)
+        self.terms = index.terms._replace(counts=counts)
+        self.stories = np.array(index.rewrites.stories)  # in memory, as marking must never fail
+        self._days = index.rewrites.days
+        self.is_present = np.zeros(build.n_rows, np.bool_)
+        self.is_present[index.tree.order] = True
+        self.is_new = np.arange(build.n_rows) >= build.first_new
+        with database.connect(entry.folder) as stored:
+            self.corrections = stored.presence.versions(build.n_rows)
+        self.mentions = lru_cache(256)(self._find_mentions)
+
+    def articles(self, rows: Iterable[int]) -> list[Article]:
+        with database.connect(self.entry.folder) as stored:
+            if stored.build().n_erasures != self.entry.build.n_erasures:
+                raise DamagedIndexError(
+                    self.entry
+                )  # the words in this build's files have been wiped
+            return [stored.articles[int(row)] for row in rows]
+
+    def ids(self) -> list[str]:
+        with database.connect(self.entry.folder) as stored:
+            return stored.articles.ids()
+
+    def search(self, query: str) -> Hits:
+        return search(self.search_index, query, self.is_present, self.glossary.synonyms)
+
+    def versions(self, row: int) -> list[int]:
+        """The articles that tell the same story, with their earlier versions, in import order."""
+        story = self.stories[self.corrections.current(row)]
+        rewrites = np.flatnonzero((self.stories == story) & self.is_present).tolist()
+        return sorted(version for other in rewrites for version in self.corrections.of(other))
+
+    def ranked_stories(self, ranked: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The first row of each story among these, in their order."""
+        place = np.arange(len(ranked))
+        first = np.full(len(self.stories), len(ranked))
+        np.minimum.at(first, self.stories[ranked], place)
+        return np.compress(first[self.stories[ranked]] == place, ranked)
+
+    def _find_mentions(self, row: int) -> NDArray[np.int32]:
+        """A line for each `Mention` in an article's `analysed_text`."""
+        (article,) = self.articles([row])
+        found = self.glossary.mentions(analysed_text(article.title, article.text))
+        return np.array(found, np.int32).reshape(-1, 3)
+
+    @cached_property
+    def n_versions(self) -> NDArray[np.intp]:
+        counts = np.bincount(self.stories[self.is_present], minlength=len(self.stories))
+        corrected = [self.corrections.current(row) for row in self.corrections.earlier_rows()]
+        np.add.at(counts, self.stories[corrected], self.is_present[corrected])
+        return counts[self.stories]
+
+    @cached_property
+    def typicality(self) -> Typicality:
+        return Typicality(self.terms.counts)
+
+    @cached_property
+    def facets(self) -> Facets:
+        return Facets(self.entry.folder, self._days)
+
+    @cached_property
+    def translations(self) -> TranslationMemory:
+        name = find_field("translation", self.facets.names)
+        column = self.facets.column(name) if name else None
+        rows = np.flatnonzero((column.codes >= 0) & self.is_present).tolist() if column else []
+        articles = zip(rows, self.articles(rows), strict=True)
+        return TranslationMemory((row, own.text, own.field("translation")) for row, own in articles)

@@ -1,0 +1,142 @@
+"""A stored corpus, open for reading."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering import ROOT, Effort, Tree
+from nanameyomi.analysis.contents import Contents
+from nanameyomi.analysis.fitting import fit_tree
+from nanameyomi.analysis.naming import name_branches, second_name
+from nanameyomi.analysis.renames import given_names
+from nanameyomi.ingest import Article
+from nanameyomi.messages import Message
+from nanameyomi.settings import TreeSettings
+from nanameyomi.storage import index
+from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Snapshot:
+    """One build's articles under one tree. It never changes, so threads can share it."""
+
+    def __init__(
+        self, contents: Contents, tree: Tree, criterion: str, names: dict[int, str]
+    ) -> None:
+        self.contents, self.entry, self.terms = contents, contents.entry, contents.terms
+        self.tree = tree
+        self.criterion = criterion
+        self.given_names = names  # by the editor
+        self.ranked_rows = lru_cache(64)(self._rank_rows)
+        self._second_names = cache(self._find_second_names)
+        self._topic_keywords: dict[int, list[str]] = {}
+        self.caches: dict[object, Callable[..., Any]] = {}  # see `cached_in_snapshot`
+
+    @classmethod
+    def open(cls, entry: CatalogEntry) -> Self:
+        try:
+            stored = index.load(entry.folder, entry.build)
+        except (OSError, EOFError, ValueError) as error:
+            raise DamagedIndexError(entry) from error
+        names = given_names(stored.tree, entry.build)
+        return cls(Contents(entry, stored), stored.tree, entry.build.settings.criterion, names)
+
+    def refit(
+        self,
+        settings: TreeSettings,
+        rows: NDArray[np.int64] | None = None,
+        max_depth: int | None = None,
+    ) -> tuple[Self, Effort | None]:
+        """Its articles, or those of some ascending rows, under a new tree that is not stored."""
+        rows = np.sort(self.tree.order) if rows is None else rows
+        tree, effort = fit_tree(self.terms, rows, settings, max_depth=max_depth)
+        return type(self)(self.contents, tree, settings.criterion, {}), effort
+
+    def articles(self, rows: Iterable[int]) -> list[Article]:
+        return self.contents.articles(rows)
+
+    def keywords(self, node: int) -> list[str]:
+        """A branch's name and a few more keywords. The root and a rest branch have none."""
+        if node == ROOT:
+            return []
+        if self.criterion == "variance":
+            return [self.terms.vocabulary[term] for term in self.tree.rule(node).terms]
+        if node not in self._topic_keywords:
+            names_above: list[str] = []
+            for branch in self.tree.path(node)[1:]:
+                if branch not in self._topic_keywords:
+                    parent = self.tree.parent(branch)
+                    named = name_branches(self.tree, self.terms.vocabulary, parent, names_above)
+                    self._topic_keywords.update(zip(self.tree.branches(parent), named, strict=True))
+                names_above += self._topic_keywords[branch][:1]
+        return self._topic_keywords[node]
+
+    def threshold(self, node: int) -> float | None:
+        """The count that a `variance` branch's keyword must exceed."""
+        values = self.tree.rule(node).values
+        return float(values[0]) if self.criterion == "variance" and len(values) else None
+
+    def name_words(self, node: int) -> list[str]:
+        """The keywords that a branch is called by: its first, and for a main one maybe another."""
+        first = self.keywords(node)[:1]
+        if first and self.criterion == "topic" and self.tree.parent(node) == ROOT:
+            return first + self._second_names(node)
+        return first
+
+    def _find_second_names(self, main: int) -> list[str]:
+        rows = np.sort(self.tree.rows(main))
+        rows = rows[rows < self.entry.build.n_fitted]  # so that no batch renames a branch
+        word = second_name(self.tree, self.terms, main, self.keywords(main)[0], rows)
+        return [word] if word else []
+
+    def more_keywords(self, node: int) -> list[str]:
+        """Those that its name does not show."""
+        shown = [] if node in self.given_names else self.name_words(node)
+        return [word for word in self.keywords(node) if word not in shown]
+
+    def label(self, node: int) -> str | None:
+        """A branch's name: the editor's, or one unlike any sibling's. None for root and rest."""
+        words, threshold = self.name_words(node), self.threshold(node)
+        if node in self.given_names or not words:
+            return self.given_names.get(node)
+        return "・".join(words) if threshold is None else f"{words[0]} ≥ {int(threshold) + 1}"
+
+    def name(self, node: int, language: str = "en") -> str:
+        """As `label`, with words for the root and the rest."""
+        return self.label(node) or Message("root" if node == ROOT else "rest").text(language)
+
+    def path_names(self, node: int, language: str = "en") -> list[str]:
+        """From its main keyword down to it."""
+        return [self.name(step, language) for step in self.tree.path(node)[1:] or [ROOT]]
+
+    def _rank_rows(self, node: int) -> NDArray[np.int64]:
+        """A node's articles, most typical first. At the root the main branches take turns."""
+        rank = self.contents.typicality.rank
+        if node != ROOT or not self.tree.branches(ROOT):
+            return rank(self.tree.rows(node))
+        rankings = [rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
+        turn = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
+        return np.concatenate(rankings)[np.argsort(turn, stable=True)]
+
+
+def cached_in_snapshot(
+    function: Callable[Concatenate[Snapshot, Arguments], Result],
+) -> Callable[Concatenate[Snapshot, Arguments], Result]:
+    """Keeps a function's latest results in the corpus that is its first argument.
+
+    A cache in the function's module would keep old builds alive, and their files mapped.
+    """
+
+    @wraps(function)
+    def cached(corpus: Snapshot, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if function not in corpus.caches:
+            corpus.caches[function] = lru_cache(32)(partial(function, corpus))
+        result: Result = corpus.caches[function](*args, **kwargs)
+        return result
+
+    return cached

@@ -1,0 +1,165 @@
+"""Applies an editor's bans, merges and compounds to the counts that the analysis made."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from language.counting import TermCounts, widened
+from language.hashing import hash_string, look_up
+from language.normalize import fold
+from language.strings import to_code_points
+from language.vocabulary import Mention, Vocabulary
+from nanameyomi.search.excerpts import find_spans
+from nanameyomi.search.substrings import simplify
+from nanameyomi.storage.edit_records import Edit, word_edits
+
+# How often each row has any of some simplified strings, as whole words.
+CountStrings = Callable[[list[str]], NDArray[np.intp]]
+
+
+def with_compounds(terms: TermCounts, edits: tuple[Edit, ...]) -> TermCounts:
+    """With an empty column for each forced compound that the analysis did not find."""
+    vocabulary = terms.vocabulary
+    for word in (fold(edit.words[0]) for edit in edits if edit.kind == "compound"):
+        if _find(vocabulary, word) is None:
+            vocabulary = vocabulary.with_terms(
+                _forced_key(word),
+                to_code_points(word),
+                np.array([len(word)]),
+                name_share=np.zeros(1),
+                verb_share=np.zeros(1),
+            )
+    if vocabulary is terms.vocabulary:
+        return terms
+    return TermCounts(widened(terms.counts, len(vocabulary)), vocabulary, terms.boilerplate)
+
+
+class VocabularyEdits:
+    """No column is renumbered: a banned or merged term's is emptied. Unknown words are ignored."""
+
+    def __init__(self, vocabulary: Vocabulary, edits: tuple[Edit, ...]) -> None:
+        self._vocabulary = vocabulary
+        self._forced: dict[int, str] = {}  # compounds that are counted as strings
+        self._merged_into: dict[int, int] = {}
+        compounds, banned = set(), set()
+        for edit in word_edits(edits):
+            found = (_find(vocabulary, word) for word in edit.words)
+            terms = [term for term in found if term is not None]
+            if edit.kind == "ban":
+                banned.update(terms)
+            elif edit.kind == "merge":
+                self._merge(terms)
+            else:
+                compounds.update(terms)
+                if (term := _forced_term(vocabulary, edit.words[0])) is not None:
+                    self._forced[term] = simplify(vocabulary[term])
+        self._compounds = compounds
+        self._banned = {self._target(term) for term in banned}
+        wholes = {*compounds, *banned, *self._merged_into}
+        # The longest first, so that no occurrence is taken from a word twice.
+        by_length = sorted(wholes, key=lambda term: (-len(vocabulary[term]), term))
+        self._parts = {whole: self._parts_of(whole) for whole in by_length}
+
+    def term(self, word: str) -> int | None:
+        """The term that a word now counts for."""
+        found = _find(self._vocabulary, word)
+        if found is None or self._target(found) in self._banned:
+            return None
+        is_undone = found == _forced_term(self._vocabulary, word) and found not in self._forced
+        return None if is_undone else self._target(found)
+
+    def is_banned(self, word: str) -> bool:
+        found = _find(self._vocabulary, word)
+        return found is not None and self._target(found) in self._banned
+
+    def synonyms(self, word: str) -> list[str]:
+        """The other words of its merge."""
+        found = _find(self._vocabulary, word) if self._merged_into else None
+        if found is None or found not in self._merged_into:
+            return []
+        return [self._vocabulary[term] for term in self._group(found) if term != found]
+
+    def sources(self) -> dict[int, frozenset[int]]:
+        """For each merged term or compound, the terms whose occurrences it has taken over."""
+        sources: dict[int, frozenset[int]] = {}
+        for term in {*self._compounds, *self._merged_into}:
+            own = {term, *(self._parts[term] if term in self._compounds else ())}
+            sources[self._target(term)] = sources.get(self._target(term), frozenset()) | own
+        return sources
+
+    def apply(self, counts: csr_array, count_strings: CountStrings) -> csr_array:
+        if not self._parts:
+            return counts
+        touched = sorted({*self._parts, *(part for own in self._parts.values() for part in own)})
+        table = counts[:, touched].T.toarray()
+        column = dict(zip(touched, table, strict=True))  # views, so the table follows
+        for term, string in self._forced.items():
+            column[term][:] = count_strings([string])
+        for whole, parts in self._parts.items():
+            for part, n in parts.items():
+                np.maximum(column[part] - n * column[whole], 0, out=column[part])
+        for term, target in self._merged_into.items():
+            if term != target:
+                column[target] += column[term]
+                column[term][:] = 0
+        for term in self._banned:
+            column[term][:] = 0
+
+        change = csr_array(table.T) - counts[:, touched]
+        columns = np.array(touched, counts.indices.dtype)[change.indices]
+        edited = counts + csr_array((change.data, columns, change.indptr), shape=counts.shape)
+        edited.eliminate_zeros()
+        return edited
+
+    def mentions(self, text: str) -> list[Mention]:
+        """Where the terms stand, for highlights."""
+        raw = self._raw_mentions(text)
+        found = (Mention(start, stop, self._target(term)) for start, stop, term in raw)
+        return [own for own in found if own.term not in self._banned]
+
+    def _merge(self, terms: list[int]) -> None:
+        for term in [member for given in terms for member in self._group(given)]:
+            self._merged_into[term] = terms[0]
+
+    def _target(self, term: int) -> int:
+        return self._merged_into.get(term, term)
+
+    def _group(self, term: int) -> list[int]:
+        target = self._target(term)
+        return [own for own, into in self._merged_into.items() if into == target] or [term]
+
+    def _raw_mentions(self, text: str) -> list[Mention]:
+        return self._vocabulary.mentions(text) + [
+            Mention(start, stop, term)
+            for term, string in self._forced.items()
+            for start, stop in find_spans(text, [string], whole=True)
+        ]
+
+    def _parts_of(self, whole: int) -> Counter[int]:
+        """The terms that are counted inside it, and no longer should be.
+
+        Without this, banning 読売新聞 would only rename its branch to 読売.
+        """
+        inside = Counter(mention.term for mention in self._raw_mentions(self._vocabulary[whole]))
+        del inside[whole]
+        if whole in self._compounds or self._target(whole) in self._banned:
+            return inside
+        return Counter({part: inside[part] for part in self._group(whole) if part in inside})
+
+
+def _find(vocabulary: Vocabulary, word: str) -> int | None:
+    forced = _forced_term(vocabulary, word)
+    return vocabulary.find(word) if forced is None else forced
+
+
+def _forced_key(word: str) -> NDArray[np.uint64]:
+    """Unlike the key of any phrase, so the analysis never counts into its column."""
+    return np.array([hash_string("\1" + simplify(fold(word)))], np.uint64)
+
+
+def _forced_term(vocabulary: Vocabulary, word: str) -> int | None:
+    (term,) = look_up(_forced_key(word), vocabulary.keys, vocabulary.key_terms, default=-1)
+    return int(term) if term >= 0 else None

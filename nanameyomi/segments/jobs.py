@@ -1,0 +1,117 @@
+"""Training and comparison as background jobs."""
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from nanameyomi.build.jobs.job import Job, JobOutcome, JobRequest, list_jobs, start
+from nanameyomi.errors import UserError, explained
+from nanameyomi.progress import OnProgress
+from nanameyomi.read_only import check_writable, is_read_only
+from nanameyomi.segments import models, reports, thesauri
+from nanameyomi.segments.study import Study
+from nanameyomi.storage.catalog import clean_name
+from segmentation import Model, Thesaurus, read_model, write_model
+from segmentation.experiments import Protocol
+from segmentation.labelled import LabelledText
+
+_TEXTS, _MODELS = range(2)  # the numbers of the inputs
+_DEMO_KEEPS_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class TrainingRequest(JobRequest):
+    """Its result has the saved model's `name`, and `n_texts`."""
+
+    name: str
+    thesaurus: str
+    method: str
+    answers: str
+    alpha: float
+
+    def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
+        with explained():
+            study = _open_study(input_path(_TEXTS), self.thesaurus, on_progress)
+            model, examples = study.train(self.method, self.answers, self.alpha)
+            on_progress("save", 1)  # the last moment at which it can be cancelled
+            # If the name has been taken since the start, the work is kept under another.
+            name = models.free_name(self.name) if self.name in models.names() else self.name
+            return JobOutcome(result={"name": models.save(name, model), "n_texts": len(examples)})
+
+
+@dataclass(frozen=True)
+class ComparisonRequest(JobRequest):
+    """Its result is the fields of a `reports.Report`."""
+
+    thesaurus: str
+    methods: list[str]
+    protocol: dict[str, Any]
+    keeps_line_breaks: bool
+
+    def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
+        with explained():
+            study = _open_study(input_path(_TEXTS), self.thesaurus, on_progress)
+            documents = json.loads(input_path(_MODELS).read_bytes())
+            comparison = study.compare(
+                self.methods,
+                {name: read_model(name, document) for name, document in documents.items()},
+                Protocol(**self.protocol),
+                study.answer_sets,
+                keep_line_breaks=self.keeps_line_breaks,
+            )
+            return JobOutcome(result=asdict(reports.make_report(comparison)))
+
+
+def start_training(
+    name: str,
+    texts: Sequence[LabelledText],
+    thesaurus: Thesaurus,
+    method: str,
+    answers: str,
+    alpha: float,
+) -> Job[TrainingRequest]:
+    check_writable()
+    if (name := clean_name(name)) in models.names():
+        raise UserError("model_name_taken", name=name)
+    with explained():
+        return start(TrainingRequest(name, thesaurus.name, method, answers, alpha), [_pack(texts)])
+
+
+def start_comparing(
+    texts: Sequence[LabelledText],
+    thesaurus: Thesaurus,
+    methods: Sequence[str],
+    named_models: Mapping[str, Model],
+    protocol: Protocol,
+    *,
+    keep_line_breaks: bool,
+) -> Job[ComparisonRequest]:
+    """It stores nothing, so a read-only server runs it too."""
+    request = ComparisonRequest(thesaurus.name, [*methods], asdict(protocol), keep_line_breaks)
+    documents = {name: write_model(model) for name, model in named_models.items()}
+    with explained():
+        if is_read_only():
+            _dismiss_abandoned()
+        return start(request, [_pack(texts), json.dumps(documents).encode()])
+
+
+def _dismiss_abandoned() -> None:
+    """A demo shows a job only to the visitor who started it, so nobody else would dismiss it."""
+    for job in list_jobs(ComparisonRequest):
+        if job.started < time.time() - _DEMO_KEEPS_SECONDS and job.status().state != "running":
+            job.dismiss()
+
+
+def _pack(texts: Sequence[LabelledText]) -> bytes:
+    return json.dumps([asdict(text) for text in texts]).encode()
+
+
+def _open_study(path: Path, thesaurus: str, on_progress: OnProgress) -> Study:
+    texts = []
+    for stored in json.loads(path.read_bytes()):
+        answers = {name: tuple(offsets) for name, offsets in stored.pop("answers").items()}
+        texts.append(LabelledText(**stored, answers=answers))
+    return Study(texts, thesauri.get(thesaurus), on_progress)

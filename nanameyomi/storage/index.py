@@ -1,0 +1,169 @@
+"""The arrays derived from a corpus's articles: one .npy file each, memory-mapped when read.
+
+They lie in folders that never change. A build writes those that differ and shares the others.
+"""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, fields
+from pathlib import Path
+from threading import Lock
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from clustering import Tree
+from language.counting import TermCounts
+from language.postings import Postings
+from language.vocabulary import Vocabulary
+from nanameyomi.search.index import IndexShard, Variants
+from nanameyomi.search.rewrites import N_HASHES, Signatures
+from nanameyomi.search.substrings import Texts
+from nanameyomi.storage import checksums
+from nanameyomi.storage.folders import index_folders
+from nanameyomi.storage.leases import Lease, delete_unless_leased
+from nanameyomi.storage.manifest import IndexFolders, Manifest
+
+# The only files from which words can be read. All others hold numbers and hashes.
+FILES_WITH_WORDS = ("vocabulary.characters.npy", "texts.units.npy", "variants.spellings.npy")
+
+# NumPy parses a file's header as Python, which two threads cannot safely do at once in 3.11.
+_PARSING = Lock()
+_SPARSE_PARTS = ("data", "indices", "indptr")
+Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrites")
+
+
+@dataclass(frozen=True)
+class Rewrites:
+    signatures: Signatures
+    days: NDArray[np.datetime64]
+    stories: NDArray[np.int32]  # the first row of each article's story
+
+
+NO_REWRITES = Rewrites(
+    np.empty((0, N_HASHES), np.uint16), np.empty(0, "datetime64[D]"), np.empty(0, np.int32)
+)
+
+
+@dataclass(frozen=True)
+class Index:
+    terms: TermCounts  # as analysed, before the editor's changes
+    rewrites: Rewrites
+    fitted: Tree  # as it was fitted, from which the editor's changes can always start again
+    tree: Tree  # with those changes, and the articles that are there now
+    search: tuple[IndexShard, ...]
+
+
+def analysed_text(title: str, text: str) -> str:
+    """What an article's terms are counted in."""
+    return f"{title}\n{text}"
+
+
+class IndexWriter:
+    """Gives each member of an index a folder, unless it has one from the previous build."""
+
+    def __init__(self, corpus: Path, previous: tuple[Index, IndexFolders] | None) -> None:
+        self._corpus = corpus
+        named = zip(_members(previous[0]), previous[1].names(), strict=True) if previous else ()
+        # By identity. The member is held too, or another could come to have its id.
+        self._folders = {id(member): (member, name) for member, name in named}
+
+    def put_away(self, part: IndexShard) -> IndexShard:
+        """The same part, on disk and out of memory."""
+        name = self._write(part)
+        stored = _Folder(self._corpus / name).search_part()
+        self._folders[id(stored)] = stored, name
+        return stored
+
+    def save(self, index: Index) -> IndexFolders:
+        new = {id(member): member for member in _members(index) if id(member) not in self._folders}
+        with ThreadPoolExecutor() as pool:
+            for member, name in zip(new.values(), pool.map(self._write, new.values()), strict=True):
+                self._folders[id(member)] = member, name
+        terms, rewrites, fitted, tree, *search = (
+            self._folders[id(member)][1] for member in _members(index)
+        )
+        return IndexFolders(terms, rewrites, fitted, tree, tuple(search))
+
+    def _write(self, member: object) -> str:
+        (folder := self._corpus / f"index-{secrets.token_hex(6)}").mkdir()
+        for name, array in _flatten(member).items():
+            with (folder / f"{name}.npy").open("wb") as file:
+                # Given a real file, NumPy writes by itself and does not say why that failed.
+                np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
+        checksums.seal(folder)
+        return folder.name
+
+
+def discard_unused(corpus: Path, used: IndexFolders | None) -> None:
+    """A folder that somebody still has mapped stays for a later call."""
+    for folder in index_folders(corpus):
+        if used is None or folder.name not in used.names():
+            delete_unless_leased(folder)
+
+
+def verify(corpus: Path, build: Manifest, *, thorough: bool = False) -> None:
+    """Raises OSError or ValueError if a file is missing or has changed."""
+    for name in {*build.folders.names()}:
+        checksums.verify(corpus / name, thorough=thorough)
+
+
+def load(corpus: Path, build: Manifest, *, thorough: bool = False) -> Index:
+    """Raises OSError, EOFError or ValueError if a file is missing or has changed."""
+    folders = {name: _Folder(corpus / name) for name in build.folders.names()}
+    verify(corpus, build, thorough=thorough)
+    terms, rewrites, fitted, tree, *search = map(folders.__getitem__, build.folders.names())
+
+    def sparse(name: str, n_columns: int) -> csr_array:
+        parts = tuple(terms.array(f"{name}.{part}") for part in _SPARSE_PARTS)
+        return csr_array(parts, shape=(build.n_rows, n_columns))
+
+    vocabulary = terms.arrays(Vocabulary, "vocabulary.")
+    boilerplate = sparse("boilerplate", len(vocabulary.repeats))
+    return Index(
+        TermCounts(sparse("counts", len(vocabulary)), vocabulary, boilerplate),
+        rewrites.arrays(Rewrites),
+        fitted.arrays(Tree),
+        tree.arrays(Tree),
+        tuple(folder.search_part() for folder in search),
+    )
+
+
+class _Folder:
+    """An index folder, leased for as long as any of its files is mapped."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._lease = path, Lease(path)
+
+    def search_part(self) -> IndexShard:
+        postings, texts = self.arrays(Postings, "postings."), self.arrays(Texts, "texts.")
+        return IndexShard(postings, texts, self.arrays(Variants, "variants."))
+
+    def arrays(self, kind: type[Arrays], prefix: str = "") -> Arrays:
+        return kind(*(self.array(prefix + field.name) for field in fields(kind)))
+
+    def array(self, name: str) -> NDArray[Any]:
+        with _PARSING:
+            mapped = np.load(self._path / f"{name}.npy", "r", allow_pickle=False)
+        mapped.lease = self._lease  # every view of the array refers back to this object
+        return np.asarray(mapped)  # a plain view, as indexing a `memmap` is several times slower
+
+
+def _members(index: Index) -> list[object]:
+    """In the order of `IndexFolders.names`."""
+    return [index.terms, index.rewrites, index.fitted, index.tree, *index.search]
+
+
+def _flatten(value: Any) -> dict[str, NDArray[Any]]:
+    if isinstance(value, csr_array):
+        return {part: getattr(value, part) for part in _SPARSE_PARTS}
+    flat = {}
+    for name, own in (value._asdict() if isinstance(value, TermCounts) else vars(value)).items():
+        if isinstance(own, np.ndarray):
+            flat[name] = own
+        else:
+            flat |= {f"{name}.{inner}": array for inner, array in _flatten(own).items()}
+    return flat

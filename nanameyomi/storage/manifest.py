@@ -1,0 +1,70 @@
+"""The record of a corpus's current build: where its index lies, and how it was made."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from nanameyomi.settings import TreeSettings
+from nanameyomi.storage.edit_records import Edit
+from nanameyomi.storage.folders import INDEX_FOLDER
+
+
+@dataclass(frozen=True)
+class IndexFolders:
+    """Where each member of an `index.Index` is."""
+
+    terms: str
+    rewrites: str
+    fitted: str
+    tree: str
+    search: tuple[str, ...]
+
+    def names(self) -> list[str]:
+        return [self.terms, self.rewrites, self.fitted, self.tree, *self.search]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """The current index and how it was made."""
+
+    folders: IndexFolders
+    settings: TreeSettings
+    edits: tuple[Edit, ...]
+    n_rows: int  # all that were ever stored
+    n_analysed: int  # rows that were analysed together; later ones came in batches
+    n_articles: int  # rows that are in the tree
+    n_removed: int  # articles that can be restored
+    n_erasures: int  # each one wipes the indexes before it
+    n_terms: int
+    n_main_branches: int
+    finished: str  # ISO, with its zone
+
+    # The latest day on which articles were added, and the first row that came on it.
+    added_on: str | None
+    first_new: int
+
+    # Of the time when the tree was last fitted.
+    n_fitted: int  # rows
+    fitted_edits: tuple[Edit, ...]
+    seconds: float
+    effort: dict[str, Any] | None = field(hash=False)  # `clustering.Effort`
+    # The `fitted_edits` of each fit that an edit has since replaced, so that undoing the edit can
+    # make the very same tree again.
+    earlier_fits: tuple[tuple[Edit, ...], ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        folders = IndexFolders(**stored["folders"] | {"search": tuple(stored["folders"]["search"])})
+        if not all(map(INDEX_FOLDER.fullmatch, folders.names())):
+            raise ValueError("an index folder has a foreign name")
+        parsed: dict[str, Any] = {
+            "folders": folders,
+            "settings": TreeSettings(**stored["settings"]),
+            "edits": _edits(stored["edits"]),
+            "fitted_edits": _edits(stored["fitted_edits"]),
+            "earlier_fits": tuple(map(_edits, stored["earlier_fits"])),
+        }
+        return cls(**stored | parsed)
+
+
+def _edits(stored: list[dict[str, Any]]) -> tuple[Edit, ...]:
+    return tuple(map(Edit.from_json, stored))

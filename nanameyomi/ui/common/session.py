@@ -1,0 +1,137 @@
+"""One browser tab's stay. The URL says where it is; the session remembers that on other pages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from nanameyomi.analysis.selection import Scope, Selection, select
+from nanameyomi.api.snapshots import open_shared
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Translator
+from nanameyomi.storage import marks
+from nanameyomi.storage.catalog import CatalogEntry, by_link
+from nanameyomi.ui.common.actions import Action, rows_read_by
+from nanameyomi.ui.common.address import number_below, read_scope, write_scope
+from nanameyomi.ui.common.shell import SKIM_PAGE
+from nanameyomi.ui.server.visitors import Visitor, current_visitor
+
+
+@dataclass
+class SessionState:
+    entry: CatalogEntry | None = None  # the build that it last saw
+    query: dict[str, str] = field(default_factory=dict)  # and where
+    is_away: bool = False
+    request: dict[str, Any] = field(default_factory=dict)  # the latest from ui/skim/skim.js
+    notice: str = ""  # shown until the next move
+    undo: Action | None = None  # takes back what the notice reports
+    # Rows opened under this scope. They stay listed when reading or unstarring would drop them.
+    opened: set[int] = field(default_factory=set)
+    visitor: Visitor = field(default_factory=current_visitor)
+
+    def load_marks(self, entry: CatalogEntry) -> marks.Marks:
+        return marks.load(self.visitor.marks_folder(entry), entry.build.n_rows)
+
+    def tell(self, notice: str = "", undo: Action | None = None) -> None:
+        self.notice, self.undo = notice, undo
+
+    def take_request(self, request: dict[str, Any]) -> None:
+        """A request stores nothing, and may come twice: see ui/common/channel.js."""
+        if request["number"] == self.request.get("number"):
+            return
+        self.request, shown = dict(request), request["shown"]
+        is_here = (shown["corpus"], read_scope(shown["scope"])) == self._corpus_and_scope
+        if is_here and self.entry:
+            self.opened.update(row for row in shown["kept"] if 0 <= row < self.entry.build.n_rows)
+        if "place" in request:
+            self.tell()
+            # In one step, which makes one entry in the browser's history.
+            st.query_params.from_dict(_url_part(request["place"]))
+        if notice := request.get("notice"):
+            self.tell(notice["text"], notice["undo"])
+
+    @property
+    def _corpus_and_scope(self) -> tuple[str | None, Scope]:
+        return self.query.get("corpus"), read_scope(self.query)
+
+    def leave(self) -> None:
+        self.is_away, self.request = True, {}
+        self.tell()
+
+    def locate(self, entries: list[CatalogEntry], text: Translator) -> Selection:
+        by_id = by_link(entries)
+        if self.is_away and "corpus" not in st.query_params and self.query.get("corpus") in by_id:
+            st.query_params.from_dict(self.query)
+        self.is_away = False
+
+        query = _url_part(st.query_params)
+        entry = by_id.get(query.get("corpus", self.query.get("corpus", "")), entries[0])
+        scope = read_scope(query)
+        linked = query.pop("corpus", entry.id)
+        if self.entry and self.entry.id == linked and linked not in by_id:
+            # Under the reader's hands. Their next keys must not mark some other corpus.
+            raise UserError("corpus_left", name=self.entry.name)
+        if linked not in by_id:
+            self.tell(text("corpus_gone"))
+            query, scope = {}, Scope()
+        elif "node" in query and self._is_renumbered(entry, scope):
+            self.notice = self.notice or text("tree_rebuilt")
+            del query["node"], st.query_params["node"]
+        if (entry.id, scope) != self._corpus_and_scope:
+            self.opened.clear()
+        self.entry, self.query = entry, {"corpus": entry.id} | query
+
+        corpus = open_shared(entry)
+        if (row := number_below(query.get("article"), entry.build.n_rows)) is not None:
+            row = corpus.contents.corrections.current(row)  # a link outlives a correction
+            self.query["article"] = str(row)
+            self.opened.add(row)
+            if not corpus.contents.is_present[row]:
+                self.notice = self.notice or text("article_gone")
+        return select(corpus, scope, self._previewed_marks(entry), self.opened)
+
+    def _previewed_marks(self, entry: CatalogEntry) -> marks.Marks:
+        """Every turn to an article is a read mark, which the view shows before it is stored."""
+        stored = self.load_marks(entry)
+        for action in self.request.get("reading", []):
+            if action["corpus"] == entry.id:
+                stored.is_read[rows_read_by(action, entry)] = action["value"]
+        return stored
+
+    def _is_renumbered(self, entry: CatalogEntry, scope: Scope) -> bool:
+        if self.entry is None or self.entry.id != entry.id:
+            return False
+        before, now = self.entry.build.folders, entry.build.folders
+        return before.fitted != now.fitted or (bool(scope.own) and before.tree != now.tree)
+
+
+def current_session() -> SessionState:
+    session: SessionState = st.session_state.setdefault("session", SessionState())
+    return session
+
+
+def go_to_skim(entry: CatalogEntry, notice: str = "") -> None:
+    current_session().tell(notice)
+    st.switch_page(SKIM_PAGE, query_params={"corpus": entry.id})
+
+
+def choose_corpus(entries: list[CatalogEntry], text: Translator) -> CatalogEntry:
+    """For the pages beside Skim, which all follow one choice."""
+    session, by_name = current_session(), {entry.name: entry for entry in entries}
+    wanted = st.query_params.pop("corpus", session.query.get("corpus", ""))
+    st.session_state.corpus_choice = by_link(entries).get(wanted, entries[0]).name
+
+    def follow() -> None:
+        session.query = {"corpus": by_name[st.session_state.corpus_choice].id}
+
+    name = st.selectbox(text("skim_corpus"), by_name, key="corpus_choice", on_change=follow)
+    if by_name[name].id != session.query.get("corpus"):
+        follow()
+    return by_name[name]
+
+
+def _url_part(values: Mapping[str, Any]) -> dict[str, str]:
+    query = {key: str(value) for key, value in values.items() if value is not None}
+    place = {key: query[key] for key in ("corpus", "node", "article") if key in query}
+    return place | write_scope(read_scope(query))

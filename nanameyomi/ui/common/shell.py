@@ -1,0 +1,61 @@
+"""What every page has around it: title, styles, language, log-out and the last word on errors."""
+
+import streamlit as st
+
+from nanameyomi import log
+from nanameyomi.errors import UserError
+from nanameyomi.messages import LANGUAGES, Translator
+from nanameyomi.paths import UI
+from nanameyomi.read_only import is_read_only
+from nanameyomi.ui.common.component import outbox_script
+from nanameyomi.ui.common.escaping import show
+from nanameyomi.ui.common.translation import LANGUAGE_KEY, browser_language, current_translator
+from nanameyomi.ui.server.log_in import LOG_OUT_PATH, has_log_in
+
+SKIM_PAGE = "pages/skim.py"
+SIMILAR_PAGE = "pages/similar.py"
+BRIEFING_PAGE = "pages/briefing.py"
+SEGMENT_PAGE = "pages/segment.py"
+CORPORA_PAGE = "pages/corpora.py"
+
+_SINGLE_CLICK = (UI / "common" / "single_click.js").read_text(encoding="utf-8")
+
+
+def show_corner() -> Translator:
+    """The language switch and the log-out. It comes first, to read the language from the URL."""
+    st.html(UI / "common" / "shell.css")
+    with st.container(key="language", horizontal=True, vertical_alignment="center"):
+        st.segmented_control(
+            "言語 / Language",
+            list(LANGUAGES),
+            format_func=LANGUAGES.__getitem__,
+            default=browser_language(),
+            required=True,
+            key=LANGUAGE_KEY,
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+        text = current_translator()
+        # Streamlit says "en" whatever the page holds, which picks Chinese glyphs on some systems.
+        script = f"document.documentElement.lang = '{text.language}';\n{_SINGLE_CLICK}"
+        script += outbox_script(text)
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True, width="content")
+        if has_log_in():
+            button = f"<button>{text('log_out')}</button>"
+            form = f'<form class="log-out" method="post" action="{LOG_OUT_PATH}">{button}</form>'
+            st.html(form, width="content")
+    return text
+
+
+def set_title(text: Translator, page_title: str) -> None:
+    st.set_page_config(
+        f"{page_title} · {text('product')}", UI / "common" / "icon.svg", layout="wide"
+    )
+
+
+def show_error(error: Exception) -> bool:
+    """Replaces Streamlit's own display. A demo's visitors are not told the server's paths."""
+    message, text = log.explain(error, "Page"), current_translator()
+    is_private = is_read_only() and not isinstance(error, UserError)
+    show(text("unexpected_error") if is_private else text.of(message), "problem")
+    return True

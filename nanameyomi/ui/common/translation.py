@@ -1,0 +1,19 @@
+"""Finds out which language the reader wants."""
+
+import streamlit as st
+
+from nanameyomi.messages import Translator
+
+LANGUAGE_KEY = "lang"  # in the session, and in the URL when it is not the browser's
+
+
+def language_of(locale: str | None) -> str:
+    return "ja" if (locale or "").lower().startswith("ja") else "en"
+
+
+def browser_language() -> str:
+    return language_of(st.context.locale)
+
+
+def current_translator() -> Translator:
+    return Translator(st.session_state.get(LANGUAGE_KEY) or browser_language())

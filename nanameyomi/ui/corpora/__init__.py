@@ -1,0 +1,1 @@
+"""The Corpora page: importing files, and managing the stored corpora."""

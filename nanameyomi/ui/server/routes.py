@@ -1,0 +1,33 @@
+"""What the web server does beside running pages: static files, and the browser's actions."""
+
+from importlib.resources import files
+from os import stat_result
+from typing import Any
+
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from nanameyomi.paths import UI
+from nanameyomi.ui.server.saving import take_actions
+
+
+class _Scripts(StaticFiles):
+    """Serves a folder's JavaScript, and nothing else that lies beside it."""
+
+    def lookup_path(self, path: str) -> tuple[str, stat_result | None]:
+        return super().lookup_path(path) if path.endswith(".js") else ("", None)
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"  # or an upgrade would run old scripts
+        return response
+
+
+def routes() -> list[BaseRoute]:
+    """The components' actions and scripts, and the plotly.js of the plotly package."""
+    return [
+        Route("/actions", take_actions, methods=["POST"]),
+        Mount("/scripts", _Scripts(directory=UI)),
+        Mount("/plotly", _Scripts(directory=str(files("plotly") / "package_data"))),
+    ]

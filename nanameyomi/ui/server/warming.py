@@ -1,0 +1,57 @@
+"""The server's own work: warming up before its first page, and letting go of old builds."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from threading import Thread
+
+import numpy as np
+
+from nanameyomi import log
+from nanameyomi.analysis.selection import Scope, select
+from nanameyomi.api.snapshots import open_shared, release_outdated
+from nanameyomi.build.jobs.job import clear_ended, run_in_background
+from nanameyomi.errors import UserError
+from nanameyomi.messages import Translator
+from nanameyomi.storage.catalog import CatalogEntry, list_corpora
+from nanameyomi.storage.marks import Marks
+from nanameyomi.ui.common.labels import Labels
+from nanameyomi.ui.skim.page import describe
+from nanameyomi.ui.skim.place import find_place
+
+_FIRST_PAGE_SECONDS = 3
+_TIDY_EVERY_SECONDS = 5
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    Thread(target=_warm_up, daemon=True).start()
+    Thread(target=_keep_tidy, daemon=True).start()
+    yield
+
+
+def _keep_tidy() -> None:
+    """Commands replace and delete corpora beside the server, which must then let go of them."""
+    while True:
+        time.sleep(_TIDY_EVERY_SECONDS)
+        with suppress(UserError):  # a page will tell it
+            release_outdated()
+
+
+def _warm_up() -> None:
+    try:
+        clear_ended()
+        if entries := list_corpora().entries:
+            _rehearse(entries[0])
+            time.sleep(_FIRST_PAGE_SECONDS)
+    except Exception as error:  # the first page will meet it too, and tell it
+        log.explain(error, "Warming up")
+    # After an install, the kernels compile while the first visitor is still choosing a file.
+    run_in_background("-c", "import clustering as c; [*map(c.compile_kernels, c.CRITERIA)]")
+
+
+def _rehearse(entry: CatalogEntry) -> None:
+    """Fills the caches that the first page reads, while the browser is still loading Streamlit."""
+    unmarked = Marks(np.zeros(entry.build.n_rows, np.bool_), {})
+    selection = select(open_shared(entry), Scope(), unmarked)
+    describe(Labels(selection, Translator("ja")), find_place(selection, {}), wanted={})

@@ -1,0 +1,161 @@
+"""The Similar page: a text's route and nearest articles, and translations like its sentences."""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from clustering import ROOT
+from language.lead import shorten
+from nanameyomi.analysis.explanations import explain_route
+from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.selection import Scope, select
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.api.snapshots import open_shared
+from nanameyomi.ingest import Article, find_field
+from nanameyomi.messages import Translator
+from nanameyomi.search.parallel import sentences_of, shared_spans
+from nanameyomi.storage.catalog import CatalogEntry
+from nanameyomi.ui.common.address import number_below
+from nanameyomi.ui.common.labels import Labels
+from nanameyomi.ui.common.reasons import describe_steps
+from nanameyomi.ui.common.report import show_report, skim_link
+from nanameyomi.ui.common.session import choose_corpus, current_session
+from nanameyomi.ui.common.stretches import marking, stretches
+from nanameyomi.ui.common.templating import TEMPLATES
+from nanameyomi.ui.skim.article import describe_neighbours
+from nanameyomi.ui.skim.tree_pane import describe_rule
+
+_N_NEIGHBOURS, _N_EXAMPLES, _N_CHOICES = 10, 3, 30
+_MAX_SENTENCES = 200
+Result = TypeVar("Result")
+
+
+def show_similar(entries: list[CatalogEntry], text: Translator) -> None:
+    side, page = st.columns([1, 3], gap="large")
+    with side:
+        entry = choose_corpus(entries, text)
+        corpus = open_shared(entry)
+        article, row = _choose_article(corpus, text)
+    labels = Labels(select(corpus, Scope(), current_session().load_marks(entry)), text)
+    views = ["similar"] + ["examples"] * bool(
+        find_field("translation", corpus.contents.facets.names)
+    )
+    with page:
+        view = views[0] if len(views) == 1 else _switch("similar_view", views, text)
+        if not (article.title + article.text).strip():
+            st.info(text(f"{view}_help"))
+            return
+        with st.spinner(text("comparing")):
+            values = (
+                _compare(labels, article, row) if view == "similar" else _examples(labels, article)
+            )
+        template = TEMPLATES.get_template(f"similar/{view}.html")
+        show_report(template.render(values, text=text, link=skim_link(entry)))
+
+
+def _switch(key: str, options: list[str], text: Translator) -> str:
+    """The choice is kept apart from the widget, whose labels change with the language."""
+    chosen = st.session_state.get(key)
+    st.session_state[key] = st.segmented_control(
+        text(key),
+        options,
+        format_func=lambda option: text(f"{key}_{option}"),
+        default=chosen if chosen in options else options[0],
+        required=True,
+        key=f"{key}-{text.language}",
+        label_visibility="collapsed",
+    )
+    return str(st.session_state[key])
+
+
+def _choose_article(corpus: Snapshot, text: Translator) -> tuple[Article, int | None]:
+    state, entry = st.session_state, corpus.entry
+    picked = f"similar-row-{entry.id}"
+    linked = number_below(st.query_params.pop("like", None), entry.build.n_rows)
+    if linked is not None:
+        state.update({"similar_input": "pick", "similar_query": "", picked: linked})
+    if _switch("similar_input", ["paste", "pick"], text) == "paste":
+        draft = st.text_area(text("draft"), height=340, key="draft", persist_state="session")
+        st.button(text("find_similar"), type="primary")  # a click takes the text in
+        return Article("", "", draft, None, {}), None
+
+    query = st.text_input(text("pick_query"), key="similar_query", persist_state="session")
+    rows = (
+        corpus.contents.search(query).top(_N_CHOICES) if query.strip() else corpus.ranked_rows(ROOT)
+    )
+    choices = rows[:_N_CHOICES].tolist()
+    earlier = state.get(picked)
+    is_kept = not query.strip() and earlier is not None and corpus.contents.is_present[earlier]
+    if is_kept and earlier not in choices:
+        choices.insert(0, earlier)
+    by_label = {
+        f"{number}. {shorten(own.headline(), 60)}": (own, row)
+        for number, (row, own) in enumerate(zip(choices, corpus.articles(choices), strict=True), 1)
+    }
+    place = choices.index(state[picked]) if state.get(picked) in choices else 0
+    label = st.selectbox(
+        text("skim_article"), by_label, place, placeholder=text("skim_no_articles")
+    )
+    article, state[picked] = by_label.get(label or "", (Article("", "", "", None, {}), None))
+    st.text(shorten(article.text, 300))
+    return article, state[picked]
+
+
+def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any]:
+    corpus = labels.corpus
+    subject = SimilarityQuery(corpus, article.title, article.text, row)
+    steps = describe_steps(labels, explain_route(corpus, subject.counts, subject.leaf))
+    exact, exact_ms = _timed(lambda: subject.nearest(_N_NEIGHBOURS))
+    descent, descent_ms = _timed(lambda: subject.nearest_by_descent(_N_NEIGHBOURS))
+    both = {own.row for own in exact} & {neighbour.row for neighbour in descent.neighbours}
+    return {
+        "steps": [
+            step | {"rule": describe_rule(labels, step["node"])["summary"]} for step in steps
+        ],
+        "has_neighbours": bool(exact),
+        "both": both,
+        "lists": [
+            (
+                "exact",
+                labels.text("exact_note", n=corpus.entry.build.n_articles, ms=exact_ms),
+                describe_neighbours(labels, subject, exact),
+            ),
+            (
+                "descent",
+                labels.text(
+                    "descent_note",
+                    name=labels.name(descent.node),
+                    n=corpus.tree.size(descent.node),
+                    ms=descent_ms,
+                    n_both=len(both),
+                    n_exact=len(exact),
+                ),
+                describe_neighbours(labels, subject, descent.neighbours),
+            ),
+        ],
+    }
+
+
+def _examples(labels: Labels, article: Article) -> dict[str, Any]:
+    memory, sentences = labels.corpus.contents.translations, sentences_of(article.text)
+
+    def examples(sentence: str) -> list[dict[str, Any]]:
+        found = []
+        for row, pair, likeness, is_reversed in memory.closest(sentence, _N_EXAMPLES):
+            like, other = pair[::-1] if is_reversed else pair
+            marked = stretches(like, marking(like, shared_spans(like, sentence)))
+            found.append({"article": row, "like": marked, "other": other, "likeness": likeness})
+        return found
+
+    return {
+        "n_pairs": len(memory),
+        "n_left_out": max(len(sentences) - _MAX_SENTENCES, 0),
+        "sentences": [(sentence, examples(sentence)) for sentence in sentences[:_MAX_SENTENCES]],
+    }
+
+
+def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    started = time.perf_counter()
+    return work(), 1000 * (time.perf_counter() - started)

@@ -1,0 +1,1 @@
+"""The Skim page: the tree, the headlines and the open article."""

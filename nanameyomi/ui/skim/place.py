@@ -1,0 +1,26 @@
+"""The branch and the article at which the reader is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from clustering import ROOT
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.ui.common.address import number_below
+
+
+@dataclass(frozen=True)
+class Place:
+    node: int
+    row: int | None  # None if nothing is selected
+
+
+def find_place(selection: Selection, query: Mapping[str, str]) -> Place:
+    """The nearest place that exists. The article outranks the node, which a rebuild renumbers."""
+    tree = selection.tree
+    node = number_below(query.get("node"), len(tree))
+    row = number_below(query.get("article"), len(selection.is_selected))
+    if row is None or not selection.is_selected[row]:
+        node = next(filter(tree.size, reversed(tree.path(node or ROOT))), ROOT)
+        return Place(node, int(selection.ranked_rows(node)[0]) if tree.size(node) else None)
+    leaf = tree.leaf_of(row)
+    return Place(node if node is not None and node in tree.path(leaf) else leaf, row)

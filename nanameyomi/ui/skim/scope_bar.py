@@ -1,0 +1,114 @@
+"""The bar that says how Skim is narrowed, and the choices of the filter form."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from clustering import ROOT
+from nanameyomi.analysis.misfits import find_misfits
+from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope, count_values
+from nanameyomi.ui.common.address import write_scope
+from nanameyomi.ui.common.labels import Labels
+
+_MAX_SUGGESTIONS = 300
+_MIN_FOR_A_TREE = 4  # articles
+
+Item = dict[str, Any]
+
+
+def scope_bar(labels: Labels, node: int) -> list[Item]:
+    """Each item has a label, a kind, and the place that it leads to or the page that it opens."""
+    selection, text = labels.selection, labels.text
+    scope, conditions = selection.scope, _conditions(labels, node)
+    if not conditions:
+        return _batch(labels)
+    offers = []
+    if selection.n_partial and not scope.partial and not scope.own:
+        label = text("offer_partial", n=selection.n_partial)
+        offers.append(_link("offer", label, replace(scope, partial=True), node))
+    if own := own_tree(labels, node):
+        offers.append({"kind": "offer", "label": text("skim_own_tree"), "place": own})
+    if len(conditions) > 1:
+        offers.append(_link("offer", text("clear_all"), Scope(), ROOT if scope.own else node))
+    return conditions + offers
+
+
+def own_tree(labels: Labels, node: int) -> dict[str, str] | None:
+    """The place at which a node's selected articles have a tree, if that would be another tree."""
+    selection, scope = labels.selection, labels.selection.scope
+    rows = selection.corpus.tree.rows(node)
+    n_covered = np.count_nonzero(selection.is_covered[rows])
+    if _MIN_FOR_A_TREE <= n_covered < selection.corpus.tree.size(ROOT):
+        return write_scope(replace(scope, own=(*scope.own, node)))
+    return None
+
+
+def filter_choices(labels: Labels) -> dict[str, Any]:
+    contents, text = labels.corpus.contents, labels.text
+    facets, rows = contents.facets, np.flatnonzero(contents.is_present)
+    days = np.sort(facets.days[rows][~np.isnat(facets.days[rows])])
+    kinds = BY_MARKS + (BY_BATCH if contents.is_new.any() else ())
+    few = facets.kinds()
+    return {
+        "only": [(kind, text(f"only_{kind}")) for kind in ("", *kinds)],
+        "tags": labels.selection.marks.tags(),
+        "days": text("dated", first=days[0], last=days[-1]) if len(days) else text("undated"),
+        "has_days": len(days) > 0,
+        "columns": [
+            (name, count_values(labels.selection, name)[:_MAX_SUGGESTIONS] if name in few else [])
+            for name in dict.fromkeys([*few, *facets.names])
+        ],
+    }
+
+
+def _conditions(labels: Labels, node: int) -> list[Item]:
+    """A click on one drops it. An own tree is made of what the others select, so it goes too."""
+    text, scope = labels.text, labels.selection.scope
+    base, kept = (replace(scope, own=()), ROOT) if scope.own else (scope, node)
+    period = text("period", since=scope.since, until=scope.until).strip()
+    dropped = [
+        (scope.query, text("query", query=scope.query), replace(base, query="")),
+        (scope.query and scope.partial, text("partial"), replace(base, partial=False)),
+        (scope.since or scope.until, period, replace(base, since="", until="")),
+        *(
+            (
+                True,
+                ": ".join(own),
+                replace(base, where=tuple(other for other in scope.where if other != own)),
+            )
+            for own in scope.where
+        ),
+        (scope.only, text(f"only_{scope.only}"), replace(base, only="")),
+        (scope.tag, f"#{scope.tag}", replace(base, tag="")),
+    ]
+    items = [
+        _link("condition", label, without, kept) for is_set, label, without in dropped if is_set
+    ]
+    for depth, (outer, grown) in enumerate(labels.selection.own_path):
+        name = outer.label(grown)
+        label = text("own_tree_of", name=name) if name else text("own_tree")
+        items.append(_link("condition", label, replace(scope, own=scope.own[:depth]), grown))
+    return items
+
+
+def _batch(labels: Labels) -> list[Item]:
+    """What the latest day brought, for as long as some of it is unread."""
+    corpus, text = labels.corpus, labels.text
+    is_new = corpus.contents.is_new & corpus.contents.is_present
+    misfits, items = find_misfits(corpus), []
+    if (added_on := corpus.entry.build.added_on) and np.any(
+        is_new & ~labels.selection.marks.is_read
+    ):
+        label = text("batch", day=date.fromisoformat(added_on), n=int(is_new.sum()))
+        items.append(_link("offer", label, Scope(only="new"), ROOT))
+    if (items or misfits.calls_for_rebuild) and (n_misfits := int(misfits.is_misfit.sum())):
+        items.append(_link("offer", text("misfits", n=n_misfits), Scope(only="misfits"), ROOT))
+    if misfits.calls_for_rebuild:
+        items.append({"kind": "advice", "label": text("advise_rebuild"), "open": "rebuild"})
+    return items
+
+
+def _link(kind: str, label: str, scope: Scope, node: int) -> Item:
+    return {"kind": kind, "label": label, "place": write_scope(scope) | {"node": node}}

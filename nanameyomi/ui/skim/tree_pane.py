@@ -1,0 +1,119 @@
+"""The tree pane's rows, and the current branch's rule."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from clustering import ROOT
+from language.strings import to_text
+from nanameyomi.analysis.naming import N_CANDIDATES
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.search.substrings import simplify
+from nanameyomi.ui.common.labels import Labels, page_of
+
+BRANCHES_PER_PAGE = 100
+MAX_FOUND = 60
+
+Row = dict[str, Any]
+
+
+def outline(labels: Labels, node: int) -> list[Row]:
+    """The branches of each node on the way to this one, and its own.
+
+    A long spine shows one page. The rows at its ends lead to the nearest branch that is left out,
+    so that paging is just moving.
+    """
+    text, path, make_row = labels.text, labels.corpus.tree.path(node), _row_maker(labels)
+    rows, at = [make_row(ROOT, 0)], 1
+    for depth, (parent, on_path) in enumerate(zip(path, [*path[1:], None], strict=True), 1):
+        branches = labels.branches(parent)
+        page = page_of(branches.index(on_path) if on_path else 0, len(branches), BRANCHES_PER_PAGE)
+        level = [make_row(branch, depth) for branch in branches[page.start : page.stop]]
+        if earlier := branches[: page.start]:
+            level.insert(0, _gap(earlier[-1], depth, text("earlier_branches", n=len(earlier))))
+        if later := branches[page.stop :]:
+            level.append(_gap(later[0], depth, text("later_branches", n=len(later))))
+        rows[at:at] = level
+        at += 1 + next((place for place, row in enumerate(level) if row["node"] == on_path), 0)
+    return rows
+
+
+def find_branches(labels: Labels, query: str) -> list[Row]:
+    """The branches whose keywords hold every word of the query, the higher ones first."""
+    corpus, words, make_row = labels.corpus, _fold(query).split(), _row_maker(labels)
+
+    def holds_query(node: int) -> bool:
+        keywords = _fold(" ".join([corpus.label(node) or "", *corpus.keywords(node)]))
+        return all(word in keywords for word in words)
+
+    found = islice(filter(holds_query, filter(labels.size, _may_hold(corpus, words[0]))), MAX_FOUND)
+    return [
+        make_row(node, 1)
+        | {"opens": False, "under": " › ".join(map(labels.name, corpus.tree.path(node)[1:-1]))}
+        for node in found
+    ]
+
+
+def _may_hold(corpus: Snapshot, word: str) -> list[int]:
+    """Naming every branch of a large tree would take seconds, so the rules are asked first."""
+    tree, vocabulary = corpus.tree, corpus.terms.vocabulary
+    every_term = simplify(to_text(vocabulary.characters))
+    starts = [found.start() for found in re.finditer(re.escape(simplify(word)), every_term)]
+    has_it = np.zeros(len(vocabulary), np.bool_)
+    has_it[np.searchsorted(vocabulary.character_offsets, starts, "right") - 1] = True
+    places = np.flatnonzero(has_it[tree.rule_terms])
+    nodes = np.searchsorted(tree.rule_offsets, places, "right") - 1
+    nodes = nodes[places - tree.rule_offsets[nodes] < N_CANDIDATES]
+    return sorted({*nodes.tolist(), *corpus.given_names})
+
+
+def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
+    """The membership test in a sentence, with its weighted keywords if it has any."""
+    corpus, text = labels.corpus, labels.text
+    rule, threshold = corpus.tree.rule(node), corpus.threshold(node)
+    if node == ROOT:
+        return {"summary": text("rule_root") if corpus.tree.branches(ROOT) else "", "keywords": []}
+    if corpus.tree.is_rest(node):
+        return {"summary": text(f"rule_rest_{corpus.criterion}"), "keywords": []}
+    if threshold is not None:
+        summary = text("rule_variance", term=corpus.keywords(node)[0], n=int(threshold) + 1)
+        return {"summary": summary, "keywords": []}
+    keywords = [
+        {"term": corpus.terms.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
+        for term, weight in zip(rule.terms, rule.values, strict=True)
+    ]
+    return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}
+
+
+def _row_maker(labels: Labels) -> Callable[[int, int], Row]:
+    tree, text, is_read = labels.selection.tree, labels.text, labels.selection.marks.is_read
+    n_read, n_new = tree.count(is_read), tree.count(labels.corpus.contents.is_new & ~is_read)
+
+    def make_row(node: int, depth: int) -> Row:
+        size, read, new = tree.size(node), int(n_read[node]), int(n_new[node])
+        return {
+            "node": node,
+            "depth": depth,
+            "name": labels.name(node),
+            "more": " ".join(labels.corpus.more_keywords(node)),
+            "count": f"{size:,}",
+            "read": f"✓{read:,} /" if read else "",
+            "new": f"+{new:,}" if new else "",
+            "help": text("coverage", n_read=read, n=size) + (text("n_new", n=new) if new else ""),
+            "colour": labels.colour(node),
+            "opens": bool(tree.branches(node)),
+        }
+
+    return make_row
+
+
+def _gap(node: int, depth: int, label: str) -> Row:
+    return {"node": node, "depth": depth, "name": label, "gap": True}
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip()

@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+
+from clustering import CRITERIA, ROOT, route
+from nanameyomi.build import transaction, upkeep
+from nanameyomi.build.importing import rebuild
+from nanameyomi.errors import UserError
+from tests.opening import reopen
+
+
+def column(corpus, word):
+    return corpus.terms.counts[:, [corpus.contents.glossary.term(word)]].toarray().ravel()
+
+
+def rule_words(corpus):
+    return {corpus.terms.vocabulary[term] for term in corpus.tree.rule_terms}
+
+
+def state(corpus):
+    tree = corpus.tree
+    return [(corpus.name(node), sorted(tree.rows(node))) for node in range(len(tree))]
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_the_tree_follows_each_edit_without_an_analysis_and_all_can_be_undone(
+    build, sample_rows, criterion, monkeypatch
+):
+    before = build(criterion=criterion, leaf_size=5)
+    monkeypatch.setattr(transaction, "analyse", None)
+    banned = before.keywords(1)[0]
+    edits = [
+        upkeep.edit_words("news", "ban", [banned]),
+        upkeep.edit_words("news", "merge", ["教員", "医師"]),
+        upkeep.edit_words("news", "compound", ["夜勤の鯨"]),
+    ]
+    after = reopen()
+    assert not {banned, "医師"} & rule_words(after)
+    assert np.array_equal(column(after, "医師"), column(before, "教員") + column(before, "医師"))
+    in_texts = [f"{row['title']}\n{row['text']}".count("夜勤の鯨") for row in sample_rows]
+    assert column(after, "夜勤の鯨").tolist() == in_texts
+    assert np.array_equal(column(after, "夜勤"), column(before, "夜勤") - in_texts)
+    routed = route(after.tree, criterion, after.terms.counts)
+    assert np.array_equal(routed[after.tree.order], after.tree.leaves())
+    assert after.contents.search("教員").is_full[column(before, "医師") > 0].all()
+
+    for edit in edits:
+        upkeep.undo("news", edit)
+    assert state(reopen()) == state(before)
+
+
+def test_a_ban_keeps_the_branches_and_outlasts_a_batch_and_a_rebuild(add, sample_rows):
+    before = add(sample_rows[::2], leaf_size=10)
+    edit = upkeep.edit_words("news", "ban", ["台風"])
+    assert np.array_equal(reopen().tree.branch_offsets, before.tree.branch_offsets)
+    add(sample_rows)
+    rebuild("news")
+    assert "台風" not in rule_words(reopen())
+    upkeep.undo("news", edit)
+    assert "台風" in rule_words(reopen())
+
+
+def test_a_name_stays_with_its_articles_through_a_rebuild(build):
+    before = build(leaf_size=5)
+    node = next(own for own in before.tree.branches(ROOT) if "特殊詐欺" in before.keywords(own))
+    upkeep.rename_branch(before, node, "事件")
+    assert reopen().name(node) == "事件"
+    rebuild("news", {"max_branches": 9})
+    after = reopen()
+    ((named, name),) = after.given_names.items()
+    assert name == "事件"
+    assert len({*after.tree.rows(named)} & {*before.tree.rows(node)}) > before.tree.size(node) / 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "words", "cause"),
+    [
+        ("ban", ["ない語"], "not a keyword"),
+        ("ban", [], "Choose"),
+        ("merge", ["台風", "台風"], "two keywords"),
+        ("compound", ["どこにもない"], "must stand"),
+        ("compound", [" "], "1 to 60"),
+    ],
+)
+def test_an_edit_that_can_do_nothing_says_why(build, kind, words, cause):
+    entry = build().entry
+    with pytest.raises(UserError, match=cause):
+        upkeep.edit_words("news", kind, words)
+    assert reopen().entry == entry
+
+
+def test_a_compound_is_not_counted_inside_another_word(add):
+    texts = ["ランドの夜が来た。", "ポーランドの夜が来た。", "ランドの夜景。"]
+    add([{"text": text} for text in texts])
+    upkeep.edit_words("news", "compound", ["ランドの夜"])
+    contents = reopen().contents
+    term = contents.glossary.term("ランドの夜")
+    marked = [sum(own.term == term for own in contents.glossary.mentions(text)) for text in texts]
+    assert contents.terms.counts[:, [term]].toarray().ravel().tolist() == marked == [1, 0, 1]
+
+
+def test_a_name_is_kept_as_typed_and_is_never_a_siblings(build):
+    upkeep.rename_branch(build(), 1, "事件（社会部）①")
+    assert reopen().name(1) == "事件（社会部）①"
+    with pytest.raises(UserError, match="already called"):
+        upkeep.rename_branch(reopen(), 2, "事件（社会部）①")
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_undoing_an_edit_after_a_batch_gives_back_the_same_tree(add, sample_rows, criterion):
+    add(sample_rows[::2], criterion=criterion, leaf_size=2)
+    corpus = add(sample_rows)
+    # Banning a whole rule leaves no way to keep the nodes, so even a `topic` tree is fitted again.
+    rules = (corpus.tree.rule(node).terms for node in range(len(corpus.tree)))
+    shortest = min(filter(len, rules), key=len)
+    states, edits = [], []
+    for words in (["台風"], [corpus.terms.vocabulary[term] for term in shortest]):
+        states.append(state(reopen()))
+        edits.append(upkeep.edit_words("news", "ban", words))
+    assert reopen().entry.build.folders.fitted != corpus.entry.build.folders.fitted
+    while edits:
+        upkeep.undo("news", edits.pop())
+        assert state(reopen()) == states.pop()

@@ -1,0 +1,134 @@
+import re
+from string import Formatter
+from typing import get_args, get_type_hints
+
+import pytest
+
+from clustering import CRITERIA
+from nanameyomi.analysis import selection, trends
+from nanameyomi.build.jobs.job import JobStatus
+from nanameyomi.ingest.dates import ORDERS
+from nanameyomi.messages import Translator, library_wording, page_wording
+from nanameyomi.paths import SITE, UI
+from nanameyomi.segments import models, reports
+from nanameyomi.storage import edit_records
+from nanameyomi.ui.corpora import column_form
+from nanameyomi.ui.segment import sources
+from nanameyomi.ui.segment.labels import cue_label
+from segmentation import default_model, methods
+from segmentation.cues import catalogue
+from segmentation.cues.wording import FREEDOM
+from segmentation.model import ALL_TEXTS, REASONS_TO_LEAVE_OUT, REGISTERS
+from tests.key_finding import (
+    arguments_of,
+    keys_in_python,
+    keys_in_templates,
+    words_in_component,
+)
+
+CUES = {*catalogue._FAMILY_OF, *default_model().weights}
+CUES |= {f"{side}/{measure}/語" for side, measure in FREEDOM}
+SHOWN_ENDINGS = {*get_args(get_type_hints(JobStatus)["state"])} - {"running", "dismissed"}
+
+
+def keys_of_cue_labels(prefix):
+    asked = set()
+    for cue in CUES:
+        cue_label(cue, lambda key, **details: asked.add(key) or key)
+    return {key.removeprefix(prefix) for key in asked if key.startswith(prefix)}
+
+
+# What can stand in the keys that are only complete at run time. A new one of those belongs here.
+# The part that varies is written `{}`, or as in the source if that is all there is to the key.
+MESSAGE_PARTS = {
+    "paper_table_{}": reports._PAPER_TABLES,
+    "place_{}": ["line", "row", "item", "file"],
+    "stage_{}": arguments_of(r"(.*\.)?(report|_progress|on_progress)", 0),
+}
+INTERFACE_PARTS = {
+    "bar_{}": get_args(trends.Unit),
+    "workbench_gap_{}": ["cut", "right", "wrong", "missed"],
+    "workbench_{}": ["add", "accept", "remove"],
+    "column_{}": [*ALL_TEXTS, *REGISTERS],
+    "criterion_{}": CRITERIA,
+    "cue_{}": keys_of_cue_labels("cue_"),
+    "date_order_{}": [*ORDERS, ""],
+    "skim_by_{}": ["rank", "before", "after"],
+    "skim_{}": ["text", "parallel"],
+    **dict.fromkeys(
+        ["did_{}", "edit_{}", "edit_{}_button", "edit_{}_help"], get_args(edit_records.Kind)
+    ),
+    "download_{}": ["html", "md", "csv", "xlsx", "json"],
+    "family_{}": {*map(catalogue.family, CUES)},
+    "file_{}": ["briefing", "picks", "articles"],
+    "in_{}": {part for _, parts in reports._PAPER_TABLES.values() for part in parts},
+    **dict.fromkeys(["job_{}", "study_{}"], SHOWN_ENDINGS),
+    "left_out_{}": REASONS_TO_LEAVE_OUT,
+    "method_{}": [*methods.TRAINING_METHODS, *methods.BASELINES],
+    "model_{}": models.BUILT_IN,
+    "only_{}": ["", *selection.BY_MARKS, *selection.BY_BATCH],
+    "outbox_{}": ["stalled", "logged_out", "not_kept", "no_article"],
+    "part_{}": keys_of_cue_labels("part_"),
+    "role_{}": column_form._SHOWN_ROLES,
+    "rule_rest_{}": CRITERIA,
+    "similar_input_{}": ["paste", "pick"],
+    "similar_view_{}": ["similar", "examples"],
+    "source_{}": [sources.SAMPLES, sources.OPENED, sources.CORRECTED],
+    "{}_help": ["similar", "examples"],
+    "{kind}": ["exact", "descent"],
+}
+
+
+def message_keys():
+    said = keys_in_templates(SITE.glob("nanameyomi/exports/templates/*"), "say")
+    return keys_in_python("Message|SegmentationError") | {f"briefing_{key}" for key in said}
+
+
+def interface_keys():
+    components = {"workbench", *(prefix[:-1] for prefix in keys_in_python(r".*\.starting_with"))}
+    return {
+        *keys_in_python(
+            r"((.*\.)?labels\.|self\.)?text|Translator\(.*\)|current_translator\(\)|Notice",
+            "app|pages|nanameyomi/ui",
+        ),
+        *keys_in_templates(UI.glob("*/*.html"), "text"),
+        *(f"{name}_{word}" for name in components for word in words_in_component(name, components)),
+    }
+
+
+def test_both_languages_say_everything_with_the_same_details():
+    assert not library_wording().keys() & page_wording().keys()
+    for key, forms in (library_wording() | page_wording()).items():
+        en, ja = (
+            {field.split(".")[0] for _, field, *_ in Formatter().parse(forms[code]) if field}
+            for code in ("en", "ja")
+        )
+        assert en == ja, key
+
+
+@pytest.mark.parametrize(
+    ("wording", "find_keys", "parts"),
+    [
+        (library_wording, message_keys, MESSAGE_PARTS),
+        (page_wording, interface_keys, INTERFACE_PARTS),
+    ],
+    ids=["messages", "interface"],
+)
+def test_the_keys_that_are_used_are_those_that_have_wording(wording, find_keys, parts):
+    keys = {key if re.fullmatch("{.*}", key) else re.sub("{.*}", "{}", key) for key in find_keys()}
+    incomplete = {key for key in keys if "{" in key}
+    assert incomplete == parts.keys(), "The table at the top must say what can stand in each."
+    used = keys - incomplete
+    used |= {re.sub("{.*}", str(part), key) for key in incomplete for part in parts[key]}
+    worded = wording().keys()
+    assert {"without wording": used - worded, "never used": worded - used} == {
+        "without wording": set(),
+        "never used": set(),
+    }
+
+
+def test_english_has_a_singular():
+    assert [Translator("en")("n_articles", n=n) for n in (1, 1200)] == [
+        "1 article",
+        "1,200 articles",
+    ]

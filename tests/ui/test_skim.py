@@ -1,0 +1,199 @@
+import json
+
+import plotly.graph_objects as go
+import pytest
+
+from clustering import CRITERIA, ROOT
+from nanameyomi.analysis.selection import Scope
+from nanameyomi.messages import Translator
+from nanameyomi.ui.common.address import read_scope, write_scope
+from nanameyomi.ui.common.labels import Labels
+from nanameyomi.ui.common.stretches import ADDED, HIT, PLAIN, REMOVED
+from nanameyomi.ui.skim.article import open_article
+from nanameyomi.ui.skim.page import describe
+from nanameyomi.ui.skim.place import Place, find_place
+from nanameyomi.ui.skim.trend import trend
+from tests.opening import selected
+
+
+def body(article):
+    return [piece for own in article["paragraphs"] for part in own["parts"] for piece in part]
+
+
+def view(corpus, node, find="", language="en", wanted=None, article="", **scope):
+    selection = selected(corpus, **scope)
+    place = find_place(selection, {"node": str(node), "article": str(article)})
+    return describe(Labels(selection, Translator(language)), place, {"find": find} | (wanted or {}))
+
+
+def plain(stretches, *left_out):
+    return "".join(text for text, mark in stretches if mark not in left_out)
+
+
+@pytest.mark.parametrize(("criterion", "language"), list(zip(CRITERIA, ["ja", "en"], strict=True)))
+def test_every_node_can_be_shown(build, criterion, language):
+    corpus = build(criterion=criterion, leaf_size=6)
+    for node in range(len(corpus.tree)):
+        shown = json.loads(json.dumps(view(corpus, node, language=language)))
+        listed = {row["node"] for row in shown["rows"]}
+        assert listed >= {*corpus.tree.path(node), *corpus.tree.branches(node)}
+        assert {item["article"] for item in shown["headlines"]} <= set(corpus.tree.rows(node))
+        (article,) = corpus.articles([shown["place"]["article"]])
+        assert "".join(text for text, _ in body(shown["article"])) == article.text
+        assert "".join(text for text, _ in shown["article"]["title"]) == article.title
+        if node < 5:
+            assert go.Figure(shown["map"]).data and go.Figure(shown["diagram"]).layout.annotations
+
+
+def test_the_main_keyword_is_highlighted_as_often_as_the_reason_says(build):
+    corpus = build(criterion="variance")
+    article = view(corpus, 1)["article"]
+    marked = [text for text, mark in article["title"] + body(article) if mark == 2]
+    assert set(marked) == set(corpus.keywords(1))
+    assert f"occurs {len(marked)} times" in article["reasons"][0]["verdict"]
+
+
+def test_the_diagram_shows_the_papers_tests(build):
+    corpus = build(criterion="variance")
+    boxes = view(corpus, ROOT)["diagram"]["layout"]["annotations"]
+    assert (boxes[0]["name"], boxes[0]["text"]) == (
+        "1",
+        f"{corpus.keywords(1)[0]} &gt; {corpus.threshold(1):g}",
+    )
+
+
+def test_a_long_spine_is_shown_a_page_at_a_time(build, write_jsonl):
+    letters = "bcdfghjklmn"
+    words = [f"zo{a}{b}{c}" for a in letters for b in letters for c in letters]
+    corpus = build(
+        write_jsonl([{"text": word} for word in words * 2]), criterion="variance", leaf_size=2
+    )
+    assert len(corpus.tree.branches(ROOT)) == 1331
+    shown = view(corpus, 750)
+    gaps = [(row["node"], row["name"]) for row in shown["rows"] if row.get("gap")]
+    assert gaps == [(700, "700 earlier branches"), (801, "531 more branches")]
+    assert len(shown["map"]["data"][0]["ids"]) == 15
+    assert [
+        row["node"] for row in view(corpus, ROOT, corpus.keywords(1200)[0].upper())["rows"]
+    ] == [1200]
+
+
+def test_the_page_of_headlines_follows_the_open_article(build):
+    corpus = build()
+    ranked = corpus.contents.ranked_stories(corpus.ranked_rows(ROOT)).tolist()
+    items = view(corpus, ROOT, article=ranked[60])["headlines"]
+    assert [item["article"] for item in items] == ranked[39:81]
+    assert items[0]["gap"] and items[-1]["gap"]
+
+
+def test_a_stale_or_mangled_link_leads_to_the_nearest_place(build):
+    corpus = build()
+    for node in ("99999", "-1", "x", "²", "9" * 5000, ""):
+        assert find_place(selected(corpus), {"node": node, "article": node}).node == ROOT
+    row = int(corpus.tree.rows(2)[0])
+    assert find_place(selected(corpus), {"node": "1", "article": str(row)}) == Place(
+        corpus.tree.leaf_of(row), row
+    )
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_a_corpus_of_one_article_without_a_term(build, write_jsonl, criterion):
+    shown = view(build(write_jsonl([{"text": "123"}]), criterion=criterion), ROOT)
+    assert (body(shown["article"]), shown["article"]["reasons"]) == ([("123", 0)], [])
+
+
+EVERYTHING = {"filters": "1", "versions": "1", "neighbours": "1"}
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_every_view_can_be_shown_under_every_kind_of_scope(build, criterion):
+    corpus = build(criterion=criterion, leaf_size=6)
+    for scope in (
+        {},
+        {"query": "台風 -被害", "order": "newest"},
+        {"query": "どこにもない語句zzz", "own": (0,)},
+        {"since": "2026-07-01", "where": (("source", "汐見日報"),), "own": (0, 1)},
+        {"until": "2026-05-01", "only": "unread"},
+        {"only": "starred", "tag": "x", "own": (99999,)},
+        {"only": "misfits", "where": (("no such column", "x"),)},
+    ):
+        for name in ("trend", "context"):
+            shown = json.loads(
+                json.dumps(view(corpus, 1, wanted=EVERYTHING | {"view": name}, **scope))
+            )
+            is_selected = selected(corpus, **scope).is_selected
+            assert shown["rows"][0]["count"] == str(is_selected.sum())
+            assert all(is_selected[item["article"]] for item in shown["headlines"])
+            assert (shown["article"] is None) == (not is_selected.any())
+
+
+def test_the_tree_counts_the_hits_and_they_are_marked_wherever_they_are_shown(build, sample_rows):
+    selection = selected(build(), query="ﾜｸﾁﾝ")
+    labels = Labels(selection, Translator("en"))
+    shown = describe(labels, find_place(selection, {}), {"view": "context"})
+    n_hits = sum("ワクチン" in row["title"] + row["text"] for row in sample_rows)
+    root, *mains = (int(row["count"]) for row in shown["rows"])
+    assert root == sum(mains) == n_hits > 2 and 0 not in mains
+    assert all(("ワクチン", HIT) in item["lead"] for item in shown["headlines"])
+    assert {text for text, mark in body(shown["article"]) if mark != PLAIN} == {"ワクチン"}
+    for row, *pieces in shown["context"]["lines"]:
+        assert pieces[1] == "ワクチン"
+        assert "".join(pieces) in f"{sample_rows[row]['title']}\n{sample_rows[row]['text']}"
+
+
+def test_rewrites_fold_into_one_headline_and_a_new_correction_stands_for_its_story(
+    add, sample_rows
+):
+    add(sample_rows[:40])
+    first = sample_rows[0]
+    corpus = add([first | {"text": first["text"] + "訂正します。"}])
+    items = view(corpus, ROOT, article=1)["headlines"]
+    (item,) = (own for own in items if own["article"] in (0, 40))
+    assert (item["article"], item["versions"], item["is_new"]) == (40, "corrected", True)
+    (other,) = view(corpus, ROOT, wanted=EVERYTHING, article=40)["versions"]
+    assert other["facts"].startswith("Before the correction")
+    assert plain(other["text"], PLAIN, REMOVED) == "訂正します。"
+    assert plain(other["text"], PLAIN, ADDED) == ""
+
+    corpus = add([first | {"id": "wire", "text": first["text"] + "（配信）"}])
+    items = view(corpus, ROOT, article=1)["headlines"]
+    assert len([item for item in items if item["article"] in (0, 40, 41)]) == 1
+
+
+def test_a_translation_stands_beside_each_line_or_else_beside_the_whole(add):
+    corpus = add(
+        [
+            {"text": "雨だ。\n雨だ。", "translation": "Rain.\nMore rain."},
+            {"text": "晴れた。\n暑い。", "translation": "Sunny and hot."},
+        ]
+    )
+    pairs = [view(corpus, ROOT, article=row)["article"]["parallel"] for row in (0, 1)]
+    assert [[(plain(left), right) for left, right in own] for own in pairs] == [
+        [("雨だ。", "Rain."), ("雨だ。", "More rain.")],
+        [("晴れた。\n暑い。", "Sunny and hot.")],
+    ]
+
+
+def test_a_scope_survives_its_address_and_a_mangled_one_is_ignored():
+    where = (("a=b.c", "x&y"),)
+    scope = Scope(
+        '"猫" -犬', True, "2024-01-05", "2024-02-01", where, "new", "朝刊", (3, 0), "newest"
+    )
+    assert read_scope(write_scope(scope)) == scope
+    mangled = dict.fromkeys(["since", "until", "only", "own", "order"], "2024-13-45")
+    assert read_scope(mangled | {"partial": "", "in.source": ""}) == Scope()
+
+
+@pytest.mark.parametrize("value", ["0", "https://example.com/a"])
+def test_a_column_without_a_name_is_no_source_address_or_translation(add, value):
+    corpus = add([{"": value, "title": "台風", "text": "台風が来た。"}])
+    article = open_article(Labels(selected(corpus), Translator("en")), 0)
+    assert (article["parallel"], article["url"]) == ([], "")
+    assert ("", value) in article["facts"]
+
+
+def test_blank_values_stand_apart_and_do_not_flatten_the_breakdown(add, sample_rows):
+    rows = [row | {"source": "北浜新聞" * (n < 10)} for n, row in enumerate(sample_rows)]
+    bars = trend(Labels(selected(add(rows)), Translator("en")), 0, "source")["make_up"]["bars"]
+    shown = [(bar["value"], bar["count"], bar["share"]) for bar in bars]
+    assert shown == [("北浜新聞", "10", 1), ("(blank)", "140", 0)]
