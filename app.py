@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nanameyomi.storage.catalog import DamagedIndexError
+from nanameyomi.api.types import DamagedIndexError
 from nanameyomi.ui.common import shell
 from nanameyomi.ui.common.progress import show_repair
 from nanameyomi.ui.server import gate, routes, warming

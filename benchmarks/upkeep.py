@@ -15,7 +15,8 @@ from clustering import ROOT
 from language.sentences import split_sentences
 from nanameyomi.analysis.misfits import find_misfits
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.build import upkeep
+from nanameyomi.build import edits as editing
+from nanameyomi.build import removal
 from nanameyomi.build.importing import import_files
 from nanameyomi.storage import catalog
 
@@ -108,13 +109,13 @@ def changes(articles: list[Article]) -> None:
             "compound": [[own] for own in ("東京都内", "応仁の乱", "女子会の")],
         }.items():
             times = common.seconds_each(
-                lambda own, kind=kind: upkeep.edit_words("benchmark", kind, own), chosen
+                lambda own, kind=kind: editing.edit_words("benchmark", kind, own), chosen
             )
             report(kind, times)
         edits = catalog.get("benchmark").build.edits[:3]
-        report("undo", common.seconds_each(lambda edit: upkeep.undo("benchmark", edit), edits))
+        report("undo", common.seconds_each(lambda edit: editing.undo("benchmark", edit), edits))
         report(
-            "remove", common.seconds_each(lambda row: upkeep.remove("benchmark", [row]), range(3))
+            "remove", common.seconds_each(lambda row: removal.remove("benchmark", [row]), range(3))
         )
         branches = [np.sort(corpus.tree.rows(main)) for main in corpus.tree.branches(ROOT)]
         settings = corpus.entry.build.settings

@@ -3,12 +3,15 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +27,7 @@ _MIN_BATCHES_FOR_WORKERS = 4
 _MAX_WORKERS = 8
 # This many batches wait for each worker: enough to keep it busy, and few enough to save memory.
 _BATCHES_PER_WORKER = 4
+_HIDING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,8 @@ def analyse(texts: Iterable[str]) -> Iterator[AnalysedBatch]:
     try:
         pending: deque[Future[AnalysedBatch]] = deque()
         for group in chain(head, groups):
-            pending.append(pool.submit(_analyse_batch, group))
+            with _main_module_hidden():  # since `submit` is what starts the workers
+                pending.append(pool.submit(_analyse_batch, group))
             if len(pending) > _BATCHES_PER_WORKER * n_workers:
                 yield pending.popleft().result()
         while pending:
@@ -120,6 +125,21 @@ def _count_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@contextmanager
+def _main_module_hidden() -> Iterator[None]:
+    """Keep a new worker from running the caller's script again, which it has no use for.
+
+    A spawned process first imports its parent's main module. A script without a `__main__` guard
+    would then start its whole analysis anew in every worker.
+    """
+    with _HIDING:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
 
 
 def _start_worker() -> None:

@@ -1,6 +1,5 @@
 """The picked articles under their keywords, what went unread, and the exports."""
 
-from nanameyomi.storage.catalog import list_corpora
 from nanameyomi.ui.briefing.page import show_briefing
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.translation import current_translator
@@ -8,7 +7,7 @@ from nanameyomi.ui.common.welcome import show_welcome
 
 text = current_translator()
 current_session().leave()
-if entries := list_corpora().entries:
-    show_briefing(entries, text)
+if corpora := current_session().library.corpora():
+    show_briefing(corpora, text)
 else:
     show_welcome(text, text("briefing_purpose"))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 # touches a file or database in the data folder. One parent saves importing each time.
 _KILLER = """
 import json, os, signal, sys
-import nanameyomi.build.importing, nanameyomi.build.upkeep, nanameyomi.api.takedown
+import nanameyomi.build.importing, nanameyomi.api.corpus, nanameyomi.api.takedown
 from clustering import compile_kernels
 from nanameyomi.cli import main
 

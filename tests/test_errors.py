@@ -4,9 +4,9 @@ import pickle
 
 import pytest
 
-from nanameyomi.analysis.snapshot import Damaged
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Message
+from nanameyomi.storage.catalog import DamagedIndexError
 from segmentation import SegmentationError, read_model
 
 
@@ -29,6 +29,6 @@ def test_an_error_survives_pickling(error):
 
 
 def test_a_problem_with_arguments_of_its_own_survives_pickling(build):
-    error = Damaged(build().entry)
+    error = DamagedIndexError(build().entry)
     copy = pickle.loads(pickle.dumps(error))
-    assert (type(copy), copy.entry, str(copy)) == (Damaged, error.entry, str(error))
+    assert (type(copy), copy.entry, str(copy)) == (DamagedIndexError, error.entry, str(error))

@@ -1,7 +1,7 @@
 import pytest
 
-from nanameyomi.cli.output import ProgressLine
 from nanameyomi.progress import Countdown, time_left
+from nanameyomi.progress_display import showing
 
 
 def test_neither_waiting_nor_a_skipped_stage_counts_for_the_pace():
@@ -22,7 +22,7 @@ def test_the_time_is_told_in_round_figures(seconds, words):
 
 
 def test_a_log_gets_the_time_left_every_half_minute(monkeypatch, capsys):
-    with ProgressLine() as progress:
+    with showing(True) as progress:
         for second in range(1, 70):
             monkeypatch.setattr("time.monotonic", lambda second=second: second)
             progress("analyse", second / 300)

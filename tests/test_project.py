@@ -9,6 +9,14 @@ import pytest
 from nanameyomi.cli import main
 from nanameyomi.paths import SITE
 
+LAYERS = ["search", "storage", "analysis", "build", "segments", "exports", "api", "ui", "cli"]
+ONLY_THROUGH_THE_API = r"nanameyomi\.(storage|build(?!\.jobs))"
+
+
+def above(layer):
+    """A pattern for this layer, all that come after it, and Streamlit."""
+    return rf"nanameyomi\.({'|'.join(LAYERS[LAYERS.index(layer) :])})\b|streamlit"
+
 
 def imports_of(folder):
     found = set()
@@ -17,7 +25,7 @@ def imports_of(folder):
             if isinstance(node, ast.Import):
                 found |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                found.add(node.module)
+                found |= {f"{node.module}.{alias.name}" for alias in node.names}
     return found
 
 
@@ -27,12 +35,17 @@ def imports_of(folder):
         ("clustering", "language|segmentation|nanameyomi|streamlit|fugashi"),
         ("language", "clustering|segmentation|nanameyomi|streamlit"),
         ("segmentation", "clustering|nanameyomi|streamlit|fugashi|pickle"),
-        ("nanameyomi/segments", r"nanameyomi\.(ui|cli)|streamlit"),
-        ("nanameyomi/ingest", r"nanameyomi\.(corpus|segments|ui|cli)|streamlit"),
-        ("nanameyomi/search", r"nanameyomi\.(corpus|exports|ingest|segments|ui|cli)|streamlit"),
-        ("nanameyomi/corpus", r"nanameyomi\.(exports|segments|ui|cli)|streamlit"),
-        ("nanameyomi/jobs", r"nanameyomi\.(ui|cli)|streamlit"),
-        ("nanameyomi/exports", r"nanameyomi\.(ui|cli)|streamlit"),
+        ("nanameyomi/ingest", above("search")),
+        ("nanameyomi/search", above("storage") + r"|nanameyomi\.ingest"),
+        ("nanameyomi/storage", above("analysis")),
+        ("nanameyomi/analysis", above("build")),
+        ("nanameyomi/build", above("segments")),
+        ("nanameyomi/segments", above("exports")),
+        ("nanameyomi/exports", above("api")),
+        ("nanameyomi/api", above("ui")),
+        ("nanameyomi/ui", ONLY_THROUGH_THE_API + r"|nanameyomi\.cli"),
+        ("nanameyomi/cli", ONLY_THROUGH_THE_API + r"|streamlit|nanameyomi\.ui(?!\.server\.launch)"),
+        ("pages", ONLY_THROUGH_THE_API),
         ("nanameyomi", "fugashi|pickle"),
     ],
 )

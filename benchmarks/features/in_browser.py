@@ -38,7 +38,7 @@ def steps(inputs: Inputs) -> Steps:
 
         yield "start, or `--help`", start
         for part in (_importing, _reading, _exporting, _changing, _segmenting):
-            yield from part(page, session, inputs)
+            yield from part(page, visit, inputs)
 
 
 def _importing(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:

@@ -19,7 +19,7 @@ from benchmarks.features.inputs import (
 from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.selection import Scope, Selection, select
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.build import upkeep
+from nanameyomi.build import edits, removal
 from nanameyomi.build.importing import import_files, rebuild
 from nanameyomi.exports.files import export
 from nanameyomi.ingest import ReadOptions, Receipt, read_articles
@@ -67,9 +67,9 @@ def steps(inputs: Inputs) -> Steps:
     yield "open", lambda: current().ranked_rows(0)
     yield from _reading(current(), inputs.draft.read_text(encoding="utf-8"))
     for kind, words in words_to_edit(current()).items():
-        yield kind, partial(upkeep.edit_words, NAME, kind, words)
+        yield kind, partial(edits.edit_words, NAME, kind, words)
     yield "add a batch", partial(import_files, NAME, _named(inputs.batch))
-    yield "remove an article", partial(upkeep.remove, NAME, [0])
+    yield "remove an article", partial(removal.remove, NAME, [0])
     yield from _segmenting(inputs)
 
 
@@ -89,7 +89,7 @@ def _reading(corpus: Snapshot, draft: str) -> Steps:
     yield "trend", partial(trend, labels, 0, "")
     for name, suffix in EXPORTS.items():
         yield name, partial(export, suffix, selected(), "en")
-    yield "back up", partial(backups.write, NAME, io.BytesIO())
+    yield "back up", partial(backups.write, catalog.get(NAME), io.BytesIO())
 
 
 def _segmenting(inputs: Inputs) -> Steps:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from clustering.typicality import Typicality
 from nanameyomi.analysis.facets import Facets
 from nanameyomi.analysis.vocabulary_edits import VocabularyEdits
-from nanameyomi.ingest import Article, find_field
+from nanameyomi.ingest import Article, analysed_text, find_field
 from nanameyomi.search.index import SearchIndex
 from nanameyomi.search.parallel import TranslationMemory
 from nanameyomi.search.ranking import Hits, search
 from nanameyomi.storage import database
 from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError
-from nanameyomi.storage.index import Index, analysed_text
+from nanameyomi.storage.index import Index
 
 
 class Contents:

@@ -45,15 +45,17 @@ class VarianceStep:
     near_misses: list[tuple[int, int]]  # branch and count, where it has the term but too seldom
 
 
-def explain(corpus: Snapshot, row: int) -> list[TopicStep | VarianceStep]:
+def explain(snapshot: Snapshot, row: int) -> list[TopicStep | VarianceStep]:
     """One step for each branch from the main keyword down to the article's leaf."""
-    return explain_route(corpus, corpus.terms.counts[[row]], corpus.tree.leaf_of(row))
+    return explain_route(snapshot, snapshot.terms.counts[[row]], snapshot.tree.leaf_of(row))
 
 
-def explain_route(corpus: Snapshot, counts: csr_array, leaf: int) -> list[TopicStep | VarianceStep]:
+def explain_route(
+    snapshot: Snapshot, counts: csr_array, leaf: int
+) -> list[TopicStep | VarianceStep]:
     """The same for one row of counts, which the rules send to this leaf."""
-    step = _topic_step if corpus.criterion == "topic" else _variance_step
-    return [step(corpus.tree, *pair, counts) for pair in pairwise(corpus.tree.path(leaf))]
+    step = _topic_step if snapshot.criterion == "topic" else _variance_step
+    return [step(snapshot.tree, *pair, counts) for pair in pairwise(snapshot.tree.path(leaf))]
 
 
 def _topic_step(tree: Tree, parent: int, branch: int, counts: csr_array) -> TopicStep:

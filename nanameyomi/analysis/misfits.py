@@ -22,8 +22,8 @@ class Misfits(NamedTuple):
 
 
 @cached_in_snapshot
-def find_misfits(corpus: Snapshot) -> Misfits:
-    tree, build = corpus.tree, corpus.entry.build
+def find_misfits(snapshot: Snapshot) -> Misfits:
+    tree, build = snapshot.tree, snapshot.entry.build
     is_misfit = np.zeros(build.n_rows, np.bool_)
     n_added = np.count_nonzero(tree.order >= build.n_fitted)
     if not n_added:
@@ -35,9 +35,9 @@ def find_misfits(corpus: Snapshot) -> Misfits:
         old, added = np.split(rows, [rows.searchsorted(build.n_fitted)])
         if tree.is_rest(branch):
             is_misfit[added] = True
-        elif corpus.criterion == "topic":
+        elif snapshot.criterion == "topic":
             members = old[:: 1 + len(old) // _MAX_MEMBERS]
-            own, fit[added] = corpus.contents.typicality.fit(members, added)
+            own, fit[added] = snapshot.contents.typicality.fit(members, added)
             usual.append(own)
     if len(cosines := np.concatenate(usual)):
         added = tree.order[tree.order >= build.n_fitted]

@@ -39,7 +39,7 @@ class Scope:
 class Found:
     """What a scope selects before marks have their say."""
 
-    corpus: Snapshot  # under the stored tree, or its own
+    snapshot: Snapshot  # under the stored tree, or its own
     is_covered: Mask
     hits: Hits | None
     n_partial: int  # hits that are partial, and meet the rest of the scope
@@ -55,11 +55,11 @@ class Selection(Found):
 
     @cached_property
     def tree(self) -> Tree:
-        return self.corpus.tree.narrowed(self.is_selected)
+        return self.snapshot.tree.narrowed(self.is_selected)
 
     def within(self, node: int) -> Self:
         is_inside = np.zeros_like(self.is_selected)
-        is_inside[self.corpus.tree.rows(node)] = True
+        is_inside[self.snapshot.tree.rows(node)] = True
         return replace(
             self, is_covered=self.is_covered & is_inside, is_selected=self.is_selected & is_inside
         )
@@ -71,22 +71,22 @@ class Selection(Found):
 
     def _rank_rows(self, node: int) -> NDArray[np.int64]:
         """By relevance if there is a query and otherwise as they are typical, unless by date."""
-        rows = self.corpus.ranked_rows(node)
+        rows = self.snapshot.ranked_rows(node)
         rows = rows[self.is_selected[rows]]
         if self.scope.order == NEWEST:
-            days = self.corpus.contents.facets.days[rows].astype(np.int64)  # the least if none
+            days = self.snapshot.contents.facets.days[rows].astype(np.int64)  # the least if none
             return rows[np.lexsort((rows, days))[::-1]]
         return rows[np.argsort(-self.hits.scores[rows], stable=True)] if self.hits else rows
 
 
-def select(corpus: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] = ()) -> Selection:
+def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] = ()) -> Selection:
     """Marks change with every article read, so they narrow an own tree and never shape it.
 
     No mark drops one of the `kept` rows.
     """
-    marks = marks.following(corpus.contents.corrections)
+    marks = marks.following(snapshot.contents.corrections)
     only = "" if scope.only in BY_MARKS else scope.only
-    found = find(corpus, replace(scope, only=only, tag="", order=""))
+    found = find(snapshot, replace(scope, only=only, tag="", order=""))
     is_wanted = ~marks.is_read if scope.only == "unread" else np.ones_like(marks.is_read)
     if scope.only in ("starred", "picked") or scope.tag:
         is_wanted &= marks.picked(starred=scope.only == "starred", tag=scope.tag)
@@ -97,22 +97,22 @@ def select(corpus: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] = (
 
 
 @cached_in_snapshot
-def find(corpus: Snapshot, scope: Scope) -> Found:
+def find(snapshot: Snapshot, scope: Scope) -> Found:
     if scope.own:
-        return _grow(find(corpus, replace(scope, own=scope.own[:-1])), scope.own[-1])
-    contents = corpus.contents
+        return _grow(find(snapshot, replace(scope, own=scope.own[:-1])), scope.own[-1])
+    contents = snapshot.contents
     mask = contents.is_present
     if scope.since or scope.until or scope.where:
         facets = contents.facets
         mask = mask & facets.within(scope.since, scope.until) & facets.meeting(scope.where)
     if scope.only:
-        mask = mask & (contents.is_new if scope.only == "new" else find_misfits(corpus).is_misfit)
+        mask = mask & (contents.is_new if scope.only == "new" else find_misfits(snapshot).is_misfit)
     if not scope.query.strip():
-        return Found(corpus, mask, None, 0, ())
-    hits = _search(corpus, scope.query)
+        return Found(snapshot, mask, None, 0, ())
+    hits = _search(snapshot, scope.query)
     n_partial = int(np.count_nonzero(mask & hits.is_hit & ~hits.is_full))
     return Found(
-        corpus, mask & (hits.is_hit if scope.partial else hits.is_full), hits, n_partial, ()
+        snapshot, mask & (hits.is_hit if scope.partial else hits.is_full), hits, n_partial, ()
     )
 
 
@@ -121,28 +121,28 @@ def count_values(selection: Selection, column: str) -> list[tuple[str, int]]:
 
     The choice would replace the column's own condition, and end an own tree.
     """
-    corpus = selection.own_path[0][0] if selection.own_path else selection.corpus
+    snapshot = selection.own_path[0][0] if selection.own_path else selection.snapshot
     others = tuple(condition for condition in selection.scope.where if condition[0] != column)
-    without = select(corpus, replace(selection.scope, where=others, own=()), selection.marks)
-    make_up = corpus.contents.facets.column(column).make_up
+    without = select(snapshot, replace(selection.scope, where=others, own=()), selection.marks)
+    make_up = snapshot.contents.facets.column(column).make_up
     counts = dict(make_up(np.flatnonzero(without.is_selected)))
-    every = make_up(np.flatnonzero(corpus.contents.is_present))
+    every = make_up(np.flatnonzero(snapshot.contents.is_present))
     return [*counts.items(), *((value, 0) for value, _ in every if value not in counts)]
 
 
 @cached_in_snapshot
-def _search(corpus: Snapshot, query: str) -> Hits:
+def _search(snapshot: Snapshot, query: str) -> Hits:
     """Scopes that differ only in their filters share it."""
-    return corpus.contents.search(query)
+    return snapshot.contents.search(query)
 
 
 def _grow(outer: Found, node: int) -> Found:
-    corpus = outer.corpus
-    node = node if node < len(corpus.tree) else ROOT
-    rows = np.sort(corpus.tree.narrowed(outer.is_covered).rows(node))
+    snapshot = outer.snapshot
+    node = node if node < len(snapshot.tree) else ROOT
+    rows = np.sort(snapshot.tree.narrowed(outer.is_covered).rows(node))
     is_covered = np.zeros_like(outer.is_covered)
     is_covered[rows] = True
-    grown = corpus.refit(corpus.entry.build.settings, rows)[0] if len(rows) else corpus
+    grown = snapshot.refit(snapshot.entry.build.settings, rows)[0] if len(rows) else snapshot
     return replace(
-        outer, corpus=grown, is_covered=is_covered, own_path=(*outer.own_path, (corpus, node))
+        outer, snapshot=grown, is_covered=is_covered, own_path=(*outer.own_path, (snapshot, node))
     )

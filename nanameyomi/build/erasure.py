@@ -66,6 +66,11 @@ def erase_wordings(entry: CatalogEntry, wordings: ErasedWordings) -> None:
         apply(entry, found)
 
 
+def erase_as_elsewhere(entry: CatalogEntry) -> None:
+    """Keep a restored backup from bringing back what has been erased since it was made."""
+    erase_wordings(entry, erased_anywhere())
+
+
 def erased_anywhere() -> ErasedWordings:
     """From any corpus of the data folder, those in the bin included."""
     wordings: ErasedWordings = set()

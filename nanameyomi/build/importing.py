@@ -1,6 +1,6 @@
 """Imports articles and builds their index. A build that fails or is stopped changes nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -15,6 +15,7 @@ from nanameyomi.build.transaction import BuildTransaction
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import Article, ReadOptions, Receipt, read_article_tables
 from nanameyomi.ingest.identity import ErasedWordings
+from nanameyomi.ingest.tables import Table
 from nanameyomi.messages import Message
 from nanameyomi.progress import OnProgress
 from nanameyomi.storage import backups, catalog, database, folders, integrity, marks
@@ -29,6 +30,7 @@ _MAX_FILE_NAMES = 10  # that a batch's record keeps
 @dataclass(frozen=True)
 class _Import:
     files: list[tuple[str, Path]]
+    tables: Sequence[Table]
     reading: ReadOptions
     changes: dict[str, Any]
     on_progress: OnProgress
@@ -41,16 +43,20 @@ def import_files(
     reading: ReadOptions | None = None,
     changes: dict[str, Any] | None = None,
     on_progress: OnProgress = lambda stage, share_done: None,
+    *,
+    tables: Sequence[Table] = (),
+    exist_ok: bool = True,
 ) -> Receipt:
     """Create a corpus from named paths or from a backup, or route their articles into one.
 
     `changes` holds the fields of `Settings` that differ from the corpus's own, or the defaults.
-    With any, the tree is built anew.
+    With any, the tree is built anew. `tables` holds rows that are in memory and in no file.
     """
-    work = _Import([*files], reading or ReadOptions(), changes or {}, on_progress)
+    work = _Import([*files], tables, reading or ReadOptions(), changes or {}, on_progress)
     name = corpus if isinstance(corpus, str) else corpus.name
-    if len(work.files) == 1 and backups.is_backup(work.files[0][0]):
-        work.receipt.n_added = backups.read(name, *work.files[0]).build.n_articles
+    if len(work.files) == 1 and not tables and backups.is_backup(work.files[0][0]):
+        restored = backups.read(name, *work.files[0], before_publishing=erasure.erase_as_elsewhere)
+        work.receipt.n_added = restored.build.n_articles
         if changes:
             rebuild(name, changes, on_progress)
         return work.receipt
@@ -60,6 +66,8 @@ def import_files(
             if not (entry := catalog.find(name)):
                 _create(name, work)
                 return work.receipt
+        if not exist_ok:
+            raise UserError("name_taken", name=name)
         corpus = entry
     with writing(corpus, on_wait) as entry:
         if _extend(entry, work):
@@ -146,7 +154,7 @@ def _store(work: _Import, draft: BuildTransaction, erased: ErasedWordings) -> It
     draft.report("read", 0)
     reading = replace(work.reading, usual=stored.batches.remembered_options())
     intake = Intake(stored, erased, receipt, on_row=report)
-    yield from intake.take(read_article_tables(work.files, reading, receipt))
+    yield from intake.take(read_article_tables(work.files, reading, receipt, work.tables))
     if rows := range(intake.first_row, intake.next_row):
         names = tuple(name for name, _ in work.files[:_MAX_FILE_NAMES])
         stored.batches.add(

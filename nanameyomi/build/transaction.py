@@ -27,7 +27,7 @@ from nanameyomi.analysis.fitting import fit_tree
 from nanameyomi.analysis.vocabulary_edits import VocabularyEdits, with_compounds
 from nanameyomi.build.redaction import redact_parts, redact_terms
 from nanameyomi.errors import UserError
-from nanameyomi.ingest import Article
+from nanameyomi.ingest import Article, analysed_text
 from nanameyomi.progress import OnProgress
 from nanameyomi.search.index import IndexShard, SearchIndex, ShardBuilder
 from nanameyomi.search.rewrites import MinHasher, find_stories
@@ -147,7 +147,7 @@ class BuildTransaction:
         parts = [*before.search] if before else []
         is_extended = parts and len(parts[-1].texts.units) < SMALL_PART
         collector, builder = Collector(), ShardBuilder(parts.pop() if is_extended else None)
-        for batch in analyse(starmap(index.analysed_text, texts)):
+        for batch in analyse(starmap(analysed_text, texts)):
             if len(builder) >= PART_LENGTH:
                 parts.append(self._writer.put_away(builder.finish()))
             collector.add(batch)

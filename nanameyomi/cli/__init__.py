@@ -1,5 +1,8 @@
-"""The command line. Each command imports what it needs, so that `--help` answers at once."""
+"""The command line, which is a client of `nanameyomi.Corpus`.
 
-from nanameyomi.cli.commands import main
+That is imported only when a command first uses it, so every `--help` answers at once.
+"""
+
+from nanameyomi.cli.app import main
 
 __all__ = ["main"]

@@ -2,24 +2,26 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from nanameyomi.api.arguments import to_named_paths, to_read_options
 from nanameyomi.cli.output import tell
-from nanameyomi.ingest import ReadOptions, Receipt
+from nanameyomi.ingest import Article, ReadOptions, Receipt, read_articles
 from nanameyomi.ingest.files import Files
 
 Item = TypeVar("Item")
 Reader = Callable[[Files, ReadOptions, Receipt], Iterator[Item]]
 
 
-def named(paths: Iterable[Path]) -> Files:
-    return [(path.name or str(path), path) for path in paths]
+def read_file(path: Path, options: dict[str, Any]) -> list[Article]:
+    """Read a file's articles as the values of `reading_options` say."""
+    return [*read_all(read_articles, [path], to_read_options(options))]
 
 
 def read_all(read: Reader[Item], paths: Iterable[Path], reading: ReadOptions) -> Iterator[Item]:
     """Tells what was skipped, and fails if that was everything."""
     receipt, is_empty = Receipt(), True
-    for item in read(named(paths), reading, receipt):
+    for item in read(to_named_paths(paths), reading, receipt):
         is_empty = False
         yield item
     if is_empty:

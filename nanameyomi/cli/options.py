@@ -1,18 +1,43 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from nanameyomi.ingest import ReadOptions
+from nanameyomi.settings import CRITERIA, MAX_BRANCHES, MAX_LEAF_SIZE
 
 Command = Callable[..., None]
 
 corpus = click.argument("corpus")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 encoding = click.option("--encoding", help="Such as utf-8 or cp932.")
+
+
+criterion = click.option(
+    "--criterion",
+    type=click.Choice(CRITERIA),
+    help="topic: weighted keywords. variance: Tanaka's method. [default: the corpus's, or topic]",
+)
+leaf_size = click.option(
+    "--leaf-size",
+    type=click.IntRange(1, MAX_LEAF_SIZE),
+    help="Articles in a leaf. [default: the corpus's, or 20]",
+)
+
+
+def branches(*, required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        "--branches",
+        "max_branches",
+        type=click.IntRange(1, MAX_BRANCHES),
+        required=required,
+        help="The most branches that a node may have, the rest included.",
+    )
+
+
+def tree_options(command: Command) -> Command:
+    return criterion(leaf_size(branches()(command)))
 
 
 def reading_options(command: Command) -> Command:
@@ -31,14 +56,37 @@ def reading_options(command: Command) -> Command:
     return command
 
 
-def take_reading(options: dict[str, Any]) -> "ReadOptions":
-    """Takes the values of `reading_options` out of the options."""
-    from nanameyomi.ingest import EVERY_LAYOUT, ROLES, ReadOptions
+def filters(command: Command) -> Command:
+    day = click.DateTime(["%Y-%m-%d", "%Y/%m/%d"])
+    for option in (
+        click.option("--tag", default="", help="Articles with this tag."),
+        click.option(
+            "--only",
+            type=click.Choice(["unread", "starred", "picked", "new", "misfits"]),
+            help="picked: starred, tagged or noted. new: of the latest day's batches.",
+        ),
+        click.option(
+            "--where",
+            nargs=2,
+            multiple=True,
+            metavar="COLUMN VALUE",
+            help="Articles with this value or, if none has it, one that contains it.",
+        ),
+        click.option("--until", type=day, metavar="DAY", help="Articles up to this day."),
+        click.option("--since", type=day, metavar="DAY", help="Articles from this day on."),
+    ):
+        command = option(command)
+    return command
 
-    columns = given(**{role: options.pop(f"{role}_column") for role in ROLES})
-    others = {name: options.pop(name) for name in ("encoding", "sheet", "date_order")}
-    return ReadOptions(columns={EVERY_LAYOUT: columns}, **others)
+
+def to_filters(options: dict[str, Any]) -> dict[str, Any]:
+    """Turn the values of `filters` into the API's, which has a list of values for each column."""
+    where: dict[str, list[str]] = {}
+    for column, value in options["where"]:
+        where.setdefault(column, []).append(value)
+    return options | {"where": where}
 
 
-def given(**options: Any) -> dict[str, Any]:
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Keep the options that the user gave, so that the others keep the corpus's own values."""
     return {name: value for name, value in options.items() if value is not None}

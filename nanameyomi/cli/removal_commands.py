@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+import nanameyomi
 from nanameyomi.cli.options import as_json, corpus
 from nanameyomi.cli.output import print_json, print_row, tell
 from nanameyomi.messages import Message
@@ -28,18 +29,14 @@ def remove(corpus: str, ids: Sequence[str], rows: Sequence[int], erase: bool) ->
 
     Example: nanameyomi remove news K1 --erase
     """
-    from nanameyomi.api import takedown
-    from nanameyomi.build import upkeep
-    from nanameyomi.storage import catalog, lookup
 
     if not (ids or rows):
         raise click.UsageError("Give the id of at least one article.")
-    entry = catalog.get(corpus)
+    opened = nanameyomi.Corpus.open(corpus)
     if not erase:
-        n_removed = upkeep.remove(entry, lookup.rows_to_remove(entry, ids, rows))
+        n_removed = opened.remove(ids, rows=rows)
         return tell(Message("articles_removed", {"n_articles": n_removed}).text())
-    takedown.finish(entry)
-    report = takedown.erase(entry, lookup.rows_to_erase(entry, ids, rows))
+    report = opened.erase(ids, rows=rows)
     for message in report.messages():
         tell(message.text())
     if report.failures:
@@ -52,12 +49,10 @@ def remove(corpus: str, ids: Sequence[str], rows: Sequence[int], erase: bool) ->
 @_rows
 def restore(corpus: str, ids: Sequence[str], rows: Sequence[int]) -> None:
     """Bring back removed articles with their marks: those with these ids, or all."""
-    from nanameyomi.build import upkeep
-    from nanameyomi.storage import catalog, lookup
 
-    entry = catalog.get(corpus)
-    chosen = lookup.rows_to_restore(entry, ids, rows) if ids or rows else None
-    tell(Message("articles_restored", {"n_articles": upkeep.restore(entry, chosen)}).text())
+    opened = nanameyomi.Corpus.open(corpus)
+    n_restored = opened.restore(ids, rows=rows) if ids or rows else opened.restore()
+    tell(Message("articles_restored", {"n_articles": n_restored}).text())
 
 
 @click.command()
@@ -66,20 +61,18 @@ def restore(corpus: str, ids: Sequence[str], rows: Sequence[int]) -> None:
 @as_json
 def batches(corpus: str, undo: bool, as_json: bool) -> None:
     """List the imports that made a corpus: when, how many articles, and from which files."""
-    from nanameyomi.build import upkeep
-    from nanameyomi.storage import catalog, database
 
+    opened = nanameyomi.Corpus.open(corpus)
     if undo:
-        batch = upkeep.undo_batch(corpus)
+        batch = opened.undo_batch()
         details = {"added": batch.added, "n_articles": len(batch.rows)}
         tell(Message("batch_undone", details).text())
-    with database.connect(catalog.get(corpus).folder) as stored:
-        for batch in stored.batches.all():
-            added = batch.added.isoformat(timespec="seconds")
-            if as_json:
-                print_json({"added": added, "n_articles": len(batch.rows), "files": batch.files})
-            else:
-                print_row(added, len(batch.rows), *batch.files)
+    for batch in opened.batches():
+        added = batch.added.isoformat(timespec="seconds")
+        if as_json:
+            print_json({"added": added, "n_articles": len(batch.rows), "files": batch.files})
+        else:
+            print_row(added, len(batch.rows), *batch.files)
 
 
 COMMANDS = (remove, restore, batches)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from nanameyomi.cli.output import ProgressLine, print_json, print_table, tell
+from nanameyomi.cli.output import print_json, print_table, tell
 from nanameyomi.cli.segmenting import read_with_options
 from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.messages import Message
 from nanameyomi.progress import OnProgress
+from nanameyomi.progress_display import showing
 from nanameyomi.segments import models, reports, thesauri
 from nanameyomi.segments.study import Comparison, Study
 from segmentation import Model
@@ -42,7 +43,7 @@ def train_model(
     out: Path, method: str, answers: str, alpha: float, note: str, **options: Any
 ) -> None:
     models.check_destination(out)
-    with ProgressLine() as progress:
+    with showing(True) as progress:
         model, examples = _open_study(progress, **options).train(method, answers, alpha)
     models.write(out, replace(model, note=note))
     _print_statistics(model)
@@ -93,7 +94,7 @@ def print_evaluation(
     **options: Any,
 ) -> None:
     chosen = {name: models.get_or_read(name) for name in model_names or [models.DEFAULT]}
-    with ProgressLine() as progress:
+    with showing(True) as progress:
         study = _open_study(progress, **options)
         comparison = study.compare(
             [*BASELINES, *dict.fromkeys(methods or (() if model_names else PAPER_METHODS))],

@@ -17,11 +17,11 @@ _COLUMNS = (
 
 def article_rows(selection: Selection, language: str) -> Iterator[Row]:
     """In the tree's reading order, so that a branch's articles stand together."""
-    corpus, marks, tree = selection.corpus, selection.marks, selection.tree
+    snapshot, marks, tree = selection.snapshot, selection.marks, selection.tree
     header = [Message(f"column_{name}").text(language) for name in _COLUMNS]
-    names = cache(lambda leaf: corpus.path_names(leaf, language))
+    names = cache(lambda leaf: snapshot.path_names(leaf, language))
     rows, leaves = tree.order.tolist(), tree.leaves().tolist()
-    for row, leaf, article in zip(rows, leaves, corpus.articles(rows), strict=True):
+    for row, leaf, article in zip(rows, leaves, snapshot.articles(rows), strict=True):
         pick, path = marks.pick(row), names(leaf)
         cells = (
             article.id,
@@ -33,7 +33,7 @@ def article_rows(selection: Selection, language: str) -> Iterator[Row]:
             int(pick.is_starred),
             " ".join(pick.tags),
             pick.note,
-            int(corpus.contents.n_versions[row]),
+            int(snapshot.contents.n_versions[row]),
             article.text,
         )
         own: Row = dict(zip(header, cells, strict=True))

@@ -54,8 +54,8 @@ class Briefing:
 
 def gather(selection: Selection, language: str) -> Briefing:
     """A tag or a star chooses among the picks. The reading is that of all the articles in scope."""
-    corpus, marks = selection.corpus, selection.marks
-    tree = corpus.tree.narrowed(selection.is_covered)
+    snapshot, marks = selection.snapshot, selection.marks
+    tree = snapshot.tree.narrowed(selection.is_covered)
     n_read = tree.count(marks.is_read)
 
     def cover(node: int) -> Coverage:
@@ -63,29 +63,31 @@ def gather(selection: Selection, language: str) -> Briefing:
             branch for branch in tree.branches(node) if tree.size(branch) and not n_read[branch]
         ]
         largest = sorted(unopened, key=tree.size, reverse=True)[:_N_UNOPENED]
-        named = [(corpus.name(own, language), tree.size(own)) for own in largest]
+        named = [(snapshot.name(own, language), tree.size(own)) for own in largest]
         size = tree.size(node)
-        return Coverage(node, corpus.name(node, language), size, size - int(n_read[node]), named)
+        return Coverage(node, snapshot.name(node, language), size, size - int(n_read[node]), named)
 
     picks = selection.tree.narrowed(marks.picked())
     leaf_of = dict(zip(picks.order.tolist(), picks.leaves().tolist(), strict=True))
 
     def item(row: int) -> Item:
-        return _item(corpus, row, corpus.path_names(leaf_of[row], language)[1:], marks.pick(row))
+        return _item(
+            snapshot, row, snapshot.path_names(leaf_of[row], language)[1:], marks.pick(row)
+        )
 
     sections = [
-        Section(corpus.name(main, language), [*map(item, picks.rows(main).tolist())])
+        Section(snapshot.name(main, language), [*map(item, picks.rows(main).tolist())])
         for main in picks.branches(ROOT) or [ROOT]
         if picks.size(main)
     ]
     coverage = [cover(main) for main in tree.branches(ROOT) if tree.size(main)]
     coverage.sort(key=lambda own: -own.n_unread)
-    return Briefing(corpus.entry.name, date.today(), sections, cover(ROOT), coverage)
+    return Briefing(snapshot.entry.name, date.today(), sections, cover(ROOT), coverage)
 
 
-def _item(corpus: Snapshot, row: int, path: list[str], pick: Pick) -> Item:
-    (article,) = corpus.articles([row])
-    sentences = key_sentences(article.text, corpus.contents.glossary.mentions, _N_KEY_SENTENCES)
+def _item(snapshot: Snapshot, row: int, path: list[str], pick: Pick) -> Item:
+    (article,) = snapshot.articles([row])
+    sentences = key_sentences(article.text, snapshot.contents.glossary.mentions, _N_KEY_SENTENCES)
     return Item(
         row=row,
         id=article.id,
@@ -95,6 +97,6 @@ def _item(corpus: Snapshot, row: int, path: list[str], pick: Pick) -> Item:
         url=article.web_address(),
         path=path,
         key_sentences=[sentence for sentence in sentences if sentence != article.headline()],
-        n_rewrites=int(corpus.contents.n_versions[row]) - 1,
+        n_rewrites=int(snapshot.contents.n_versions[row]) - 1,
         pick=pick,
     )

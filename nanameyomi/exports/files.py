@@ -18,5 +18,5 @@ def export(suffix: str, selection: Selection, language: str) -> bytes:
         write = spreadsheets.to_csv if suffix == ".csv" else spreadsheets.to_xlsx
         return write(article_rows(selection, language))
     if suffix == ".json":
-        return tree.to_json(selection.corpus, selection.tree, language)
+        return tree.to_json(selection.snapshot, selection.tree, language)
     raise UserError("unknown_export", suffixes=", ".join(SUFFIXES))

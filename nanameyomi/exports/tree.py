@@ -9,11 +9,11 @@ from nanameyomi.analysis.snapshot import Snapshot
 
 
 def describe_nodes(
-    corpus: Snapshot, tree: Tree, max_depth: int | None = None, language: str = "en"
+    snapshot: Snapshot, tree: Tree, max_depth: int | None = None, language: str = "en"
 ) -> Iterator[dict[str, Any]]:
     """In reading order. The tree is the corpus's, or that narrowed to some of its rows."""
-    ids = corpus.contents.ids()
-    value, kind = ("weight", int) if corpus.criterion == "topic" else ("threshold", float)
+    ids = snapshot.contents.ids()
+    value, kind = ("weight", int) if snapshot.criterion == "topic" else ("threshold", float)
     for node, depth in tree.walk():
         if max_depth is not None and depth > max_depth:
             continue
@@ -22,19 +22,19 @@ def describe_nodes(
             "node": node,
             "parent": None if node == ROOT else tree.parent(node),
             "depth": depth,
-            "name": corpus.name(node, language),
-            "keywords": corpus.keywords(node),
+            "name": snapshot.name(node, language),
+            "keywords": snapshot.keywords(node),
             "n_articles": tree.size(node),
             "rule": [
-                {"term": corpus.terms.vocabulary[term], value: kind(number)}
+                {"term": snapshot.terms.vocabulary[term], value: kind(number)}
                 for term, number in zip(rule.terms.tolist(), rule.values.tolist(), strict=True)
             ],
             "articles": [] if tree.branches(node) else [ids[row] for row in tree.rows(node)],
         }
 
 
-def to_json(corpus: Snapshot, tree: Tree, language: str) -> bytes:
-    whole = {"corpus": corpus.entry.name, "criterion": corpus.criterion}
+def to_json(snapshot: Snapshot, tree: Tree, language: str) -> bytes:
+    whole = {"corpus": snapshot.entry.name, "criterion": snapshot.criterion}
     return json.dumps(
-        whole | {"nodes": [*describe_nodes(corpus, tree, language=language)]}, ensure_ascii=False
+        whole | {"nodes": [*describe_nodes(snapshot, tree, language=language)]}, ensure_ascii=False
     ).encode()

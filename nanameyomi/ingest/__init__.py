@@ -3,6 +3,7 @@
 from nanameyomi.ingest.articles import (
     DATE_AS_WRITTEN,
     Article,
+    analysed_text,
     as_text,
     read_article_tables,
     read_articles,
@@ -24,6 +25,7 @@ __all__ = [
     "Preview",
     "ReadOptions",
     "Receipt",
+    "analysed_text",
     "as_text",
     "find_field",
     "preview_files",

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from language.lead import headline
@@ -67,16 +68,23 @@ class Article:
         return url if _WEB_ADDRESS.fullmatch(url) else ""
 
 
+def analysed_text(title: str, text: str) -> str:
+    """Join an article's headline and text into the one string in which its terms are counted."""
+    return f"{title}\n{text}"
+
+
 def read_articles(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Article]:
     tables = read_tables(files, reading, receipt)
     return (article for _, article in articles_in(tables, reading, receipt))
 
 
 def read_article_tables(
-    files: Files, reading: ReadOptions, receipt: Receipt
+    files: Files, reading: ReadOptions, receipt: Receipt, in_memory: Iterable[Table] = ()
 ) -> Iterator[Iterator[Article]]:
-    """The same articles, table by table."""
-    for table in read_tables(files, reading, receipt):
+    """Give the articles table by table: first those that are in memory, and then the files'."""
+    filled = [table for table in in_memory if table.rows]
+    receipt.n_parsed += sum(len(table.rows) for table in filled)
+    for table in chain(filled, read_tables(files, reading, receipt)):
         yield (article for _, article in articles_in([table], reading, receipt))
 
 

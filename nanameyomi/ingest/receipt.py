@@ -11,7 +11,7 @@ from nanameyomi.messages import Message
 MAX_NOTES_OF_A_KIND = 20
 
 
-@dataclass
+@dataclass(repr=False)
 class Receipt:
     n_added: int = 0
     n_known: int = 0  # already stored
@@ -22,6 +22,13 @@ class Receipt:
     n_parsed: int = 0  # rows, whether or not their turn has come
     share_read: Callable[[], float] = lambda: 1  # of the files' bytes
     _n_notes: Counter[str] = field(default_factory=Counter)
+
+    def __repr__(self) -> str:
+        return "\n".join(message.text() for message in self.messages())
+
+    @property
+    def n_skipped(self) -> int:
+        return len(self.skipped_rows)
 
     def expected_rows(self) -> float:
         """In all the files, to judge by those so far."""
@@ -52,7 +59,6 @@ class Receipt:
         return [*files, *self.skipped_files, *self.notes, *more, *self.skipped_rows]
 
     def messages(self) -> list[Message]:
-        n_skipped = len(self.skipped_rows)
-        counts = {"n_added": self.n_added, "n_known": self.n_known, "n_skipped": n_skipped}
+        counts = {"n_added": self.n_added, "n_known": self.n_known, "n_skipped": self.n_skipped}
         totals = Message("receipt", {"n_rows": sum(counts.values()), **counts})
         return [totals, *self.outcome, *self.remarks()]

@@ -9,6 +9,8 @@ from datetime import date, time
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
 from nanameyomi.ingest.columns import named_columns
 from nanameyomi.ingest.limits import check_unpacked
 from nanameyomi.ingest.options import ReadOptions
@@ -130,20 +132,23 @@ def read_parquet(source: Source, reading: ReadOptions, receipt: Receipt) -> Iter
         n_bytes += batch.nbytes
         check_unpacked(source.name, n_bytes, len(source.data))
         for row in batch.to_pylist():
-            table.add(len(table.rows) + 1, _as_json(row))
+            table.add(len(table.rows) + 1, as_json(row))
     yield table
 
 
-def _as_json(value: Any) -> Any:
+def as_json(value: Any) -> Any:
+    """Turn a cell of a Parquet file or a DataFrame into a value that JSON can hold."""
     match value:
+        case np.ndarray() | np.generic():
+            return as_json(value.tolist())
         case None | str() | int():
             return value
         case float():
             return value if math.isfinite(value) else None
         case dict():
-            return {key: _as_json(own) for key, own in value.items()}
+            return {key: as_json(own) for key, own in value.items()}
         case list() | tuple():
-            return [*map(_as_json, value)]
+            return [*map(as_json, value)]
         case date() | time():
             return value.isoformat()
         case bytes():

@@ -8,13 +8,11 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from nanameyomi.build import erasure
-from nanameyomi.build.repair import open_repaired
 from nanameyomi.errors import DamagedFileError, UserError, explained
 from nanameyomi.ingest.files import check_members
 from nanameyomi.ingest.limits import Allowance
@@ -51,15 +49,15 @@ def is_backup(file_name: str) -> bool:
     return file_name.lower().endswith(SUFFIX)
 
 
-def save(corpus: str | StoredCorpus, path: Path) -> None:
+def save(corpus: StoredCorpus, path: Path) -> None:
     """The backup is read back from the disk before it replaces any file of that name."""
     with explained(), replacing(path, verify=lambda file: verify(path.name, file)) as file:
         write(corpus, file)
 
 
-def write(corpus: str | StoredCorpus, file: IO[bytes]) -> None:
+def write(corpus: StoredCorpus, file: IO[bytes]) -> None:
     with (
-        writing(open_repaired(corpus).entry, thorough=True) as entry,
+        writing(corpus, thorough=True) as entry,
         folders.scratch(entry.folder) as scratch,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
@@ -83,7 +81,12 @@ def verify(file_name: str, file: IO[bytes]) -> None:
             raise ValueError(f"{member} has changed")
 
 
-def read(name: str, file_name: str, path: Path) -> CatalogEntry:
+def read(
+    name: str,
+    file_name: str,
+    path: Path,
+    before_publishing: Callable[[CatalogEntry], None] = lambda entry: None,
+) -> CatalogEntry:
     """Makes it a new corpus, which its original's links open for as long as that is away."""
     with catalog.claiming(name), _reading(file_name), path.open("rb") as file:
         catalog.check_free(name)
@@ -91,7 +94,8 @@ def read(name: str, file_name: str, path: Path) -> CatalogEntry:
             original_id = _read_label(file_name, file, archive)
             with folders.new_folder(original_id) as folder:
                 _unpack(archive, folder)
-                _adopt(folder, name, original_id)
+                before_publishing(_adopt(folder, name, original_id))
+                integrity.record_as_sound(folder)
     return catalog.get(name)
 
 
@@ -122,7 +126,7 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
             shutil.copyfileobj(packed, unpacked)
 
 
-def _adopt(folder: Path, name: str, original_id: str) -> None:
+def _adopt(folder: Path, name: str, original_id: str) -> CatalogEntry:
     """The articles and marks must be sound. An index that is not is built again when opened."""
     for path in folders.index_folders(folder):
         with suppress(OSError, ValueError):
@@ -134,6 +138,5 @@ def _adopt(folder: Path, name: str, original_id: str) -> None:
     with database.connect(folder) as stored:
         stored.set("earlier_ids", sorted({*entry.earlier_ids, original_id} - {entry.id}))
     catalog.set_name(folder, name)
-    erasure.erase_wordings(entry, erasure.erased_anywhere())
     database.open_to_readers(folder)
-    integrity.record_as_sound(folder)
+    return entry

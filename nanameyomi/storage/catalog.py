@@ -31,6 +31,11 @@ class StoredCorpus:
         """Stays the same through renames, rebuilds and the bin, so links use it."""
         return self.folder.name
 
+    @property
+    def n_articles(self) -> int | None:
+        """None if the corpus cannot be opened."""
+        return self.build.n_articles if isinstance(self, CatalogEntry) else None
+
 
 @dataclass(frozen=True)
 class CatalogEntry(StoredCorpus):
@@ -127,12 +132,6 @@ def get_by_id(corpus_id: str, known_as: str) -> CatalogEntry:
                 raise found.problem
             return found
     raise UserError("corpus_left", name=known_as)
-
-
-def by_link(entries: list[CatalogEntry]) -> dict[str, CatalogEntry]:
-    """The corpus that each id in a link opens: its own or, while that is away, its backup."""
-    copies = {id_: entry for entry in reversed(entries) for id_ in entry.earlier_ids}
-    return copies | {entry.id: entry for entry in entries}
 
 
 def check_free(name: str) -> None:

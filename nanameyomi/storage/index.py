@@ -57,11 +57,6 @@ class Index:
     search: tuple[IndexShard, ...]
 
 
-def analysed_text(title: str, text: str) -> str:
-    """What an article's terms are counted in."""
-    return f"{title}\n{text}"
-
-
 class IndexWriter:
     """Gives each member of an index a folder, unless it has one from the previous build."""
 

@@ -13,14 +13,14 @@ _MAX_LISTED = 10
 _HEADLINE_LENGTH = 30
 
 
-def rows_to_remove(entry: CatalogEntry, ids: Iterable[str], rows: Collection[int] = ()) -> set[int]:
+def rows_of(entry: CatalogEntry, ids: Iterable[str], rows: Collection[int] = ()) -> set[int]:
     """Raises if an id is not that of exactly one article. `rows` then says which is meant."""
     with database.connect(entry.folder) as stored:
         return _find(stored, ids, rows, hidden=stored.presence.gone_rows())
 
 
 def rows_to_erase(entry: CatalogEntry, ids: Iterable[str], rows: Collection[int] = ()) -> set[int]:
-    """As `rows_to_remove`, but the text of an undone batch is still stored, so it is found too."""
+    """As `rows_of`, but the text of an undone batch is still stored, so it is found too."""
     with database.connect(entry.folder) as stored:
         gone = stored.presence.gone_rows()
         try:
@@ -47,10 +47,11 @@ def _find(
     hidden: set[int],
     is_eligible: Callable[[int], bool] = lambda row: True,
 ) -> set[int]:
+    n_rows = len(stored.articles)
     for row in rows:
-        if row in hidden or row >= len(stored.articles):
+        if row in hidden or not 0 <= row < n_rows:
             raise UserError("no_such_row", row=row)
-    found = {*rows}
+    found = {*map(int, rows)}
     for id_ in ids:
         if not (articles := _articles_with_id(stored, id_, hidden)):
             raise UserError("no_such_id", id=id_)

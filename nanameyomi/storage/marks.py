@@ -63,6 +63,11 @@ class Marks:
         picks = {versions.current(row): pick for row, pick in self.picks.items()}
         return Marks(self.is_read, picks)
 
+    def resized(self, n_rows: int) -> "Marks":
+        """For a build that a batch has extended since these were read. Its articles are unread."""
+        is_read = self.is_read[:n_rows]
+        return Marks(np.pad(is_read, (0, n_rows - len(is_read))), self.picks)
+
     def tags(self) -> list[str]:
         return sorted({tag for pick in self.picks.values() for tag in pick.tags})
 
@@ -144,12 +149,13 @@ def clean_tag(written: str) -> str:
 
 
 def set_tags(
-    folder: Path, row: int, written: str, seen: str = "", action_id: ActionId | None = None
+    folder: Path, row: int, written: str, seen: str | None = "", action_id: ActionId | None = None
 ) -> None:
     """`seen` is what the writer began from. Tags that someone else has added since then stay."""
 
     def merged(stored: str) -> str:
-        own, before = _split_tags(written), _split_tags(seen)
+        own = _split_tags(written)
+        before = json.loads(stored) if seen is None else _split_tags(seen)
         others = [tag for tag in json.loads(stored) if tag not in before + own]
         return json.dumps(others + own)
 
@@ -157,11 +163,13 @@ def set_tags(
 
 
 def set_note(
-    folder: Path, row: int, note: str, seen: str = "", action_id: ActionId | None = None
+    folder: Path, row: int, note: str, seen: str | None = "", action_id: ActionId | None = None
 ) -> None:
     """It replaces what the writer had `seen`, and what someone else has written since stays."""
 
     def merged(stored: str) -> str:
+        if seen is None:
+            return note
         # In whole lines, or a word of one note would be taken for the other.
         before, found, after = f"\n{stored}\n".rpartition(f"\n{seen}\n")
         is_seen = bool(found and seen.strip())

@@ -58,7 +58,7 @@ def test_filters_agree_with_reading_each_row(build, sample_rows):
     assert rows_of(selection) == expected != []
     dates = [sample_rows[row]["date"] for row in selection.ranked_rows(0)]
     assert dates == sorted(dates, reverse=True)
-    make_up = selection.corpus.contents.facets.column("source").make_up(np.array(expected))
+    make_up = selection.snapshot.contents.facets.column("source").make_up(np.array(expected))
     assert dict(make_up) == Counter(sample_rows[row]["source"] for row in expected)
 
 

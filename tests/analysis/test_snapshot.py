@@ -3,7 +3,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from clustering import CRITERIA, ROOT
 from nanameyomi.analysis.explanations import explain
-from nanameyomi.build import upkeep
+from nanameyomi.build import edits
 from tests.opening import reopen
 
 
@@ -83,7 +83,7 @@ def test_a_main_branch_of_two_subjects_is_named_after_both_and_a_batch_leaves_it
 
     disasters = [*rows("台風", "被害", 9), *rows("地震", "被害", 8), *rows("噴火", "被害", 3)]
     corpus = add([*disasters, *rows("野球", "試合", 20)], max_branches=2)
-    upkeep.edit_words("news", "ban", ["被害"])
+    edits.edit_words("news", "ban", ["被害"])
     names = {*map(reopen().name, corpus.tree.branches(0))}
     assert names == {"台風・地震", "野球"}
     assert {*map(add(rows("台風", "進路", 30)).name, corpus.tree.branches(0))} == names

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from nanameyomi.build import upkeep
+from nanameyomi.build import edits
 from nanameyomi.storage import marks
 from tests.browser.test_corpora import press, upload
 from tests.browser.test_editor import from_the_menu
@@ -53,8 +53,8 @@ def test_markup_stays_text_on_every_page(server, open_page, sample_rows, tmp_pat
     check(".plain-note", f'"{MARKUP[:60]}" is not clearly one date')
     check(".plain-name")
 
-    upkeep.edit_words(MARKUP, "compound", [MARKUP])
-    upkeep.rename_branch(corpus := reopen(MARKUP), 1, MARKUP)
+    edits.edit_words(MARKUP, "compound", [MARKUP])
+    edits.rename_branch(corpus := reopen(MARKUP), 1, MARKUP)
     marks.set_note(corpus.entry.folder, 0, MARKUP)
     marks.set_tags(corpus.entry.folder, 0, MARKUP)
     page.goto("/?article=0")

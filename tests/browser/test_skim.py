@@ -111,8 +111,8 @@ def test_switching_corpus_and_a_link_to_one_that_is_gone(page, build, write_json
 
 
 def test_an_unforeseen_error_shows_no_traceback(page, corpus):
-    with database.transaction(corpus.entry.folder / database.FILE_NAME) as stored:
-        stored.execute("UPDATE articles SET fields = '7'")
+    with database.connect(corpus.entry.folder) as stored:
+        stored.set("build", stored.get("build") | {"first_new": "not a number"})
     page.goto(f"/?corpus={corpus.entry.id}&node=1")
-    expect(page.get_by_role("alert")).to_contain_text("Something went wrong")
+    expect(page.get_by_role("alert")).to_contain_text("An unexpected error occurred")
     expect(page.locator("body")).not_to_contain_text("Traceback")

@@ -5,7 +5,7 @@ import pytest
 
 from clustering import CRITERIA, route
 from nanameyomi.analysis.misfits import find_misfits
-from nanameyomi.build import upkeep
+from nanameyomi.build import removal
 from nanameyomi.build.importing import import_files, rebuild
 from nanameyomi.errors import UserError
 from tests.opening import reopen, selected
@@ -50,7 +50,7 @@ def test_a_batch_on_new_subjects_is_reported_and_a_rebuild_takes_it_in(
 
 def test_a_removed_article_is_nowhere_until_it_is_restored(add, sample_rows, write_jsonl):
     before = add(sample_rows)
-    upkeep.remove("news", [7])
+    removal.remove("news", [7])
     path = write_jsonl(sample_rows)
     assert [note.key for note in import_files("news", [(path.name, path)]).notes] == [
         "still_removed"
@@ -58,20 +58,20 @@ def test_a_removed_article_is_nowhere_until_it_is_restored(add, sample_rows, wri
     corpus = reopen()
     assert leaves(corpus) == {row: leaf for row, leaf in leaves(before).items() if row != 7}
     assert not corpus.contents.search(sample_rows[7]["title"]).is_hit[7]
-    assert upkeep.restore("news") == 1
+    assert removal.restore("news") == 1
     assert leaves(reopen()) == leaves(before)
 
-    upkeep.remove("news", [7])
+    removal.remove("news", [7])
     rebuild("news", {"leaf_size": 5})
     assert {*leaves(reopen())} == {*range(150)} - {7}
-    upkeep.restore("news", [7])
+    removal.restore("news", [7])
     assert reopen().contents.search(sample_rows[7]["title"]).top(1) == [7]
 
 
 def test_the_last_article_cannot_be_removed(add):
     add([{"text": "雨"}, {"text": "雪"}])
     with pytest.raises(UserError, match="no article"):
-        upkeep.remove("news", [0, 1])
+        removal.remove("news", [0, 1])
     assert reopen().tree.size(0) == 2
 
 

@@ -167,7 +167,7 @@ def test_a_correction_is_the_current_version_and_is_unread(send, correction):
         selection = selected(reopen(), query="火災")
         assert selection.tree.order.tolist() == [3]
         assert (selection.marks.is_read[3], selection.marks.pick(3).note) == (False, "人数を確認")
-        assert selection.corpus.contents.versions(3) == [0, 3]
+        assert selection.snapshot.contents.versions(3) == [0, 3]
         assert "Added: 0." in send([FIRE])
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from clustering import CRITERIA, ROOT, route
-from nanameyomi.build import transaction, upkeep
+from nanameyomi.build import edits as editing
+from nanameyomi.build import transaction
 from nanameyomi.build.importing import rebuild
 from nanameyomi.errors import UserError
 from tests.opening import reopen
@@ -29,9 +30,9 @@ def test_the_tree_follows_each_edit_without_an_analysis_and_all_can_be_undone(
     monkeypatch.setattr(transaction, "analyse", None)
     banned = before.keywords(1)[0]
     edits = [
-        upkeep.edit_words("news", "ban", [banned]),
-        upkeep.edit_words("news", "merge", ["教員", "医師"]),
-        upkeep.edit_words("news", "compound", ["夜勤の鯨"]),
+        editing.edit_words("news", "ban", [banned]),
+        editing.edit_words("news", "merge", ["教員", "医師"]),
+        editing.edit_words("news", "compound", ["夜勤の鯨"]),
     ]
     after = reopen()
     assert not {banned, "医師"} & rule_words(after)
@@ -44,25 +45,25 @@ def test_the_tree_follows_each_edit_without_an_analysis_and_all_can_be_undone(
     assert after.contents.search("教員").is_full[column(before, "医師") > 0].all()
 
     for edit in edits:
-        upkeep.undo("news", edit)
+        editing.undo("news", edit)
     assert state(reopen()) == state(before)
 
 
 def test_a_ban_keeps_the_branches_and_outlasts_a_batch_and_a_rebuild(add, sample_rows):
     before = add(sample_rows[::2], leaf_size=10)
-    edit = upkeep.edit_words("news", "ban", ["台風"])
+    edit = editing.edit_words("news", "ban", ["台風"])
     assert np.array_equal(reopen().tree.branch_offsets, before.tree.branch_offsets)
     add(sample_rows)
     rebuild("news")
     assert "台風" not in rule_words(reopen())
-    upkeep.undo("news", edit)
+    editing.undo("news", edit)
     assert "台風" in rule_words(reopen())
 
 
 def test_a_name_stays_with_its_articles_through_a_rebuild(build):
     before = build(leaf_size=5)
     node = next(own for own in before.tree.branches(ROOT) if "特殊詐欺" in before.keywords(own))
-    upkeep.rename_branch(before, node, "事件")
+    editing.rename_branch(before, node, "事件")
     assert reopen().name(node) == "事件"
     rebuild("news", {"max_branches": 9})
     after = reopen()
@@ -84,14 +85,14 @@ def test_a_name_stays_with_its_articles_through_a_rebuild(build):
 def test_an_edit_that_can_do_nothing_says_why(build, kind, words, cause):
     entry = build().entry
     with pytest.raises(UserError, match=cause):
-        upkeep.edit_words("news", kind, words)
+        editing.edit_words("news", kind, words)
     assert reopen().entry == entry
 
 
 def test_a_compound_is_not_counted_inside_another_word(add):
     texts = ["ランドの夜が来た。", "ポーランドの夜が来た。", "ランドの夜景。"]
     add([{"text": text} for text in texts])
-    upkeep.edit_words("news", "compound", ["ランドの夜"])
+    editing.edit_words("news", "compound", ["ランドの夜"])
     contents = reopen().contents
     term = contents.glossary.term("ランドの夜")
     marked = [sum(own.term == term for own in contents.glossary.mentions(text)) for text in texts]
@@ -99,10 +100,10 @@ def test_a_compound_is_not_counted_inside_another_word(add):
 
 
 def test_a_name_is_kept_as_typed_and_is_never_a_siblings(build):
-    upkeep.rename_branch(build(), 1, "事件（社会部）①")
+    editing.rename_branch(build(), 1, "事件（社会部）①")
     assert reopen().name(1) == "事件（社会部）①"
     with pytest.raises(UserError, match="already called"):
-        upkeep.rename_branch(reopen(), 2, "事件（社会部）①")
+        editing.rename_branch(reopen(), 2, "事件（社会部）①")
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
@@ -115,8 +116,8 @@ def test_undoing_an_edit_after_a_batch_gives_back_the_same_tree(add, sample_rows
     states, edits = [], []
     for words in (["台風"], [corpus.terms.vocabulary[term] for term in shortest]):
         states.append(state(reopen()))
-        edits.append(upkeep.edit_words("news", "ban", words))
+        edits.append(editing.edit_words("news", "ban", words))
     assert reopen().entry.build.folders.fitted != corpus.entry.build.folders.fitted
     while edits:
-        upkeep.undo("news", edits.pop())
+        editing.undo("news", edits.pop())
         assert state(reopen()) == states.pop()

@@ -7,7 +7,8 @@ from datetime import date
 
 import pytest
 
-from nanameyomi.build import upkeep
+from nanameyomi import Library
+from nanameyomi.build import edits, removal
 from nanameyomi.errors import UserError
 from nanameyomi.storage import backups, bin, catalog, folders, marks, writing
 from tests.commands import run, succeed
@@ -21,15 +22,15 @@ def lived_in(add, sample_rows):
     add(sample_rows[::2], leaf_size=5)
     corpus = add(sample_rows)
     marks.set_note(corpus.entry.folder, 140, "確認")
-    upkeep.edit_words("news", "ban", ["台風"])
-    upkeep.rename_branch(reopen(), 1, "一面")
-    upkeep.remove("news", [5])
+    edits.edit_words("news", "ban", ["台風"])
+    edits.rename_branch(reopen(), 1, "一面")
+    removal.remove("news", [5])
     return catalog.get("news")
 
 
 @pytest.fixture
 def members(lived_in):
-    backups.write("news", file := io.BytesIO())
+    backups.write(catalog.get("news"), file := io.BytesIO())
     with zipfile.ZipFile(file) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
@@ -125,7 +126,7 @@ def test_a_backup_may_be_larger_than_any_other_archive(lived_in, tmp_path, monke
 
 def test_links_open_a_restored_backup_only_while_the_original_is_away(add, sample_rows, tmp_path):
     def linked():
-        return catalog.by_link(catalog.list_corpora().entries)[original.id]
+        return Library().by_link(Library().corpora())[original.id].entry
 
     original = add(sample_rows[:20]).entry
     succeed("export", "news", path := tmp_path / "older.nanameyomi")

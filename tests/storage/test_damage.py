@@ -11,6 +11,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from nanameyomi import Library
 from nanameyomi.errors import UserError
 from nanameyomi.paths import replacing
 from nanameyomi.storage import backups, catalog, marks, sqlite_files
@@ -71,7 +72,7 @@ def test_a_nightly_job_stops_at_damage_and_the_backup_restores_all(
 
     succeed("delete", "news")
     succeed("import", "news", backup)
-    restored = catalog.by_link(catalog.list_corpora().entries)[entry.id]
+    restored = Library().by_link(Library().corpora())[entry.id].entry
     assert lines("articles", "news") == articles
     assert marks.load(restored.folder, 150).picks[7].note == "台風の続報を待つ"
 
@@ -131,7 +132,7 @@ def test_a_backup_that_the_disk_garbles_does_not_take_its_name(backup, monkeypat
     good = backup.read_bytes()
     monkeypatch.setattr("nanameyomi.paths.shutil", type("Disk", (), {"copyfileobj": garble}))
     with pytest.raises(UserError, match="not a whole backup"):
-        backups.save("news", backup)
+        backups.save(catalog.get("news"), backup)
     assert backup.read_bytes() == good
     assert [*backup.parent.glob(".*")] == []
 

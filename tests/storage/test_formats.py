@@ -20,9 +20,9 @@ import pytest
 
 from nanameyomi.analysis.explanations import explain
 from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.ingest import analysed_text
 from nanameyomi.storage import catalog
 from nanameyomi.storage.database import FORMAT_VERSION
-from nanameyomi.storage.index import analysed_text
 from tests.commands import fail, lines, succeed
 from tests.killing import KILLED, killer
 

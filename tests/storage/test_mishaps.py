@@ -13,7 +13,7 @@ import pytest
 
 from language.tokens import tokenize
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.build import upkeep
+from nanameyomi.build import edits
 from nanameyomi.build.importing import rebuild
 from nanameyomi.build.repair import open_repaired
 from nanameyomi.errors import UserError
@@ -198,6 +198,6 @@ def test_reading_marking_and_building_at_once(add, sample_rows, write_jsonl):
     with ThreadPoolExecutor(4) as pool:
         tags = {tag for own in pool.map(work, range(4)) for tag in own}
     assert [own.wait() for own in processes] == [0] * 4
-    upkeep.edit_words("news", "ban", ["台風"])
+    edits.edit_words("news", "ban", ["台風"])
     articles, *_, picks = state()
     assert (len(articles), {*picks[0].tags}) == (150, tags)

@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from nanameyomi import log
-from nanameyomi.build import upkeep
+from nanameyomi.build import edits, removal
 from nanameyomi.build.jobs import builds
 from nanameyomi.cli import main
 from nanameyomi.errors import UserError
@@ -184,8 +184,8 @@ def test_read_only_holds_below_the_pages(build, monkeypatch):
         lambda: bin.delete_for_good([]),
         lambda: bin.delete("news"),
         lambda: writing.rename("news", "b"),
-        lambda: upkeep.remove("news", [0]),
-        lambda: upkeep.edit_words("news", "ban", ["台風"]),
+        lambda: removal.remove("news", [0]),
+        lambda: edits.edit_words("news", "ban", ["台風"]),
         lambda: builds.start_rebuild("news", {}),
         lambda: models.save("mine", models.get("hand")),
     ):

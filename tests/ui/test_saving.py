@@ -112,7 +112,7 @@ def test_read_only_takes_marks_only_into_a_visitors_copy(send, build, monkeypatc
     assert send(star(corpus, 1), headers=headers) == [{}]
     for action in (star(corpus, 1) | {"kind": "remove"}, boundary(3, True)):
         assert "read-only" in send(action, first=2, headers=headers)[0]["refusal"]["en"]
-    assert marks.load(visitor.marks_folder(corpus.entry), 150).picks == {1: Pick(True)}
+    assert visitor.library.open("news").marks.load().picks == {1: Pick(True)}
     assert (selected(corpus).marks.picks, reopen().entry.build.n_articles) == ({}, 150)
 
 

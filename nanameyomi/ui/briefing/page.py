@@ -5,26 +5,22 @@ from datetime import date
 
 import streamlit as st
 
-from nanameyomi.analysis.selection import Scope, select
-from nanameyomi.api.snapshots import open_shared
+from nanameyomi import Corpus
+from nanameyomi.analysis.selection import Scope
 from nanameyomi.exports.briefing import gather
 from nanameyomi.exports.documents import to_html_fragment
 from nanameyomi.messages import Translator
-from nanameyomi.storage import marks
-from nanameyomi.storage.catalog import CatalogEntry
 from nanameyomi.ui.common.downloads import offer_downloads
 from nanameyomi.ui.common.report import show_report, skim_link
-from nanameyomi.ui.common.session import choose_corpus, current_session
+from nanameyomi.ui.common.session import choose_corpus
 
 
-def show_briefing(entries: list[CatalogEntry], text: Translator) -> None:
+def show_briefing(corpora: list[Corpus], text: Translator) -> None:
     side, page = st.columns([1, 3], gap="large")
     with side:
-        entry = choose_corpus(entries, text)
-        corpus, own = open_shared(entry), current_session().load_marks(entry)
-        scope = _choose_scope(entry, own, text)
-        selection = select(corpus, scope, own)
-        picks = replace(selection, is_selected=selection.is_selected & own.picked())
+        corpus = choose_corpus(corpora, text)
+        selection = corpus.select(_choose_scope(corpus, text))
+        picks = replace(selection, is_selected=selection.is_selected & selection.marks.picked())
         for chosen, suffixes, subject in (
             (selection, (".html", ".md"), "briefing"),
             (picks, (".xlsx", ".csv"), "picks"),
@@ -37,14 +33,14 @@ def show_briefing(entries: list[CatalogEntry], text: Translator) -> None:
             st.info(text("no_picks"))
         with st.spinner(text("gathering"), show_time=True):
             briefing = gather(selection, text.language)
-        show_report(to_html_fragment(briefing, text.language, skim_link(entry)))
+        show_report(to_html_fragment(briefing, text.language, skim_link(corpus.entry)))
 
 
-def _choose_scope(entry: CatalogEntry, own: marks.Marks, text: Translator) -> Scope:
-    only, tag = "", None
+def _choose_scope(corpus: Corpus, text: Translator) -> Scope:
+    only, tag, entry = "", None, corpus.entry
     if entry.build.added_on and st.toggle(text("only_batch", day=entry.build.added_on)):
         only = "new"
-    if tags := own.tags():
+    if tags := corpus.marks.load().tags():
         tag = st.selectbox(text("skim_tags"), tags, None, placeholder=text("any_tag"))
     with st.container(horizontal=True, gap="xsmall"):
         days = [

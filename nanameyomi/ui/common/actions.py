@@ -5,25 +5,20 @@ session in which it was made, so it means the same whenever it arrives.
 """
 
 import zlib
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nanameyomi.analysis.selection import select
-from nanameyomi.api.snapshots import open_shared
-from nanameyomi.build import upkeep
+from nanameyomi import Corpus
+from nanameyomi.api.types import Edit
 from nanameyomi.errors import UserError
 from nanameyomi.once import ActionId
 from nanameyomi.segments import corrections
-from nanameyomi.storage import database, marks
-from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError, list_corpora
-from nanameyomi.storage.edit_records import Edit
 from nanameyomi.ui.common.address import read_scope
-from nanameyomi.ui.server.visitors import Visitor
+from nanameyomi.ui.server.visitors import SERVER_LIBRARY, Visitor
 from segmentation.labelled import LabelledText
 
 Action = dict[str, Any]
@@ -38,26 +33,13 @@ class Notice:
     undo: Action | None = None
 
 
-class _Target(NamedTuple):
-    entry: CatalogEntry
-    marks_folder: Path
-
-    def rows(self, rows: list[int]) -> list[int]:
-        if not all(type(row) is int and 0 <= row < self.entry.build.n_rows for row in rows):
-            raise UserError("action_article_gone")
-        return rows
-
-    def action(self, kind: str, **details: Any) -> Action:
-        return {"kind": kind, "corpus": self.entry.id, **details}
-
-
 def digest_of(rows: NDArray[np.integer[Any]]) -> int:
     """Stands for a branch's articles, so that an action can say which ones were shown."""
     return zlib.crc32(rows.tobytes())
 
 
-def undoing(entry: CatalogEntry, edit: Edit) -> Action:
-    return {"kind": "undo_edit", "corpus": entry.id, "edit": asdict(edit)}
+def undoing(corpus: Corpus, edit: Edit) -> Action:
+    return _action_on(corpus, "undo_edit", edit=asdict(edit))
 
 
 def apply(action: Action, action_id: ActionId, visitor: Visitor | None) -> Notice | None:
@@ -65,87 +47,90 @@ def apply(action: Action, action_id: ActionId, visitor: Visitor | None) -> Notic
     if "corpus" not in action:
         _correct(action, action_id)
         return None
-    entry = next((entry for entry in list_corpora().entries if entry.id == action["corpus"]), None)
-    if entry is None:
+    library = visitor.library if visitor else SERVER_LIBRARY
+    corpus = next((found for found in library.corpora() if found.id == action["corpus"]), None)
+    if corpus is None:
         raise UserError("action_corpus_gone")
-    target = _Target(entry, visitor.marks_folder(entry) if visitor else entry.folder)
     if action["kind"] in ("read", "star", "tags", "note"):
-        _mark(target, action, action_id)
+        _mark(corpus, action, action_id)
         return None
-    marks.check_new(target.marks_folder, action_id)  # first, as it would find its branch changed
+    corpus.marks.check_new(action_id)  # first, as it would find its branch changed
     if action["kind"] in ("read_branch", "unread_branch", "undo_read"):
-        return _mark_branch(target, action, action_id)
-    notice = _change_corpus(target, action)
-    marks.record(target.marks_folder, action_id)
+        return _mark_branch(corpus, action, action_id)
+    notice = _change_corpus(corpus, action)
+    corpus.marks.record(action_id)
     return notice
 
 
-def _mark(target: _Target, action: Action, action_id: ActionId) -> None:
-    folder, rows, value = target.marks_folder, target.rows(action["rows"]), action["value"]
-    if action["kind"] == "read":
-        return marks.set_read(folder, rows_read_by(action, target.entry), bool(value), action_id)
-    with database.connect(target.entry.folder) as stored:
-        if stored.presence.is_gone(rows[0]):
-            raise UserError("action_article_gone")
-        row = stored.presence.versions().first_stored(rows[0])
-    if action["kind"] == "star":
-        marks.set_star(folder, row, bool(value), action_id)
-    else:
-        write = marks.set_tags if action["kind"] == "tags" else marks.set_note
-        write(folder, row, value, action["seen"], action_id)
+def _mark(corpus: Corpus, action: Action, action_id: ActionId) -> None:
+    marks, rows, value = corpus.marks, _checked(corpus, action["rows"]), action["value"]
+    match action["kind"]:
+        case "read":
+            rows = rows_read_by(action, corpus)
+            marks.set_read(is_read=bool(value), rows=rows, rewrites=False, action_id=action_id)
+        case "star":
+            marks.star(is_starred=bool(value), rows=rows[:1], action_id=action_id)
+        case "tags":
+            marks.set_tags(tags=value, rows=rows[:1], seen=action["seen"], action_id=action_id)
+        case "note":
+            marks.set_note(note=value, rows=rows[:1], seen=action["seen"], action_id=action_id)
 
 
-def rows_read_by(action: Action, entry: CatalogEntry) -> list[int]:
-    """With their other versions, but for any that were imported while the action waited."""
-    n_rows = min(action["n_rows"], entry.build.n_rows)
-    rows = [row for row in action["rows"] if 0 <= row < n_rows]
-    with suppress(DamagedIndexError):  # marks do not wait for an index to be mended
-        contents = open_shared(entry).contents
-        rows += [version for row in rows for version in contents.versions(row) if version < n_rows]
-    return rows
+def rows_read_by(action: Action, corpus: Corpus) -> list[int]:
+    """Add the articles' rewrites, apart from any that were imported while the action waited."""
+    n_rows = min(action["n_rows"], corpus.entry.build.n_rows)
+    rows = corpus.marks.with_rewrites(row for row in action["rows"] if 0 <= row < n_rows)
+    return [row for row in rows if row < n_rows]
 
 
-def _mark_branch(target: _Target, action: Action, action_id: ActionId) -> Notice:
-    folder = target.marks_folder
+def _mark_branch(corpus: Corpus, action: Action, action_id: ActionId) -> Notice:
+    set_read = partial(corpus.marks.set_read, rewrites=False, action_id=action_id)
     if action["kind"] == "undo_read":
-        marks.set_read(folder, target.rows(action["rows"]), bool(action["value"]), action_id)
+        set_read(is_read=bool(action["value"]), rows=_checked(corpus, action["rows"]))
         return Notice("undone")
-    is_read, rows = action["kind"] == "read_branch", _branch_rows(target, action)
-    was_read = marks.load(folder, target.entry.build.n_rows).is_read
-    changed = rows[was_read[rows] != is_read].tolist()
-    marks.set_read(folder, changed, is_read, action_id)
-    undo = target.action("undo_read", rows=changed, value=not is_read)
+    is_read, rows = action["kind"] == "read_branch", _branch_rows(corpus, action)
+    changed = rows[corpus.marks.load().is_read[rows] != is_read].tolist()
+    set_read(is_read=is_read, rows=changed)
+    undo = _action_on(corpus, "undo_read", rows=changed, value=not is_read)
     return Notice("marked_read" if is_read else "marked_unread", {"n": len(changed)}, undo)
 
 
-def _change_corpus(target: _Target, action: Action) -> Notice:
+def _change_corpus(corpus: Corpus, action: Action) -> Notice:
     """These commit apart from the action's id, and each changes nothing if it is made again."""
     match action["kind"]:
         case "restore":
-            upkeep.restore(target.entry, target.rows(action["rows"]))
+            corpus.restore(rows=_checked(corpus, action["rows"]))
             return Notice("undone")
         case "undo_edit":
-            upkeep.undo(target.entry, Edit.from_json(action["edit"]))
+            corpus.vocabulary.undo(Edit.from_json(action["edit"]))
             return Notice("undone")
         case "remove":
-            rows = target.rows(action["rows"])
+            rows = _checked(corpus, action["rows"])
         case "remove_branch":
-            rows = _branch_rows(target, action).tolist()
+            rows = _branch_rows(corpus, action).tolist()
         case unknown:
             raise ValueError(f"No action is called {unknown!r}.")
-    upkeep.remove(target.entry, rows)
-    return Notice("removed", {"n": len(rows)}, target.action("restore", rows=rows))
+    corpus.remove(rows=rows)
+    return Notice("removed", {"n": len(rows)}, _action_on(corpus, "restore", rows=rows))
 
 
-def _branch_rows(target: _Target, action: Action) -> NDArray[np.integer[Any]]:
-    """The articles that the branch had on the screen, or a refusal if it now has others."""
-    stored = marks.load(target.marks_folder, target.entry.build.n_rows)
-    scope, kept = read_scope(action["scope"]), target.rows(action["kept"])
-    tree = select(open_shared(target.entry), scope, stored, kept).tree
+def _branch_rows(corpus: Corpus, action: Action) -> NDArray[np.integer[Any]]:
+    """Find the articles that the branch had on the screen, and refuse if it now has others."""
+    tree = corpus.select(read_scope(action["scope"]), _checked(corpus, action["kept"])).tree
     node = action["node"]
     if not 0 <= node < len(tree) or digest_of(tree.rows(node)) != action["digest"]:
         raise UserError("action_branch_changed")
     return tree.rows(node)
+
+
+def _checked(corpus: Corpus, rows: list[int]) -> list[int]:
+    if not all(type(row) is int and 0 <= row < corpus.entry.build.n_rows for row in rows):
+        raise UserError("action_article_gone")
+    return rows
+
+
+def _action_on(corpus: Corpus, kind: str, **details: Any) -> Action:
+    return {"kind": kind, "corpus": corpus.id, **details}
 
 
 def _correct(action: Action, action_id: ActionId) -> None:

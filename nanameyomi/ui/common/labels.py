@@ -17,15 +17,15 @@ class Labels:
     text: Translator
 
     @property
-    def corpus(self) -> Snapshot:
-        return self.selection.corpus
+    def snapshot(self) -> Snapshot:
+        return self.selection.snapshot
 
     def size(self, node: int) -> int:
         return self.selection.tree.size(node)
 
     def branches(self, node: int) -> Sequence[int]:
         """Those that hold a selected article."""
-        tree, branches = self.selection.tree, self.corpus.tree.branches(node)
+        tree, branches = self.selection.tree, self.snapshot.tree.branches(node)
         span = slice(branches.start, branches.stop)
         return [*compress(branches, (tree.stop[span] > tree.start[span]).tolist())]
 
@@ -40,16 +40,16 @@ class Labels:
     def name_parts(self, node: int) -> tuple[str, float | None]:
         """With the threshold, if the branch is named after its test."""
         if node == ROOT:
-            is_whole = self.size(ROOT) == self.corpus.entry.build.n_articles
+            is_whole = self.size(ROOT) == self.snapshot.entry.build.n_articles
             return self.text("all_articles" if is_whole else "selected_articles"), None
-        threshold = self.corpus.threshold(node)
-        if threshold is None or node in self.corpus.given_names:
-            return self.corpus.name(node, self.text.language), None
-        return self.corpus.keywords(node)[0], threshold
+        threshold = self.snapshot.threshold(node)
+        if threshold is None or node in self.snapshot.given_names:
+            return self.snapshot.name(node, self.text.language), None
+        return self.snapshot.keywords(node)[0], threshold
 
     def colour(self, node: int) -> str:
         """That of the node's main branch."""
-        tree = self.corpus.tree
+        tree = self.snapshot.tree
         if node == ROOT or tree.is_rest(main := tree.path(node)[1]):
             return GREY
         return PALETTE[(main - 1) % len(PALETTE)]

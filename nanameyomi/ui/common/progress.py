@@ -4,15 +4,14 @@ import time
 
 import streamlit as st
 
+from nanameyomi.api.types import CatalogEntry, DamagedIndexError
 from nanameyomi.build.jobs.builds import BuildRequest, list_builds, start_rebuild
 from nanameyomi.build.jobs.job import Job, JobStatus, Kind
 from nanameyomi.messages import Message, Translator
 from nanameyomi.progress import time_left
 from nanameyomi.read_only import is_read_only
-from nanameyomi.storage import catalog
-from nanameyomi.storage.catalog import DamagedIndexError
 from nanameyomi.ui.common.escaping import show
-from nanameyomi.ui.common.session import go_to_skim
+from nanameyomi.ui.common.session import current_session, go_to_skim
 
 POLL_SECONDS = 0.4
 _FOLLOWED = "followed_job"
@@ -28,8 +27,8 @@ def follow(job: Job[BuildRequest]) -> None:
 def show_repair(damaged: DamagedIndexError, text: Translator) -> None:
     """In place of a page whose corpus has lost derived files. A failed rebuild is not repeated."""
     name = damaged.entry.name
-    if catalog.find(name) != damaged.entry:  # later builds have only cleared its files away
-        st.rerun()
+    if damaged.entry not in (corpus.entry for corpus in current_session().library.corpora()):
+        st.rerun()  # later builds have only cleared its files away
     if is_read_only():
         raise damaged
     rebuilds = (
@@ -105,7 +104,7 @@ def _in_short(totals: Message, text: Translator) -> str:
     return text("imported", n=n_added) if n_added == totals.details["n_rows"] else text.of(totals)
 
 
-def _built(job: Job[BuildRequest], status: JobStatus) -> catalog.CatalogEntry | None:
+def _built(job: Job[BuildRequest], status: JobStatus) -> CatalogEntry | None:
     return job.request.find_corpus() if status.state == "done" else None
 
 

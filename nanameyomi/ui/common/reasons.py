@@ -29,9 +29,9 @@ def _reason(labels: Labels, step: TopicStep | VarianceStep, *, is_main: bool) ->
 
 
 def _topic_reason(labels: Labels, step: TopicStep) -> tuple[str, list[dict[str, str]]]:
-    text, vocabulary = labels.text, labels.corpus.terms.vocabulary
+    text, vocabulary = labels.text, labels.snapshot.terms.vocabulary
     if not step.evidence:
-        is_rest = labels.corpus.tree.is_rest(step.branch)
+        is_rest = labels.snapshot.tree.is_rest(step.branch)
         verdict = text("why_rest" if is_rest else "why_no_score")
     elif step.runner_up is None:
         verdict = text("why_unrivalled", n=step.score)
@@ -50,7 +50,7 @@ def _topic_reason(labels: Labels, step: TopicStep) -> tuple[str, list[dict[str, 
 
 
 def _variance_reason(labels: Labels, step: VarianceStep) -> tuple[str, list[dict[str, str]]]:
-    text, keywords = labels.text, labels.corpus.keywords(step.branch)
+    text, keywords = labels.text, labels.snapshot.keywords(step.branch)
     sentences = [text("why_count", term=keywords[0], n=step.count)] if keywords else []
     if step.n_failed:
         sentences.append(text("why_failed", n=step.n_failed))

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from nanameyomi.storage.catalog import CatalogEntry
+from nanameyomi.api.types import CatalogEntry
 from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.shell import SKIM_PAGE
 

@@ -6,12 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from nanameyomi.analysis.selection import Scope, Selection, select
-from nanameyomi.api.snapshots import open_shared
+from nanameyomi import Corpus, Library
+from nanameyomi.analysis.selection import Scope, Selection
+from nanameyomi.api.types import CatalogEntry, Marks, StoredCorpus
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Translator
-from nanameyomi.storage import marks
-from nanameyomi.storage.catalog import CatalogEntry, by_link
 from nanameyomi.ui.common.actions import Action, rows_read_by
 from nanameyomi.ui.common.address import number_below, read_scope, write_scope
 from nanameyomi.ui.common.shell import SKIM_PAGE
@@ -30,8 +29,9 @@ class SessionState:
     opened: set[int] = field(default_factory=set)
     visitor: Visitor = field(default_factory=current_visitor)
 
-    def load_marks(self, entry: CatalogEntry) -> marks.Marks:
-        return marks.load(self.visitor.marks_folder(entry), entry.build.n_rows)
+    @property
+    def library(self) -> Library:
+        return self.visitor.library
 
     def tell(self, notice: str = "", undo: Action | None = None) -> None:
         self.notice, self.undo = notice, undo
@@ -59,14 +59,15 @@ class SessionState:
         self.is_away, self.request = True, {}
         self.tell()
 
-    def locate(self, entries: list[CatalogEntry], text: Translator) -> Selection:
-        by_id = by_link(entries)
+    def locate(self, corpora: list[Corpus], text: Translator) -> tuple[Corpus, Selection]:
+        by_id = self.library.by_link(corpora)
         if self.is_away and "corpus" not in st.query_params and self.query.get("corpus") in by_id:
             st.query_params.from_dict(self.query)
         self.is_away = False
 
         query = _url_part(st.query_params)
-        entry = by_id.get(query.get("corpus", self.query.get("corpus", "")), entries[0])
+        corpus = by_id.get(query.get("corpus", self.query.get("corpus", "")), corpora[0])
+        entry = corpus.entry
         scope = read_scope(query)
         linked = query.pop("corpus", entry.id)
         if self.entry and self.entry.id == linked and linked not in by_id:
@@ -82,21 +83,21 @@ class SessionState:
             self.opened.clear()
         self.entry, self.query = entry, {"corpus": entry.id} | query
 
-        corpus = open_shared(entry)
+        snapshot = corpus.snapshot()
         if (row := number_below(query.get("article"), entry.build.n_rows)) is not None:
-            row = corpus.contents.corrections.current(row)  # a link outlives a correction
+            row = snapshot.contents.corrections.current(row)  # a link outlives a correction
             self.query["article"] = str(row)
             self.opened.add(row)
-            if not corpus.contents.is_present[row]:
+            if not snapshot.contents.is_present[row]:
                 self.notice = self.notice or text("article_gone")
-        return select(corpus, scope, self._previewed_marks(entry), self.opened)
+        return corpus, corpus.select(scope, self.opened, self._previewed_marks(corpus))
 
-    def _previewed_marks(self, entry: CatalogEntry) -> marks.Marks:
+    def _previewed_marks(self, corpus: Corpus) -> Marks:
         """Every turn to an article is a read mark, which the view shows before it is stored."""
-        stored = self.load_marks(entry)
+        stored = corpus.marks.load()
         for action in self.request.get("reading", []):
-            if action["corpus"] == entry.id:
-                stored.is_read[rows_read_by(action, entry)] = action["value"]
+            if action["corpus"] == corpus.id:
+                stored.is_read[rows_read_by(action, corpus)] = action["value"]
         return stored
 
     def _is_renumbered(self, entry: CatalogEntry, scope: Scope) -> bool:
@@ -111,16 +112,16 @@ def current_session() -> SessionState:
     return session
 
 
-def go_to_skim(entry: CatalogEntry, notice: str = "") -> None:
+def go_to_skim(entry: StoredCorpus, notice: str = "") -> None:
     current_session().tell(notice)
     st.switch_page(SKIM_PAGE, query_params={"corpus": entry.id})
 
 
-def choose_corpus(entries: list[CatalogEntry], text: Translator) -> CatalogEntry:
+def choose_corpus(corpora: list[Corpus], text: Translator) -> Corpus:
     """For the pages beside Skim, which all follow one choice."""
-    session, by_name = current_session(), {entry.name: entry for entry in entries}
+    session, by_name = current_session(), {corpus.name: corpus for corpus in corpora}
     wanted = st.query_params.pop("corpus", session.query.get("corpus", ""))
-    st.session_state.corpus_choice = by_link(entries).get(wanted, entries[0]).name
+    st.session_state.corpus_choice = session.library.by_link(corpora).get(wanted, corpora[0]).name
 
     def follow() -> None:
         session.query = {"corpus": by_name[st.session_state.corpus_choice].id}

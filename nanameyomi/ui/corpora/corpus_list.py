@@ -1,15 +1,16 @@
 """The stored corpora, and what can be done to each."""
 
-import io
 import re
 from datetime import date, datetime
 
 import streamlit as st
 
+from clustering import Effort
+from nanameyomi import Corpus, Library
+from nanameyomi.api.types import BACKUP_SUFFIX, MAX_NAME_LENGTH, StoredCorpus
 from nanameyomi.build.jobs import builds
 from nanameyomi.messages import Translator
 from nanameyomi.read_only import is_read_only
-from nanameyomi.storage import backups, bin, catalog, marks, writing
 from nanameyomi.ui.common.dialogs import confirm
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.common.progress import follow
@@ -20,24 +21,25 @@ from nanameyomi.ui.corpora.tree_options import choose_settings
 from nanameyomi.ui.corpora.upload import aim_at
 
 
-def show_corpus_list(listing: catalog.Listing, text: Translator) -> None:
+def show_corpus_list(library: Library, text: Translator) -> None:
     show_erasure_report(text)
-    for corpus in listing.unreadable:
+    corpora = library.corpora()
+    for unreadable in library.unreadable():
+        with st.container(border=True, key=f"corpus-{unreadable.id}", gap="xsmall"):
+            show(text.of(unreadable.problem.message), "problem")
+            if not is_read_only() and st.button(text("delete"), f"delete-{unreadable.id}"):
+                st.dialog(text("delete"), width="medium")(_delete_stored)(library, unreadable, text)
+    for corpus in corpora:
         with st.container(border=True, key=f"corpus-{corpus.id}", gap="xsmall"):
-            show(text.of(corpus.problem.message), "problem")
-            if not is_read_only() and st.button(text("delete"), f"delete-{corpus.id}"):
-                st.dialog(text("delete"), width="medium")(_delete)(corpus, text)
-    for entry in listing.entries:
-        with st.container(border=True, key=f"corpus-{entry.id}", gap="xsmall"):
-            _show_entry(entry, text)
-    if not (is_read_only() or any(entry.name in SAMPLE_NAMES for entry in listing.entries)):
-        offer_sample(text, is_primary=not listing.entries)
+            _show_corpus(corpus, text)
+    if not (is_read_only() or any(corpus.name in SAMPLE_NAMES for corpus in corpora)):
+        offer_sample(text, is_primary=not corpora)
         st.caption(text("sample_note"))
 
 
-def _show_entry(entry: catalog.CatalogEntry, text: Translator) -> None:
-    build = entry.build
-    show(entry.name, "name")
+def _show_corpus(corpus: Corpus, text: Translator) -> None:
+    build = corpus.entry.build
+    show(corpus.name, "name")
     st.caption(
         text(
             "corpus_facts",
@@ -49,68 +51,75 @@ def _show_entry(entry: catalog.CatalogEntry, text: Translator) -> None:
             seconds=build.seconds,
         )
     )
-    if marks.is_missing(entry.folder) and not is_read_only():
+    if corpus.marks.are_lost and not is_read_only():
         show(text("marks_missing"), "problem")
-        if st.button(text("new_marks"), f"new-marks-{entry.id}"):
-            writing.start_new_marks(entry)
+        if st.button(text("new_marks"), f"new-marks-{corpus.id}"):
+            corpus.marks.start_anew()
             st.rerun()
     with st.container(horizontal=True, gap="xsmall"):
-        if st.button(text("skim"), key=f"skim-{entry.id}", type="primary"):
-            go_to_skim(entry)
+        if st.button(text("skim"), key=f"skim-{corpus.id}", type="primary"):
+            go_to_skim(corpus.entry)
         if not is_read_only():
-            _offer_changes(entry, text)
+            _offer_changes(corpus, text)
     if build.effort:
         with st.expander(text("effort_heading")):
-            st.markdown(text("effort_table", **build.effort))
+            table = corpus.records.effort(Effort(**build.effort), text.language)
+            lines = (f"| {label} | {figure} |" for label, figure in table)
+            st.markdown("\n".join([text("effort_columns"), "| --- | --: |", *lines]))
 
 
-def _offer_changes(entry: catalog.CatalogEntry, text: Translator) -> None:
-    st.button(text("extend"), f"extend-{entry.id}", on_click=aim_at, args=(entry.id,))
+def _offer_changes(corpus: Corpus, text: Translator) -> None:
+    st.button(text("extend"), f"extend-{corpus.id}", on_click=aim_at, args=(corpus.id,))
     forms = {"rename": _rename, "rebuild": _rebuild, "back_up": _back_up, "delete": _delete}
     for action, form in forms.items():
-        if st.button(text(action), key=f"{action}-{entry.id}"):
-            st.dialog(text(action), width="medium")(form)(entry, text)
-    offer_undo(entry, text)
-    offer_removed(entry, text)
+        if st.button(text(action), key=f"{action}-{corpus.id}"):
+            st.dialog(text(action), width="medium")(form)(corpus, text)
+    offer_undo(corpus, text)
+    offer_removed(corpus, text)
 
 
-def _rename(entry: catalog.CatalogEntry, text: Translator) -> None:
+def _rename(corpus: Corpus, text: Translator) -> None:
     with st.form("rename", border=False):
-        name = st.text_input(text("corpus_name"), entry.name, catalog.MAX_NAME_LENGTH)
+        name = st.text_input(text("corpus_name"), corpus.name, MAX_NAME_LENGTH)
         if st.form_submit_button(text("save"), type="primary"):
             with problems_shown(text):
-                writing.rename(entry, name)
-                builds.dismiss_ended(entry.name)
+                builds.dismiss_ended(corpus.name)
+                corpus.rename(name)
                 st.rerun()
 
 
-def _rebuild(entry: catalog.CatalogEntry, text: Translator) -> None:
-    show(entry.name, "name")
-    changes = choose_settings(entry.build.settings, f"rebuild-{entry.build.folders.fitted}", text)
+def _rebuild(corpus: Corpus, text: Translator) -> None:
+    show(corpus.name, "name")
+    changes = choose_settings(
+        corpus.entry.build.settings, f"rebuild-{corpus.entry.build.folders.fitted}", text
+    )
     st.caption(text("rebuild_note"))
     if st.button(text("build"), type="primary"):
-        follow(builds.start_rebuild(entry, changes))
+        follow(builds.start_rebuild(corpus.entry, changes))
         st.rerun()
 
 
-def _delete(entry: catalog.StoredCorpus, text: Translator) -> None:
-    show(entry.name, "name")
-    if isinstance(entry, catalog.CatalogEntry):
-        st.markdown(text("delete_warning", n=entry.build.n_articles))
-    else:
+def _delete(corpus: Corpus, text: Translator) -> None:
+    _delete_stored(corpus.library, corpus.entry, text)
+
+
+def _delete_stored(library: Library, stored: StoredCorpus, text: Translator) -> None:
+    show(stored.name, "name")
+    if stored.n_articles is None:
         st.markdown(text("delete_damaged_warning"))
+    else:
+        st.markdown(text("delete_warning", n=stored.n_articles))
     if confirm(text("to_the_bin"), text):
         with problems_shown(text):
-            bin.delete(entry)
-            builds.dismiss_ended(entry.name)
+            library.delete(stored)
+            builds.dismiss_ended(stored.name)
             st.rerun()
 
 
-def _back_up(entry: catalog.CatalogEntry, text: Translator) -> None:
+def _back_up(corpus: Corpus, text: Translator) -> None:
     """Made here and not at the click, so that a failure can be shown."""
     st.markdown(text("back_up_note"))
     with problems_shown(text), st.spinner(text("backing_up"), show_time=True):
-        name = re.sub(r"[^\w-]+", "_", entry.name) + f"-{date.today()}{backups.SUFFIX}"
-        backups.write(entry, file := io.BytesIO())
-        backups.verify(name, file)
+        name = re.sub(r"[^\w-]+", "_", corpus.name) + f"-{date.today()}{BACKUP_SUFFIX}"
+        file = corpus.to_backup()
         st.download_button(text("download"), file, name, type="primary", on_click="ignore")

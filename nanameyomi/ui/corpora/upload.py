@@ -1,22 +1,24 @@
 """From dropped files to a build."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from nanameyomi import Corpus, Library
+from nanameyomi.api.types import MAX_NAME_LENGTH, CatalogEntry, is_backup
 from nanameyomi.build.jobs import builds
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import ENCODINGS, ReadOptions
 from nanameyomi.messages import Translator
 from nanameyomi.settings import TreeSettings
-from nanameyomi.storage import backups, catalog, database
-from nanameyomi.storage.catalog import CatalogEntry
 from nanameyomi.ui.common.choices import choose, chosen, set_choice
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.common.progress import follow
+from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.corpora.column_form import choose_reading, named_bytes
 from nanameyomi.ui.corpora.tree_options import choose_settings
 
@@ -29,46 +31,44 @@ def aim_at(corpus_id: str) -> None:
     set_choice(_TARGET, corpus_id)
 
 
-def show_upload(listing: catalog.Listing, text: Translator) -> None:
-    entries = {entry.id: entry for entry in sorted(listing.entries, key=lambda entry: entry.name)}
+def show_upload(library: Library, text: Translator) -> None:
+    corpora = {corpus.id: corpus for corpus in sorted(library.corpora(), key=attrgetter("name"))}
     aimed = chosen(_TARGET, _NEW)
-    st.subheader(text("extend_heading" if aimed in entries else "upload_heading"), anchor=False)
+    st.subheader(text("extend_heading" if aimed in corpora else "upload_heading"), anchor=False)
     # A new key is the only way to empty an uploader.
     turn = st.session_state.setdefault("upload_turn", 0)
     uploads = st.file_uploader(
         text("upload_label"), accept_multiple_files=True, key=f"files-{turn}"
     )
     if not uploads:
-        if aimed in entries:
+        if aimed in corpora:
             with st.container(horizontal=True, vertical_alignment="center"):
-                show(text("extending", name=entries[aimed].name), "notice")
+                show(text("extending", name=corpora[aimed].name), "notice")
                 st.button(text("cancel"), "stop-extending", on_click=aim_at, args=(_NEW,))
         st.caption(text("upload_help"))
         return
 
-    if len(uploads) == 1 and backups.is_backup(uploads[0].name):
-        name = st.text_input(
-            text("corpus_name"), _suggest_name(uploads[0].name), catalog.MAX_NAME_LENGTH
-        )
+    if len(uploads) == 1 and is_backup(uploads[0].name):
+        name = st.text_input(text("corpus_name"), _suggest_name(uploads[0].name), MAX_NAME_LENGTH)
         if st.button(text("open_backup"), type="primary"):
             _start(name, uploads, ReadOptions(), {}, text)
         return
-    if aimed not in (_NEW, *entries):
+    if aimed not in (_NEW, *corpora):
         aim_at(_NEW)  # and this run has no button, so a click that was meant for it does nothing
         show(text("target_gone"), "problem")
         st.button(text("dismiss"))
         return
-    _show_form(uploads, entries, f"upload-{turn}", text)
+    _show_form(uploads, corpora, f"upload-{turn}", text)
 
 
 def _show_form(
-    uploads: Sequence[UploadedFile], entries: dict[str, CatalogEntry], key: str, text: Translator
+    uploads: Sequence[UploadedFile], corpora: dict[str, Corpus], key: str, text: Translator
 ) -> None:
     preview_area = st.container()
     target_cell, name_cell, encoding_cell = st.columns([3, 3, 2])
-    labels = {id_: text("add_to", name=entry.name) for id_, entry in entries.items()}
+    labels = {id_: text("add_to", name=corpus.name) for id_, corpus in corpora.items()}
     labels = {_NEW: text("new_corpus")} | labels
-    target = entries.get(
+    target = corpora.get(
         choose(
             target_cell.selectbox,
             text("target"),
@@ -82,17 +82,20 @@ def _show_form(
     name = name_cell.text_input(
         text("corpus_name"),
         target.name if target else _suggest_name(uploads[0].name),
-        catalog.MAX_NAME_LENGTH,
+        MAX_NAME_LENGTH,
         key=f"{key}-name-{target.name if target else uploads[0].file_id}",
         disabled=target is not None,
     )
     with encoding_cell:
-        reading = ReadOptions(choose_encoding(f"{key}-encoding", text), usual=_remembered(target))
+        reading = ReadOptions(
+            choose_encoding(f"{key}-encoding", text),
+            usual=target.remembered_options() if target else None,
+        )
     with preview_area:
         if (settled := choose_reading(uploads, reading, key, text)) is None:
             return
 
-    current = target.build.settings if target else TreeSettings()
+    current = target.entry.build.settings if target else TreeSettings()
     changes = choose_settings(current, f"{key}-{current}", text)
     # Only what the user changed, since another tab may rebuild the corpus in the meantime.
     changes = {field: value for field, value in changes.items() if value != vars(current)[field]}
@@ -102,14 +105,7 @@ def _show_form(
     if st.button(
         text("add" if is_routed else "build"), type="primary", icon=":material/account_tree:"
     ):
-        _start(target or name, uploads, settled, changes, text)
-
-
-def _remembered(target: CatalogEntry | None) -> ReadOptions | None:
-    if target is None:
-        return None
-    with database.connect(target.folder) as stored:
-        return stored.batches.remembered_options()
+        _start(target.entry if target else name, uploads, settled, changes, text)
 
 
 def _start(
@@ -121,7 +117,10 @@ def _start(
 ) -> None:
     """A name asks for a new corpus."""
     with problems_shown(text):
-        if isinstance(target, str) and catalog.clean_name(target) in _taken_names():
+        if (
+            isinstance(target, str)
+            and current_session().library.clean_name(target) in _taken_names()
+        ):
             raise UserError("name_taken", name=target)
         follow(builds.start_import(target, named_bytes(uploads), reading, changes))
         st.session_state.upload_turn += 1
@@ -136,8 +135,9 @@ def choose_encoding(key: str, text: Translator) -> str | None:
 
 
 def _suggest_name(file_name: str) -> str:
-    return catalog.unused_name(Path(file_name.removesuffix(".gz")).stem, _taken_names())
+    stem = Path(file_name.removesuffix(".gz")).stem
+    return current_session().library.unused_name(stem, builds.names_being_built())
 
 
 def _taken_names() -> set[str]:
-    return {entry.name for entry in catalog.list_corpora()} | builds.names_being_built()
+    return {*current_session().library.names()} | builds.names_being_built()

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from nanameyomi.api.types import MAX_NAME_LENGTH
 from nanameyomi.messages import Translator
 from nanameyomi.paths import UI
 from nanameyomi.segments import models, thesauri
-from nanameyomi.storage.catalog import MAX_NAME_LENGTH
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import model_label

@@ -2,20 +2,19 @@
 
 from collections.abc import Mapping
 from functools import cache
-from itertools import islice
 from typing import Any
 
 import streamlit as st
 
 from language.lead import headline
+from nanameyomi import Corpus
 from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.messages import Translator
 from nanameyomi.paths import SAMPLE_ESSAYS
 from nanameyomi.segments import corrections
-from nanameyomi.storage import database
-from nanameyomi.storage.catalog import CatalogEntry, list_corpora
 from nanameyomi.ui.common.address import number_below
+from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.segment.adding import OPENED, show_adding
 from nanameyomi.ui.segment.bench import Bench
 from segmentation.labelled import LabelledText, merge_answers
@@ -47,16 +46,16 @@ def known_texts(bench: Bench) -> dict[str, LabelledText]:
 
 def choose_text(bench: Bench, text: Translator) -> LabelledText | None:
     collections = {name: texts for name, texts in _collections(bench).items() if texts}
-    entries = {entry.id: entry for entry in list_corpora().entries}
-    _follow_link(bench, entries)
+    corpora = {corpus.id: corpus for corpus in current_session().library.corpora()}
+    _follow_link(bench, corpora)
     sources = {name: text(f"source_{name}") for name in collections}
-    sources |= {id_: text("source_corpus", name=entry.name) for id_, entry in entries.items()}
+    sources |= {id_: text("source_corpus", name=corpus.name) for id_, corpus in corpora.items()}
     source = bench.ask(
         st.selectbox, "source", text("source"), sources, label_visibility="collapsed", width=230
     )
     texts: Mapping[Any, LabelledText] = (
-        _find_articles(bench, entries[source], text)
-        if source in entries
+        _find_articles(bench, corpora[source], text)
+        if source in corpora
         else {own.fingerprint: own for own in collections[source]}
     )
     chosen = bench.ask(
@@ -78,34 +77,28 @@ def numbered_titles(texts: Mapping[Any, LabelledText]) -> dict[Any, str]:
     }
 
 
-def _follow_link(bench: Bench, entries: dict[str, CatalogEntry]) -> None:
+def _follow_link(bench: Bench, corpora: dict[str, Corpus]) -> None:
     """The Skim page links to an article by its corpus and row."""
     corpus, written = (st.query_params.pop(key, "") for key in ("corpus", "article"))
     if (
-        corpus in entries
-        and (row := number_below(written, entries[corpus].build.n_rows)) is not None
+        corpus in corpora
+        and (row := number_below(written, corpora[corpus].entry.build.n_rows)) is not None
     ):
         bench.chosen |= {"source": corpus, f"text-{corpus}": row}
         st.session_state[f"segment-find-{corpus}"] = ""
 
 
-def _find_articles(bench: Bench, entry: CatalogEntry, text: Translator) -> dict[int, LabelledText]:
+def _find_articles(bench: Bench, corpus: Corpus, text: Translator) -> dict[int, LabelledText]:
     words = st.text_input(
         text("find_headline"),
         placeholder=text("find_headline"),
-        key=f"segment-find-{entry.id}",
+        key=f"segment-find-{corpus.id}",
         persist_state="session",
         label_visibility="collapsed",
         width=170,
     ).strip()
-    with database.connect(entry.folder) as stored:
-        absent = stored.presence.absent_rows()
-        found = (row for row in stored.articles.rows_with_words(words) if row not in absent)
-        rows = [*islice(found, _MAX_HEADLINES)]
-        chosen = bench.chosen.get(f"text-{entry.id}")
-        if not words and chosen is not None and chosen not in {*rows, *absent}:
-            rows.insert(0, chosen)
-        articles = {row: stored.articles[row] for row in rows}
+    chosen = None if words else bench.chosen.get(f"text-{corpus.id}")
+    articles = corpus.records.with_words(words, _MAX_HEADLINES, also=chosen)
     return {row: LabelledText(own.id, own.title, own.text) for row, own in articles.items()}
 
 

@@ -4,12 +4,12 @@ import json
 
 import streamlit as st
 
+from nanameyomi.api.types import MAX_NAME_LENGTH
 from nanameyomi.ingest.texts import labelled_row
 from nanameyomi.messages import Translator
 from nanameyomi.read_only import is_read_only
 from nanameyomi.segments import corrections, models
 from nanameyomi.segments.jobs import start_training
-from nanameyomi.storage.catalog import MAX_NAME_LENGTH
 from nanameyomi.ui.common.escaping import problems_shown
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import answers_label, method_label

@@ -1,30 +1,23 @@
 """A Streamlit session's name outside Streamlit, and its private marks on a read-only server."""
 
 import secrets
-from pathlib import Path
 from weakref import WeakValueDictionary
 
 import streamlit as st
 
-from nanameyomi.read_only import is_read_only
-from nanameyomi.storage.catalog import CatalogEntry
-from nanameyomi.storage.marks import PrivateCopy
+from nanameyomi import Library, PrivateMarks
 
 
 class Visitor:
     def __init__(self) -> None:
         self.id = secrets.token_hex(16)
-        self._copies: dict[str, PrivateCopy] = {}  # by corpus id
+        # A page repairs a corpus in the background, and shows progress in its own way.
+        self.library = Library(progress=False, repair=False, private_marks=PrivateMarks())
         _visitors[self.id] = self
 
-    def marks_folder(self, entry: CatalogEntry) -> Path:
-        """On a read-only server, a visitor marks a copy that goes with the session."""
-        if not is_read_only():
-            return entry.folder
-        if entry.id not in self._copies:
-            self._copies.setdefault(entry.id, PrivateCopy(entry.folder))  # two threads may be here
-        return self._copies[entry.id].folder
 
+# For work that belongs to no session. It cannot mark anything on a read-only server.
+SERVER_LIBRARY = Library(progress=False, repair=False)
 
 _visitors: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
 

@@ -5,17 +5,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from threading import Thread
 
-import numpy as np
-
-from nanameyomi import log
-from nanameyomi.analysis.selection import Scope, select
-from nanameyomi.api.snapshots import open_shared, release_outdated
+from nanameyomi import Corpus, log
 from nanameyomi.build.jobs.job import clear_ended, run_in_background
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Translator
-from nanameyomi.storage.catalog import CatalogEntry, list_corpora
-from nanameyomi.storage.marks import Marks
 from nanameyomi.ui.common.labels import Labels
+from nanameyomi.ui.server.visitors import SERVER_LIBRARY
 from nanameyomi.ui.skim.page import describe
 from nanameyomi.ui.skim.place import find_place
 
@@ -35,14 +30,14 @@ def _keep_tidy() -> None:
     while True:
         time.sleep(_TIDY_EVERY_SECONDS)
         with suppress(UserError):  # a page will tell it
-            release_outdated()
+            SERVER_LIBRARY.release_outdated()
 
 
 def _warm_up() -> None:
     try:
         clear_ended()
-        if entries := list_corpora().entries:
-            _rehearse(entries[0])
+        if corpora := SERVER_LIBRARY.corpora():
+            _rehearse(corpora[0])
             time.sleep(_FIRST_PAGE_SECONDS)
     except Exception as error:  # the first page will meet it too, and tell it
         log.explain(error, "Warming up")
@@ -50,8 +45,7 @@ def _warm_up() -> None:
     run_in_background("-c", "import clustering as c; [*map(c.compile_kernels, c.CRITERIA)]")
 
 
-def _rehearse(entry: CatalogEntry) -> None:
+def _rehearse(corpus: Corpus) -> None:
     """Fills the caches that the first page reads, while the browser is still loading Streamlit."""
-    unmarked = Marks(np.zeros(entry.build.n_rows, np.bool_), {})
-    selection = select(open_shared(entry), Scope(), unmarked)
+    selection = corpus.select()
     describe(Labels(selection, Translator("ja")), find_place(selection, {}), wanted={})

@@ -8,20 +8,18 @@ import streamlit as st
 
 from clustering import ROOT
 from language.lead import shorten
+from nanameyomi import Corpus
 from nanameyomi.analysis.explanations import explain_route
 from nanameyomi.analysis.neighbours import SimilarityQuery
-from nanameyomi.analysis.selection import Scope, select
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.api.snapshots import open_shared
 from nanameyomi.ingest import Article, find_field
 from nanameyomi.messages import Translator
 from nanameyomi.search.parallel import sentences_of, shared_spans
-from nanameyomi.storage.catalog import CatalogEntry
 from nanameyomi.ui.common.address import number_below
 from nanameyomi.ui.common.labels import Labels
 from nanameyomi.ui.common.reasons import describe_steps
 from nanameyomi.ui.common.report import show_report, skim_link
-from nanameyomi.ui.common.session import choose_corpus, current_session
+from nanameyomi.ui.common.session import choose_corpus
 from nanameyomi.ui.common.stretches import marking, stretches
 from nanameyomi.ui.common.templating import TEMPLATES
 from nanameyomi.ui.skim.article import describe_neighbours
@@ -32,15 +30,14 @@ _MAX_SENTENCES = 200
 Result = TypeVar("Result")
 
 
-def show_similar(entries: list[CatalogEntry], text: Translator) -> None:
+def show_similar(corpora: list[Corpus], text: Translator) -> None:
     side, page = st.columns([1, 3], gap="large")
     with side:
-        entry = choose_corpus(entries, text)
-        corpus = open_shared(entry)
-        article, row = _choose_article(corpus, text)
-    labels = Labels(select(corpus, Scope(), current_session().load_marks(entry)), text)
+        labels = Labels(choose_corpus(corpora, text).select(), text)
+        snapshot = labels.snapshot
+        article, row = _choose_article(snapshot, text)
     views = ["similar"] + ["examples"] * bool(
-        find_field("translation", corpus.contents.facets.names)
+        find_field("translation", snapshot.contents.facets.names)
     )
     with page:
         view = views[0] if len(views) == 1 else _switch("similar_view", views, text)
@@ -52,7 +49,7 @@ def show_similar(entries: list[CatalogEntry], text: Translator) -> None:
                 _compare(labels, article, row) if view == "similar" else _examples(labels, article)
             )
         template = TEMPLATES.get_template(f"similar/{view}.html")
-        show_report(template.render(values, text=text, link=skim_link(entry)))
+        show_report(template.render(values, text=text, link=skim_link(snapshot.entry)))
 
 
 def _switch(key: str, options: list[str], text: Translator) -> str:
@@ -70,8 +67,8 @@ def _switch(key: str, options: list[str], text: Translator) -> str:
     return str(st.session_state[key])
 
 
-def _choose_article(corpus: Snapshot, text: Translator) -> tuple[Article, int | None]:
-    state, entry = st.session_state, corpus.entry
+def _choose_article(snapshot: Snapshot, text: Translator) -> tuple[Article, int | None]:
+    state, entry = st.session_state, snapshot.entry
     picked = f"similar-row-{entry.id}"
     linked = number_below(st.query_params.pop("like", None), entry.build.n_rows)
     if linked is not None:
@@ -83,16 +80,20 @@ def _choose_article(corpus: Snapshot, text: Translator) -> tuple[Article, int | 
 
     query = st.text_input(text("pick_query"), key="similar_query", persist_state="session")
     rows = (
-        corpus.contents.search(query).top(_N_CHOICES) if query.strip() else corpus.ranked_rows(ROOT)
+        snapshot.contents.search(query).top(_N_CHOICES)
+        if query.strip()
+        else snapshot.ranked_rows(ROOT)
     )
     choices = rows[:_N_CHOICES].tolist()
     earlier = state.get(picked)
-    is_kept = not query.strip() and earlier is not None and corpus.contents.is_present[earlier]
+    is_kept = not query.strip() and earlier is not None and snapshot.contents.is_present[earlier]
     if is_kept and earlier not in choices:
         choices.insert(0, earlier)
     by_label = {
         f"{number}. {shorten(own.headline(), 60)}": (own, row)
-        for number, (row, own) in enumerate(zip(choices, corpus.articles(choices), strict=True), 1)
+        for number, (row, own) in enumerate(
+            zip(choices, snapshot.articles(choices), strict=True), 1
+        )
     }
     place = choices.index(state[picked]) if state.get(picked) in choices else 0
     label = st.selectbox(
@@ -104,9 +105,9 @@ def _choose_article(corpus: Snapshot, text: Translator) -> tuple[Article, int | 
 
 
 def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any]:
-    corpus = labels.corpus
-    subject = SimilarityQuery(corpus, article.title, article.text, row)
-    steps = describe_steps(labels, explain_route(corpus, subject.counts, subject.leaf))
+    snapshot = labels.snapshot
+    subject = SimilarityQuery(snapshot, article.title, article.text, row)
+    steps = describe_steps(labels, explain_route(snapshot, subject.counts, subject.leaf))
     exact, exact_ms = _timed(lambda: subject.nearest(_N_NEIGHBOURS))
     descent, descent_ms = _timed(lambda: subject.nearest_by_descent(_N_NEIGHBOURS))
     both = {own.row for own in exact} & {neighbour.row for neighbour in descent.neighbours}
@@ -119,7 +120,7 @@ def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any
         "lists": [
             (
                 "exact",
-                labels.text("exact_note", n=corpus.entry.build.n_articles, ms=exact_ms),
+                labels.text("exact_note", n=snapshot.entry.build.n_articles, ms=exact_ms),
                 describe_neighbours(labels, subject, exact),
             ),
             (
@@ -127,7 +128,7 @@ def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any
                 labels.text(
                     "descent_note",
                     name=labels.name(descent.node),
-                    n=corpus.tree.size(descent.node),
+                    n=snapshot.tree.size(descent.node),
                     ms=descent_ms,
                     n_both=len(both),
                     n_exact=len(exact),
@@ -139,7 +140,7 @@ def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any
 
 
 def _examples(labels: Labels, article: Article) -> dict[str, Any]:
-    memory, sentences = labels.corpus.contents.translations, sentences_of(article.text)
+    memory, sentences = labels.snapshot.contents.translations, sentences_of(article.text)
 
     def examples(sentence: str) -> list[dict[str, Any]]:
         found = []

@@ -7,13 +7,19 @@ import numpy as np
 
 from nanameyomi.analysis.explanations import TopicStep, VarianceStep, explain
 from nanameyomi.analysis.neighbours import SimilarityQuery
-from nanameyomi.ingest import DATE_AS_WRITTEN, Article, as_text, find_field, time_of_day
+from nanameyomi.ingest import (
+    DATE_AS_WRITTEN,
+    Article,
+    analysed_text,
+    as_text,
+    find_field,
+    time_of_day,
+)
 from nanameyomi.search.differences import differences
 from nanameyomi.search.excerpts import hit_spans
 from nanameyomi.search.parallel import Pair, align
 from nanameyomi.search.similar import Neighbour
 from nanameyomi.segments.outline import MAX_LENGTH, Part, outline
-from nanameyomi.storage.index import analysed_text
 from nanameyomi.ui.common.labels import Labels
 from nanameyomi.ui.common.reasons import describe_steps
 from nanameyomi.ui.common.stretches import (
@@ -37,8 +43,8 @@ _N_NEIGHBOURS, _N_SHARED = 10, 5
 
 
 def open_article(labels: Labels, row: int) -> dict[str, Any]:
-    (article,) = labels.corpus.articles([row])
-    steps = explain(labels.corpus, row)
+    (article,) = labels.snapshot.articles([row])
+    steps = explain(labels.snapshot, row)
     title_marking, body_marking = _markings(labels, row, article, steps)
     url, written = article.web_address(), as_text(article.fields.get(DATE_AS_WRITTEN))
     uses = ["translation", "url"] if url else ["translation"]
@@ -47,8 +53,8 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
         (name, as_text(value)) for name, value in article.fields.items() if name not in shown_apart
     ]
     date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
-    n_versions = int(labels.corpus.contents.n_versions[row])
-    is_corrected = row in labels.corpus.contents.corrections
+    n_versions = int(labels.snapshot.contents.n_versions[row])
+    is_corrected = row in labels.snapshot.contents.corrections
     compare = labels.text(
         "compare_corrections" if is_corrected else "compare_versions", n=n_versions
     )
@@ -68,11 +74,11 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
 
 def versions(labels: Labels, row: int) -> list[dict[str, Any]]:
     """The changes between this version and each other, the latest first."""
-    rows = [version for version in labels.corpus.contents.versions(row)[::-1] if version != row][
+    rows = [version for version in labels.snapshot.contents.versions(row)[::-1] if version != row][
         :_MAX_VERSIONS
     ]
-    article, *others = labels.corpus.articles([row, *rows])
-    compared, earlier = [], labels.corpus.contents.corrections.earlier_rows()
+    article, *others = labels.snapshot.articles([row, *rows])
+    compared, earlier = [], labels.snapshot.contents.corrections.earlier_rows()
     for other_row, own in zip(rows, others, strict=True):
         is_older = other_row in earlier or (own.date or "", other_row) < (article.date or "", row)
         status = labels.text("before_correction") if other_row in earlier else ""
@@ -90,15 +96,15 @@ def versions(labels: Labels, row: int) -> list[dict[str, Any]]:
 
 
 def neighbours(labels: Labels, row: int) -> list[dict[str, Any]]:
-    (article,) = labels.corpus.articles([row])
-    subject = SimilarityQuery(labels.corpus, article.title, article.text, row)
+    (article,) = labels.snapshot.articles([row])
+    subject = SimilarityQuery(labels.snapshot, article.title, article.text, row)
     return describe_neighbours(labels, subject, subject.nearest(_N_NEIGHBOURS))
 
 
 def describe_neighbours(
     labels: Labels, subject: SimilarityQuery, near: list[Neighbour]
 ) -> list[dict[str, Any]]:
-    articles = labels.corpus.articles(row for row, _ in near)
+    articles = labels.snapshot.articles(row for row, _ in near)
     return [
         {
             "article": row,
@@ -157,7 +163,7 @@ def _markings(
     labels: Labels, row: int, article: Article, steps: list[TopicStep | VarianceStep]
 ) -> tuple[Marking, Marking]:
     """For each character of the title and of the body: the query's words, or else the rules'."""
-    corpus = labels.corpus
+    snapshot = labels.snapshot
     if hits := labels.selection.hits:
         title, body = (marking(own, hit_spans(own, hits)) for own in (article.title, article.text))
         return title, body
@@ -165,18 +171,18 @@ def _markings(
     for step in steps:
         if isinstance(step, TopicStep):
             # The words that scored most, and those that the branch is called by.
-            names = corpus.keywords(step.branch) + corpus.name_words(step.branch)
+            names = snapshot.keywords(step.branch) + snapshot.name_words(step.branch)
             terms = [
                 item.term
                 for place, item in enumerate(step.evidence)
-                if place < _MARKED_TERMS_PER_STEP or corpus.terms.vocabulary[item.term] in names
+                if place < _MARKED_TERMS_PER_STEP or snapshot.terms.vocabulary[item.term] in names
             ]
         else:
-            terms = corpus.tree.rule(step.branch).terms.tolist()
+            terms = snapshot.tree.rule(step.branch).terms.tolist()
         mark_of = dict.fromkeys(terms, MAIN if step is steps[0] else SUB) | mark_of
 
     whole = analysed_text(article.title, article.text)
-    highlights, mentions = np.full(len(whole), PLAIN), corpus.contents.mentions(row)
+    highlights, mentions = np.full(len(whole), PLAIN), snapshot.contents.mentions(row)
     for start, stop, term in mentions[np.isin(mentions[:, 2], [*mark_of])].tolist():
         highlights[start:stop] = np.maximum(highlights[start:stop], mark_of[term])
     return highlights[: len(article.title)], highlights[len(whole) - len(article.text) :]

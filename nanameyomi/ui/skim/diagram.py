@@ -79,10 +79,10 @@ class _Drawing:
 
 def diagram(labels: Labels, node: int) -> dict[str, Any]:
     """Each annotation's name is the node that a click opens."""
-    tree, drawing = labels.corpus.tree, _Drawing(labels, node)
+    tree, drawing = labels.snapshot.tree, _Drawing(labels, node)
     if not tree.branches(ROOT):
         drawing.box(ROOT, 0, 0, drawing.size(ROOT), is_test=False)
-    elif labels.corpus.criterion == "topic":
+    elif labels.snapshot.criterion == "topic":
         _draw_branches(drawing, node if tree.branches(node) else tree.parent(node))
     elif node == ROOT:
         _draw_spine(drawing, tree.branches(ROOT), 0, 0, opened=tree.branches(ROOT)[0])
@@ -97,7 +97,7 @@ def _draw_spine(
     drawing: _Drawing, branches: range, column: int, row: int, opened: int | None
 ) -> int:
     """Draw a spine's first tests, and the spine of the opened branch. Returns the next free row."""
-    tree, text = drawing.labels.corpus.tree, drawing.labels.text
+    tree, text = drawing.labels.snapshot.tree, drawing.labels.text
     first_row = row
     n_tests = min(len(branches) - 1, _TESTS_PER_SPINE + (column == 0))
     for branch in branches[:n_tests]:

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.lead import headline_and_lead
-from nanameyomi.ingest import Article
+from nanameyomi.ingest import Article, analysed_text
 from nanameyomi.search.excerpts import hit_spans, snippet
-from nanameyomi.storage.index import analysed_text
 from nanameyomi.ui.common.labels import Labels, page_of
 from nanameyomi.ui.common.stretches import PLAIN, marking, stretches
 
@@ -23,7 +22,7 @@ def headlines(labels: Labels, node: int, row: int) -> list[dict[str, Any]]:
     text, ranked = labels.text, _one_row_a_story(labels, node, row)
     page = page_of(int(np.argmax(ranked == row)), len(ranked), HEADLINES_PER_PAGE)
     rows = ranked[page.start : page.stop].tolist()
-    items = [_item(labels, *own) for own in zip(rows, labels.corpus.articles(rows), strict=True)]
+    items = [_item(labels, *own) for own in zip(rows, labels.snapshot.articles(rows), strict=True)]
     if page.start:
         label = text("earlier_articles", n=page.start)
         items.insert(0, {"article": int(ranked[page.start - 1]), "gap": label})
@@ -37,10 +36,10 @@ def contexts(labels: Labels, node: int) -> dict[str, Any] | None:
     """Each occurrence with what stands before and after it, from the best articles on."""
     if (hits := labels.selection.hits) is None:
         return None
-    ranked = labels.corpus.contents.ranked_stories(labels.selection.ranked_rows(node))
+    ranked = labels.snapshot.contents.ranked_stories(labels.selection.ranked_rows(node))
     rows, n_read = ranked[:_MAX_CONTEXTS].tolist(), 0
     lines: list[tuple[int, str, str, str]] = []
-    for row, article in zip(rows, labels.corpus.articles(rows), strict=True):
+    for row, article in zip(rows, labels.snapshot.articles(rows), strict=True):
         if len(lines) >= _MAX_CONTEXTS:
             break
         n_read, text = n_read + 1, analysed_text(article.title, article.text)
@@ -54,7 +53,7 @@ def contexts(labels: Labels, node: int) -> dict[str, Any] | None:
 
 def _one_row_a_story(labels: Labels, node: int, row: int) -> NDArray[np.int64]:
     """The open version stands for its story, or else one that is new, or picked."""
-    contents, ranked = labels.corpus.contents, labels.selection.ranked_rows(node)
+    contents, ranked = labels.snapshot.contents, labels.selection.ranked_rows(node)
     first = contents.ranked_stories(ranked)
     shown = np.empty(len(contents.stories), np.int64)
     marks = labels.selection.marks
@@ -65,7 +64,7 @@ def _one_row_a_story(labels: Labels, node: int, row: int) -> NDArray[np.int64]:
 
 
 def _item(labels: Labels, row: int, article: Article) -> dict[str, Any]:
-    contents, marks, hits = labels.corpus.contents, labels.selection.marks, labels.selection.hits
+    contents, marks, hits = labels.snapshot.contents, labels.selection.marks, labels.selection.hits
     title, lead = headline_and_lead(article.title, article.text)
     excerpt = [(lead, PLAIN)]
     if hits and (spans := hit_spans(article.text, hits)):

@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 from clustering import ROOT
+from nanameyomi import Corpus
 from nanameyomi.build.jobs import builds
 from nanameyomi.messages import Translator
 from nanameyomi.read_only import is_read_only
-from nanameyomi.storage.catalog import CatalogEntry
 from nanameyomi.ui.common.actions import digest_of
 from nanameyomi.ui.common.address import write_scope
 from nanameyomi.ui.common.component import mount
@@ -28,36 +28,36 @@ from nanameyomi.ui.skim.trend import trend
 from nanameyomi.ui.skim.vocabulary_dialog import show_vocabulary
 
 
-def show_skim(entries: list[CatalogEntry], text: Translator) -> None:
+def show_skim(corpora: list[Corpus], text: Translator) -> None:
     session = current_session()
-    selection = session.locate(entries, text)
+    corpus, selection = session.locate(corpora, text)
     labels, place = Labels(selection, text), find_place(selection, session.query)
     wanted = session.request.get("wanted", {})
     data = describe(labels, place, wanted) | {
         "request": session.request.get("number"),
         "wanted": wanted,
         "is_read_only": is_read_only(),
-        "corpora": [{"id": entry.id, "name": entry.name} for entry in entries],
+        "corpora": [{"id": other.id, "name": other.name} for other in corpora],
         "notice": {"text": session.notice, "undo": session.undo},
         "kept": sorted(session.opened),
     }
     mount("skim/skim", data, session.take_request)
-    _open(session.request.pop("open", None), labels, place)
+    _open(session.request.pop("open", None), corpus, labels, place)
 
 
 def describe(labels: Labels, place: Place, wanted: dict[str, str]) -> dict[str, Any]:
     """All that Skim shows at a place. What is costly and mostly hidden must be `wanted`."""
-    corpus, text, node, row = labels.corpus, labels.text, place.node, place.row
+    snapshot, text, node, row = labels.snapshot, labels.text, place.node, place.row
     query = wanted.get("find", "")
     shown = {
-        "place": {"corpus": corpus.entry.id, "node": node, "article": row},
+        "place": {"corpus": snapshot.entry.id, "node": node, "article": row},
         "scope": write_scope(labels.selection.scope),
-        "n_rows": corpus.entry.build.n_rows,
+        "n_rows": snapshot.entry.build.n_rows,
         "digest": digest_of(labels.selection.tree.rows(node)),
         "words": text.starting_with("skim_")
-        | ({} if corpus.criterion == "variance" else {"legend": ""}),
+        | ({} if snapshot.criterion == "variance" else {"legend": ""}),
         "colour": labels.colour(node),
-        "path": [{"node": step, "name": labels.name(step)} for step in corpus.tree.path(node)],
+        "path": [{"node": step, "name": labels.name(step)} for step in snapshot.tree.path(node)],
         "bar": scope_bar(labels, node),
         "own_tree": own_tree(labels, node),
         "filters": filter_choices(labels) if "filters" in wanted else None,
@@ -83,9 +83,9 @@ def describe(labels: Labels, place: Place, wanted: dict[str, str]) -> dict[str, 
     }
 
 
-def _open(wish: str | None, labels: Labels, place: Place) -> None:
+def _open(wish: str | None, corpus: Corpus, labels: Labels, place: Place) -> None:
     """A dialog, or another page. A link would load that anew, which ends the session."""
-    entry, text = labels.corpus.entry, labels.text
+    entry, text = labels.snapshot.entry, labels.text
     if wish == "segment":
         st.switch_page(SEGMENT_PAGE, query_params={"corpus": entry.id, "article": str(place.row)})
     elif wish == "similar":
@@ -95,6 +95,6 @@ def _open(wish: str | None, labels: Labels, place: Place) -> None:
         follow(builds.start_rebuild(entry, {}))
         st.switch_page(CORPORA_PAGE)
     elif wish == "vocabulary":
-        st.dialog(text("vocabulary"), width="medium")(show_vocabulary)(labels, place.node)
+        st.dialog(text("vocabulary"), width="medium")(show_vocabulary)(corpus, labels, place.node)
     elif wish == "export":
         st.dialog(text("export"))(show_export)(labels.selection.within(place.node), text)

@@ -38,15 +38,15 @@ def scope_bar(labels: Labels, node: int) -> list[Item]:
 def own_tree(labels: Labels, node: int) -> dict[str, str] | None:
     """The place at which a node's selected articles have a tree, if that would be another tree."""
     selection, scope = labels.selection, labels.selection.scope
-    rows = selection.corpus.tree.rows(node)
+    rows = selection.snapshot.tree.rows(node)
     n_covered = np.count_nonzero(selection.is_covered[rows])
-    if _MIN_FOR_A_TREE <= n_covered < selection.corpus.tree.size(ROOT):
+    if _MIN_FOR_A_TREE <= n_covered < selection.snapshot.tree.size(ROOT):
         return write_scope(replace(scope, own=(*scope.own, node)))
     return None
 
 
 def filter_choices(labels: Labels) -> dict[str, Any]:
-    contents, text = labels.corpus.contents, labels.text
+    contents, text = labels.snapshot.contents, labels.text
     facets, rows = contents.facets, np.flatnonzero(contents.is_present)
     days = np.sort(facets.days[rows][~np.isnat(facets.days[rows])])
     kinds = BY_MARKS + (BY_BATCH if contents.is_new.any() else ())
@@ -95,10 +95,10 @@ def _conditions(labels: Labels, node: int) -> list[Item]:
 
 def _batch(labels: Labels) -> list[Item]:
     """What the latest day brought, for as long as some of it is unread."""
-    corpus, text = labels.corpus, labels.text
-    is_new = corpus.contents.is_new & corpus.contents.is_present
-    misfits, items = find_misfits(corpus), []
-    if (added_on := corpus.entry.build.added_on) and np.any(
+    snapshot, text = labels.snapshot, labels.text
+    is_new = snapshot.contents.is_new & snapshot.contents.is_present
+    misfits, items = find_misfits(snapshot), []
+    if (added_on := snapshot.entry.build.added_on) and np.any(
         is_new & ~labels.selection.marks.is_read
     ):
         label = text("batch", day=date.fromisoformat(added_on), n=int(is_new.sum()))

@@ -27,7 +27,7 @@ def outline(labels: Labels, node: int) -> list[Row]:
     A long spine shows one page. The rows at its ends lead to the nearest branch that is left out,
     so that paging is just moving.
     """
-    text, path, make_row = labels.text, labels.corpus.tree.path(node), _row_maker(labels)
+    text, path, make_row = labels.text, labels.snapshot.tree.path(node), _row_maker(labels)
     rows, at = [make_row(ROOT, 0)], 1
     for depth, (parent, on_path) in enumerate(zip(path, [*path[1:], None], strict=True), 1):
         branches = labels.branches(parent)
@@ -44,23 +44,25 @@ def outline(labels: Labels, node: int) -> list[Row]:
 
 def find_branches(labels: Labels, query: str) -> list[Row]:
     """The branches whose keywords hold every word of the query, the higher ones first."""
-    corpus, words, make_row = labels.corpus, _fold(query).split(), _row_maker(labels)
+    snapshot, words, make_row = labels.snapshot, _fold(query).split(), _row_maker(labels)
 
     def holds_query(node: int) -> bool:
-        keywords = _fold(" ".join([corpus.label(node) or "", *corpus.keywords(node)]))
+        keywords = _fold(" ".join([snapshot.label(node) or "", *snapshot.keywords(node)]))
         return all(word in keywords for word in words)
 
-    found = islice(filter(holds_query, filter(labels.size, _may_hold(corpus, words[0]))), MAX_FOUND)
+    found = islice(
+        filter(holds_query, filter(labels.size, _may_hold(snapshot, words[0]))), MAX_FOUND
+    )
     return [
         make_row(node, 1)
-        | {"opens": False, "under": " › ".join(map(labels.name, corpus.tree.path(node)[1:-1]))}
+        | {"opens": False, "under": " › ".join(map(labels.name, snapshot.tree.path(node)[1:-1]))}
         for node in found
     ]
 
 
-def _may_hold(corpus: Snapshot, word: str) -> list[int]:
+def _may_hold(snapshot: Snapshot, word: str) -> list[int]:
     """Naming every branch of a large tree would take seconds, so the rules are asked first."""
-    tree, vocabulary = corpus.tree, corpus.terms.vocabulary
+    tree, vocabulary = snapshot.tree, snapshot.terms.vocabulary
     every_term = simplify(to_text(vocabulary.characters))
     starts = [found.start() for found in re.finditer(re.escape(simplify(word)), every_term)]
     has_it = np.zeros(len(vocabulary), np.bool_)
@@ -68,22 +70,25 @@ def _may_hold(corpus: Snapshot, word: str) -> list[int]:
     places = np.flatnonzero(has_it[tree.rule_terms])
     nodes = np.searchsorted(tree.rule_offsets, places, "right") - 1
     nodes = nodes[places - tree.rule_offsets[nodes] < N_CANDIDATES]
-    return sorted({*nodes.tolist(), *corpus.given_names})
+    return sorted({*nodes.tolist(), *snapshot.given_names})
 
 
 def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
     """The membership test in a sentence, with its weighted keywords if it has any."""
-    corpus, text = labels.corpus, labels.text
-    rule, threshold = corpus.tree.rule(node), corpus.threshold(node)
+    snapshot, text = labels.snapshot, labels.text
+    rule, threshold = snapshot.tree.rule(node), snapshot.threshold(node)
     if node == ROOT:
-        return {"summary": text("rule_root") if corpus.tree.branches(ROOT) else "", "keywords": []}
-    if corpus.tree.is_rest(node):
-        return {"summary": text(f"rule_rest_{corpus.criterion}"), "keywords": []}
+        return {
+            "summary": text("rule_root") if snapshot.tree.branches(ROOT) else "",
+            "keywords": [],
+        }
+    if snapshot.tree.is_rest(node):
+        return {"summary": text(f"rule_rest_{snapshot.criterion}"), "keywords": []}
     if threshold is not None:
-        summary = text("rule_variance", term=corpus.keywords(node)[0], n=int(threshold) + 1)
+        summary = text("rule_variance", term=snapshot.keywords(node)[0], n=int(threshold) + 1)
         return {"summary": summary, "keywords": []}
     keywords = [
-        {"term": corpus.terms.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
+        {"term": snapshot.terms.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
         for term, weight in zip(rule.terms, rule.values, strict=True)
     ]
     return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}
@@ -91,7 +96,7 @@ def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
 
 def _row_maker(labels: Labels) -> Callable[[int, int], Row]:
     tree, text, is_read = labels.selection.tree, labels.text, labels.selection.marks.is_read
-    n_read, n_new = tree.count(is_read), tree.count(labels.corpus.contents.is_new & ~is_read)
+    n_read, n_new = tree.count(is_read), tree.count(labels.snapshot.contents.is_new & ~is_read)
 
     def make_row(node: int, depth: int) -> Row:
         size, read, new = tree.size(node), int(n_read[node]), int(n_new[node])
@@ -99,7 +104,7 @@ def _row_maker(labels: Labels) -> Callable[[int, int], Row]:
             "node": node,
             "depth": depth,
             "name": labels.name(node),
-            "more": " ".join(labels.corpus.more_keywords(node)),
+            "more": " ".join(labels.snapshot.more_keywords(node)),
             "count": f"{size:,}",
             "read": f"✓{read:,} /" if read else "",
             "new": f"+{new:,}" if new else "",

@@ -64,7 +64,7 @@ def _tiles(labels: Labels, node: int) -> list[_Tile]:
     tiles = []
     for branch in shown:
         (keyword, test), area = labels.name_and_test(branch), tree.size(branch) / total
-        more = labels.corpus.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
+        more = labels.snapshot.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
         lines = [keyword, test or _as_many_as_fit(more), text("n_articles", n=tree.size(branch))]
         tiles.append(_Tile(branch, area, labels.colour(branch), lines))
     if later := branches[page.stop :]:

@@ -22,8 +22,8 @@ def trend(labels: Labels, node: int, column: str) -> dict[str, Any]:
     rows = every_day = selection.tree.rows(node)
     if (scope.since or scope.until) and not scope.own:
         undated = replace(scope, since="", until="")
-        every_day = select(selection.corpus, undated, selection.marks).tree.rows(node)
-    line = timeline(labels.corpus.contents.facets.days[every_day])
+        every_day = select(selection.snapshot, undated, selection.marks).tree.rows(node)
+    line = timeline(labels.snapshot.contents.facets.days[every_day])
     return {
         "figure": _figure(labels, node, line) if line else None,
         "rising": _rising(labels, node, rows, every_day),
@@ -65,10 +65,10 @@ def _rising(
 ) -> dict[str, Any]:
     """In the chosen period, or else in the batch that is shown, or else in the last days."""
     selection, text, scope = labels.selection, labels.text, labels.selection.scope
-    contents, since = labels.corpus.contents, scope.since
+    contents, since = labels.snapshot.contents, scope.since
     days = contents.facets.days
     if scope.only in BY_BATCH and not (scope.own or since):
-        every = select(selection.corpus, replace(scope, only=""), selection.marks).tree.rows(node)
+        every = select(selection.snapshot, replace(scope, only=""), selection.marks).tree.rows(node)
         now, before = rows, np.setdiff1d(every[~contents.is_new[every]], rows)
         period = text(f"only_{scope.only}")
     elif line := timeline(days[rows]):
@@ -79,7 +79,7 @@ def _rising(
     else:
         return {"heading": text("undated"), "words": []}
     before = before[:: 1 + len(before) // _MAX_COMPARED]
-    rises = rising(labels.corpus.terms, now, before, _N_RISING)
+    rises = rising(labels.snapshot.terms, now, before, _N_RISING)
     return {
         "heading": text("rising" if rises else "nothing_rising", period=period),
         "since": since or None,
@@ -101,7 +101,7 @@ def _rising(
 
 
 def _make_up(labels: Labels, rows: NDArray[np.int64], column: str) -> dict[str, Any] | None:
-    facets = labels.corpus.contents.facets
+    facets = labels.snapshot.contents.facets
     if not (kinds := facets.kinds()):
         return None
     column = column if column in kinds else kinds[0]

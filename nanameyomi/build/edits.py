@@ -1,65 +1,23 @@
-"""Changes that take a moment: removing articles, undoing a batch, and vocabulary edits."""
+"""Changes a corpus's vocabulary and the names of its branches, in ways that can be undone."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from clustering import ROOT
 from language.normalize import fold
 from nanameyomi.analysis.renames import anchor_of
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.build.repair import open_repaired
+from nanameyomi.build.repair import changing
 from nanameyomi.build.transaction import BuildTransaction
 from nanameyomi.errors import UserError
 from nanameyomi.search.substrings import simplify
-from nanameyomi.storage import catalog, database
-from nanameyomi.storage.batch_table import ImportBatch
-from nanameyomi.storage.catalog import DamagedIndexError, StoredCorpus
+from nanameyomi.storage import catalog
+from nanameyomi.storage.catalog import StoredCorpus
 from nanameyomi.storage.edit_records import MAX_WORD_LENGTH, Edit, Kind, word_edits
-from nanameyomi.storage.writing import writing
-
-
-def remove(corpus: str | StoredCorpus, rows: Collection[int]) -> int:
-    """Returns how many left the tree, searches and exports. Their text and marks are kept."""
-    return _set_removed(corpus, rows, is_removed=True)
-
-
-def restore(corpus: str | StoredCorpus, rows: Collection[int] | None = None) -> int:
-    """The articles of these rows, or all. Returns how many came back."""
-    return _set_removed(corpus, rows, is_removed=False)
-
-
-def _set_removed(
-    corpus: str | StoredCorpus, rows: Collection[int] | None, *, is_removed: bool
-) -> int:
-    with _changing(corpus) as draft:
-        presence = draft.stored.presence
-        n_before, versions = len(presence.removed_articles()), presence.versions()
-        chosen = presence.removed_rows() if rows is None else rows
-        presence.set_removed(
-            (version for row in chosen for version in versions.of(row)), is_removed
-        )
-        draft.settle()
-        return abs(len(presence.removed_articles()) - n_before)
-
-
-def undo_batch(corpus: str | StoredCorpus, shown: ImportBatch | None = None) -> ImportBatch:
-    """Take back the latest batch, with its corrections and the way in which its files were read.
-
-    Only the latest can be undone, since a later one may have left out rows as already there.
-    """
-    with _changing(corpus) as draft:
-        _, *batches = draft.stored.batches.all()
-        if not batches or shown not in (None, batches[-1]):
-            raise UserError("batch_not_latest" if shown else "no_batch", name=draft.stored.name())
-        draft.stored.presence.set_gone(batches[-1].rows, is_erased=False)
-        draft.stored.batches.forget(batches[-1])
-        draft.settle()
-    return batches[-1]
 
 
 def edit_words(corpus: str | StoredCorpus, kind: Kind, words: Sequence[str]) -> Edit:
     """Ban keywords, merge keywords into the first of them, or force one compound."""
-    with _changing(corpus) as draft:
+    with changing(corpus) as draft:
         edit = Edit(kind, tuple(dict.fromkeys(_clean(fold(word)) for word in words)))
         _check(edit, Snapshot.open(catalog.get(corpus)))
         _set_edits(draft, (*draft.edits, edit))
@@ -75,13 +33,13 @@ def rename_branch(corpus: Snapshot, node: int, new_name: str) -> Edit:
         raise UserError("branch_name_taken", name=new_name)
     anchor = anchor_of(corpus.tree, corpus.entry.build, node)
     edit = Edit("rename", (new_name, corpus.label(node) or ""), anchor)
-    with _changing(corpus.entry) as draft:
+    with changing(corpus.entry) as draft:
         _set_edits(draft, (*draft.edits, edit))
     return edit
 
 
 def undo(corpus: str | StoredCorpus, edit: Edit) -> None:
-    with _changing(corpus) as draft:
+    with changing(corpus) as draft:
         _set_edits(draft, tuple(own for own in draft.edits if own != edit))
 
 
@@ -117,16 +75,3 @@ def _check(edit: Edit, corpus: Snapshot) -> None:
         raise UserError("not_a_keyword", word=unknown[0])
     if len(set(terms.values())) < (2 if edit.kind == "merge" else 1):
         raise UserError("too_few_keywords" if edit.kind == "merge" else "no_keyword")
-
-
-@contextmanager
-def _changing(corpus: str | StoredCorpus) -> Iterator[BuildTransaction]:
-    with (
-        writing(open_repaired(corpus).entry) as entry,
-        database.connect(entry.folder) as stored,
-        BuildTransaction(stored, entry.folder, entry.build) as draft,
-    ):
-        if not draft.is_sound:
-            raise DamagedIndexError(entry)
-        yield draft
-        draft.commit()

@@ -1,0 +1,9 @@
+from .api.corpus import Corpus as Corpus
+from .api.library import Library as Library
+from .api.marks import PrivateMarks as PrivateMarks
+from .api.segmenting import Paragraph as Paragraph
+from .api.segmenting import segment as segment
+from .api.version import __version__ as __version__
+from .errors import UserError as UserError
+from .ingest import ReadOptions as ReadOptions
+from .ingest import Receipt as Receipt

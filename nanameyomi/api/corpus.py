@@ -1,0 +1,400 @@
+"""`nanameyomi.Corpus`: the one way to read or change a stored corpus."""
+
+import io
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+
+from nanameyomi.analysis.selection import Scope, Selection, select
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.api import arguments, takedown
+from nanameyomi.api.arguments import (
+    BranchOptions,
+    ColumnOptions,
+    Filters,
+    Ids,
+    ImportOptions,
+    PathLike,
+    TreeOptions,
+    to_strings,
+)
+from nanameyomi.api.display import frame_by_row, frame_of, summary_html
+from nanameyomi.api.library import Library
+from nanameyomi.api.marks import CorpusMarks
+from nanameyomi.api.records import CorpusRecords
+from nanameyomi.api.snapshots import open_shared
+from nanameyomi.api.vocabulary import CorpusVocabulary
+from nanameyomi.build import importing, removal
+from nanameyomi.build.repair import open_repaired
+from nanameyomi.errors import UserError, explained
+from nanameyomi.ingest import Article, ReadOptions, Receipt
+from nanameyomi.ingest.frames import read_each, to_table
+from nanameyomi.paths import replacing
+from nanameyomi.progress_display import Progress, showing
+from nanameyomi.storage import backups, catalog, database, lookup, writing
+from nanameyomi.storage.batch_table import ImportBatch
+from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError
+from nanameyomi.storage.marks import Marks
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from nanameyomi.ingest.frames import Data
+
+_HIT_COLUMNS = ("id", "score", "title")
+_PLACE_COLUMNS = ("branch", "path", "node")
+
+
+class Corpus:
+    """Articles and their tree of keywords, stored in the data folder.
+
+    Get one from `create` or `open`. The app and the commands see the same corpora, and every call
+    reads the corpus as it is then, whoever changed it last. What a user can put right is raised
+    as a `UserError`. docs/python.md lists the filters and options that several methods share.
+
+    Attributes:
+        marks: Reads, stars, tags and notes.
+        vocabulary: Bans and merges keywords, and names branches.
+        records: The same tables as plain dicts, without pandas.
+        receipt: What became of each row, if this object made the corpus.
+        entry: The name, id and build that the corpus had when it was last read.
+
+    Example:
+        >>> corpus = Corpus.create("news", frame)
+        >>> corpus.branches(depth=1)[["name", "n_articles"]]
+    """
+
+    def __init__(self, entry: CatalogEntry, library: Library) -> None:
+        self.entry, self.library = entry, library
+        self.receipt: Receipt | None = None
+        self.marks = CorpusMarks(self)
+        self.vocabulary = CorpusVocabulary(self)
+        self.records = CorpusRecords(self)
+
+    @classmethod
+    def create(
+        cls,
+        name: str,
+        data: "Data | None" = None,
+        *,
+        paths: PathLike | Iterable[PathLike] = (),
+        exist_ok: bool = False,
+        progress: Progress = True,
+        **options: Unpack[ImportOptions],
+    ) -> Self:
+        """Import articles as a new corpus, and build its tree.
+
+        Args:
+            name: What the app and the commands will call it.
+            data: A DataFrame, or a list of strings or of dicts. Columns are known by their names.
+            paths: Files, folders or archives of any kind in docs/files.md, or one backup.
+            exist_ok: Whether to add the articles to a corpus of this name, if there is one.
+            progress: True draws a bar, False is silent, and a function is told each stage.
+            **options: Such as `text_column="本文"` or `leaf_size=10`.
+
+        Example:
+            >>> Corpus.create("answers", ["駅から遠い", "朝食がおいしい"])
+        """
+        receipt = _import(name, data, paths, options, progress, exist_ok=exist_ok)
+        corpus = cls.open(name, progress=progress)
+        corpus.receipt = receipt
+        return corpus
+
+    @classmethod
+    def open(cls, name: str, *, progress: Progress = True) -> Self:
+        """Open a stored corpus, wherever it was made. `progress` is as for `create`."""
+        return cls(catalog.get(name), Library(progress))
+
+    @property
+    def id(self) -> str:
+        """What links know the corpus by. It outlasts renames and rebuilds."""
+        return self.entry.id
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    def __len__(self) -> int:
+        return self.refresh().build.n_articles
+
+    def __bool__(self) -> bool:
+        """A corpus is never empty, so `if corpus:` need not read its length from the disk."""
+        return True
+
+    def __repr__(self) -> str:
+        build = self.refresh().build
+        sizes = f"{build.n_articles:,} articles, {build.n_main_branches:,} main branches"
+        return f"<Corpus {self.name!r}: {sizes}>"
+
+    def _repr_html_(self) -> str:
+        return summary_html(self.snapshot())
+
+    # Reading
+
+    def to_frame(self, **filters: Unpack[Filters]) -> "DataFrame":
+        """List the articles in import order, by their rows.
+
+        The columns are id, title, text, date, the files' other columns, branch (the main one),
+        path, node (the leaf), read, starred, tags and note.
+
+        Example:
+            >>> corpus.to_frame(since="2026-09-01").groupby("branch").size()
+        """
+        arguments.check_known(filters, Filters)
+        found = self.records.placed_articles(arguments.to_scope(filters))
+        ours = [*_PLACE_COLUMNS, "read", "starred", "tags", "note"]
+        frame = frame_by_row(found, ["id", "title", "text", "date", *ours])
+        return frame[[*frame.columns.drop(ours), *ours]]
+
+    def branches(self, depth: int | None = None, **options: Unpack[BranchOptions]) -> "DataFrame":
+        """List the tree's nodes in reading order, with the fields of `tree --json`.
+
+        Args:
+            depth: How many levels to list. The root is level 0, and 1 has the main keywords.
+            **options: A filter, or a tree option unlike the corpus's own, gives a tree that is
+                built for this call alone.
+
+        Example:
+            >>> corpus.branches(depth=1, query="台風")
+        """
+        arguments.check_known(options, BranchOptions)
+        snapshot, _ = self.records.tree(options)
+        return frame_of(self.records.branches(snapshot, depth), []).astype({"parent": "Int64"})
+
+    def groups(self, n: int, **options: Unpack[BranchOptions]) -> "DataFrame":
+        """Sort the articles into at most `n` groups, as flat clustering would. Nothing is stored.
+
+        The columns are id, group (from 0), keyword and name. `options` are as for `branches`.
+        """
+        arguments.check_known(options, BranchOptions)
+        return frame_of(self.records.groups({**options, "max_branches": n}), [])
+
+    def search(self, query: str, /, top: int = 10, **filters: Unpack[Filters]) -> "DataFrame":
+        """Find the best hits for a query, with id, score, title, snippet and is_full.
+
+        Args:
+            query: Words, "a phrase", +required, -excluded, OR and brackets.
+            top: The most hits to give. Those with only some of the words come last.
+
+        Example:
+            >>> corpus.search("(台風 OR 地震) -沖縄", top=5, since="2026-09-01")
+        """
+        arguments.check_known(filters, Filters)
+        hits = self.records.search({**filters, "query": query}, top)
+        return frame_by_row(hits, [*_HIT_COLUMNS, "snippet", "is_full"])
+
+    def similar(self, text: str, top: int = 10, *, by_tree: bool = False) -> "DataFrame":
+        """Find the articles nearest to a text, with id, score, title and shared_keywords.
+
+        Args:
+            text: A draft or any other text.
+            top: The most articles to give.
+            by_tree: Whether to compare only the branch that the text is sent to, as Tanaka does.
+        """
+        (hits,) = self.records.similar([Article("", "", text, None, {})], top, by_tree=by_tree)
+        return frame_by_row(hits, [*_HIT_COLUMNS, "shared_keywords"])
+
+    def classify(self, data: "Data | str", **options: Unpack[ColumnOptions]) -> "DataFrame":
+        """Find the branch, path and leaf node to which the rules send new texts. Nothing is stored.
+
+        The result has a line for each text, and the index of a DataFrame or Series that is given.
+
+        Example:
+            >>> corpus.classify(["台風が上陸し、各地で停電した。"])["branch"]
+        """
+        arguments.check_known(options, ColumnOptions)
+        reading = replace(arguments.to_read_options(options), usual=self.remembered_options())
+        articles = read_each([data] if isinstance(data, str) else data, reading)
+        frame = frame_of(self.records.classify(articles), _PLACE_COLUMNS)
+        return frame.set_axis(data.index) if hasattr(data, "iloc") else frame
+
+    def explain(self, id: str | int = "", *, row: int | None = None) -> "DataFrame":
+        """Say why an article is in its branch: for each step down, the terms that scored.
+
+        The columns are depth, node, name, term, count and points.
+        """
+        found = lookup.rows_of(self.refresh(), to_strings(id) if row is None else [], _rows(row))
+        return frame_of(
+            self.records.explain(self.snapshot().contents.corrections.current(max(found))), []
+        )
+
+    def rewrites(self) -> "DataFrame":
+        """List the stories that have several versions, with their `ids` and a `title`."""
+        return frame_of(self.records.rewrites(), ["ids", "title"])
+
+    def export(
+        self,
+        path: PathLike,
+        *,
+        language: Literal["en", "ja"] = "en",
+        overwrite: bool = False,
+        **filters: Unpack[Filters],
+    ) -> None:
+        """Write the briefing, the articles, the tree or a backup, whole or not at all.
+
+        Args:
+            path: Its suffix chooses: .md or .html, .csv or .xlsx, .json, or .nanameyomi.
+            language: That of the headings.
+            overwrite: Whether to replace a file that is there.
+
+        Example:
+            >>> corpus.export("today.html", only="new", language="ja")
+        """
+        from nanameyomi.exports.files import export  # which loads the segmenter and Excel's writer
+
+        arguments.check_known(filters, Filters)
+        path, scope = Path(path).expanduser(), arguments.to_scope(filters)
+        if path.exists() and not overwrite:
+            raise UserError("file_exists", file=str(path))
+        if not path.parent.is_dir():
+            raise UserError("no_such_folder", folder=str(path.parent))
+        if backups.is_backup(path.name) and scope != Scope():
+            raise UserError("backup_takes_no_filter")
+        if not (selection := self.records.select(scope)).is_selected.any():
+            raise UserError("nothing_selected")
+        with showing(self.library.progress) as report, explained():
+            report("export", 0)
+            if backups.is_backup(path.name):
+                return backups.save(self.entry, path)
+            with replacing(path) as file:
+                file.write(export(path.suffix.lower(), selection, language))
+
+    def to_backup(self) -> io.BytesIO:
+        """Make a verified backup in memory. `export` writes one to a file."""
+        backups.write(self.snapshot().entry, file := io.BytesIO())
+        backups.verify(self.name, file)
+        return file
+
+    # Changing
+
+    def add(
+        self,
+        data: "Data | None" = None,
+        *,
+        paths: PathLike | Iterable[PathLike] = (),
+        **options: Unpack[ImportOptions],
+    ) -> Receipt:
+        """Route more articles into the tree, and return the receipt. The arguments are `create`'s.
+
+        What is already there is not added again, and a corrected article becomes a new version.
+
+        Example:
+            >>> corpus.add(paths="today.csv").n_added
+            412
+        """
+        return _import(self.entry, data, paths, options, self.library.progress, exist_ok=True)
+
+    def rebuild(self, **options: Unpack[TreeOptions]) -> None:
+        """Build the tree again, for all the articles that are now there. Marks and links stay."""
+        arguments.check_known(options, TreeOptions)
+        with showing(self.library.progress) as report:
+            importing.rebuild(self.entry, arguments.to_tree_changes(options), report)
+
+    def batches(self) -> list[ImportBatch]:
+        """List the imports that added anything, oldest first, with `added`, `rows` and `files`."""
+        with database.connect(self.refresh().folder) as stored:
+            return stored.batches.all()
+
+    def undo_batch(self, shown: ImportBatch | None = None) -> ImportBatch:
+        """Take back the latest batch and return it. If that is not the one `shown`, raise."""
+        return removal.undo_batch(self.entry, shown)
+
+    def remove(self, ids: Ids = (), *, rows: Collection[int] = ()) -> int:
+        """Take articles out until they are restored, and return their number.
+
+        Args:
+            ids: One id or several. It is an error if unrelated articles share one.
+            rows: Articles by the index of `to_frame`, which is always unique.
+        """
+        return removal.remove(self.entry, lookup.rows_of(self.refresh(), to_strings(ids), rows))
+
+    def removed(self) -> "DataFrame":
+        """List the articles that can be restored, with id, date and title."""
+        return frame_by_row(self.records.removed(), ["id", "date", "title"])
+
+    def restore(self, ids: Ids | None = None, *, rows: Collection[int] | None = None) -> int:
+        """Bring back removed articles, all of them by default, and return their number."""
+        if ids is None and rows is None:
+            return removal.restore(self.entry)
+        wanted = to_strings(() if ids is None else ids), () if rows is None else rows
+        return removal.restore(self.entry, lookup.rows_to_restore(self.refresh(), *wanted))
+
+    def erase(self, ids: Ids = (), *, rows: Collection[int] = ()) -> takedown.Takedown:
+        """Erase articles for good, from every corpus in the data folder. See docs/identity.md.
+
+        The result's `failures` name any corpus in which the text may remain.
+        """
+        takedown.finish(self.refresh())
+        return takedown.erase(self.entry, lookup.rows_to_erase(self.entry, to_strings(ids), rows))
+
+    def rename(self, name: str) -> None:
+        writing.rename(self.entry, name)
+        self.refresh()
+
+    def delete(self) -> None:
+        """Put the corpus in the bin, from which `Library.undelete` brings it back."""
+        self.library.delete(self.entry)
+
+    def check(self) -> None:
+        """Read the articles and marks through, and raise an error that names any damage."""
+        writing.check(self.entry)
+
+    # What the methods above, and the pages, are made of
+
+    def refresh(self) -> CatalogEntry:
+        """Read `entry` again. Raises if the corpus has been deleted."""
+        self.entry = catalog.get(self.entry)
+        return self.entry
+
+    def snapshot(self) -> Snapshot:
+        """Give the current build, which never changes. All callers in a process share it."""
+        try:
+            return open_shared(self.refresh())
+        except DamagedIndexError:
+            if not self.library.repair:
+                raise
+        with showing(self.library.progress) as report:
+            open_repaired(self.entry, on_damage=lambda: report("repair", 0))
+        return open_shared(self.refresh())
+
+    def select(
+        self, scope: Scope | None = None, kept: Iterable[int] = (), marks: Marks | None = None
+    ) -> Selection:
+        """Narrow the current build to a scope.
+
+        Args:
+            scope: The search, filters and order. By default all is selected.
+            kept: Rows that stay selected whatever their marks, such as the one being read.
+            marks: Those to go by, if not the stored ones.
+        """
+        snapshot = self.snapshot()
+        marks = (marks or self.marks.load()).resized(snapshot.entry.build.n_rows)
+        return select(snapshot, scope or Scope(), marks, kept)
+
+    def remembered_options(self) -> ReadOptions:
+        """Give the columns, encoding, sheet and date order with which files were read before."""
+        with database.connect(self.refresh().folder) as stored:
+            return stored.batches.remembered_options()
+
+
+def _import(
+    target: str | CatalogEntry,
+    data: "Data | None",
+    paths: PathLike | Iterable[PathLike],
+    options: Any,
+    progress: Progress,
+    *,
+    exist_ok: bool,
+) -> Receipt:
+    arguments.check_known(options, ImportOptions)
+    reading, changes = arguments.to_read_options(options), arguments.to_tree_changes(options)
+    files, tables = arguments.to_named_paths(paths), [] if data is None else [to_table(data)]
+    with showing(progress) as report:
+        return importing.import_files(
+            target, files, reading, changes, report, tables=tables, exist_ok=exist_ok
+        )
+
+
+def _rows(row: int | None) -> list[int]:
+    return [] if row is None else [row]

@@ -1,0 +1,197 @@
+"""`corpus.records`: the tables of a corpus as plain dicts.
+
+`Corpus` makes its DataFrames of these, and the commands print them, so the two always agree.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clustering import ROOT, Effort, compile_kernels
+from nanameyomi.analysis.effort_table import effort_table
+from nanameyomi.analysis.explanations import TopicStep, explain
+from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.selection import Scope, Selection
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.api.arguments import to_scope, to_tree_changes
+from nanameyomi.errors import UserError
+from nanameyomi.exports.tree import describe_nodes
+from nanameyomi.ingest import Article
+from nanameyomi.progress_display import showing
+from nanameyomi.search.excerpts import hit_spans, snippet
+from nanameyomi.search.index import best_rows
+from nanameyomi.storage import database
+
+if TYPE_CHECKING:
+    from nanameyomi.api.corpus import Corpus
+
+Record = dict[str, Any]
+
+_SNIPPET_LENGTH = 60
+_N_SHARED_KEYWORDS = 5
+_SCORE_DIGITS = 4
+
+
+class CorpusRecords:
+    """Each method stands behind the method of `Corpus` with its name, which describes it."""
+
+    def __init__(self, corpus: "Corpus") -> None:
+        self._corpus = corpus
+
+    def select(self, scope: Scope) -> Selection:
+        """Do as `Corpus.select` does, but raise for a column that the corpus lacks."""
+        selection = self._corpus.select(scope)
+        for column, _ in scope.where:
+            if column not in (columns := selection.snapshot.contents.facets.names):
+                listed = ", ".join(f'"{known}"' for known in columns)
+                raise UserError(
+                    "no_such_column", file=self._corpus.name, column=column, columns=listed
+                )
+        return selection
+
+    def articles(self) -> Iterator[tuple[Article, list[Article]]]:
+        """Give each article with its earlier versions, one by one, so a million need no memory."""
+        with database.connect(self._corpus.refresh().folder) as stored:
+            absent, versions = stored.presence.absent_rows(), stored.presence.versions()
+            for row, article in stored.articles.in_order():
+                if row not in absent:
+                    yield article, [stored.articles[other] for other in versions.of(row)[:-1]]
+
+    def placed_articles(self, scope: Scope) -> Iterator[tuple[int, Record]]:
+        """Give the selected articles in import order, with their places in the tree and marks."""
+        selection = self.select(scope)
+        snapshot, tree = selection.snapshot, selection.tree
+        leaves = dict(sorted(zip(tree.order.tolist(), tree.leaves().tolist(), strict=True)))
+        places = {leaf: _place(snapshot, leaf) for leaf in {*leaves.values()}}
+        for (row, leaf), article in zip(leaves.items(), snapshot.articles(leaves), strict=True):
+            pick = selection.marks.pick(row)
+            added = places[leaf] | {
+                "read": bool(selection.marks.is_read[row]),
+                "starred": pick.is_starred,
+                "tags": [*pick.tags],
+                "note": pick.note,
+            }
+            record = article.as_record().items()
+            yield row, {_apart_from(added, name): value for name, value in record} | added
+
+    def tree(
+        self, options: Mapping[str, Any], max_depth: int | None = None
+    ) -> tuple[Snapshot, Effort | None]:
+        """Give the stored tree or, if the options ask for another, one built on the spot."""
+        snapshot, scope = self._corpus.snapshot(), to_scope(options)
+        build = snapshot.entry.build
+        settings = build.settings.updated(to_tree_changes(options))
+        if settings == build.settings and scope == Scope():
+            return snapshot, Effort(**build.effort) if build.effort else None
+        rows = np.flatnonzero(self.select(scope).is_selected) if scope != Scope() else None
+        if rows is not None and not len(rows):
+            raise UserError("nothing_found")
+        with showing(self._corpus.library.progress) as report:
+            report("compile", 0)
+            compile_kernels(settings.criterion)  # or the reported time would include it
+            report("tree", 0)
+            return snapshot.refit(settings, rows, max_depth)
+
+    def effort(self, effort: Effort | None, language: str = "en") -> list[tuple[str, str]]:
+        """Give the paper's Table 2, which only a `variance` tree has."""
+        return effort_table(effort, language) if effort else []
+
+    def branches(self, snapshot: Snapshot, depth: int | None) -> Iterator[Record]:
+        return describe_nodes(snapshot, snapshot.tree, depth)
+
+    def groups(self, options: Mapping[str, Any]) -> Iterator[Record]:
+        snapshot, _ = self.tree(options, max_depth=1)
+        tree, ids = snapshot.tree, snapshot.contents.ids()
+        mains = tree.branches(ROOT) or [ROOT]
+        names = [snapshot.name(node) for node in mains]
+        keywords = [(snapshot.keywords(node) or [snapshot.name(node)])[0] for node in mains]
+        rows, groups = sorted(tree.order.tolist()), tree.main_branches().tolist()
+        for row, group in zip(rows, groups, strict=True):
+            yield {"id": ids[row], "group": group, "keyword": keywords[group], "name": names[group]}
+
+    def search(self, filters: Mapping[str, Any], top: int) -> Iterator[tuple[int, Record]]:
+        selection = self.select(replace(to_scope(filters), partial=True))
+        if (hits := selection.hits) is None:
+            raise UserError("empty_query")
+        rows = best_rows(hits.scores, np.flatnonzero(selection.is_selected), top).tolist()
+        for row, article in zip(rows, selection.snapshot.articles(rows), strict=True):
+            start, stop = snippet(article.text, hit_spans(article.text, hits), _SNIPPET_LENGTH)
+            excerpt = {"snippet": article.text[start:stop], "is_full": bool(hits.is_full[row])}
+            yield row, _hit(article, float(hits.scores[row])) | excerpt
+
+    def similar(
+        self, articles: Sequence[Article], top: int, *, by_tree: bool, explained: bool = True
+    ) -> Iterator[list[tuple[int, Record]]]:
+        """Give the hits for each article. `explained` adds the keywords that each one shares."""
+        snapshot = self._corpus.snapshot()
+        for query in _queries(snapshot, articles):
+            near = query.nearest_by_descent(top).neighbours if by_tree else query.nearest(top)
+            found = snapshot.articles(row for row, _ in near)
+            hits = [(row, _hit(hit, score)) for hit, (row, score) in zip(found, near, strict=True)]
+            for row, hit in hits if explained else ():
+                hit["shared_keywords"] = query.shared_keywords(row, _N_SHARED_KEYWORDS)
+            yield hits
+
+    def classify(self, articles: Sequence[Article]) -> Iterator[Record]:
+        snapshot = self._corpus.snapshot()
+        return (_place(snapshot, query.leaf) for query in _queries(snapshot, articles))
+
+    def explain(self, row: int) -> Iterator[Record]:
+        snapshot = self._corpus.snapshot()
+        if not snapshot.contents.is_present[row]:
+            raise UserError("article_is_removed")
+        vocabulary = snapshot.terms.vocabulary
+        for depth, step in enumerate(explain(snapshot, row), 1):
+            branch = {"depth": depth, "node": step.branch, "name": snapshot.name(step.branch)}
+            if isinstance(step, TopicStep):
+                found = [(vocabulary[item.term], item.count, item.points) for item in step.evidence]
+            else:
+                found = [(word, step.count, step.count) for word in snapshot.keywords(step.branch)]
+            for term, count, points in found or [("", 0, 0)]:
+                yield branch | {"term": term, "count": count, "points": points}
+
+    def rewrites(self) -> Iterator[Record]:
+        contents = self._corpus.snapshot().contents
+        rewritten = np.flatnonzero(contents.is_present & (contents.n_versions > 1))
+        for first in contents.ranked_stories(rewritten).tolist():
+            shown, *versions = contents.articles([first, *contents.versions(first)])
+            yield {"ids": [version.id for version in versions], "title": shown.headline()}
+
+    def removed(self) -> Iterator[tuple[int, Record]]:
+        with database.connect(self._corpus.refresh().folder) as stored:
+            for row in stored.presence.removed_articles():
+                article = stored.articles[row]
+                yield row, {"id": article.id, "date": article.date, "title": article.headline()}
+
+    def with_words(self, words: str, limit: int, also: int | None = None) -> dict[int, Article]:
+        """Find articles by their headline or id without opening the index, and `also` that row."""
+        with database.connect(self._corpus.refresh().folder) as stored:
+            absent = stored.presence.absent_rows()
+            found = (row for row in stored.articles.rows_with_words(words) if row not in absent)
+            rows = [row for row, _ in zip(found, range(limit), strict=False)]
+            if (
+                also is not None
+                and (also := stored.presence.versions().current(also)) not in absent
+            ):
+                rows = rows if also in rows else [also, *rows]
+            return {row: stored.articles[row] for row in rows}
+
+
+def _queries(snapshot: Snapshot, articles: Sequence[Article]) -> Iterator[SimilarityQuery]:
+    return SimilarityQuery.each(snapshot, [(article.title, article.text) for article in articles])
+
+
+def _hit(article: Article, score: float) -> Record:
+    return {"id": article.id, "score": round(score, _SCORE_DIGITS), "title": article.headline()}
+
+
+def _place(snapshot: Snapshot, leaf: int) -> Record:
+    path = snapshot.path_names(leaf)
+    return {"branch": path[0], "path": " > ".join(path), "node": leaf}
+
+
+def _apart_from(taken: Record, name: str) -> str:
+    """A user's column must not be overwritten by one of ours that has its name."""
+    return f"{name} (column)" if name in taken else name

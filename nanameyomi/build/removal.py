@@ -1,0 +1,47 @@
+"""Takes articles out of a corpus and brings them back, singly or as a whole batch."""
+
+from collections.abc import Collection
+
+from nanameyomi.build.repair import changing
+from nanameyomi.errors import UserError
+from nanameyomi.storage.batch_table import ImportBatch
+from nanameyomi.storage.catalog import StoredCorpus
+
+
+def remove(corpus: str | StoredCorpus, rows: Collection[int]) -> int:
+    """Returns how many left the tree, searches and exports. Their text and marks are kept."""
+    return _set_removed(corpus, rows, is_removed=True)
+
+
+def restore(corpus: str | StoredCorpus, rows: Collection[int] | None = None) -> int:
+    """The articles of these rows, or all. Returns how many came back."""
+    return _set_removed(corpus, rows, is_removed=False)
+
+
+def _set_removed(
+    corpus: str | StoredCorpus, rows: Collection[int] | None, *, is_removed: bool
+) -> int:
+    with changing(corpus) as draft:
+        presence = draft.stored.presence
+        n_before, versions = len(presence.removed_articles()), presence.versions()
+        chosen = presence.removed_rows() if rows is None else rows
+        presence.set_removed(
+            (version for row in chosen for version in versions.of(row)), is_removed
+        )
+        draft.settle()
+        return abs(len(presence.removed_articles()) - n_before)
+
+
+def undo_batch(corpus: str | StoredCorpus, shown: ImportBatch | None = None) -> ImportBatch:
+    """Take back the latest batch, with its corrections and the way in which its files were read.
+
+    Only the latest can be undone, since a later one may have left out rows as already there.
+    """
+    with changing(corpus) as draft:
+        _, *batches = draft.stored.batches.all()
+        if not batches or shown not in (None, batches[-1]):
+            raise UserError("batch_not_latest" if shown else "no_batch", name=draft.stored.name())
+        draft.stored.presence.set_gone(batches[-1].rows, is_erased=False)
+        draft.stored.batches.forget(batches[-1])
+        draft.settle()
+    return batches[-1]

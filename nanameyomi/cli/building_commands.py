@@ -1,0 +1,71 @@
+"""The commands that build a corpus's tree, and that change its vocabulary."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import nanameyomi
+from nanameyomi.cli.options import as_json, corpus, given, reading_options, tree_options
+from nanameyomi.cli.output import print_json, print_row, tell
+from nanameyomi.messages import Message
+
+
+@click.command("import")
+@corpus
+@click.argument(
+    "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
+)
+@reading_options
+@tree_options
+def import_(corpus: str, paths: list[Path], **options: Any) -> None:
+    """Create or extend a corpus from tables, documents, feeds, folders, archives or a backup.
+
+    Example: nanameyomi import news 2024.csv 2025.zip
+    """
+    receipt = nanameyomi.Corpus.create(corpus, paths=paths, exist_ok=True, **given(options)).receipt
+    for message in receipt.messages() if receipt else ():
+        tell(message.text())
+
+
+@click.command()
+@corpus
+@tree_options
+def rebuild(corpus: str, **options: Any) -> None:
+    """Build a corpus's tree again and store it.
+
+    Example: nanameyomi rebuild news --criterion variance
+    """
+    nanameyomi.Corpus.open(corpus).rebuild(**given(options))
+
+
+@click.command()
+@corpus
+@click.option("--ban", metavar="WORD", help="Count this keyword no longer.")
+@click.option("--merge", nargs=2, metavar="WORD OTHER", help="Count OTHER as WORD.")
+@click.option("--compound", metavar="WORD", help="Count this string as one keyword.")
+@click.option("--rename", type=(int, str), metavar="NODE NAME", help="Name a node of tree --json.")
+@click.option("--undo", type=click.IntRange(1), metavar="N", help="Take back change N of the list.")
+@as_json
+def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
+    """Make one change to the vocabulary, and list all that have been made.
+
+    Example: nanameyomi vocabulary news --merge スマートフォン スマホ
+    """
+    if len(given(changes)) > 1:
+        raise click.UsageError("Make one change at a time.")
+    opened = nanameyomi.Corpus.open(corpus)
+    fitted = opened.snapshot().entry.build.folders.fitted
+    for kind, value in given(changes).items():
+        # Each option has the name of the method that makes its change.
+        getattr(opened.vocabulary, kind)(*(value if isinstance(value, tuple) else [value]))
+    if opened.refresh().build.folders.fitted != fitted:
+        tell(Message("refitted").text())
+    for number, (edit, lapsed) in enumerate(opened.vocabulary.changes(), 1):
+        if as_json:
+            print_json({"number": number, "kind": edit.kind, "words": edit.words, "lapsed": lapsed})
+        else:
+            print_row(number, edit.kind, *edit.words, *["(lapsed)"] * lapsed)
+
+
+COMMANDS = (import_, rebuild, vocabulary)
