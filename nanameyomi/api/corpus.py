@@ -207,7 +207,7 @@ class Corpus:
         reading = replace(arguments.to_read_options(options), usual=self.remembered_options())
         articles = read_each([data] if isinstance(data, str) else data, reading)
         frame = frame_of(self.records.classify(articles), _PLACE_COLUMNS)
-        return frame.set_axis(data.index) if hasattr(data, "iloc") else frame
+        return frame.set_axis(getattr(data, "axes", [frame.index])[0])
 
     def explain(self, id: str | int = "", *, row: int | None = None) -> "DataFrame":
         """Say why an article is in its branch: for each step down, the terms that scored.

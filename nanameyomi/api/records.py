@@ -84,7 +84,7 @@ class CorpusRecords:
         build = snapshot.entry.build
         settings = build.settings.updated(to_tree_changes(options))
         if settings == build.settings and scope == Scope():
-            return snapshot, Effort(**build.effort) if build.effort else None
+            return snapshot, build.effort
         rows = np.flatnonzero(self.select(scope).is_selected) if scope != Scope() else None
         if rows is not None and not len(rows):
             raise UserError("nothing_found")

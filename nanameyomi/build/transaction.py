@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import partial
 from itertools import starmap
@@ -197,7 +196,7 @@ class BuildTransaction:
         self._tree = self._fitted
         self._facts |= {
             "fitted_edits": word_edits(edits),
-            "effort": asdict(effort) if effort else None,
+            "effort": effort,
             "seconds": time.perf_counter() - self._started,
         }
 

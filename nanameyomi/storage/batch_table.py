@@ -3,11 +3,12 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 
 from nanameyomi.ingest import ReadOptions
 from nanameyomi.ingest.overlaps import Fingerprint
+from nanameyomi.storage.stored_names import from_json, to_json
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class BatchTable:
         values = batch.rows.start, len(batch.rows), batch.added.isoformat()
         self._connection.execute(
             "INSERT INTO batches VALUES (?, ?, ?, ?, ?)",
-            (*values, json.dumps(batch.files), json.dumps(asdict(remembered))),
+            (*values, json.dumps(batch.files), json.dumps(to_json(remembered))),
         )
 
     def forget(self, batch: ImportBatch) -> None:
@@ -54,7 +55,7 @@ class BatchTable:
     def remembered_options(self) -> ReadOptions:
         query = "SELECT read_options FROM batches ORDER BY first_row DESC"
         found = self._connection.execute(query).fetchone()
-        return ReadOptions(**json.loads(found[0])) if found else ReadOptions()
+        return from_json(ReadOptions, json.loads(found[0])) if found else ReadOptions()
 
     def fingerprints(self) -> list[Fingerprint]:
         query = "SELECT wordings, whole FROM fingerprints"

@@ -8,7 +8,6 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from nanameyomi.storage.article_table import ArticleTable
 from nanameyomi.storage.batch_table import BatchTable
 from nanameyomi.storage.manifest import Manifest
 from nanameyomi.storage.presence import Presence
+from nanameyomi.storage.stored_names import to_json
 
 # Covers the tables, the marks' too, the index's arrays, and the analysis that made the counts.
 FORMAT_VERSION = 2
@@ -94,7 +94,7 @@ class Database:
             raise DamagedFileError.at(self._file, error) from error
 
     def set_build(self, build: Manifest) -> None:
-        self.set("build", asdict(build))
+        self.set("build", to_json(build))
 
     def get(self, key: str) -> Any:
         query = "SELECT value FROM properties WHERE key = ?"

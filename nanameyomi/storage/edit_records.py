@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
+from nanameyomi.storage.stored_names import from_json, to_json
+
 Kind = Literal["ban", "merge", "compound", "rename"]
 MAX_WORD_LENGTH = 60
 
@@ -28,9 +30,12 @@ class Edit:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        own = stored["anchor"]
-        anchor = Anchor(**own | {"sample": tuple(own["sample"])}) if own else None
-        return cls(stored["kind"], tuple(stored["words"]), anchor)
+        anchor = stored["anchor"]
+        anchor = anchor and from_json(Anchor, anchor, sample=tuple(anchor["sample"]))
+        return from_json(cls, stored, words=tuple(stored["words"]), anchor=anchor)
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(to_json(self))
 
 
 def word_edits(edits: tuple[Edit, ...]) -> tuple[Edit, ...]:

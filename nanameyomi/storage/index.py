@@ -5,7 +5,7 @@ They lie in folders that never change. A build writes those that differ and shar
 
 import secrets
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 from types import SimpleNamespace
@@ -26,6 +26,7 @@ from nanameyomi.storage import checksums
 from nanameyomi.storage.folders import index_folders
 from nanameyomi.storage.leases import Lease, delete_unless_leased
 from nanameyomi.storage.manifest import IndexFolders, Manifest
+from nanameyomi.storage.stored_names import stored_names
 
 # The only files from which words can be read. All others hold numbers and hashes.
 FILES_WITH_WORDS = ("vocabulary.characters.npy", "texts.units.npy", "variants.spellings.npy")
@@ -138,7 +139,7 @@ class _Folder:
         return IndexShard(postings, texts, self.arrays(Variants, "variants."))
 
     def arrays(self, kind: type[Arrays], prefix: str = "") -> Arrays:
-        return kind(*(self.array(prefix + field.name) for field in fields(kind)))
+        return kind(*(self.array(prefix + name) for name in stored_names(kind).values()))
 
     def array(self, name: str) -> NDArray[Any]:
         with _PARSING:
@@ -155,10 +156,15 @@ def _members(index: Index) -> list[object]:
 def _flatten(value: Any) -> dict[str, NDArray[Any]]:
     if isinstance(value, csr_array):
         return {part: getattr(value, part) for part in _SPARSE_PARTS}
+    if isinstance(value, TermCounts):
+        members = zip(("counts", "vocabulary", "boilerplate"), value, strict=True)
+    else:
+        names = stored_names(type(value))
+        members = zip(names.values(), (getattr(value, name) for name in names), strict=True)
     flat = {}
-    for name, own in (value._asdict() if isinstance(value, TermCounts) else vars(value)).items():
-        if isinstance(own, np.ndarray):
-            flat[name] = own
+    for name, member in members:
+        if isinstance(member, np.ndarray):
+            flat[name] = member
         else:
-            flat |= {f"{name}.{inner}": array for inner, array in _flatten(own).items()}
+            flat |= {f"{name}.{inner}": array for inner, array in _flatten(member).items()}
     return flat

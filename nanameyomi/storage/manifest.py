@@ -1,11 +1,13 @@
 """The record of a corpus's current build: where its index lies, and how it was made."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
+from clustering import Effort
 from nanameyomi.settings import TreeSettings
 from nanameyomi.storage.edit_records import Edit
 from nanameyomi.storage.folders import INDEX_FOLDER
+from nanameyomi.storage.stored_names import from_json
 
 
 @dataclass(frozen=True)
@@ -46,24 +48,27 @@ class Manifest:
     n_fitted: int  # rows
     fitted_edits: tuple[Edit, ...]
     seconds: float
-    effort: dict[str, Any] | None = field(hash=False)  # `clustering.Effort`
+    effort: Effort | None
     # The `fitted_edits` of each fit that an edit has since replaced, so that undoing the edit can
     # make the very same tree again.
     earlier_fits: tuple[tuple[Edit, ...], ...] = ()
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        folders = IndexFolders(**stored["folders"] | {"search": tuple(stored["folders"]["search"])})
+        named = stored["folders"]
+        folders = from_json(IndexFolders, named, search=tuple(named["search"]))
         if not all(map(INDEX_FOLDER.fullmatch, folders.names())):
             raise ValueError("an index folder has a foreign name")
-        parsed: dict[str, Any] = {
-            "folders": folders,
-            "settings": TreeSettings(**stored["settings"]),
-            "edits": _edits(stored["edits"]),
-            "fitted_edits": _edits(stored["fitted_edits"]),
-            "earlier_fits": tuple(map(_edits, stored["earlier_fits"])),
-        }
-        return cls(**stored | parsed)
+        return from_json(
+            cls,
+            stored,
+            folders=folders,
+            settings=from_json(TreeSettings, stored["settings"]),
+            edits=_edits(stored["edits"]),
+            fitted_edits=_edits(stored["fitted_edits"]),
+            effort=stored["effort"] and from_json(Effort, stored["effort"]),
+            earlier_fits=tuple(map(_edits, stored["earlier_fits"])),
+        )
 
 
 def _edits(stored: list[dict[str, Any]]) -> tuple[Edit, ...]:

@@ -105,7 +105,7 @@ def test_rebuilding_changes_the_tree_and_keeps_no_pile_of_indexes(build):
         rebuild("news", {"criterion": "variance", "leaf_size": leaf_size})
     corpus = Snapshot.open(catalog.get("news"))
     assert (corpus.criterion, corpus.entry.id) == ("variance", entry.id)
-    assert corpus.entry.build.effort["n_articles"] == 150
+    assert corpus.entry.build.effort.n_articles == 150
     assert len(list(entry.folder.glob("index-*"))) == 5  # terms, rewrites, search and two trees
 
 

@@ -21,7 +21,7 @@ import pytest
 from nanameyomi.analysis.explanations import explain
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.ingest import analysed_text
-from nanameyomi.storage import catalog
+from nanameyomi.storage import catalog, database
 from nanameyomi.storage.database import FORMAT_VERSION
 from tests.commands import fail, lines, succeed
 from tests.killing import KILLED, killer
@@ -120,3 +120,14 @@ def test_a_migration_that_is_killed_at_any_moment_loses_nothing(printed, home, t
             shutil.rmtree(home)
             shutil.copytree(saved, home)
     assert n_kills >= 8
+
+
+def test_a_new_corpus_has_the_files_and_keys_of_the_current_format(build, home):
+    def names(entry):
+        with database.connect(entry.folder) as stored:
+            manifest = stored.get("build")
+        keys = [{*manifest}, {*manifest["folders"]}, {*manifest["settings"]}]
+        return keys, {path.name for path in entry.folder.glob("index-*/*")}
+
+    shutil.unpack_archive(FORMATS / f"{FORMAT_VERSION}.zip", home / "corpora" / "a")
+    assert names(build().entry) == names(catalog.get("stored"))

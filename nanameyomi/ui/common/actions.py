@@ -5,7 +5,7 @@ session in which it was made, so it means the same whenever it arrives.
 """
 
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -39,7 +39,7 @@ def digest_of(rows: NDArray[np.integer[Any]]) -> int:
 
 
 def undoing(corpus: Corpus, edit: Edit) -> Action:
-    return _action_on(corpus, "undo_edit", edit=asdict(edit))
+    return _action_on(corpus, "undo_edit", edit=edit.to_json())
 
 
 def apply(action: Action, action_id: ActionId, visitor: Visitor | None) -> Notice | None:

@@ -5,7 +5,6 @@ from datetime import date, datetime
 
 import streamlit as st
 
-from clustering import Effort
 from nanameyomi import Corpus, Library
 from nanameyomi.api.types import BACKUP_SUFFIX, MAX_NAME_LENGTH, StoredCorpus
 from nanameyomi.build.jobs import builds
@@ -63,7 +62,7 @@ def _show_corpus(corpus: Corpus, text: Translator) -> None:
             _offer_changes(corpus, text)
     if build.effort:
         with st.expander(text("effort_heading")):
-            table = corpus.records.effort(Effort(**build.effort), text.language)
+            table = corpus.records.effort(build.effort, text.language)
             lines = (f"| {label} | {figure} |" for label, figure in table)
             st.markdown("\n".join([text("effort_columns"), "| --- | --: |", *lines]))
 
