@@ -65,7 +65,7 @@ def test_filters_agree_with_reading_each_row(build, sample_rows):
 def test_a_result_and_then_one_of_its_branches_get_a_tree_of_their_own(build):
     corpus = build(leaf_size=5)
     found, own = (selected(corpus, query="県", own=nodes) for nodes in ((), (0,)))
-    assert sorted(own.corpus.tree.order) == rows_of(found) == rows_of(own)
+    assert sorted(own.snapshot.tree.order) == rows_of(found) == rows_of(own)
     assert all(map(own.tree.size, range(len(own.tree))))
     inner = selected(corpus, query="県", own=(0, 1))
     assert rows_of(inner) == sorted(own.tree.rows(1)) and inner.tree.branches(0)
