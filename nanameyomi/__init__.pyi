@@ -7,3 +7,4 @@ from .api.version import __version__ as __version__
 from .errors import UserError as UserError
 from .ingest import ReadOptions as ReadOptions
 from .ingest import Receipt as Receipt
+from .paths import SAMPLE_NEWS as SAMPLE_NEWS

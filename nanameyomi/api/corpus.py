@@ -329,6 +329,7 @@ class Corpus:
         return takedown.erase(self.entry, lookup.rows_to_erase(self.entry, to_strings(ids), rows))
 
     def rename(self, name: str) -> None:
+        """Give the corpus another name. Its links go on working."""
         writing.rename(self.entry, name)
         self.refresh()
 

@@ -1,8 +1,10 @@
-"""What all the sessions of a server share, so that each build is in memory once."""
+"""The snapshots that a process has open. All its threads share them, so each is in memory once."""
 
 import gc
 from collections import OrderedDict
 from threading import Lock
+from typing import NamedTuple
+from weakref import WeakSet
 
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.storage import catalog, folders
@@ -11,16 +13,26 @@ from nanameyomi.storage.checksums import stamp
 
 _MAX_OPEN = 4
 
-_Stamps = frozenset[tuple[int, ...]]
-# By id, so that a new build takes the place of the old one. The latest to be used is last.
-_open: OrderedDict[str, tuple[Snapshot, _Stamps]] = OrderedDict()
+
+class _Opened(NamedTuple):
+    snapshot: Snapshot
+    stamps: frozenset[tuple[int, ...]]  # the sizes and times that its files had
+
+
+# They are kept by corpus id, so a new build takes the place of the old one. The last to be used
+# stands last.
+_opened: OrderedDict[str, _Opened] = OrderedDict()
+# Those, and any that have left since the last collection and are still in memory.
+_alive: WeakSet[Snapshot] = WeakSet()
 _lock = Lock()
-# Those that have left it. Each refers to itself through its caches, so only a collection frees it.
-_retired: list[Snapshot] = []
 
 
 def open_shared(entry: CatalogEntry) -> Snapshot:
-    """Anew if its files were touched: reading a mapped file that has shrunk kills the process."""
+    """Give the snapshot of this build.
+
+    It is opened anew if its files were touched, as reading a mapped file that has shrunk would
+    kill the process.
+    """
     paths = (
         path for name in entry.build.folders.names() for path in entry.folder.glob(f"{name}/*")
     )
@@ -29,24 +41,25 @@ def open_shared(entry: CatalogEntry) -> Snapshot:
     except OSError as error:
         raise DamagedIndexError(entry) from error
     with _lock:
-        corpus, known = _open.pop(entry.id, (None, None))
-        if corpus is None or (corpus.entry, known) != (entry, stamps):
-            _retired.extend([corpus] if corpus else [])
-            corpus = Snapshot.open(entry)
-        _open[entry.id] = corpus, stamps
-        if len(_open) > _MAX_OPEN:
-            _retired.append(_open.popitem(last=False)[1][0])
-    return corpus
+        opened = _opened.pop(entry.id, None)
+        if opened is None or (opened.snapshot.entry, opened.stamps) != (entry, stamps):
+            opened = _Opened(Snapshot.open(entry), stamps)
+            _alive.add(opened.snapshot)
+        _opened[entry.id] = opened
+        if len(_opened) > _MAX_OPEN:
+            _opened.popitem(last=False)
+    return opened.snapshot
 
 
 def release_outdated() -> None:
     """Let go of builds that have been replaced or deleted, so that their files can be deleted."""
     current = {*catalog.list_corpora().entries}
     with _lock:
-        outdated = [id_ for id_, (corpus, _) in _open.items() if corpus.entry not in current]
-        _retired.extend(_open.pop(id_)[0] for id_ in outdated)
-        has_garbage = bool(_retired)
-        _retired.clear()
-    if has_garbage or folders.discarded_folders():
-        gc.collect()
-        folders.sweep()
+        for id_ in [id_ for id_, opened in _opened.items() if opened.snapshot.entry not in current]:
+            del _opened[id_]
+        kept = {opened.snapshot for opened in _opened.values()}
+        has_dropped = bool({*_alive} - kept)
+        _alive.intersection_update(kept)
+    if has_dropped:
+        gc.collect()  # a snapshot refers to itself through its caches, so nothing else frees it
+    folders.sweep()

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from nanameyomi.errors import UserError
 from nanameyomi.paths import data_folder
-from nanameyomi.storage.leases import Lease, delete_unless_leased
+from nanameyomi.storage.leases import Lease, delete_all_unless_leased, delete_unless_leased
 
 INDEX_FOLDER = re.compile("index-[0-9a-f]+")
 
@@ -80,8 +80,7 @@ def discarded_folders() -> list[Path]:
 
 def sweep() -> None:
     """Delete what is left of discarded corpora, as far as nobody is still reading it."""
-    for folder in discarded_folders():
-        delete_unless_leased(folder, _delete_discarded)
+    delete_all_unless_leased(discarded_folders(), _delete_discarded)
 
 
 def index_folders(folder: Path) -> list[Path]:

@@ -24,7 +24,7 @@ from nanameyomi.search.rewrites import N_HASHES, Signatures
 from nanameyomi.search.substrings import Texts
 from nanameyomi.storage import checksums
 from nanameyomi.storage.folders import index_folders
-from nanameyomi.storage.leases import Lease, delete_unless_leased
+from nanameyomi.storage.leases import Lease, delete_all_unless_leased
 from nanameyomi.storage.manifest import IndexFolders, Manifest
 from nanameyomi.storage.stored_names import stored_names
 
@@ -96,9 +96,8 @@ class IndexWriter:
 
 def discard_unused(corpus: Path, used: IndexFolders | None) -> None:
     """A folder that somebody still has mapped stays for a later call."""
-    for folder in index_folders(corpus):
-        if used is None or folder.name not in used.names():
-            delete_unless_leased(folder)
+    kept = used.names() if used else []
+    delete_all_unless_leased(path for path in index_folders(corpus) if path.name not in kept)
 
 
 def verify(corpus: Path, build: Manifest, *, thorough: bool = False) -> None:

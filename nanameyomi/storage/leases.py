@@ -7,9 +7,10 @@ A lease is a shared lock on an empty SQLite file. SQLite has such locks on every
 threads as well as processes, and the system drops those of a process that is killed.
 """
 
+import gc
 import shutil
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -32,6 +33,21 @@ class Lease:
     def close(self) -> None:
         if self._connection:
             self._connection.close()
+
+    def __del__(self) -> None:
+        self.close()  # the connection refers to itself, so it would wait for a collection
+
+
+def delete_all_unless_leased(
+    folders: Iterable[Path], delete: Callable[[Path], None] = shutil.rmtree
+) -> None:
+    """Delete those that nobody is using. The others stay for a later call."""
+    if leased := [folder for folder in folders if not delete_unless_leased(folder, delete)]:
+        # A snapshot refers to itself through its caches, so one that this process has dropped
+        # keeps its leases until a collection.
+        gc.collect()
+        for folder in leased:
+            delete_unless_leased(folder, delete)
 
 
 def delete_unless_leased(folder: Path, delete: Callable[[Path], None] = shutil.rmtree) -> bool:
