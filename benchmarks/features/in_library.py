@@ -81,7 +81,7 @@ def _reading(corpus: Snapshot, draft: str) -> Steps:
         return select(corpus, Scope(**scope), own)
 
     labels, row = Labels(selected(), Translator("en")), most_rewritten(corpus)
-    yield "a branch's own tree", partial(selected, own=(1,))
+    yield "a branch's own tree", partial(selected, refit_nodes=(1,))
     yield "search", lambda: selected(query=QUERY).ranked_rows(0)
     yield "similar articles", lambda: SimilarityQuery(corpus, "", draft).nearest(10)
     yield "rewrites", partial(versions, labels, row)

@@ -25,8 +25,10 @@ class Contents:
         build = entry.build
         self.entry = entry
         self.search_index = SearchIndex(index.search)
-        self.glossary = VocabularyEdits(index.terms.vocabulary, build.edits)
-        counts = self.glossary.apply(index.terms.counts, self.search_index.whole_occurrences)
+        self.vocabulary_edits = VocabularyEdits(index.terms.vocabulary, build.edits)
+        counts = self.vocabulary_edits.apply(
+            index.terms.counts, self.search_index.whole_occurrences
+        )
         self.terms = index.terms._replace(counts=counts)
         self.stories = np.array(index.rewrites.stories)  # in memory, as marking must never fail
         self._days = index.rewrites.days
@@ -50,7 +52,7 @@ class Contents:
             return stored.articles.ids()
 
     def search(self, query: str) -> Hits:
-        return search(self.search_index, query, self.is_present, self.glossary.synonyms)
+        return search(self.search_index, query, self.is_present, self.vocabulary_edits.synonyms)
 
     def versions(self, row: int) -> list[int]:
         """The articles that tell the same story, with their earlier versions, in import order."""
@@ -68,7 +70,7 @@ class Contents:
     def _find_mentions(self, row: int) -> NDArray[np.int32]:
         """A line for each `Mention` in an article's `analysed_text`."""
         (article,) = self.articles([row])
-        found = self.glossary.mentions(analysed_text(article.title, article.text))
+        found = self.vocabulary_edits.mentions(analysed_text(article.title, article.text))
         return np.array(found, np.int32).reshape(-1, 3)
 
     @cached_property

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from language.normalize import fold
 from nanameyomi.ingest import DATE_AS_WRITTEN, as_text, find_field
+from nanameyomi.search.containing import contains
 from nanameyomi.storage import database
 
 Mask = NDArray[np.bool_]
@@ -29,9 +29,7 @@ class Column:
         """The rows with this very value or, if none has it, with a value that contains it."""
         if wanted in self.values:
             return np.asarray(self.codes == self.values.index(wanted))
-        part = fold(wanted).casefold().strip()
-        contains = [part in fold(value).casefold() for value in self.values]
-        return np.array([*contains, False])[self.codes]
+        return np.append(contains(self.values, wanted), False)[self.codes]
 
     def make_up(self, rows: NDArray[np.int64]) -> list[tuple[str, int]]:
         """The values that these rows have, the commonest first."""

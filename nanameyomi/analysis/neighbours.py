@@ -71,7 +71,7 @@ class SimilarityQuery:
         found = terms.vocabulary.counted_terms(find_phrases(tokenize([self._text])))
         own, counts = np.unique(found[found >= 0], return_counts=True)
         row = csr_array((counts, own, [0, len(own)]), shape=(1, len(terms.vocabulary)))
-        return self._snapshot.contents.glossary.apply(
+        return self._snapshot.contents.vocabulary_edits.apply(
             row, lambda strings: np.array([len(find_spans(self._text, strings, whole=True))])
         )
 

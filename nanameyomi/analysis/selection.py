@@ -31,7 +31,7 @@ class Scope:
     only: str = ""  # one of `BY_MARKS` or `BY_BATCH`
     tag: str = ""
     # A tree of its own for what is selected in this node, then for a node of that tree, and so on.
-    own: tuple[int, ...] = ()
+    refit_nodes: tuple[int, ...] = ()
     order: str = ""  # or `NEWEST`
 
 
@@ -43,7 +43,7 @@ class Found:
     is_covered: Mask
     hits: Hits | None
     n_partial: int  # hits that are partial, and meet the rest of the scope
-    own_path: tuple[tuple[Snapshot, int], ...]  # the nodes that were given a tree
+    refit_path: tuple[tuple[Snapshot, int], ...]  # the nodes that were given a tree
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,11 @@ def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] =
 
 @cached_in_snapshot
 def find(snapshot: Snapshot, scope: Scope) -> Found:
-    if scope.own:
-        return _grow(find(snapshot, replace(scope, own=scope.own[:-1])), scope.own[-1])
+    if scope.refit_nodes:
+        return _grow(
+            find(snapshot, replace(scope, refit_nodes=scope.refit_nodes[:-1])),
+            scope.refit_nodes[-1],
+        )
     contents = snapshot.contents
     mask = contents.is_present
     if scope.since or scope.until or scope.where:
@@ -121,9 +124,11 @@ def count_values(selection: Selection, column: str) -> list[tuple[str, int]]:
 
     The choice would replace the column's own condition, and end an own tree.
     """
-    snapshot = selection.own_path[0][0] if selection.own_path else selection.snapshot
+    snapshot = selection.refit_path[0][0] if selection.refit_path else selection.snapshot
     others = tuple(condition for condition in selection.scope.where if condition[0] != column)
-    without = select(snapshot, replace(selection.scope, where=others, own=()), selection.marks)
+    without = select(
+        snapshot, replace(selection.scope, where=others, refit_nodes=()), selection.marks
+    )
     make_up = snapshot.contents.facets.column(column).make_up
     counts = dict(make_up(np.flatnonzero(without.is_selected)))
     every = make_up(np.flatnonzero(snapshot.contents.is_present))
@@ -144,5 +149,8 @@ def _grow(outer: Found, node: int) -> Found:
     is_covered[rows] = True
     grown = snapshot.refit(snapshot.entry.build.settings, rows)[0] if len(rows) else snapshot
     return replace(
-        outer, snapshot=grown, is_covered=is_covered, own_path=(*outer.own_path, (snapshot, node))
+        outer,
+        snapshot=grown,
+        is_covered=is_covered,
+        refit_path=(*outer.refit_path, (snapshot, node)),
     )

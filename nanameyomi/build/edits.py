@@ -60,7 +60,7 @@ def _clean(word: str) -> str:
 def _check(edit: Edit, corpus: Snapshot) -> None:
     if edit in corpus.entry.build.edits:
         raise UserError("edit_exists")
-    if banned := [*filter(corpus.contents.glossary.is_banned, edit.words)]:
+    if banned := [*filter(corpus.contents.vocabulary_edits.is_banned, edit.words)]:
         raise UserError("is_banned", word=banned[0])
     if edit.kind == "compound":
         (word,) = edit.words
@@ -70,7 +70,7 @@ def _check(edit: Edit, corpus: Snapshot) -> None:
         ):
             raise UserError("compound_not_found", word=word)
         return
-    terms = {word: corpus.contents.glossary.term(word) for word in edit.words}
+    terms = {word: corpus.contents.vocabulary_edits.term(word) for word in edit.words}
     if unknown := [word for word, term in terms.items() if term is None]:
         raise UserError("not_a_keyword", word=unknown[0])
     if len(set(terms.values())) < (2 if edit.kind == "merge" else 1):

@@ -87,7 +87,9 @@ def gather(selection: Selection, language: str) -> Briefing:
 
 def _item(snapshot: Snapshot, row: int, path: list[str], pick: Pick) -> Item:
     (article,) = snapshot.articles([row])
-    sentences = key_sentences(article.text, snapshot.contents.glossary.mentions, _N_KEY_SENTENCES)
+    sentences = key_sentences(
+        article.text, snapshot.contents.vocabulary_edits.mentions, _N_KEY_SENTENCES
+    )
     return Item(
         row=row,
         id=article.id,

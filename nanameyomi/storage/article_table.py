@@ -4,17 +4,22 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from nanameyomi.errors import DamagedFileError
 from nanameyomi.ingest import Article
 from nanameyomi.ingest.identity import WordingHash
+from nanameyomi.search.containing import contains
 
 _COLUMNS = "id, title, text, date, fields"
 _SELECT = f"SELECT row, checksum, {_COLUMNS} FROM articles"
 _NOT_UNDONE = "NOT EXISTS (SELECT 1 FROM gone WHERE row = articles.row AND NOT is_erased)"
 _IS_GONE = "row IN (SELECT row FROM gone)"
+_HEADLINES_AT_ONCE = 1000  # so that a finder which wants only the first few rows can stop early
 
 Found = Iterator[tuple[int, Article]]  # each after its row
 
@@ -106,10 +111,11 @@ class ArticleTable:
 
     def rows_with_words(self, words: str) -> Iterator[int]:
         """Those with these words in the headline or as the id, or in the text if untitled."""
-        query = """SELECT row FROM articles
-            WHERE id = :words OR instr(lower(iif(title = '', text, title)), lower(:words))
-            ORDER BY row"""
-        return (row for (row,) in self._connection.execute(query, {"words": words}))
+        query = "SELECT row, id = ?, iif(title = '', text, title) FROM articles ORDER BY row"
+        cursor = self._connection.execute(query, (words,))
+        while batch := cursor.fetchmany(_HEADLINES_AT_ONCE):
+            rows, has_id, headlines = zip(*batch, strict=True)
+            yield from compress(rows, contains(headlines, words) | np.array(has_id, np.bool_))
 
     def _find(self, condition: str, *values: object) -> Found:
         found = self._connection.execute(f"{_SELECT} WHERE {condition}", values)

@@ -64,17 +64,17 @@ def test_filters_agree_with_reading_each_row(build, sample_rows):
 
 def test_a_result_and_then_one_of_its_branches_get_a_tree_of_their_own(build):
     corpus = build(leaf_size=5)
-    found, own = (selected(corpus, query="県", own=nodes) for nodes in ((), (0,)))
+    found, own = (selected(corpus, query="県", refit_nodes=nodes) for nodes in ((), (0,)))
     assert sorted(own.snapshot.tree.order) == rows_of(found) == rows_of(own)
     assert all(map(own.tree.size, range(len(own.tree))))
-    inner = selected(corpus, query="県", own=(0, 1))
+    inner = selected(corpus, query="県", refit_nodes=(0, 1))
     assert rows_of(inner) == sorted(own.tree.rows(1)) and inner.tree.branches(0)
 
 
 def test_a_dropped_corpus_takes_its_selections_and_mapped_files_with_it(add, sample_rows):
     add(sample_rows[:100])
     corpus = add(sample_rows[100:])
-    for scope in (Scope(query="県"), Scope(query="県", own=(0,)), Scope(only="misfits")):
+    for scope in (Scope(query="県"), Scope(query="県", refit_nodes=(0,)), Scope(only="misfits")):
         assert find(corpus, scope) is find(corpus, scope)
     mapped = corpus.tree.order.base, corpus.contents.search_index.parts[0].texts.units.base
     assert all(isinstance(array, np.memmap) for array in mapped)

@@ -10,7 +10,7 @@ from tests.opening import reopen
 
 
 def column(corpus, word):
-    return corpus.terms.counts[:, [corpus.contents.glossary.term(word)]].toarray().ravel()
+    return corpus.terms.counts[:, [corpus.contents.vocabulary_edits.term(word)]].toarray().ravel()
 
 
 def rule_words(corpus):
@@ -94,8 +94,10 @@ def test_a_compound_is_not_counted_inside_another_word(add):
     add([{"text": text} for text in texts])
     editing.edit_words("news", "compound", ["ランドの夜"])
     contents = reopen().contents
-    term = contents.glossary.term("ランドの夜")
-    marked = [sum(own.term == term for own in contents.glossary.mentions(text)) for text in texts]
+    term = contents.vocabulary_edits.term("ランドの夜")
+    marked = [
+        sum(own.term == term for own in contents.vocabulary_edits.mentions(text)) for text in texts
+    ]
     assert contents.terms.counts[:, [term]].toarray().ravel().tolist() == marked == [1, 0, 1]
 
 

@@ -142,5 +142,5 @@ def test_key_sentences_open_with_the_lead_and_skip_links(add, sample_rows):
     body = "\n".join(row["text"] for row in sample_rows[:4])
     text = f"・写真で見るプロ野球の開幕戦\n{body}\n・【詳細はコチラ】プロ野球の汐見シェルダックス"
     corpus = add([*sample_rows[:30], {"text": text}])
-    lead, *others = key_sentences(text, corpus.contents.glossary.mentions, 3)
+    lead, *others = key_sentences(text, corpus.contents.vocabulary_edits.mentions, 3)
     assert body.startswith(lead) and others and all(own in body for own in others)

@@ -22,7 +22,7 @@ def test_the_count_beside_a_filter_is_what_choosing_it_selects(add, sample_rows)
     )
     assert len(expected) > 1
     for own in ((), (0,)):
-        labels = Labels(selected(corpus, **scope, where=where, own=own), Translator("en"))
+        labels = Labels(selected(corpus, **scope, where=where, refit_nodes=own), Translator("en"))
         offered = dict(filter_choices(labels)["columns"])["source"]
         assert dict(offered) == {row["source"]: expected[row["source"]] for row in sample_rows}
         assert [n for _, n in offered] == sorted((n for _, n in offered), reverse=True)

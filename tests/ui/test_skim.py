@@ -111,10 +111,10 @@ def test_every_view_can_be_shown_under_every_kind_of_scope(build, criterion):
     for scope in (
         {},
         {"query": "台風 -被害", "order": "newest"},
-        {"query": "どこにもない語句zzz", "own": (0,)},
-        {"since": "2026-07-01", "where": (("source", "汐見日報"),), "own": (0, 1)},
+        {"query": "どこにもない語句zzz", "refit_nodes": (0,)},
+        {"since": "2026-07-01", "where": (("source", "汐見日報"),), "refit_nodes": (0, 1)},
         {"until": "2026-05-01", "only": "unread"},
-        {"only": "starred", "tag": "x", "own": (99999,)},
+        {"only": "starred", "tag": "x", "refit_nodes": (99999,)},
         {"only": "misfits", "where": (("no such column", "x"),)},
     ):
         for name in ("trend", "context"):

@@ -24,7 +24,7 @@ def read_scope(query: Mapping[str, str]) -> Scope:
         ),
         only=query["only"] if query.get("only") in BY_MARKS + BY_BATCH else "",
         tag=query.get("tag", ""),
-        own=tuple(node for node in nodes if node is not None)[:_MAX_OWN_TREES],
+        refit_nodes=tuple(node for node in nodes if node is not None)[:_MAX_OWN_TREES],
         order=NEWEST if query.get("order") == NEWEST else "",
     )
 
@@ -38,7 +38,7 @@ def write_scope(scope: Scope) -> dict[str, str]:
         **{COLUMN_PREFIX + column: value for column, value in scope.where},
         "only": scope.only,
         "tag": scope.tag,
-        "own": ".".join(map(str, scope.own)),
+        "own": ".".join(map(str, scope.refit_nodes)),
         "order": scope.order,
     }
     return {key: value for key, value in parameters.items() if value}

@@ -104,7 +104,7 @@ class SessionState:
         if self.entry is None or self.entry.id != entry.id:
             return False
         before, now = self.entry.build.folders, entry.build.folders
-        return before.fitted != now.fitted or (bool(scope.own) and before.tree != now.tree)
+        return before.fitted != now.fitted or (bool(scope.refit_nodes) and before.tree != now.tree)
 
 
 def current_session() -> SessionState:

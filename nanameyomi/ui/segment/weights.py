@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from nanameyomi.messages import Translator
+from nanameyomi.search.containing import contains
 from nanameyomi.segments import models
 from nanameyomi.ui.common.dialogs import confirm
 from nanameyomi.ui.common.escaping import problems_shown, show
@@ -68,7 +69,7 @@ def _show_weights(bench: Bench, text: Translator) -> None:
             text("find_cue"), placeholder=text("find_cue"), label_visibility="collapsed"
         ).strip()
     ):
-        table = table[(table["family"] + table["cue"]).str.contains(words, case=False, regex=False)]
+        table = table[contains(table["family"] + table["cue"], words)]
     # A new key for each state of the model, so that the editor holds only the latest edit.
     key = f"segment-weights-{id(model)}-{len(table)}"
 

@@ -25,13 +25,15 @@ def scope_bar(labels: Labels, node: int) -> list[Item]:
     if not conditions:
         return _batch(labels)
     offers = []
-    if selection.n_partial and not scope.partial and not scope.own:
+    if selection.n_partial and not scope.partial and not scope.refit_nodes:
         label = text("offer_partial", n=selection.n_partial)
         offers.append(_link("offer", label, replace(scope, partial=True), node))
     if own := own_tree(labels, node):
         offers.append({"kind": "offer", "label": text("skim_own_tree"), "place": own})
     if len(conditions) > 1:
-        offers.append(_link("offer", text("clear_all"), Scope(), ROOT if scope.own else node))
+        offers.append(
+            _link("offer", text("clear_all"), Scope(), ROOT if scope.refit_nodes else node)
+        )
     return conditions + offers
 
 
@@ -41,7 +43,7 @@ def own_tree(labels: Labels, node: int) -> dict[str, str] | None:
     rows = selection.snapshot.tree.rows(node)
     n_covered = np.count_nonzero(selection.is_covered[rows])
     if _MIN_FOR_A_TREE <= n_covered < selection.snapshot.tree.size(ROOT):
-        return write_scope(replace(scope, own=(*scope.own, node)))
+        return write_scope(replace(scope, refit_nodes=(*scope.refit_nodes, node)))
     return None
 
 
@@ -66,7 +68,7 @@ def filter_choices(labels: Labels) -> dict[str, Any]:
 def _conditions(labels: Labels, node: int) -> list[Item]:
     """A click on one drops it. An own tree is made of what the others select, so it goes too."""
     text, scope = labels.text, labels.selection.scope
-    base, kept = (replace(scope, own=()), ROOT) if scope.own else (scope, node)
+    base, kept = (replace(scope, refit_nodes=()), ROOT) if scope.refit_nodes else (scope, node)
     period = text("period", since=scope.since, until=scope.until).strip()
     dropped = [
         (scope.query, text("query", query=scope.query), replace(base, query="")),
@@ -86,10 +88,12 @@ def _conditions(labels: Labels, node: int) -> list[Item]:
     items = [
         _link("condition", label, without, kept) for is_set, label, without in dropped if is_set
     ]
-    for depth, (outer, grown) in enumerate(labels.selection.own_path):
+    for depth, (outer, grown) in enumerate(labels.selection.refit_path):
         name = outer.label(grown)
         label = text("own_tree_of", name=name) if name else text("own_tree")
-        items.append(_link("condition", label, replace(scope, own=scope.own[:depth]), grown))
+        items.append(
+            _link("condition", label, replace(scope, refit_nodes=scope.refit_nodes[:depth]), grown)
+        )
     return items
 
 

@@ -1,7 +1,5 @@
 """The tree pane's rows, and the current branch's rule."""
 
-import re
-import unicodedata
 from collections.abc import Callable
 from itertools import islice
 from typing import Any
@@ -12,7 +10,7 @@ from clustering import ROOT
 from language.strings import to_text
 from nanameyomi.analysis.naming import N_CANDIDATES
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.search.substrings import simplify
+from nanameyomi.search.containing import contains
 from nanameyomi.ui.common.labels import Labels, page_of
 
 BRANCHES_PER_PAGE = 100
@@ -44,11 +42,11 @@ def outline(labels: Labels, node: int) -> list[Row]:
 
 def find_branches(labels: Labels, query: str) -> list[Row]:
     """The branches whose keywords hold every word of the query, the higher ones first."""
-    snapshot, words, make_row = labels.snapshot, _fold(query).split(), _row_maker(labels)
+    snapshot, words, make_row = labels.snapshot, query.split(), _row_maker(labels)
 
     def holds_query(node: int) -> bool:
-        keywords = _fold(" ".join([snapshot.label(node) or "", *snapshot.keywords(node)]))
-        return all(word in keywords for word in words)
+        keywords = [snapshot.label(node) or "", *snapshot.keywords(node)]
+        return all(contains(keywords, word).any() for word in words)
 
     found = islice(
         filter(holds_query, filter(labels.size, _may_hold(snapshot, words[0]))), MAX_FOUND
@@ -63,14 +61,13 @@ def find_branches(labels: Labels, query: str) -> list[Row]:
 def _may_hold(snapshot: Snapshot, word: str) -> list[int]:
     """Naming every branch of a large tree would take seconds, so the rules are asked first."""
     tree, vocabulary = snapshot.tree, snapshot.terms.vocabulary
-    every_term = simplify(to_text(vocabulary.characters))
-    starts = [found.start() for found in re.finditer(re.escape(simplify(word)), every_term)]
-    has_it = np.zeros(len(vocabulary), np.bool_)
-    has_it[np.searchsorted(vocabulary.character_offsets, starts, "right") - 1] = True
-    places = np.flatnonzero(has_it[tree.rule_terms])
-    nodes = np.searchsorted(tree.rule_offsets, places, "right") - 1
-    nodes = nodes[places - tree.rule_offsets[nodes] < N_CANDIDATES]
-    return sorted({*nodes.tolist(), *snapshot.given_names})
+    nodes = np.repeat(np.arange(len(tree)), np.diff(tree.rule_offsets))
+    is_candidate = np.arange(len(nodes)) - tree.rule_offsets[nodes] < N_CANDIDATES
+    terms, term_of = np.unique(tree.rule_terms[is_candidate], return_inverse=True)
+    every_term, offsets = to_text(vocabulary.characters), vocabulary.character_offsets
+    spans = zip(offsets[terms].tolist(), offsets[terms + 1].tolist(), strict=True)
+    has_word = contains((every_term[start:stop] for start, stop in spans), word)
+    return sorted({*nodes[is_candidate][has_word[term_of]].tolist(), *snapshot.given_names})
 
 
 def describe_rule(labels: Labels, node: int) -> dict[str, Any]:
@@ -118,7 +115,3 @@ def _row_maker(labels: Labels) -> Callable[[int, int], Row]:
 
 def _gap(node: int, depth: int, label: str) -> Row:
     return {"node": node, "depth": depth, "name": label, "gap": True}
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip()

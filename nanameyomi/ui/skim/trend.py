@@ -20,7 +20,7 @@ def trend(labels: Labels, node: int, column: str) -> dict[str, Any]:
     """A chosen period is drawn among the other days, and compared with those before it."""
     selection, scope = labels.selection, labels.selection.scope
     rows = every_day = selection.tree.rows(node)
-    if (scope.since or scope.until) and not scope.own:
+    if (scope.since or scope.until) and not scope.refit_nodes:
         undated = replace(scope, since="", until="")
         every_day = select(selection.snapshot, undated, selection.marks).tree.rows(node)
     line = timeline(labels.snapshot.contents.facets.days[every_day])
@@ -67,12 +67,12 @@ def _rising(
     selection, text, scope = labels.selection, labels.text, labels.selection.scope
     contents, since = labels.snapshot.contents, scope.since
     days = contents.facets.days
-    if scope.only in BY_BATCH and not (scope.own or since):
+    if scope.only in BY_BATCH and not (scope.refit_nodes or since):
         every = select(selection.snapshot, replace(scope, only=""), selection.marks).tree.rows(node)
         now, before = rows, np.setdiff1d(every[~contents.is_new[every]], rows)
         period = text(f"only_{scope.only}")
     elif line := timeline(days[rows]):
-        first = np.datetime64(since) if since and not scope.own else recent_start(line)
+        first = np.datetime64(since) if since and not scope.refit_nodes else recent_start(line)
         now, before = rows[days[rows] >= first], every_day[days[every_day] < first]
         since = str(first)
         period = text("period" if scope.until else "period_since", since=first, until=scope.until)

@@ -20,7 +20,7 @@ _N_OFFERED = 60
 def show_vocabulary(corpus: Corpus, labels: Labels, node: int) -> None:
     snapshot, text, vocabulary = labels.snapshot, labels.text, corpus.vocabulary
     words = _offered_words(labels, node)
-    can_rename = node != ROOT and not labels.selection.own_path
+    can_rename = node != ROOT and not labels.selection.refit_path
     kinds = ["ban", "merge", "compound"] + ["rename"] * can_rename
     tabs = dict(zip(kinds, st.tabs([text(f"edit_{kind}") for kind in kinds]), strict=True))
     choose = partial(
