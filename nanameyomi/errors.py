@@ -20,7 +20,7 @@ _NEARLY_FULL_BYTES = 2**16
 
 
 class UserError(Exception):
-    """Something that the user can put right. It is shown without a traceback."""
+    """Tells of something that the user can put right. It is shown without a traceback."""
 
     def __init__(self, key: str, **details: Any) -> None:
         super().__init__(key)
@@ -35,7 +35,7 @@ class UserError(Exception):
 
 
 class DamagedFileError(UserError):
-    """A file that cannot be derived from others is missing, or is not what was written."""
+    """Tells that a file which cannot be derived from others is missing or has changed."""
 
     @staticmethod
     def at(file: Path, reason: object) -> "DamagedFileError":
@@ -44,7 +44,7 @@ class DamagedFileError(UserError):
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turns what the system raises into a `UserError`."""
+    """Turn what the system raises into a `UserError`."""
     try:
         yield
     except (BrokenExecutor, MemoryError) as error:
@@ -54,7 +54,7 @@ def explained() -> Iterator[None]:
 
 
 def describe_database_error(file: Path, error: sqlite3.Error) -> UserError:
-    """Tells damage from a disk that is only full, since their remedies are opposite."""
+    """Tell damage from a disk that is only full, since their remedies are opposite."""
     # SQLite gives no code of its own to a table that is gone, as in a file that was emptied.
     is_emptied = str(error).startswith(("no such table", "Could not decode"))
     if _code(error) & 0xFF in _SQLITE_DAMAGE or is_emptied:
@@ -75,5 +75,5 @@ def describe_system_error(error: OSError | sqlite3.Error) -> UserError:
 
 
 def _code(error: sqlite3.Error) -> int:
-    """Zero for an error that Python raised and SQLite did not."""
+    """An error that Python raised, and SQLite did not, has the code zero."""
     return getattr(error, "sqlite_errorcode", 0)

@@ -32,7 +32,7 @@ def path() -> Path:
 
 
 def explain(error: Exception, where: str) -> Message:
-    """What to tell the user. The traceback is logged, unless the fault lies in their input."""
+    """Word an error for the user, and log its traceback unless the fault lies in their input."""
     if isinstance(error, UserError):
         if isinstance(error.__cause__, _SYSTEM_FAILURES):
             record(where, error)
@@ -44,7 +44,7 @@ def explain(error: Exception, where: str) -> Message:
 
 
 def record(what: str, error: BaseException | None = None) -> bool:
-    """Whether it reached the log. If that cannot be written, it goes to standard error."""
+    """Write to the log and return True or, if that fails, to standard error."""
     try:
         _logger().error("%s", what, exc_info=error)
     except OSError:

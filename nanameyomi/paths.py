@@ -23,7 +23,7 @@ _ABANDONED_SECONDS = 30
 
 
 def data_folder(name: str) -> Path:
-    """A folder in `$NANAMEYOMI_HOME`, created for its owner alone if it is new."""
+    """Give a folder in `$NANAMEYOMI_HOME`, which is created for its owner alone if it is new."""
     home = os.environ.get("NANAMEYOMI_HOME") or platformdirs.user_data_dir("nanameyomi", False)
     folder = Path(home).expanduser().absolute() / name
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -34,7 +34,7 @@ def data_folder(name: str) -> Path:
 def replacing(
     path: Path, verify: Callable[[IO[bytes]], None] = lambda file: None
 ) -> Iterator[IO[bytes]]:
-    """A file that takes the path's place whole, or not at all.
+    """Give a file that takes the path's place whole, or not at all.
 
     It is written without a name, so the system deletes it if this process is killed. Only then is
     it copied beside the path, where `verify` may read it back and raise. A file that is made there
@@ -58,7 +58,7 @@ def replacing(
 
 
 def _create_when_free(partial: Path) -> IO[bytes]:
-    """Waits for another writer of the same path, and takes over from one that was killed."""
+    """Wait for another writer of the same path, or take over from one that was killed."""
     while True:
         with suppress(FileExistsError):
             return partial.open("x+b")

@@ -14,7 +14,7 @@ _LEAST_SECONDS = 3  # of watching, before a pace means anything
 
 
 def throttled(on_progress: OnProgress) -> OnProgress:
-    """For a listener that is costly. It hears every new stage, and otherwise ten times a second."""
+    """Spare a costly listener: it hears every new stage, and otherwise ten times a second."""
     told_stage, told_at = "", 0.0
 
     def tell(stage: str, share_done: float) -> None:
@@ -27,12 +27,14 @@ def throttled(on_progress: OnProgress) -> OnProgress:
 
 
 class Countdown:
+    """Estimates how long some work will still take, from its pace so far."""
+
     def __init__(self) -> None:
         self._first: tuple[float, float] | None = None
         self._latest = 0.0
 
     def seconds_left(self, share_done: float, now: float) -> float | None:
-        """Timed from the first progress, since waiting and skipped stages say nothing of pace."""
+        """The pace is timed from the first progress, as waiting and skipped stages say nothing."""
         has_fallen, self._latest = share_done < self._latest, share_done
         if self._first is None or has_fallen:
             self._first = (share_done, now) if share_done else None

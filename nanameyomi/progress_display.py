@@ -68,7 +68,7 @@ def _terminal_bar() -> Iterator[OnProgress]:
 
 
 def _notebook_bar() -> Iterator[OnProgress]:
-    """Plain HTML, since rich's bar would need the notebook to have widgets installed."""
+    """Draw in plain HTML, since rich's bar would need the notebook to have widgets installed."""
     display: Any = sys.modules["IPython.display"]
     captions, output = _Captions(), display.display(display.HTML(""), display_id=True)
 

@@ -55,6 +55,18 @@ def test_imports_run_downward(folder, forbidden):
     assert [name for name in imports if re.match(forbidden, name)] == []
 
 
+def source_trees():
+    folders = ("nanameyomi", "clustering", "language", "segmentation")
+    paths = (path for folder in folders for path in (SITE / folder).rglob("*.py"))
+    return [ast.parse(path.read_bytes()) for path in paths]
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for tree in source_trees() for node in ast.walk(tree))
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, n in names.items() if n > 1] == []
+
+
 def test_every_command_and_option_is_documented():
     manual = (SITE / "docs" / "commands.md").read_text(encoding="utf-8")
     for name, command in main.commands.items():

@@ -16,7 +16,7 @@ from nanameyomi.storage.writing import writing
 
 @dataclass
 class Takedown:
-    """How an erasure went."""
+    """Says how an erasure went."""
 
     n_rows: int  # in the corpus that was named: the articles, their versions and their copies
     also_from: list[str] = field(default_factory=list)  # the names of other corpora
@@ -61,7 +61,7 @@ def finish(corpus: StoredCorpus) -> None:
 
 
 def _erase_copies(corpus: StoredCorpus, planned: Erasure) -> bool:
-    """Returns whether the corpus had any."""
+    """Erase the planned wordings from another corpus, and return whether it had any."""
     if isinstance(corpus, UnreadableCorpus):
         raise corpus.problem
     with database.connect(corpus.folder) as stored:

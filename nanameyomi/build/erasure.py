@@ -18,7 +18,7 @@ _PERSONAL_WIDTH = 20
 
 @dataclass(frozen=True)
 class Erasure:
-    """What is to be erased from a corpus."""
+    """Says what is to be erased from a corpus."""
 
     rows: frozenset[int]
     # Those that tell an article from every other. Any row that has one is erased too, in every
@@ -27,20 +27,20 @@ class Erasure:
 
 
 def plan(stored: Database, rows: Collection[int]) -> Erasure:
-    """Every version of these articles, and every copy of those."""
+    """Gather every version of these articles, and every copy of those."""
     versions = _with_all_versions(stored, rows)
     wordings = {key for row in versions if (key := _identifying(stored, stored.articles[row]))}
     return Erasure(frozenset(versions | matching(stored, wordings).rows), wordings)
 
 
 def matching(stored: Database, wordings: ErasedWordings) -> Erasure:
-    """The articles that have one of these wordings in some version."""
+    """Gather the articles that have one of these wordings in some version."""
     rows = (row for wording in wordings for row in stored.articles.rows_with_hashes(*wording))
     return Erasure(frozenset(_with_all_versions(stored, rows)), wordings)
 
 
 def apply(entry: CatalogEntry, erasure: Erasure) -> None:
-    """The caller holds the corpus's lock."""
+    """Erase the rows in one transaction and then scrub. The caller holds the corpus's lock."""
     with (
         database.connect(entry.folder) as stored,
         BuildTransaction(stored, entry.folder, entry.build) as draft,
@@ -59,7 +59,7 @@ def apply(entry: CatalogEntry, erasure: Erasure) -> None:
 
 
 def erase_wordings(entry: CatalogEntry, wordings: ErasedWordings) -> None:
-    """As `apply`, for whatever articles of the corpus have these wordings."""
+    """Erase whatever articles of the corpus have these wordings, as `apply` does."""
     with database.connect(entry.folder) as stored:
         found = matching(stored, wordings)
     if found.rows:
@@ -72,7 +72,7 @@ def erase_as_elsewhere(entry: CatalogEntry) -> None:
 
 
 def erased_anywhere() -> ErasedWordings:
-    """From any corpus of the data folder, those in the bin included."""
+    """Gather the wordings erased from any corpus of the data folder, or of the bin."""
     wordings: ErasedWordings = set()
     for entry in (*catalog.list_corpora().entries, *catalog.list_corpora(in_bin=True).entries):
         with suppress(UserError), database.connect(entry.folder) as stored:
@@ -81,7 +81,7 @@ def erased_anywhere() -> ErasedWordings:
 
 
 def _with_all_versions(stored: Database, rows: Iterable[int]) -> set[int]:
-    """Those of undone batches too, and none that has been erased already."""
+    """Add the other versions, even of undone batches, and drop what is erased already."""
     first_rows = stored.presence.first_rows()
     firsts = {first_rows.get(row, row) for row in rows}
     later = {row for row, first in first_rows.items() if first in firsts}
@@ -89,6 +89,7 @@ def _with_all_versions(stored: Database, rows: Iterable[int]) -> set[int]:
 
 
 def _identifying(stored: Database, article: Article) -> tuple[int, int | None] | None:
+    """Give the hashes that tell an article from every other, if its wording does that."""
     wording = WordingHash.of(article)
     if identity.width_of(article.text) >= identity.DISTINCTIVE_WIDTH:
         return wording.text, None

@@ -43,7 +43,7 @@ class Intake:
         self._noted_ids: defaultdict[str, list[str]] = defaultdict(list)
 
     def take(self, tables: Iterable[Iterable[Article]]) -> Iterator[Article]:
-        """Stores what is new or corrected, and yields it. The receipt accounts for every row."""
+        """Store what is new or corrected, and yield it. The receipt accounts for every row."""
         for table in tables:
             self._first_of_table = self.next_row
             for row in self._with_overlaps(table):
@@ -91,6 +91,7 @@ class Intake:
         )
 
     def _take(self, row: _Row) -> Article | None:
+        """Store a row and return its article, unless the corpus has it or has erased it."""
         article = row.article
         if identity.is_erased(row.wording, self._erased):
             self._noted_ids["still_erased"].append(article.id)
@@ -126,7 +127,7 @@ class Intake:
         return self._is_among(row, chain(*equals))
 
     def _is_among(self, row: _Row, equals: Iterable[tuple[int, Article]]) -> bool:
-        """Whether it is one of these stored rows, which have its wording."""
+        """Tell whether the row is one of these stored ones, which have its wording."""
         article, repeated = row.article, None
         for number, stored in equals:
             if number >= self._first_of_table:
@@ -149,7 +150,7 @@ class Intake:
         return repeated is not None
 
     def _find_corrected(self, row: _Row, namesakes: list[tuple[int, Article]]) -> int | None:
-        """The first row of the article that this one is a new version of."""
+        """Find the first row of the article that this one is a new version of."""
         if not namesakes or row.article.has_made_id():
             return None
         firsts = [self._first_rows.get(number, number) for number, _ in namesakes]
@@ -181,7 +182,7 @@ class Intake:
 
 
 def _describe(table: Iterable[Article], record: TableRecord) -> Iterator[_Row]:
-    """Also adds each row to the record."""
+    """Work out what the rule needs to know of each row, and add the row to the record."""
     counts_from = {0, 1}  # what the ids so far could be counting up from
     for place, article in enumerate(table):
         number = int(article.id) if article.id.isdecimal() and len(article.id) < 10 else -1

@@ -22,7 +22,7 @@ _BLANK = ord("〓")
 
 
 def redact_terms(terms: TermCounts, is_erased: Mask) -> tuple[TermCounts, list[int]]:
-    """Also returns the terms that no other row has, which keep only their columns."""
+    """Empty the rows' counts, and blank the terms that only they had. Those are returned too."""
     counts = terms.counts
     is_kept = np.repeat(~is_erased, np.diff(counts.indptr))
     offsets = offsets_of(is_kept)[counts.indptr].astype(counts.indptr.dtype)
@@ -35,7 +35,7 @@ def redact_terms(terms: TermCounts, is_erased: Mask) -> tuple[TermCounts, list[i
 
 
 def redact_parts(parts: tuple[IndexShard, ...], is_erased: Mask) -> tuple[IndexShard, ...]:
-    """A part that holds none of the rows is returned as it is."""
+    """Empty the rows' texts and postings. A shard with none of them is returned as it is."""
     first_rows = offsets_of(np.array([len(part.texts.ends) for part in parts]))
     return tuple(
         _redact_part(part, is_erased[start:stop]) if is_erased[start:stop].any() else part

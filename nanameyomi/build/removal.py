@@ -9,12 +9,12 @@ from nanameyomi.storage.catalog import StoredCorpus
 
 
 def remove(corpus: str | StoredCorpus, rows: Collection[int]) -> int:
-    """Returns how many left the tree, searches and exports. Their text and marks are kept."""
+    """Take articles out of the tree, keeping their text and marks, and return how many."""
     return _set_removed(corpus, rows, is_removed=True)
 
 
 def restore(corpus: str | StoredCorpus, rows: Collection[int] | None = None) -> int:
-    """The articles of these rows, or all. Returns how many came back."""
+    """Bring back the articles of these rows, or all, and return how many."""
     return _set_removed(corpus, rows, is_removed=False)
 
 

@@ -19,7 +19,7 @@ def read_file(path: Path, options: dict[str, Any]) -> list[Article]:
 
 
 def read_all(read: Reader[Item], paths: Iterable[Path], reading: ReadOptions) -> Iterator[Item]:
-    """Tells what was skipped, and fails if that was everything."""
+    """Yield what a reader finds. Tell what was skipped, and fail if that was everything."""
     receipt, is_empty = Receipt(), True
     for item in read(to_named_paths(paths), reading, receipt):
         is_empty = False

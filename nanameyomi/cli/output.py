@@ -13,6 +13,7 @@ _UNLIMITED_WIDTH = 10_000
 
 
 def plain(text: str) -> str:
+    """Replace the control characters with which a user's text could steer the terminal."""
     return _CONTROL.sub(" ", text)
 
 
@@ -56,4 +57,5 @@ def print_record(record: dict[str, Any], *, as_json: bool) -> None:
 
 
 def tell(text: str) -> None:
+    """Print a message for the user, apart from the results."""
     print(plain(text), file=sys.stderr)

@@ -25,6 +25,8 @@ Found = Iterator[tuple[int, Article]]  # each after its row
 
 
 class ArticleTable:
+    """Reads and writes articles by row, and checks each one against its checksum as it is read."""
+
     def __init__(self, connection: sqlite3.Connection, file: Path) -> None:
         self._connection, self._file = connection, file
         self._seen_columns: set[str] = set()
@@ -51,7 +53,7 @@ class ArticleTable:
             self._connection.executemany("INSERT OR IGNORE INTO columns VALUES (?, ?)", named)
 
     def blank(self, row: int, kept_id: str) -> None:
-        """Keep only its day and the hashes of its wording, by which a re-import is recognised."""
+        """Wipe a row, apart from its day and the hashes by which a re-import is recognised."""
         values = _values(Article(kept_id, "", "", self[row].date, {}))
         self._connection.execute(
             f"UPDATE articles SET (checksum, {_COLUMNS}) = (?, ?, ?, ?, ?, ?) WHERE row = ?",
@@ -59,15 +61,16 @@ class ArticleTable:
         )
 
     def verify(self, n_rows: int) -> None:
-        """Raises `DamagedFileError` unless there are so many rows, each as it was written."""
+        """Raise `DamagedFileError` unless there are so many rows, each as it was written."""
         if (n_found := sum(1 for _ in self._checked(self._connection.execute(_SELECT)))) != n_rows:
             raise DamagedFileError.at(self._file, f"it has {n_found} of {n_rows} rows")
 
     def with_id(self, id_: str) -> Found:
-        """The latest first, and those of undone batches too."""
+        """Find the rows with this id, the latest first, including those of undone batches."""
         return self._find("id = ? ORDER BY row DESC", id_)
 
     def with_wording(self, wording: WordingHash, before_row: int) -> Found:
+        """Find the earlier rows with this wording, including erased ones."""
         condition = "text_hash = ? AND title_hash = ? AND +row < ?"
         return self._find(f"{condition} AND {_NOT_UNDONE}", *wording, before_row)
 
@@ -76,7 +79,7 @@ class ArticleTable:
         return self._find(f"{condition} AND {_NOT_UNDONE}", id_, *wording)
 
     def rows_with_hashes(self, text_hash: int, title_hash: int | None) -> list[int]:
-        """Under any headline if none is given. Erased rows are left out, and undone ones not."""
+        """Find the rows that still hold this text, under any headline if none is given."""
         query = """SELECT row FROM articles
             WHERE text_hash = ? AND title_hash = coalesce(?, title_hash)
             AND row NOT IN (SELECT row FROM gone WHERE is_erased)"""
@@ -86,7 +89,7 @@ class ArticleTable:
         return self._find("true ORDER BY row")
 
     def texts(self, first_row: int) -> Iterator[tuple[str, str]]:
-        """The title and text of every row from this one on. A row that is gone has neither."""
+        """Give the title and text of every row from this one on. A row that is gone has neither."""
         query = f"""SELECT iif({_IS_GONE}, '', title), iif({_IS_GONE}, '', text)
             FROM articles WHERE row >= ? ORDER BY row"""
         return self._connection.execute(query, (first_row,))
@@ -100,13 +103,13 @@ class ArticleTable:
         return [name for (name,) in self._connection.execute(query)]
 
     def fields(self, n_rows: int) -> list[dict[str, Any]]:
-        """The other columns of the first rows. A row that is gone has none."""
+        """Give the other columns of the first rows. A row that is gone has none."""
         query = f"SELECT iif({_IS_GONE}, '{{}}', fields) FROM articles WHERE row < ? ORDER BY row"
         found = self._connection.execute(query, (n_rows,))
         return list(json.loads(f"[{','.join(fields for (fields,) in found)}]"))
 
     def ids(self) -> list[str]:
-        """The id of every row, in order."""
+        """List the id of every row, in order."""
         return [id_ for (id_,) in self._connection.execute("SELECT id FROM articles ORDER BY row")]
 
     def rows_with_words(self, words: str) -> Iterator[int]:
@@ -130,7 +133,7 @@ class ArticleTable:
 
 
 def checksum_of(values: Iterable[object]) -> int:
-    """Of a row's columns from its id on. SQLite itself would not notice a changed byte."""
+    """Sum a row's columns from its id on, since SQLite would not notice a changed byte."""
     return zlib.crc32("\0".join(map(str, values)).encode("utf-16-le"))
 
 

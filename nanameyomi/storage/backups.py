@@ -50,12 +50,13 @@ def is_backup(file_name: str) -> bool:
 
 
 def save(corpus: StoredCorpus, path: Path) -> None:
-    """The backup is read back from the disk before it replaces any file of that name."""
+    """Write a backup, and read it back from the disk before it replaces any file of that name."""
     with explained(), replacing(path, verify=lambda file: verify(path.name, file)) as file:
         write(corpus, file)
 
 
 def write(corpus: StoredCorpus, file: IO[bytes]) -> None:
+    """Verify every byte of a corpus, and then pack it into an open file."""
     with (
         writing(corpus, thorough=True) as entry,
         folders.scratch(entry.folder) as scratch,
@@ -75,7 +76,7 @@ def write(corpus: StoredCorpus, file: IO[bytes]) -> None:
 
 
 def verify(file_name: str, file: IO[bytes]) -> None:
-    """Raises unless every member unpacks to the bytes that were packed."""
+    """Raise unless every member unpacks to the bytes that were packed."""
     with _reading(file_name), zipfile.ZipFile(file) as archive:
         if member := archive.testzip():
             raise ValueError(f"{member} has changed")
@@ -87,7 +88,7 @@ def read(
     path: Path,
     before_publishing: Callable[[CatalogEntry], None] = lambda entry: None,
 ) -> CatalogEntry:
-    """Makes it a new corpus, which its original's links open for as long as that is away."""
+    """Make a new corpus of a backup. Links to the original open it while that is away."""
     with catalog.claiming(name), _reading(file_name), path.open("rb") as file:
         catalog.check_free(name)
         with zipfile.ZipFile(file) as archive:
@@ -127,7 +128,7 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
 
 
 def _adopt(folder: Path, name: str, original_id: str) -> CatalogEntry:
-    """The articles and marks must be sound. An index that is not is built again when opened."""
+    """Verify and migrate what was unpacked. A damaged index is left to be rebuilt on opening."""
     for path in folders.index_folders(folder):
         with suppress(OSError, ValueError):
             checksums.verify(path)

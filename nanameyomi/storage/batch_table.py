@@ -13,7 +13,7 @@ from nanameyomi.storage.stored_names import from_json, to_json
 
 @dataclass(frozen=True)
 class ImportBatch:
-    """One import that added something. Its rows follow one another."""
+    """A batch is one import that added something. Its rows follow one another."""
 
     rows: range
     added: datetime  # in the zone in which it was added
@@ -21,11 +21,13 @@ class ImportBatch:
 
 
 class BatchTable:
+    """Records each batch, so that it can be undone and later files are read as it was."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
     def all(self) -> list[ImportBatch]:
-        """Oldest first, so the first is the import that created the corpus."""
+        """List the batches, beginning with the import that created the corpus."""
         query = "SELECT first_row, n_rows, added, files FROM batches ORDER BY first_row"
         return [
             ImportBatch(
@@ -48,7 +50,7 @@ class BatchTable:
             self._connection.execute(query, (batch.rows.start,))
 
     def forget_file_names(self, rows: Iterable[int]) -> None:
-        """Of the batches that brought these rows, as a file may be named by its headline."""
+        """Drop the file names of these rows' batches, as a file may be named by its headline."""
         query = "UPDATE batches SET files = '[]' WHERE ? - first_row BETWEEN 0 AND n_rows - 1"
         self._connection.executemany(query, zip(rows))
 

@@ -10,7 +10,7 @@ from nanameyomi.storage.catalog import CatalogEntry, StoredCorpus, UnreadableCor
 
 
 def delete(corpus: str | StoredCorpus) -> None:
-    """A damaged corpus can be deleted too, which frees its name for its backup."""
+    """Put a corpus in the bin. Doing so to a damaged one frees its name for its backup."""
     check_writable()
     found = (catalog.look_up(corpus) or catalog.get(corpus)) if isinstance(corpus, str) else corpus
     with explained(), folders.locked(found.id, found.name):
@@ -20,7 +20,7 @@ def delete(corpus: str | StoredCorpus) -> None:
 
 
 def entries() -> list[CatalogEntry | UnreadableCorpus]:
-    """The latest to be deleted first."""
+    """List the corpora in the bin, beginning with the latest to be deleted."""
     listed = catalog.list_corpora(in_bin=True)
     return sorted(listed, key=lambda corpus: str(corpus.deleted_at), reverse=True)
 
@@ -34,7 +34,7 @@ def find(name_or_id: str) -> CatalogEntry | UnreadableCorpus:
 
 
 def restore(corpus: StoredCorpus) -> str:
-    """Under its name, with a number if that has been taken since. Returns the name."""
+    """Take a corpus out of the bin and return its name, which gets a number if it is taken."""
     taken = {listed.name for listed in catalog.list_corpora()}
     name = catalog.unused_name(corpus.name, taken) if corpus.name in taken else corpus.name
     with catalog.claiming(name), folders.locked(corpus.id, corpus.name):
@@ -48,7 +48,7 @@ def restore(corpus: StoredCorpus) -> str:
 
 
 def delete_for_good(shown: Iterable[StoredCorpus]) -> None:
-    """Only those that the user was shown, and only if they are still in the bin."""
+    """Delete the corpora that the user was shown, if they are still in the bin."""
     check_writable()
     with explained():
         for corpus in shown:

@@ -20,7 +20,7 @@ MAX_NAME_LENGTH = 100
 
 @dataclass(frozen=True)
 class StoredCorpus:
-    """What is known of any corpus, whether or not it can be opened."""
+    """Holds what is known of any corpus, whether or not it can be opened."""
 
     folder: Path
     name: str
@@ -28,24 +28,26 @@ class StoredCorpus:
 
     @property
     def id(self) -> str:
-        """Stays the same through renames, rebuilds and the bin, so links use it."""
+        """Links use the id, since it stays the same through renames, rebuilds and the bin."""
         return self.folder.name
 
     @property
     def n_articles(self) -> int | None:
-        """None if the corpus cannot be opened."""
+        """This is None if the corpus cannot be opened."""
         return self.build.n_articles if isinstance(self, CatalogEntry) else None
 
 
 @dataclass(frozen=True)
 class CatalogEntry(StoredCorpus):
+    """Describes a corpus that can be opened, as it was when it was listed."""
+
     build: Manifest
     earlier_ids: tuple[str, ...]  # of the corpora that it is a restored backup of
 
 
 @dataclass(frozen=True)
 class UnreadableCorpus(StoredCorpus):
-    """A corpus that is damaged, or newer than this program. If its name is lost, its id is that."""
+    """Describes a corpus that is damaged or too new. If its name is lost, its id stands for it."""
 
     problem: UserError
 
@@ -60,6 +62,8 @@ class DamagedIndexError(UserError):
 
 @dataclass(frozen=True)
 class Listing:
+    """Holds the corpora of the data folder, or those of the bin."""
+
     entries: list[CatalogEntry]  # the latest build first
     unreadable: list[UnreadableCorpus]
 
@@ -84,7 +88,7 @@ def list_corpora(*, in_bin: bool = False) -> Listing:
 
 
 def read_entry(folder: Path) -> CatalogEntry | UnreadableCorpus:
-    """A corpus of an older format is migrated first."""
+    """Read a folder's name and manifest, after migrating it if it is of an older format."""
     deleted_at, name = folders.deleted_at(folder), None
     try:
         with database.connect(folder) as stored:
@@ -105,18 +109,20 @@ def read_entry(folder: Path) -> CatalogEntry | UnreadableCorpus:
 
 
 def look_up(name: str) -> CatalogEntry | UnreadableCorpus | None:
+    """Find the corpus of this name, even if it cannot be opened."""
     name = clean_name(name)
     return next((corpus for corpus in list_corpora() if corpus.name == name), None)
 
 
 def find(name: str) -> CatalogEntry | None:
+    """Find the corpus of this name, and raise its problem if it cannot be opened."""
     if isinstance(found := look_up(name), UnreadableCorpus):
         raise found.problem
     return found
 
 
 def get(corpus: str | StoredCorpus) -> CatalogEntry:
-    """The corpus as it is now. An entry is followed by its id, as its name may have passed on."""
+    """Read a corpus as it is now. An entry is followed by its id, as names can pass on."""
     if isinstance(corpus, StoredCorpus):
         return get_by_id(corpus.id, corpus.name)
     if entry := find(corpus):
@@ -140,7 +146,7 @@ def check_free(name: str) -> None:
 
 
 def check_no_name_is_lost() -> None:
-    """A corpus that is too damaged to tell its name may be the one that the user means."""
+    """Raise if a corpus is too damaged to tell its name, as it may be the one that is meant."""
     for corpus in list_corpora().unreadable:
         if corpus.name == corpus.id:
             raise corpus.problem
@@ -148,7 +154,7 @@ def check_no_name_is_lost() -> None:
 
 @contextmanager
 def claiming(name: str, on_wait: Callable[[], object] | None = None) -> Iterator[None]:
-    """The sole right to give this name to a corpus."""
+    """Hold the sole right to give this name to a corpus."""
     check_writable()
     key = hashlib.sha256(clean_name(name).encode()).hexdigest()[:32]
     with explained(), folders.locked(key, name, on_wait):
@@ -162,14 +168,14 @@ def set_name(folder: Path, name: str) -> None:
 
 
 def unused_name(wanted: str, taken: Container[str]) -> str:
-    """The wanted name, or it with the first number that is free. It leaves room for that number."""
+    """Give the wanted name or, if that is taken, the first free one such as "news (2)"."""
     stem = unicodedata.normalize("NFC", wanted[: MAX_NAME_LENGTH - 10]).strip()
     names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
     return next(name for name in names if name not in taken)
 
 
 def clean_name(name: str) -> str:
-    """One spelling of a name: macOS hands over file names with their accents taken apart."""
+    """Give a name one spelling, since macOS hands over file names with accents taken apart."""
     name = unicodedata.normalize("NFC", name).strip()
     has_control = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
     if has_control or not 0 < len(name) <= MAX_NAME_LENGTH:

@@ -9,7 +9,7 @@ FILE_NAME = "checksums.json"
 
 
 def seal(folder: Path) -> None:
-    """Records the files, and has them on disk before anything points to them."""
+    """Record the folder's files, and have them on disk before anything points to them."""
     files = [path for path in folder.iterdir() if path.name != FILE_NAME]
     stamps = {path.name: [stamp(path), _checksum(path)] for path in files}
     (folder / FILE_NAME).write_text(json.dumps(stamps), encoding="ascii")
@@ -19,7 +19,7 @@ def seal(folder: Path) -> None:
 
 
 def verify(folder: Path, *, thorough: bool = False) -> None:
-    """Raises OSError or ValueError. Unless `thorough`, it reads only files that were touched."""
+    """Raise OSError or ValueError for a changed file. Only touched ones are read by default."""
     for name, (recorded, checksum) in json.loads((folder / FILE_NAME).read_bytes()).items():
         path = folder / Path(name).name
         if (thorough or stamp(path) != recorded) and _checksum(path) != checksum:
@@ -27,6 +27,7 @@ def verify(folder: Path, *, thorough: bool = False) -> None:
 
 
 def stamp(path: Path) -> list[int]:
+    """Give a file's size and time, which change whenever a program writes to it."""
     status = path.stat()
     return [status.st_size, status.st_mtime_ns]
 

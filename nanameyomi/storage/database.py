@@ -56,6 +56,8 @@ CREATE TABLE fingerprints (first_row INTEGER NOT NULL, wordings BLOB NOT NULL, w
 
 
 class Database:
+    """Stands for an open `corpus.sqlite`, with an object for each group of its tables."""
+
     def __init__(self, connection: sqlite3.Connection, file: Path) -> None:
         self._connection, self._file = connection, file
         self.articles = ArticleTable(connection, file)
@@ -66,7 +68,7 @@ class Database:
         self._connection.commit()
 
     def create_tables(self) -> None:
-        """Statement by statement, since a script would end the open transaction."""
+        """Create them one by one, since a script would end the open transaction."""
         for statement in _TABLES.split(";"):
             self._connection.execute(statement)
         self._connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -84,7 +86,7 @@ class Database:
         self.set("name", name)
 
     def earlier_ids(self) -> tuple[str, ...]:
-        """The ids of the corpora that this one is a restored backup of."""
+        """Give the ids of the corpora that this one is a restored backup of."""
         return tuple(self.get("earlier_ids"))
 
     def build(self) -> Manifest:
@@ -114,7 +116,10 @@ def create(folder: Path) -> None:
 
 
 def open_to_readers(folder: Path) -> None:
-    """From now on, reading never waits for a build. The log would have doubled the first one."""
+    """Turn on SQLite's log, so that reading never waits for a build.
+
+    A new corpus does without it, since the log would double what its first build writes.
+    """
     with sqlite_files.transaction(folder / FILE_NAME) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
 

@@ -30,13 +30,13 @@ _PATIENCE_SECONDS = 2
 
 
 def all_folders() -> list[Path]:
-    """The folders of all corpora, those in the bin included."""
+    """List the folders of all corpora, including those in the bin."""
     return [folder for folder in _subfolders() if _holds_a_corpus(folder)]
 
 
 @contextmanager
 def new_folder(wanted_id: str = "") -> Iterator[Path]:
-    """An empty folder, which becomes a corpus if the block ends without an error."""
+    """Give an empty folder, which becomes a corpus if the block ends without an error."""
     folder = free_path(wanted_id)
     try:
         with closing(Lease(folder)):
@@ -49,14 +49,14 @@ def new_folder(wanted_id: str = "") -> Iterator[Path]:
 
 
 def free_path(wanted_id: str) -> Path:
-    """The place for a folder of this id or, if that is taken, of a new one."""
+    """Give the place for a folder of this id or, if that is taken, of a new one."""
     corpora = data_folder("corpora")
     is_free = re.fullmatch("[0-9a-f]{8}", wanted_id) and not (corpora / wanted_id).exists()
     return corpora / (wanted_id if is_free else secrets.token_hex(4))
 
 
 def deleted_at(folder: Path) -> datetime | None:
-    """When the corpus went into the bin, if it is there."""
+    """Tell when the corpus went into the bin, if it is there."""
     for marker in folder.glob("deleted-*Z"):
         return datetime.strptime(marker.name, _DELETED_AT).replace(tzinfo=UTC)
     return None
@@ -70,7 +70,7 @@ def set_deleted_at(folder: Path, moment: datetime | None) -> None:
 
 
 def discard(folder: Path) -> None:
-    """From now on it is no corpus, and `sweep` deletes it once nobody has it open."""
+    """Mark a folder as no corpus. `sweep` deletes it once nobody has it open."""
     (folder / _DISCARDED).touch()
 
 
@@ -100,7 +100,7 @@ def set_spare_name(folder: Path, name: str) -> None:
 
 @contextmanager
 def scratch(folder: Path) -> Iterator[Path]:
-    """An empty folder for whoever holds the corpus's lock."""
+    """Give an empty temporary folder to the holder of the corpus's lock."""
     clear_scratch(folder)
     (folder / _SCRATCH).mkdir()
     try:
@@ -116,7 +116,7 @@ def clear_scratch(folder: Path) -> None:
 
 @contextmanager
 def locked(key: str, name: str, on_wait: Callable[[], object] | None = None) -> Iterator[None]:
-    """The sole right to change what the key stands for; a corpus's key is its id.
+    """Hold the sole right to change what the key stands for. A corpus's key is its id.
 
     With `on_wait` it waits its turn for as long as that returns, and without it only a moment.
     The system releases the lock of a killed process.
@@ -149,7 +149,7 @@ def _holds_a_corpus(folder: Path) -> bool:
 
 
 def _delete_discarded(folder: Path) -> None:
-    """The marker goes last, so that a kill leaves no half of a corpus to be found."""
+    """Delete the marker last, so that a kill leaves no half of a corpus to be found."""
     if not (folder / _DISCARDED).exists():  # its build has finished in the meantime
         return
     is_clear = all([delete_unless_leased(index) for index in index_folders(folder)])  # noqa: C419

@@ -39,6 +39,8 @@ Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrite
 
 @dataclass(frozen=True)
 class Rewrites:
+    """Says, by row, which articles are versions of one story, and holds what that is judged by."""
+
     signatures: Signatures
     days: NDArray[np.datetime64]
     stories: NDArray[np.int32]  # the first row of each article's story
@@ -51,6 +53,8 @@ NO_REWRITES = Rewrites(
 
 @dataclass(frozen=True)
 class Index:
+    """Holds all that is derived from a corpus's articles. Each member has a folder."""
+
     terms: TermCounts  # as analysed, before the editor's changes
     rewrites: Rewrites
     fitted: Tree  # as it was fitted, from which the editor's changes can always start again
@@ -68,7 +72,7 @@ class IndexWriter:
         self._folders = {id(member): (member, name) for member, name in named}
 
     def put_away(self, part: IndexShard) -> IndexShard:
-        """The same part, on disk and out of memory."""
+        """Write a shard to the disk and give it back mapped, which frees its memory."""
         name = self._write(part)
         stored = _Folder(self._corpus / name).search_part()
         self._folders[id(stored)] = stored, name
@@ -95,19 +99,19 @@ class IndexWriter:
 
 
 def discard_unused(corpus: Path, used: IndexFolders | None) -> None:
-    """A folder that somebody still has mapped stays for a later call."""
+    """Delete the other index folders. One that somebody has mapped stays for a later call."""
     kept = used.names() if used else []
     delete_all_unless_leased(path for path in index_folders(corpus) if path.name not in kept)
 
 
 def verify(corpus: Path, build: Manifest, *, thorough: bool = False) -> None:
-    """Raises OSError or ValueError if a file is missing or has changed."""
+    """Raise OSError or ValueError if a file is missing or has changed."""
     for name in {*build.folders.names()}:
         checksums.verify(corpus / name, thorough=thorough)
 
 
 def load(corpus: Path, build: Manifest, *, thorough: bool = False) -> Index:
-    """Raises OSError, EOFError or ValueError if a file is missing or has changed."""
+    """Map a build's arrays. A missing or changed file raises OSError, EOFError or ValueError."""
     folders = {name: _Folder(corpus / name) for name in build.folders.names()}
     verify(corpus, build, thorough=thorough)
     terms, rewrites, fitted, tree, *search = map(folders.__getitem__, build.folders.names())
@@ -128,7 +132,7 @@ def load(corpus: Path, build: Manifest, *, thorough: bool = False) -> Index:
 
 
 class _Folder:
-    """An index folder, leased for as long as any of its files is mapped."""
+    """Maps an index folder's files, and leases it for as long as any of them is mapped."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._lease = path, Lease(path)
@@ -148,7 +152,7 @@ class _Folder:
 
 
 def _members(index: Index) -> list[object]:
-    """In the order of `IndexFolders.names`."""
+    """List the members in the order of `IndexFolders.names`."""
     return [index.terms, index.rewrites, index.fitted, index.tree, *index.search]
 
 

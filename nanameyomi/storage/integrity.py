@@ -11,7 +11,7 @@ _STAMP_FILE = "sound.json"
 
 
 def verify(folder: Path, *, thorough: bool = False) -> None:
-    """Raises `DamagedFile`.
+    """Raise `DamagedFileError` if the articles or the marks are damaged.
 
     Reading a large corpus through takes a while. So unless `thorough`, that is done only if
     something other than this program has touched its file, or if damage was found before.
@@ -26,7 +26,7 @@ def verify(folder: Path, *, thorough: bool = False) -> None:
 
 
 def record_as_sound(folder: Path) -> None:
-    """Call this with the corpus's lock held, after a change to a file that was verified."""
+    """Note that a verified file was changed only by this program. The caller holds the lock."""
     file = folder / database.FILE_NAME
     # Without the record, the next change only takes longer.
     with suppress(OSError), sqlite_files.transaction(file) as connection:

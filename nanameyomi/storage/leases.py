@@ -51,7 +51,7 @@ def delete_all_unless_leased(
 
 
 def delete_unless_leased(folder: Path, delete: Callable[[Path], None] = shutil.rmtree) -> bool:
-    """Returns whether the folder is gone. One that is not can be tried again later."""
+    """Delete a folder if nobody is using it, and return whether it is gone."""
     file = _lock_file(folder)
     assert file, "only stored folders are leased"
     with suppress(OSError, sqlite3.OperationalError):
@@ -65,7 +65,7 @@ def delete_unless_leased(folder: Path, delete: Callable[[Path], None] = shutil.r
 
 
 def _lock_file(folder: Path) -> Path | None:
-    """None for a folder that is no part of a stored corpus, such as a temporary copy."""
+    """A folder that is no part of a stored corpus, such as a temporary copy, has none."""
     if not folder.is_relative_to(corpora := data_folder("corpora")):
         return None
     return data_folder("work") / ".".join([*folder.relative_to(corpora).parts, "lease"])

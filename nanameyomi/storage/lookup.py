@@ -14,13 +14,13 @@ _HEADLINE_LENGTH = 30
 
 
 def rows_of(entry: CatalogEntry, ids: Iterable[str], rows: Collection[int] = ()) -> set[int]:
-    """Raises if an id is not that of exactly one article. `rows` then says which is meant."""
+    """Find these articles' rows. An id that several share raises, unless `rows` picks one."""
     with database.connect(entry.folder) as stored:
         return _find(stored, ids, rows, hidden=stored.presence.gone_rows())
 
 
 def rows_to_erase(entry: CatalogEntry, ids: Iterable[str], rows: Collection[int] = ()) -> set[int]:
-    """As `rows_of`, but the text of an undone batch is still stored, so it is found too."""
+    """Do as `rows_of` does, but also find an undone batch's rows, whose text is still stored."""
     with database.connect(entry.folder) as stored:
         gone = stored.presence.gone_rows()
         try:
@@ -34,7 +34,7 @@ def rows_to_erase(entry: CatalogEntry, ids: Iterable[str], rows: Collection[int]
 def rows_to_restore(
     entry: CatalogEntry, ids: Iterable[str], rows: Collection[int] = ()
 ) -> set[int]:
-    """Of the articles that share an id, only the removed ones can be meant."""
+    """Do as `rows_of` does, but of the articles that share an id mean only the removed ones."""
     with database.connect(entry.folder) as stored:
         removed = stored.presence.removed_rows()
         return _find(stored, ids, rows, stored.presence.gone_rows(), removed.__contains__)
@@ -65,7 +65,7 @@ def _find(
 
 
 def _articles_with_id(stored: Database, id_: str, hidden: set[int]) -> list[list[int]]:
-    """The rows of each. Format 1 kept no record of corrections, so its rows are compared."""
+    """Group an id's rows by article. Format 1 recorded no corrections, so its rows are compared."""
     first_rows, n_old = stored.presence.first_rows(), stored.get("n_rows_of_unknown_tables")
     found = {row: article for row, article in stored.articles.with_id(id_) if row not in hidden}
     articles: dict[int, list[int]] = {}

@@ -12,7 +12,7 @@ from nanameyomi.storage.stored_names import from_json
 
 @dataclass(frozen=True)
 class IndexFolders:
-    """Where each member of an `index.Index` is."""
+    """Names the folder in which each member of an `index.Index` lies."""
 
     terms: str
     rewrites: str
@@ -26,7 +26,7 @@ class IndexFolders:
 
 @dataclass(frozen=True)
 class Manifest:
-    """The current index and how it was made."""
+    """Says where the current index is, what it holds and how it was made."""
 
     folders: IndexFolders
     settings: TreeSettings
@@ -44,7 +44,7 @@ class Manifest:
     added_on: str | None
     first_new: int
 
-    # Of the time when the tree was last fitted.
+    # The fields from here on describe the moment when the tree was last fitted.
     n_fitted: int  # rows
     fitted_edits: tuple[Edit, ...]
     seconds: float

@@ -45,6 +45,8 @@ COMMIT;
 
 @dataclass(frozen=True)
 class Pick:
+    """Holds the marks by which an editor picks an article out for the briefing."""
+
     is_starred: bool = False
     tags: tuple[str, ...] = ()
     note: str = ""
@@ -52,6 +54,8 @@ class Pick:
 
 @dataclass(frozen=True)
 class Marks:
+    """Holds all of a corpus's marks, by row, as they were at one moment."""
+
     is_read: NDArray[np.bool_]
     picks: dict[int, Pick]  # of the articles that have a star, a tag or a note
 
@@ -59,12 +63,12 @@ class Marks:
         return self.picks.get(row, Pick())
 
     def following(self, versions: Versions) -> "Marks":
-        """With each pick on its article's current version. It is stored under the first."""
+        """Move each pick to its article's current version. It is stored under the first."""
         picks = {versions.current(row): pick for row, pick in self.picks.items()}
         return Marks(self.is_read, picks)
 
     def resized(self, n_rows: int) -> "Marks":
-        """For a build that a batch has extended since these were read. Its articles are unread."""
+        """Fit them to a build that a batch has extended meanwhile. Its articles are unread."""
         is_read = self.is_read[:n_rows]
         return Marks(np.pad(is_read, (0, n_rows - len(is_read))), self.picks)
 
@@ -72,6 +76,7 @@ class Marks:
         return sorted({tag for pick in self.picks.values() for tag in pick.tags})
 
     def picked(self, *, starred: bool = False, tag: str = "") -> NDArray[np.bool_]:
+        """Tell for each row whether it has any pick, or else a star or this tag."""
         mask = np.zeros(len(self.is_read), np.bool_)
         for row, pick in self.picks.items():
             mask[row] = (pick.is_starred or not starred) and (tag in pick.tags or not tag)
@@ -79,7 +84,7 @@ class Marks:
 
 
 class PrivateCopy:
-    """A corpus's marks, to be changed even on a read-only server. They go when this object does."""
+    """Holds a temporary copy of a corpus's marks, which even a read-only server may change."""
 
     def __init__(self, original: Path) -> None:
         self._directory = TemporaryDirectory()
@@ -151,13 +156,13 @@ def clean_tag(written: str) -> str:
 def set_tags(
     folder: Path, row: int, written: str, seen: str | None = "", action_id: ActionId | None = None
 ) -> None:
-    """`seen` is what the writer began from. Tags that someone else has added since then stay."""
+    """Replace the tags that the writer had `seen`, or all if that is None. Other people's stay."""
 
     def merged(stored: str) -> str:
-        own = _split_tags(written)
+        typed = _split_tags(written)
         before = json.loads(stored) if seen is None else _split_tags(seen)
-        others = [tag for tag in json.loads(stored) if tag not in before + own]
-        return json.dumps(others + own)
+        others = [tag for tag in json.loads(stored) if tag not in before + typed]
+        return json.dumps(others + typed)
 
     _change(folder, row, "tags", merged, action_id)
 
@@ -165,7 +170,7 @@ def set_tags(
 def set_note(
     folder: Path, row: int, note: str, seen: str | None = "", action_id: ActionId | None = None
 ) -> None:
-    """It replaces what the writer had `seen`, and what someone else has written since stays."""
+    """Replace the note that the writer had `seen`, or all if that is None. Other people's stays."""
 
     def merged(stored: str) -> str:
         if seen is None:
@@ -180,13 +185,13 @@ def set_note(
 
 
 def check_new(folder: Path, action_id: ActionId) -> None:
-    """Raises `AlreadyApplied` if this file has recorded the action."""
+    """Raise `AlreadyApplied` if this file has recorded the action."""
     with _writing(folder, None) as stored:
         once.check_new(stored, action_id)
 
 
 def record(folder: Path, action_id: ActionId) -> None:
-    """For an action whose change is in another file, and does no harm if it is made twice."""
+    """Remember an action whose change is in another file, and does no harm if it is made twice."""
     with _writing(folder, action_id):
         pass
 
@@ -198,7 +203,7 @@ def _split_tags(written: str) -> list[str]:
 def _change(
     folder: Path, row: int, column: str, change: Callable[[Any], object], action_id: ActionId | None
 ) -> None:
-    """One column alone, so that two tabs do not undo each other's other marks."""
+    """Change one column alone, so that two tabs do not undo each other's other marks."""
     with _writing(folder, action_id) as stored:
         stored.execute("INSERT OR IGNORE INTO picks (row) VALUES (?)", (row,))
         (value,) = stored.execute(f"SELECT {column} FROM picks WHERE row = ?", (row,)).fetchone()

@@ -28,7 +28,7 @@ from nanameyomi.storage.manifest import Manifest
 
 
 def take_in_old_bin() -> None:
-    """Format 1 moved deleted corpora to a folder of their own. No reader has them open there."""
+    """Move the corpora in format 1's bin folder among the others. No reader has them open."""
     home = data_folder("corpora").parent
     if not any((home / name).exists() for name in ("bin", "emptying")):
         return
@@ -43,7 +43,7 @@ def take_in_old_bin() -> None:
 
 
 def migrate(folder: Path, name: str) -> None:
-    """Raises `DamagedFileError` for a damaged corpus, which is left as it is."""
+    """Convert one corpus. A damaged one raises `DamagedFileError`, and is left as it is."""
     with explained(), folders.locked(folder.name, name, on_wait=lambda: None):
         if damage := _find_damage(folder, *checksums.stamp(folder / database.FILE_NAME)):
             raise damage
@@ -60,7 +60,7 @@ def migrate(folder: Path, name: str) -> None:
 
 @cache
 def _find_damage(folder: Path, size: int, modified: int) -> DamagedFileError | None:
-    """Remembered for as long as the file stays the same, since every page lists the corpora."""
+    """The answer is kept while the file stays the same, since every page lists the corpora."""
     file = folder / database.FILE_NAME
     try:
         sqlite_files.check_structure(file)
@@ -133,7 +133,7 @@ def _copy_batch(connection: sqlite3.Connection, stored: Database, batch: ImportB
 
 
 def _with_new_stories(folder: Path, build: Manifest) -> Manifest:
-    """Format 1 took different firms' templated reports for rewrites of one another."""
+    """Fold rewrites anew, since format 1 took different firms' templated reports for one."""
     try:
         old = index.load(folder, build)
     except (OSError, EOFError, ValueError):

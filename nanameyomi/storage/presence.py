@@ -14,7 +14,7 @@ from nanameyomi.ingest.identity import ErasedWordings
 
 @dataclass(frozen=True)
 class Versions:
-    """The articles that have been corrected. Any other row is the only version of its article."""
+    """Knows the articles that have been corrected. Any other row is its article's only version."""
 
     # For each of their rows, the rows of all the article's versions, oldest first.
     by_row: dict[int, list[int]] = field(default_factory=dict)
@@ -29,7 +29,7 @@ class Versions:
         return self.of(row)[-1]
 
     def first_stored(self, row: int) -> int:
-        """The row under which the article's star, tags and note are kept, in every version."""
+        """Give the row under which the article's star, tags and note are kept, in every version."""
         return min(self.of(row))
 
     def earlier_rows(self) -> set[int]:
@@ -37,6 +37,8 @@ class Versions:
 
 
 class Presence:
+    """Reads and writes the tables that say which rows are absent, and why."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
@@ -44,11 +46,11 @@ class Presence:
         return self.removed_rows() | self.gone_rows() | self.versions().earlier_rows()
 
     def removed_rows(self) -> set[int]:
-        """All the versions of the removed articles."""
+        """Give the rows of all the versions of the removed articles."""
         return self._rows("SELECT row FROM removed")
 
     def removed_articles(self) -> list[int]:
-        """The current version of each."""
+        """List the row of each removed article's current version."""
         return sorted(self.removed_rows() - self.versions().earlier_rows())
 
     def gone_rows(self) -> set[int]:
@@ -61,7 +63,7 @@ class Presence:
         return self._rows("SELECT row FROM gone WHERE is_erased")
 
     def versions(self, n_rows: int | None = None) -> Versions:
-        """Among the first rows, or all. A later version is the newer, unless its date is older."""
+        """Read the versions among the first rows. A later row is newer, unless dated earlier."""
         query = """SELECT first_row, first.date, versions.row, later.date FROM versions
             JOIN articles AS first ON first.row = first_row
             JOIN articles AS later ON later.row = versions.row
@@ -75,7 +77,7 @@ class Presence:
         return Versions({row: rows for rows in ordered for row in rows})
 
     def first_rows(self) -> dict[int, int]:
-        """For each row that was stored as a correction, gone or not, its article's first row."""
+        """Map each row that was stored as a correction, gone or not, to its article's first row."""
         return dict(self._connection.execute("SELECT row, first_row FROM versions"))
 
     def add_version(self, row: int, first_row: int) -> None:
@@ -88,7 +90,7 @@ class Presence:
         self._connection.executemany(change, ((int(row),) for row in rows))
 
     def set_gone(self, rows: Iterable[int], *, is_erased: bool) -> None:
-        """A row that has been erased stays so, whatever becomes of its batch."""
+        """Take rows out for good. One that was erased stays so, whatever becomes of its batch."""
         self.set_removed(rows := [*rows], False)
         change = f"INSERT OR {'REPLACE' if is_erased else 'IGNORE'} INTO gone VALUES (?, ?)"
         self._connection.executemany(change, ((row, is_erased) for row in rows))

@@ -12,7 +12,7 @@ _ZEROS = bytes(2**20)
 
 
 def finish(folder: Path) -> None:
-    """Does nothing unless an erasure is unfinished. The caller holds the corpus's lock."""
+    """Scrub the folder if an erasure is unfinished. The caller holds the corpus's lock."""
     with database.connect(folder) as stored:
         build = stored.build()
         if stored.get("n_erasures_scrubbed") == build.n_erasures:

@@ -42,7 +42,7 @@ def create(file: Path, schema: str) -> None:
 
 @contextmanager
 def transaction(file: Path) -> Iterator[sqlite3.Connection]:
-    """Whatever is written is committed at the end of the block, or not at all."""
+    """Open a file. Whatever is written is committed at the end of the block, or not at all."""
     with closing(Lease(file.parent)):
         try:
             with closing(_connect(file)) as connection, connection:
@@ -58,7 +58,7 @@ def copy(file: Path, target: Path) -> None:
 
 
 def check_structure(file: Path) -> None:
-    """Raises `DamagedFileError` unless every page and every index is in order."""
+    """Raise `DamagedFileError` unless every page and every index is in order."""
     with transaction(file) as connection:
         (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
     if finding != "ok":
@@ -75,7 +75,7 @@ def compact(file: Path) -> None:
 
 
 def uri_of(file: PurePath) -> str:
-    """An address that opens the file but never creates it.
+    """Make an address that opens the file but never creates it.
 
     `Path.as_uri` would make a network share's server the address's host, which SQLite refuses.
     """

@@ -13,7 +13,7 @@ from nanameyomi.storage.catalog import CatalogEntry, StoredCorpus
 def writing(
     corpus: StoredCorpus, on_wait: Callable[[], object] | None = None, *, thorough: bool = False
 ) -> Iterator[CatalogEntry]:
-    """The corpus as it is now, locked and found sound. What a killed writer left is cleared.
+    """Give the corpus as it is now, locked and found sound, and clear what a killed writer left.
 
     `on_wait` is as for `folders.locked`, and `thorough` as for `integrity.verify`.
     """
@@ -38,7 +38,7 @@ def rename(corpus: str | StoredCorpus, new_name: str) -> None:
 
 
 def check(corpus: str | StoredCorpus) -> None:
-    """Read the articles and marks through. Raises a `UserError` that names any damage."""
+    """Read the articles and marks through, and raise a `UserError` that names any damage."""
     with writing(catalog.get(corpus), on_wait=lambda: None, thorough=True):
         pass
 

@@ -16,6 +16,8 @@ from nanameyomi.storage.catalog import CatalogEntry
 
 @dataclass(frozen=True)
 class BuildRequest(JobRequest):
+    """Asks for an import or a rebuild."""
+
     name: str  # of the corpus, when the job was started
     corpus_id: str  # empty if the name alone says which corpus is meant
     changes: dict[str, Any]

@@ -28,7 +28,7 @@ _RETRY_SECONDS = 0.002
 
 
 def root() -> Path:
-    """A read-only server keeps its visitors' jobs out of the data folder."""
+    """Give the folder of all jobs. A read-only server keeps them out of the data folder."""
     return Path(_temporary_root().name) if is_read_only() else data_folder("jobs")
 
 
@@ -38,17 +38,17 @@ def _temporary_root() -> tempfile.TemporaryDirectory[str]:
 
 
 def exclusive(jobs_root: Path) -> BaseFileLock:
-    """The lock on all jobs' small files. It is held for moments only, and does not nest."""
+    """Hold the lock on all jobs' small files. It is held for moments only, and does not nest."""
     return FileLock(jobs_root / "lock", preserve_lock_file=True, poll_interval=_RETRY_SECONDS)
 
 
 def lock_of(folder: Path, role: str) -> BaseFileLock:
-    """Take and release it within `exclusive`, so that neither meets a look by `is_in_use`."""
+    """Give one of a job's own locks. Take and release it only within `exclusive`."""
     return FileLock(folder / role, preserve_lock_file=True, thread_local=False)
 
 
 def is_in_use(folder: Path) -> bool:
-    """Call it within `exclusive`."""
+    """Tell whether a process is starting or running the job. Call it within `exclusive`."""
     try:
         for role in (STARTER, RUNNER):
             if (folder / role).exists():
@@ -70,7 +70,7 @@ def clear_unused(folder: Path) -> None:
 
 
 def read_json(path: Path) -> Any:
-    """None if the file is missing, or if its writer was killed halfway."""
+    """Read a job's file, or give None if it is missing or its writer was killed halfway."""
     try:
         return json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):
@@ -78,5 +78,5 @@ def read_json(path: Path) -> Any:
 
 
 def write_json(path: Path, value: Any) -> None:
-    """Writes in place. No reader sees half of it, since readers are within `exclusive` too."""
+    """Write in place. No reader sees half of it, since readers are within `exclusive` too."""
     path.write_text(json.dumps(value), encoding="ascii")

@@ -34,13 +34,15 @@ from nanameyomi.progress import OnProgress
 
 @dataclass(frozen=True)
 class JobOutcome:
+    """Holds what a finished job has to show."""
+
     messages: list[Message] = field(default_factory=list)
     result: Any = None  # anything that JSON can hold
 
 
 @dataclass(frozen=True)
 class JobRequest(ABC):
-    """What a job is to do. A kind of job is a subclass whose fields JSON gives back unchanged."""
+    """Says what a job is to do. Each kind is a subclass whose fields JSON gives back unchanged."""
 
     @abstractmethod
     def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
@@ -52,6 +54,8 @@ Kind = TypeVar("Kind", bound=JobRequest)
 
 @dataclass(frozen=True)
 class JobStatus:
+    """Says how far a job has come, or how it ended."""
+
     state: Literal["running", "done", "failed", "cancelled", "dismissed"] = "running"
     stage: str = "start"
     share_done: float = 0
@@ -61,6 +65,8 @@ class JobStatus:
 
 @dataclass(frozen=True)
 class Job(Generic[Kind]):
+    """Stands for a job's folder, through which a page follows or cancels it."""
+
     folder: Path
     request: Kind
     started: float
@@ -82,7 +88,7 @@ class Job(Generic[Kind]):
             return _status_of(self.folder)
 
     def result(self) -> Any:
-        """None unless the job is done and has not been dismissed."""
+        """Give the job's result, or None unless it is done and has not been dismissed."""
         with folders.exclusive(self.folder.parent):
             return read_json(self.folder / RESULT)
 
@@ -127,7 +133,7 @@ def start(request: Kind, inputs: Sequence[bytes] = ()) -> Job[Kind]:
 
 
 def list_jobs(kind: type[Kind]) -> list[Job[Kind]]:
-    """Running jobs, and ended ones that nobody has dismissed, oldest first."""
+    """List running jobs, and ended ones that nobody has dismissed, oldest first."""
     with folders.exclusive(root := folders.root()):
         return _jobs_in(root, kind)
 
@@ -148,7 +154,7 @@ def clear_ended() -> None:
 
 
 def load(folder: Path, kind: type[Kind]) -> Job[Kind] | None:
-    """None unless the folder holds a job of this kind. Call it within `folders.exclusive`."""
+    """Read a job, or give None if it is of another kind. Call it within `folders.exclusive`."""
     record = read_json(folder / RECORD)
     if record is None or record["kind"] != _name_of(kind):
         return None
