@@ -9,7 +9,19 @@ import pytest
 from nanameyomi.cli import main
 from nanameyomi.paths import SITE
 
-LAYERS = ["search", "storage", "analysis", "build", "segments", "exports", "api", "ui", "cli"]
+LAYERS = [
+    "search",
+    "storage",
+    "analysis",
+    "build",
+    "segments",
+    "exports",
+    "figures",
+    "api",
+    "ui",
+    "cli",
+]
+PAGES = [path.stem for path in sorted(SITE.glob("pages/*.py"))]
 ONLY_THROUGH_THE_API = r"nanameyomi\.(storage|build(?!\.jobs))"
 
 
@@ -41,7 +53,8 @@ def imports_of(folder):
         ("nanameyomi/analysis", above("build")),
         ("nanameyomi/build", above("segments")),
         ("nanameyomi/segments", above("exports")),
-        ("nanameyomi/exports", above("api")),
+        ("nanameyomi/exports", above("figures")),
+        ("nanameyomi/figures", above("api")),
         ("nanameyomi/api", above("ui")),
         ("nanameyomi/ui", ONLY_THROUGH_THE_API + r"|nanameyomi\.cli"),
         ("nanameyomi/cli", ONLY_THROUGH_THE_API + r"|streamlit|nanameyomi\.ui(?!\.server\.launch)"),
@@ -65,6 +78,13 @@ def test_no_two_classes_share_a_name():
     nodes = (node for tree in source_trees() for node in ast.walk(tree))
     names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, n in names.items() if n > 1] == []
+
+
+@pytest.mark.parametrize("folder", [*PAGES, "common"])
+def test_no_page_reaches_into_another(folder):
+    others = "|".join(page for page in PAGES if page != folder)
+    imports = imports_of(f"nanameyomi/ui/{folder}")
+    assert [name for name in imports if re.match(rf"nanameyomi\.ui\.({others})\.", name)] == []
 
 
 def test_every_command_and_option_is_documented():

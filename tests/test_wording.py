@@ -41,12 +41,12 @@ def keys_of_cue_labels(prefix):
 # What can stand in the keys that are only complete at run time. A new one of those belongs here.
 # The part that varies is written `{}`, or as in the source if that is all there is to the key.
 MESSAGE_PARTS = {
+    "bar_{}": get_args(trends.Unit),
     "paper_table_{}": reports._PAPER_TABLES,
     "place_{}": ["line", "row", "item", "file"],
     "stage_{}": arguments_of(r"(.*\.)?(report|_progress|on_progress)", 0),
 }
 INTERFACE_PARTS = {
-    "bar_{}": get_args(trends.Unit),
     "workbench_gap_{}": ["cut", "right", "wrong", "missed"],
     "workbench_{}": ["add", "accept", "remove"],
     "column_{}": [*ALL_TEXTS, *REGISTERS],
@@ -81,14 +81,15 @@ INTERFACE_PARTS = {
 
 def message_keys():
     said = keys_in_templates(SITE.glob("nanameyomi/exports/templates/*"), "say")
-    return keys_in_python("Message|SegmentationError") | {f"briefing_{key}" for key in said}
+    drawn = keys_in_python(r"(\w+\.)?text", "nanameyomi/figures")
+    return keys_in_python("Message|SegmentationError") | drawn | {f"briefing_{key}" for key in said}
 
 
 def interface_keys():
     components = {"workbench", *(prefix[:-1] for prefix in keys_in_python(r".*\.starting_with"))}
     return {
         *keys_in_python(
-            r"((.*\.)?labels\.|self\.)?text|Translator\(.*\)|current_translator\(\)|Notice",
+            r"(self\.)?text|Translator\(.*\)|current_translator\(\)|Notice",
             "app|pages|nanameyomi/ui",
         ),
         *keys_in_templates(UI.glob("*/*.html"), "text"),
@@ -121,7 +122,10 @@ def test_the_keys_that_are_used_are_those_that_have_wording(wording, find_keys, 
     used = keys - incomplete
     used |= {re.sub("{.*}", str(part), key) for key in incomplete for part in parts[key]}
     worded = wording().keys()
-    assert {"without wording": used - worded, "never used": worded - used} == {
+    assert {
+        "without wording": used - worded - library_wording().keys(),
+        "never used": worded - used,
+    } == {
         "without wording": set(),
         "never used": set(),
     }

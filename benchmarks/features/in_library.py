@@ -28,7 +28,6 @@ from nanameyomi.messages import Translator
 from nanameyomi.segments import thesauri
 from nanameyomi.segments.study import Study
 from nanameyomi.storage import backups, catalog, marks
-from nanameyomi.ui.common.labels import Labels
 from nanameyomi.ui.skim.article import versions
 from nanameyomi.ui.skim.trend import trend
 from segmentation import AnalysedText, default_model, describe_paragraphs
@@ -80,13 +79,13 @@ def _reading(corpus: Snapshot, draft: str) -> Steps:
     def selected(**scope: object) -> Selection:
         return select(corpus, Scope(**scope), own)
 
-    labels, row = Labels(selected(), Translator("en")), most_rewritten(corpus)
+    selection, english, row = selected(), Translator("en"), most_rewritten(corpus)
     yield "a branch's own tree", partial(selected, refit_nodes=(1,))
     yield "search", lambda: selected(query=QUERY).ranked_rows(0)
     yield "similar articles", lambda: SimilarityQuery(corpus, "", draft).nearest(10)
-    yield "rewrites", partial(versions, labels, row)
+    yield "rewrites", partial(versions, selection, row, english)
     yield "filter", partial(selected, since=SINCE, where=(("source", SOURCE),))
-    yield "trend", partial(trend, labels, 0, "")
+    yield "trend", partial(trend, selection, 0, "", english)
     for name, suffix in EXPORTS.items():
         yield name, partial(export, suffix, selected(), "en")
     yield "back up", partial(backups.write, catalog.get(NAME), io.BytesIO())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -56,6 +57,12 @@ class Selection(Found):
     @cached_property
     def tree(self) -> Tree:
         return self.snapshot.tree.narrowed(self.is_selected)
+
+    def branches(self, node: int) -> list[int]:
+        """List those branches of a node that hold a selected article."""
+        branches = self.tree.branches(node)
+        span = slice(branches.start, branches.stop)
+        return [*compress(branches, (self.tree.stop[span] > self.tree.start[span]).tolist())]
 
     def within(self, node: int) -> Self:
         is_inside = np.zeros_like(self.is_selected)

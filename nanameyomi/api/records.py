@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 
 _SNIPPET_LENGTH = 60
-_N_SHARED_KEYWORDS = 5
+N_SHARED_KEYWORDS = 5
 _SCORE_DIGITS = 4
 
 
@@ -131,7 +131,7 @@ class CorpusRecords:
             found = snapshot.articles(row for row, _ in near)
             hits = [(row, _hit(hit, score)) for hit, (row, score) in zip(found, near, strict=True)]
             for row, hit in hits if explained else ():
-                hit["shared_keywords"] = query.shared_keywords(row, _N_SHARED_KEYWORDS)
+                hit["shared_keywords"] = query.shared_keywords(row, N_SHARED_KEYWORDS)
             yield hits
 
     def classify(self, articles: Sequence[Article]) -> Iterator[Record]:

@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 
 from nanameyomi import Corpus
+from nanameyomi.analysis.branch_search import find_branches
 from nanameyomi.analysis.selection import Scope
-from nanameyomi.messages import Translator
 from nanameyomi.search.containing import contains
-from nanameyomi.ui.common.labels import Labels
-from nanameyomi.ui.skim.tree_pane import find_branches
 
 NAMES = ["ＮＨＫニュース", "髙橋一郎", "Łódź", "ﾃﾞｰﾀ放送", "Straße", "A–1", "a.c"]
 TYPED = {
@@ -43,16 +41,16 @@ def test_the_branch_finder_agrees_too(sample_rows):
     corpus = Corpus.create("news", sample_rows, progress=False)
     for node, name in enumerate(NAMES[:5], 1):
         corpus.vocabulary.rename(node, name)
-    labels = Labels(corpus.select(), Translator("en"))
+    selection = corpus.select()
     for typed in ("ﾆｭｰｽ", "高橋", "LODZ", "データ", "strasse"):
-        assert TYPED[typed][0] + 1 in [row["node"] for row in find_branches(labels, typed)], typed
-    assert find_branches(labels, "スイカ割り") == []
+        assert TYPED[typed][0] + 1 in find_branches(selection, typed), typed
+    assert [*find_branches(selection, "スイカ割り")] == []
 
 
 def test_the_branch_finder_folds_the_keywords_of_rules():
     texts = [
         f"{name}は{name}の話をした。{day}日。" for name in ("Straße", "野球") for day in range(20)
     ]
-    labels = Labels(Corpus.create("two", texts, progress=False).select(), Translator("en"))
-    found = find_branches(labels, "STRASSE")
-    assert found and found == find_branches(labels, "straße")
+    selection = Corpus.create("two", texts, progress=False).select()
+    found = [*find_branches(selection, "STRASSE")]
+    assert found and found == [*find_branches(selection, "straße")]

@@ -7,7 +7,6 @@ from clustering import CRITERIA, ROOT
 from nanameyomi.analysis.selection import Scope
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import read_scope, write_scope
-from nanameyomi.ui.common.labels import Labels
 from nanameyomi.ui.common.stretches import ADDED, HIT, PLAIN, REMOVED
 from nanameyomi.ui.skim.article import open_article
 from nanameyomi.ui.skim.page import describe
@@ -17,13 +16,18 @@ from tests.opening import selected
 
 
 def body(article):
-    return [piece for own in article["paragraphs"] for part in own["parts"] for piece in part]
+    return [
+        piece
+        for paragraph in article["paragraphs"]
+        for part in paragraph["parts"]
+        for piece in part
+    ]
 
 
-def view(corpus, node, find="", language="en", wanted=None, article="", **scope):
-    selection = selected(corpus, **scope)
+def view(snapshot, node, find="", language="en", wanted=None, article="", **scope):
+    selection = selected(snapshot, **scope)
     place = find_place(selection, {"node": str(node), "article": str(article)})
-    return describe(Labels(selection, Translator(language)), place, {"find": find} | (wanted or {}))
+    return describe(selection, place, {"find": find} | (wanted or {}), Translator(language))
 
 
 def plain(stretches, *left_out):
@@ -32,13 +36,13 @@ def plain(stretches, *left_out):
 
 @pytest.mark.parametrize(("criterion", "language"), list(zip(CRITERIA, ["ja", "en"], strict=True)))
 def test_every_node_can_be_shown(build, criterion, language):
-    corpus = build(criterion=criterion, leaf_size=6)
-    for node in range(len(corpus.tree)):
-        shown = json.loads(json.dumps(view(corpus, node, language=language)))
+    snapshot = build(criterion=criterion, leaf_size=6)
+    for node in range(len(snapshot.tree)):
+        shown = json.loads(json.dumps(view(snapshot, node, language=language)))
         listed = {row["node"] for row in shown["rows"]}
-        assert listed >= {*corpus.tree.path(node), *corpus.tree.branches(node)}
-        assert {item["article"] for item in shown["headlines"]} <= set(corpus.tree.rows(node))
-        (article,) = corpus.articles([shown["place"]["article"]])
+        assert listed >= {*snapshot.tree.path(node), *snapshot.tree.branches(node)}
+        assert {item["article"] for item in shown["headlines"]} <= set(snapshot.tree.rows(node))
+        (article,) = snapshot.articles([shown["place"]["article"]])
         assert "".join(text for text, _ in body(shown["article"])) == article.text
         assert "".join(text for text, _ in shown["article"]["title"]) == article.title
         if node < 5:
@@ -46,53 +50,53 @@ def test_every_node_can_be_shown(build, criterion, language):
 
 
 def test_the_main_keyword_is_highlighted_as_often_as_the_reason_says(build):
-    corpus = build(criterion="variance")
-    article = view(corpus, 1)["article"]
+    snapshot = build(criterion="variance")
+    article = view(snapshot, 1)["article"]
     marked = [text for text, mark in article["title"] + body(article) if mark == 2]
-    assert set(marked) == set(corpus.keywords(1))
+    assert set(marked) == set(snapshot.keywords(1))
     assert f"occurs {len(marked)} times" in article["reasons"][0]["verdict"]
 
 
 def test_the_diagram_shows_the_papers_tests(build):
-    corpus = build(criterion="variance")
-    boxes = view(corpus, ROOT)["diagram"]["layout"]["annotations"]
+    snapshot = build(criterion="variance")
+    boxes = view(snapshot, ROOT)["diagram"]["layout"]["annotations"]
     assert (boxes[0]["name"], boxes[0]["text"]) == (
         "1",
-        f"{corpus.keywords(1)[0]} &gt; {corpus.threshold(1):g}",
+        f"{snapshot.keywords(1)[0]} &gt; {snapshot.threshold(1):g}",
     )
 
 
 def test_a_long_spine_is_shown_a_page_at_a_time(build, write_jsonl):
     letters = "bcdfghjklmn"
     words = [f"zo{a}{b}{c}" for a in letters for b in letters for c in letters]
-    corpus = build(
+    snapshot = build(
         write_jsonl([{"text": word} for word in words * 2]), criterion="variance", leaf_size=2
     )
-    assert len(corpus.tree.branches(ROOT)) == 1331
-    shown = view(corpus, 750)
+    assert len(snapshot.tree.branches(ROOT)) == 1331
+    shown = view(snapshot, 750)
     gaps = [(row["node"], row["name"]) for row in shown["rows"] if row.get("gap")]
     assert gaps == [(700, "700 earlier branches"), (801, "531 more branches")]
     assert len(shown["map"]["data"][0]["ids"]) == 15
     assert [
-        row["node"] for row in view(corpus, ROOT, corpus.keywords(1200)[0].upper())["rows"]
+        row["node"] for row in view(snapshot, ROOT, snapshot.keywords(1200)[0].upper())["rows"]
     ] == [1200]
 
 
 def test_the_page_of_headlines_follows_the_open_article(build):
-    corpus = build()
-    ranked = corpus.contents.ranked_stories(corpus.ranked_rows(ROOT)).tolist()
-    items = view(corpus, ROOT, article=ranked[60])["headlines"]
+    snapshot = build()
+    ranked = snapshot.contents.ranked_stories(snapshot.ranked_rows(ROOT)).tolist()
+    items = view(snapshot, ROOT, article=ranked[60])["headlines"]
     assert [item["article"] for item in items] == ranked[39:81]
     assert items[0]["gap"] and items[-1]["gap"]
 
 
 def test_a_stale_or_mangled_link_leads_to_the_nearest_place(build):
-    corpus = build()
+    snapshot = build()
     for node in ("99999", "-1", "x", "²", "9" * 5000, ""):
-        assert find_place(selected(corpus), {"node": node, "article": node}).node == ROOT
-    row = int(corpus.tree.rows(2)[0])
-    assert find_place(selected(corpus), {"node": "1", "article": str(row)}) == Place(
-        corpus.tree.leaf_of(row), row
+        assert find_place(selected(snapshot), {"node": node, "article": node}).node == ROOT
+    row = int(snapshot.tree.rows(2)[0])
+    assert find_place(selected(snapshot), {"node": "1", "article": str(row)}) == Place(
+        snapshot.tree.leaf_of(row), row
     )
 
 
@@ -107,7 +111,7 @@ EVERYTHING = {"filters": "1", "versions": "1", "neighbours": "1"}
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_every_view_can_be_shown_under_every_kind_of_scope(build, criterion):
-    corpus = build(criterion=criterion, leaf_size=6)
+    snapshot = build(criterion=criterion, leaf_size=6)
     for scope in (
         {},
         {"query": "台風 -被害", "order": "newest"},
@@ -119,9 +123,9 @@ def test_every_view_can_be_shown_under_every_kind_of_scope(build, criterion):
     ):
         for name in ("trend", "context"):
             shown = json.loads(
-                json.dumps(view(corpus, 1, wanted=EVERYTHING | {"view": name}, **scope))
+                json.dumps(view(snapshot, 1, wanted=EVERYTHING | {"view": name}, **scope))
             )
-            is_selected = selected(corpus, **scope).is_selected
+            is_selected = selected(snapshot, **scope).is_selected
             assert shown["rows"][0]["count"] == str(is_selected.sum())
             assert all(is_selected[item["article"]] for item in shown["headlines"])
             assert (shown["article"] is None) == (not is_selected.any())
@@ -129,8 +133,7 @@ def test_every_view_can_be_shown_under_every_kind_of_scope(build, criterion):
 
 def test_the_tree_counts_the_hits_and_they_are_marked_wherever_they_are_shown(build, sample_rows):
     selection = selected(build(), query="ﾜｸﾁﾝ")
-    labels = Labels(selection, Translator("en"))
-    shown = describe(labels, find_place(selection, {}), {"view": "context"})
+    shown = describe(selection, find_place(selection, {}), {"view": "context"}, Translator("en"))
     n_hits = sum("ワクチン" in row["title"] + row["text"] for row in sample_rows)
     root, *mains = (int(row["count"]) for row in shown["rows"])
     assert root == sum(mains) == n_hits > 2 and 0 not in mains
@@ -146,29 +149,29 @@ def test_rewrites_fold_into_one_headline_and_a_new_correction_stands_for_its_sto
 ):
     add(sample_rows[:40])
     first = sample_rows[0]
-    corpus = add([first | {"text": first["text"] + "訂正します。"}])
-    items = view(corpus, ROOT, article=1)["headlines"]
-    (item,) = (own for own in items if own["article"] in (0, 40))
+    snapshot = add([first | {"text": first["text"] + "訂正します。"}])
+    items = view(snapshot, ROOT, article=1)["headlines"]
+    (item,) = (item for item in items if item["article"] in (0, 40))
     assert (item["article"], item["versions"], item["is_new"]) == (40, "corrected", True)
-    (other,) = view(corpus, ROOT, wanted=EVERYTHING, article=40)["versions"]
+    (other,) = view(snapshot, ROOT, wanted=EVERYTHING, article=40)["versions"]
     assert other["facts"].startswith("Before the correction")
     assert plain(other["text"], PLAIN, REMOVED) == "訂正します。"
     assert plain(other["text"], PLAIN, ADDED) == ""
 
-    corpus = add([first | {"id": "wire", "text": first["text"] + "（配信）"}])
-    items = view(corpus, ROOT, article=1)["headlines"]
+    snapshot = add([first | {"id": "wire", "text": first["text"] + "（配信）"}])
+    items = view(snapshot, ROOT, article=1)["headlines"]
     assert len([item for item in items if item["article"] in (0, 40, 41)]) == 1
 
 
 def test_a_translation_stands_beside_each_line_or_else_beside_the_whole(add):
-    corpus = add(
+    snapshot = add(
         [
             {"text": "雨だ。\n雨だ。", "translation": "Rain.\nMore rain."},
             {"text": "晴れた。\n暑い。", "translation": "Sunny and hot."},
         ]
     )
-    pairs = [view(corpus, ROOT, article=row)["article"]["parallel"] for row in (0, 1)]
-    assert [[(plain(left), right) for left, right in own] for own in pairs] == [
+    pairs = [view(snapshot, ROOT, article=row)["article"]["parallel"] for row in (0, 1)]
+    assert [[(plain(left), right) for left, right in lines] for lines in pairs] == [
         [("雨だ。", "Rain."), ("雨だ。", "More rain.")],
         [("晴れた。\n暑い。", "Sunny and hot.")],
     ]
@@ -186,14 +189,14 @@ def test_a_scope_survives_its_address_and_a_mangled_one_is_ignored():
 
 @pytest.mark.parametrize("value", ["0", "https://example.com/a"])
 def test_a_column_without_a_name_is_no_source_address_or_translation(add, value):
-    corpus = add([{"": value, "title": "台風", "text": "台風が来た。"}])
-    article = open_article(Labels(selected(corpus), Translator("en")), 0)
+    snapshot = add([{"": value, "title": "台風", "text": "台風が来た。"}])
+    article = open_article(selected(snapshot), 0, Translator("en"))
     assert (article["parallel"], article["url"]) == ([], "")
     assert ("", value) in article["facts"]
 
 
 def test_blank_values_stand_apart_and_do_not_flatten_the_breakdown(add, sample_rows):
     rows = [row | {"source": "北浜新聞" * (n < 10)} for n, row in enumerate(sample_rows)]
-    bars = trend(Labels(selected(add(rows)), Translator("en")), 0, "source")["make_up"]["bars"]
+    bars = trend(selected(add(rows)), 0, "source", Translator("en"))["make_up"]["bars"]
     shown = [(bar["value"], bar["count"], bar["share"]) for bar in bars]
     assert shown == [("北浜新聞", "10", 1), ("(blank)", "140", 0)]

@@ -20,11 +20,6 @@ from nanameyomi.messages import Translator
 Style = Literal["name", "note", "notice", "problem"]
 
 
-def for_plotly(text: str) -> str:
-    """Plotly reads a little HTML in every text, and shows `&quot;` as it stands."""
-    return html.escape(text, quote=False)
-
-
 def show(text: str, style: Style) -> None:
     role = "alert" if style == "problem" else "note"
     st.html(f'<div class="plain-{style}" role="{role}">{html.escape(text)}</div>')

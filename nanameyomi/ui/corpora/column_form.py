@@ -14,6 +14,7 @@ from nanameyomi.messages import Translator
 from nanameyomi.ui.common.choices import choose
 from nanameyomi.ui.common.escaping import show
 from nanameyomi.ui.common.progress import report
+from nanameyomi.ui.common.uploads import named_bytes
 
 _SHOWN_ROLES = ("title", "text", "date", "id")
 # Layouts past these keep their guesses; a page of forms would help nobody.
@@ -55,10 +56,6 @@ def choose_reading(
         placeholder=text("date_order_choose"),
     )
     return None if order is None else ReadOptions(reading.encoding, valid, date_order=order)
-
-
-def named_bytes(uploads: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
-    return [(upload.name, upload.getvalue()) for upload in uploads]
 
 
 def _preview(

@@ -12,14 +12,15 @@ from nanameyomi import Corpus, Library
 from nanameyomi.api.types import MAX_NAME_LENGTH, CatalogEntry, is_backup
 from nanameyomi.build.jobs import builds
 from nanameyomi.errors import UserError
-from nanameyomi.ingest import ENCODINGS, ReadOptions
+from nanameyomi.ingest import ReadOptions
 from nanameyomi.messages import Translator
 from nanameyomi.settings import TreeSettings
 from nanameyomi.ui.common.choices import choose, chosen, set_choice
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.common.progress import follow
 from nanameyomi.ui.common.session import current_session
-from nanameyomi.ui.corpora.column_form import choose_reading, named_bytes
+from nanameyomi.ui.common.uploads import choose_encoding, named_bytes
+from nanameyomi.ui.corpora.column_form import choose_reading
 from nanameyomi.ui.corpora.tree_options import choose_settings
 
 _TARGET = "upload-target"
@@ -126,12 +127,6 @@ def _start(
         st.session_state.upload_turn += 1
         aim_at(_NEW)
         st.rerun()
-
-
-def choose_encoding(key: str, text: Translator) -> str | None:
-    labels = {"": text("automatic"), **ENCODINGS}
-    label = text("encoding")
-    return choose(st.selectbox, label, [*labels], "", key, text, format_func=labels.get) or None
 
 
 def _suggest_name(file_name: str) -> str:

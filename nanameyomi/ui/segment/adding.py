@@ -9,7 +9,7 @@ from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled, take_out_markers
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.escaping import problems_shown
-from nanameyomi.ui.corpora.upload import choose_encoding
+from nanameyomi.ui.common.uploads import choose_encoding
 from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.uploads import take_uploads
 from segmentation.analysis import fingerprint

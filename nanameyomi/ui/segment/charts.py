@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.words import unwrap
+from nanameyomi.figures.escaping import for_plotly
 from nanameyomi.messages import Translator
-from nanameyomi.ui.common.escaping import for_plotly
 from segmentation import AnalysedText
 from segmentation.measures import CURVE_SHARES
 from segmentation.model import Cuts, Scores

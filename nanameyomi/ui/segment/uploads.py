@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from nanameyomi.ingest.uploads import saved_uploads
-from nanameyomi.ui.corpora.column_form import named_bytes
+from nanameyomi.ui.common.uploads import named_bytes
 from nanameyomi.ui.segment.bench import Bench
 
 

@@ -9,7 +9,6 @@ from nanameyomi import Corpus, log
 from nanameyomi.build.jobs.job import clear_ended, run_in_background
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Translator
-from nanameyomi.ui.common.labels import Labels
 from nanameyomi.ui.server.visitors import SERVER_LIBRARY
 from nanameyomi.ui.skim.page import describe
 from nanameyomi.ui.skim.place import find_place
@@ -48,4 +47,4 @@ def _warm_up() -> None:
 def _rehearse(corpus: Corpus) -> None:
     """Fills the caches that the first page reads, while the browser is still loading Streamlit."""
     selection = corpus.select()
-    describe(Labels(selection, Translator("ja")), find_place(selection, {}), wanted={})
+    describe(selection, find_place(selection, {}), wanted={}, text=Translator("ja"))

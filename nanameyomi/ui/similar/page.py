@@ -11,30 +11,32 @@ from language.lead import shorten
 from nanameyomi import Corpus
 from nanameyomi.analysis.explanations import explain_route
 from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.selection import Selection
 from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.figures.names import node_name
 from nanameyomi.ingest import Article, find_field
 from nanameyomi.messages import Translator
 from nanameyomi.search.parallel import sentences_of, shared_spans
 from nanameyomi.ui.common.address import number_below
-from nanameyomi.ui.common.labels import Labels
-from nanameyomi.ui.common.reasons import describe_steps
+from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
+from nanameyomi.ui.common.reasons import describe_rule, describe_steps
 from nanameyomi.ui.common.report import show_report, skim_link
 from nanameyomi.ui.common.session import choose_corpus
 from nanameyomi.ui.common.stretches import marking, stretches
 from nanameyomi.ui.common.templating import TEMPLATES
-from nanameyomi.ui.skim.article import describe_neighbours
-from nanameyomi.ui.skim.tree_pane import describe_rule
 
-_N_NEIGHBOURS, _N_EXAMPLES, _N_CHOICES = 10, 3, 30
+_N_EXAMPLES = 3  # for each sentence
+_N_CHOICES = 30  # articles to pick from
 _MAX_SENTENCES = 200
 Result = TypeVar("Result")
 
 
 def show_similar(corpora: list[Corpus], text: Translator) -> None:
+    """Draw the choice of a text on the left, and what is found for it on the right."""
     side, page = st.columns([1, 3], gap="large")
     with side:
-        labels = Labels(choose_corpus(corpora, text).select(), text)
-        snapshot = labels.snapshot
+        selection = choose_corpus(corpora, text).select()
+        snapshot = selection.snapshot
         article, row = _choose_article(snapshot, text)
     views = ["similar"] + ["examples"] * bool(
         find_field("translation", snapshot.contents.facets.names)
@@ -46,14 +48,16 @@ def show_similar(corpora: list[Corpus], text: Translator) -> None:
             return
         with st.spinner(text("comparing")):
             values = (
-                _compare(labels, article, row) if view == "similar" else _examples(labels, article)
+                _compare(selection, article, row, text)
+                if view == "similar"
+                else _examples(snapshot, article)
             )
         template = TEMPLATES.get_template(f"similar/{view}.html")
         show_report(template.render(values, text=text, link=skim_link(snapshot.entry)))
 
 
 def _switch(key: str, options: list[str], text: Translator) -> str:
-    """The choice is kept apart from the widget, whose labels change with the language."""
+    """Draw a choice of views. It is kept outside the widget, whose labels follow the language."""
     chosen = st.session_state.get(key)
     st.session_state[key] = st.segmented_control(
         text(key),
@@ -68,6 +72,7 @@ def _switch(key: str, options: list[str], text: Translator) -> str:
 
 
 def _choose_article(snapshot: Snapshot, text: Translator) -> tuple[Article, int | None]:
+    """Let the user paste a text or pick an article. Only a picked one has a row."""
     state, entry = st.session_state, snapshot.entry
     picked = f"similar-row-{entry.id}"
     linked = number_below(st.query_params.pop("like", None), entry.build.n_rows)
@@ -90,8 +95,8 @@ def _choose_article(snapshot: Snapshot, text: Translator) -> tuple[Article, int 
     if is_kept and earlier not in choices:
         choices.insert(0, earlier)
     by_label = {
-        f"{number}. {shorten(own.headline(), 60)}": (own, row)
-        for number, (row, own) in enumerate(
+        f"{number}. {shorten(choice.headline(), 60)}": (choice, row)
+        for number, (row, choice) in enumerate(
             zip(choices, snapshot.articles(choices), strict=True), 1
         )
     }
@@ -104,43 +109,50 @@ def _choose_article(snapshot: Snapshot, text: Translator) -> tuple[Article, int 
     return article, state[picked]
 
 
-def _compare(labels: Labels, article: Article, row: int | None) -> dict[str, Any]:
-    snapshot = labels.snapshot
-    subject = SimilarityQuery(snapshot, article.title, article.text, row)
-    steps = describe_steps(labels, explain_route(snapshot, subject.counts, subject.leaf))
-    exact, exact_ms = _timed(lambda: subject.nearest(_N_NEIGHBOURS))
-    descent, descent_ms = _timed(lambda: subject.nearest_by_descent(_N_NEIGHBOURS))
-    both = {own.row for own in exact} & {neighbour.row for neighbour in descent.neighbours}
+def _compare(
+    selection: Selection, article: Article, row: int | None, text: Translator
+) -> dict[str, Any]:
+    """Gather a text's route, and its neighbours by exact search and by descent of the tree."""
+    snapshot = selection.snapshot
+    query = SimilarityQuery(snapshot, article.title, article.text, row)
+    steps = describe_steps(selection, explain_route(snapshot, query.counts, query.leaf), text)
+    exact, exact_ms = _timed(lambda: query.nearest(N_NEIGHBOURS))
+    descent, descent_ms = _timed(lambda: query.nearest_by_descent(N_NEIGHBOURS))
+    both = {neighbour.row for neighbour in exact} & {
+        neighbour.row for neighbour in descent.neighbours
+    }
     return {
         "steps": [
-            step | {"rule": describe_rule(labels, step["node"])["summary"]} for step in steps
+            step | {"rule": describe_rule(selection, step["node"], text)["summary"]}
+            for step in steps
         ],
         "has_neighbours": bool(exact),
         "both": both,
         "lists": [
             (
                 "exact",
-                labels.text("exact_note", n=snapshot.entry.build.n_articles, ms=exact_ms),
-                describe_neighbours(labels, subject, exact),
+                text("exact_note", n=snapshot.entry.build.n_articles, ms=exact_ms),
+                describe_neighbours(snapshot, query, exact),
             ),
             (
                 "descent",
-                labels.text(
+                text(
                     "descent_note",
-                    name=labels.name(descent.node),
+                    name=node_name(selection, descent.node, text),
                     n=snapshot.tree.size(descent.node),
                     ms=descent_ms,
                     n_both=len(both),
                     n_exact=len(exact),
                 ),
-                describe_neighbours(labels, subject, descent.neighbours),
+                describe_neighbours(snapshot, query, descent.neighbours),
             ),
         ],
     }
 
 
-def _examples(labels: Labels, article: Article) -> dict[str, Any]:
-    memory, sentences = labels.snapshot.contents.translations, sentences_of(article.text)
+def _examples(snapshot: Snapshot, article: Article) -> dict[str, Any]:
+    """Find the translated sentences that are most like each sentence of the text."""
+    memory, sentences = snapshot.contents.translations, sentences_of(article.text)
 
     def examples(sentence: str) -> list[dict[str, Any]]:
         found = []
@@ -158,5 +170,6 @@ def _examples(labels: Labels, article: Article) -> dict[str, Any]:
 
 
 def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """Do some work, and give its result with the milliseconds that it took."""
     started = time.perf_counter()
     return work(), 1000 * (time.perf_counter() - started)

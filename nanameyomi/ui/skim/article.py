@@ -7,6 +7,9 @@ import numpy as np
 
 from nanameyomi.analysis.explanations import TopicStep, VarianceStep, explain
 from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.analysis.version_pairs import pair_versions
 from nanameyomi.ingest import (
     DATE_AS_WRITTEN,
     Article,
@@ -15,12 +18,12 @@ from nanameyomi.ingest import (
     find_field,
     time_of_day,
 )
+from nanameyomi.messages import Translator
 from nanameyomi.search.differences import differences
 from nanameyomi.search.excerpts import hit_spans
 from nanameyomi.search.parallel import Pair, align
-from nanameyomi.search.similar import Neighbour
 from nanameyomi.segments.outline import MAX_LENGTH, Part, outline
-from nanameyomi.ui.common.labels import Labels
+from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
 from nanameyomi.ui.common.reasons import describe_steps
 from nanameyomi.ui.common.stretches import (
     ADDED,
@@ -35,17 +38,18 @@ from nanameyomi.ui.common.stretches import (
 )
 
 _MARKED_TERMS_PER_STEP = 3
+# A shorter text is read at a glance, and a longer one takes too long to cut into paragraphs.
 _FOLDABLE_LENGTHS = range(800, MAX_LENGTH)
-_MAX_SHORT_FIELD = 80
+_MAX_SHORT_FIELD = 80  # characters; a longer field goes below the text
 _MAX_VERSIONS = 30
 _UNCHANGED_KEPT = 40  # characters on either side of a difference
-_N_NEIGHBOURS, _N_SHARED = 10, 5
 
 
-def open_article(labels: Labels, row: int) -> dict[str, Any]:
-    (article,) = labels.snapshot.articles([row])
-    steps = explain(labels.snapshot, row)
-    title_marking, body_marking = _markings(labels, row, article, steps)
+def open_article(selection: Selection, row: int, text: Translator) -> dict[str, Any]:
+    """Describe an article for the reading pane, with the reasons why it is in its branch."""
+    (article,) = selection.snapshot.articles([row])
+    steps = explain(selection.snapshot, row)
+    title_marking, body_marking = _markings(selection, row, article, steps)
     url, written = article.web_address(), as_text(article.fields.get(DATE_AS_WRITTEN))
     uses = ["translation", "url"] if url else ["translation"]
     shown_apart = {DATE_AS_WRITTEN, *(find_field(use, article.fields) for use in uses)}
@@ -53,11 +57,9 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
         (name, as_text(value)) for name, value in article.fields.items() if name not in shown_apart
     ]
     date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
-    n_versions = int(labels.snapshot.contents.n_versions[row])
-    is_corrected = row in labels.snapshot.contents.corrections
-    compare = labels.text(
-        "compare_corrections" if is_corrected else "compare_versions", n=n_versions
-    )
+    n_versions = int(selection.snapshot.contents.n_versions[row])
+    is_corrected = row in selection.snapshot.contents.corrections
+    compare = text("compare_corrections" if is_corrected else "compare_versions", n=n_versions)
     return {
         "title": stretches(article.title, title_marking),
         "paragraphs": _paragraphs(article.text, body_marking),
@@ -68,25 +70,20 @@ def open_article(labels: Labels, row: int) -> dict[str, Any]:
         "facts": [("ID", article.id)]
         + [field for field in fields if len(field[1]) <= _MAX_SHORT_FIELD],
         "appendices": [field for field in fields if len(field[1]) > _MAX_SHORT_FIELD],
-        "reasons": describe_steps(labels, steps),
+        "reasons": describe_steps(selection, steps, text),
     }
 
 
-def versions(labels: Labels, row: int) -> list[dict[str, Any]]:
-    """The changes between this version and each other, the latest first."""
-    rows = [version for version in labels.snapshot.contents.versions(row)[::-1] if version != row][
-        :_MAX_VERSIONS
-    ]
-    article, *others = labels.snapshot.articles([row, *rows])
-    compared, earlier = [], labels.snapshot.contents.corrections.earlier_rows()
-    for other_row, own in zip(rows, others, strict=True):
-        is_older = other_row in earlier or (own.date or "", other_row) < (article.date or "", row)
-        status = labels.text("before_correction") if other_row in earlier else ""
-        facts = [status, own.date, own.field("source"), f"ID {own.id}"]
-        old, new = (own, article) if is_older else (article, own)
+def versions(selection: Selection, row: int, text: Translator) -> list[dict[str, Any]]:
+    """List the changes between an article and each of its other versions, the latest first."""
+    compared = []
+    for pair in pair_versions(selection.snapshot, row, _MAX_VERSIONS):
+        other, old, new = pair.other, pair.old, pair.new
+        status = text("before_correction") if pair.is_other_replaced else ""
+        facts = [status, other.date, other.field("source"), f"ID {other.id}"]
         compared.append(
             {
-                "article": other_row,
+                "article": pair.other_row,
                 "facts": " · ".join(filter(None, facts)),
                 "title": _changes(old.title, new.title),
                 "text": _changes(old.text, new.text) if old.text != new.text else [],
@@ -95,30 +92,19 @@ def versions(labels: Labels, row: int) -> list[dict[str, Any]]:
     return compared
 
 
-def neighbours(labels: Labels, row: int) -> list[dict[str, Any]]:
-    (article,) = labels.snapshot.articles([row])
-    subject = SimilarityQuery(labels.snapshot, article.title, article.text, row)
-    return describe_neighbours(labels, subject, subject.nearest(_N_NEIGHBOURS))
-
-
-def describe_neighbours(
-    labels: Labels, subject: SimilarityQuery, near: list[Neighbour]
-) -> list[dict[str, Any]]:
-    articles = labels.snapshot.articles(row for row, _ in near)
-    return [
-        {
-            "article": row,
-            "title": article.headline(),
-            "date": article.date or "",
-            "score": f"{score:.2f}",
-            "shared": subject.shared_keywords(row, _N_SHARED),
-        }
-        for (row, score), article in zip(near, articles, strict=True)
-    ]
+def neighbours(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
+    """List the articles that are most like this one."""
+    (article,) = snapshot.articles([row])
+    query = SimilarityQuery(snapshot, article.title, article.text, row)
+    return describe_neighbours(snapshot, query, query.nearest(N_NEIGHBOURS))
 
 
 def _paragraphs(text: str, highlights: Marking) -> list[dict[str, Any]]:
-    """Each in three parts, the middle one its key sentence. All the parts add up to the text."""
+    """Cut a text into paragraphs that can be folded down to their key sentences.
+
+    Each has three parts, of which the middle one is the key sentence. All the parts add up to the
+    text.
+    """
     parts = outline(text) if len(text) in _FOLDABLE_LENGTHS else []
     parts = parts if len(parts) > 1 else [Part([], 0, 0, len(text))]
     edges = [0, *(part.start for part in parts[1:]), len(text)]
@@ -135,7 +121,7 @@ def _paragraphs(text: str, highlights: Marking) -> list[dict[str, Any]]:
 
 
 def _side_by_side(article: Article, highlights: Marking) -> list[tuple[Stretches, str]]:
-    """One pair of whole texts, if the lines do not align."""
+    """Pair each line with its translation, or the two whole texts if their lines do not align."""
     text, translation = article.text, article.field("translation")
     if not translation.strip():
         return []
@@ -148,6 +134,8 @@ def _side_by_side(article: Article, highlights: Marking) -> list[tuple[Stretches
 
 
 def _changes(old: str, new: str) -> Stretches:
+    """Mark what was removed and added, and shorten the long stretches that are unchanged."""
+
     def abridged(text: str) -> str:
         is_long = len(text) > 3 * _UNCHANGED_KEPT
         return f"{text[:_UNCHANGED_KEPT]} … {text[-_UNCHANGED_KEPT:]}" if is_long else text
@@ -160,13 +148,13 @@ def _changes(old: str, new: str) -> Stretches:
 
 
 def _markings(
-    labels: Labels, row: int, article: Article, steps: list[TopicStep | VarianceStep]
+    selection: Selection, row: int, article: Article, steps: list[TopicStep | VarianceStep]
 ) -> tuple[Marking, Marking]:
-    """For each character of the title and of the body: the query's words, or else the rules'."""
-    snapshot = labels.snapshot
-    if hits := labels.selection.hits:
-        title, body = (marking(own, hit_spans(own, hits)) for own in (article.title, article.text))
-        return title, body
+    """Highlight the query's words in the title and the body, or else the words of the rules."""
+    snapshot = selection.snapshot
+    if hits := selection.hits:
+        title, body = article.title, article.text
+        return marking(title, hit_spans(title, hits)), marking(body, hit_spans(body, hits))
     mark_of: dict[int, int] = {}
     for step in steps:
         if isinstance(step, TopicStep):

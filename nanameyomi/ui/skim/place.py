@@ -10,12 +10,17 @@ from nanameyomi.ui.common.address import number_below
 
 @dataclass(frozen=True)
 class Place:
+    """A branch, and the article that is open in it."""
+
     node: int
     row: int | None  # None if nothing is selected
 
 
 def find_place(selection: Selection, query: Mapping[str, str]) -> Place:
-    """The nearest place that exists. The article outranks the node, which a rebuild renumbers."""
+    """Find the existing place that is nearest to what a URL asks for.
+
+    If the article is not in the node, the article wins, because a rebuild renumbers the nodes.
+    """
     tree = selection.tree
     node = number_below(query.get("node"), len(tree))
     row = number_below(query.get("article"), len(selection.is_selected))

@@ -8,28 +8,27 @@ import numpy as np
 
 from clustering import ROOT
 from nanameyomi.analysis.misfits import find_misfits
-from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope, count_values
+from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope, Selection, count_values
+from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import write_scope
-from nanameyomi.ui.common.labels import Labels
 
 _MAX_SUGGESTIONS = 300
-_MIN_FOR_A_TREE = 4  # articles
+_MIN_FOR_A_TREE = 4  # fewer articles can be read without one
 
 Item = dict[str, Any]
 
 
-def scope_bar(labels: Labels, node: int) -> list[Item]:
-    """Each item has a label, a kind, and the place that it leads to or the page that it opens."""
-    selection, text = labels.selection, labels.text
-    scope, conditions = selection.scope, _conditions(labels, node)
+def scope_bar(selection: Selection, node: int, text: Translator) -> list[Item]:
+    """List the conditions and offers, each with the place that it leads to or the page it opens."""
+    scope, conditions = selection.scope, _conditions(selection, node, text)
     if not conditions:
-        return _batch(labels)
+        return _batch_offers(selection, text)
     offers = []
     if selection.n_partial and not scope.partial and not scope.refit_nodes:
         label = text("offer_partial", n=selection.n_partial)
         offers.append(_link("offer", label, replace(scope, partial=True), node))
-    if own := own_tree(labels, node):
-        offers.append({"kind": "offer", "label": text("skim_own_tree"), "place": own})
+    if place := own_tree(selection, node):
+        offers.append({"kind": "offer", "label": text("skim_own_tree"), "place": place})
     if len(conditions) > 1:
         offers.append(
             _link("offer", text("clear_all"), Scope(), ROOT if scope.refit_nodes else node)
@@ -37,9 +36,9 @@ def scope_bar(labels: Labels, node: int) -> list[Item]:
     return conditions + offers
 
 
-def own_tree(labels: Labels, node: int) -> dict[str, str] | None:
-    """The place at which a node's selected articles have a tree, if that would be another tree."""
-    selection, scope = labels.selection, labels.selection.scope
+def own_tree(selection: Selection, node: int) -> dict[str, str] | None:
+    """Give the URL of a tree built for a node's selected articles, if that would be a new tree."""
+    scope = selection.scope
     rows = selection.snapshot.tree.rows(node)
     n_covered = np.count_nonzero(selection.is_covered[rows])
     if _MIN_FOR_A_TREE <= n_covered < selection.snapshot.tree.size(ROOT):
@@ -47,27 +46,31 @@ def own_tree(labels: Labels, node: int) -> dict[str, str] | None:
     return None
 
 
-def filter_choices(labels: Labels) -> dict[str, Any]:
-    contents, text = labels.snapshot.contents, labels.text
+def filter_choices(selection: Selection, text: Translator) -> dict[str, Any]:
+    """List what the filter form offers: marks, tags, days, and each column's values."""
+    contents = selection.snapshot.contents
     facets, rows = contents.facets, np.flatnonzero(contents.is_present)
     days = np.sort(facets.days[rows][~np.isnat(facets.days[rows])])
     kinds = BY_MARKS + (BY_BATCH if contents.is_new.any() else ())
-    few = facets.kinds()
+    countable = facets.kinds()
     return {
         "only": [(kind, text(f"only_{kind}")) for kind in ("", *kinds)],
-        "tags": labels.selection.marks.tags(),
+        "tags": selection.marks.tags(),
         "days": text("dated", first=days[0], last=days[-1]) if len(days) else text("undated"),
         "has_days": len(days) > 0,
         "columns": [
-            (name, count_values(labels.selection, name)[:_MAX_SUGGESTIONS] if name in few else [])
-            for name in dict.fromkeys([*few, *facets.names])
+            (name, count_values(selection, name)[:_MAX_SUGGESTIONS] if name in countable else [])
+            for name in dict.fromkeys([*countable, *facets.names])
         ],
     }
 
 
-def _conditions(labels: Labels, node: int) -> list[Item]:
-    """A click on one drops it. An own tree is made of what the others select, so it goes too."""
-    text, scope = labels.text, labels.selection.scope
+def _conditions(selection: Selection, node: int, text: Translator) -> list[Item]:
+    """List the conditions in force, each with a link to the same place without it.
+
+    A tree that was built for the selection depends on all the others, so it is dropped with any.
+    """
+    scope = selection.scope
     base, kept = (replace(scope, refit_nodes=()), ROOT) if scope.refit_nodes else (scope, node)
     period = text("period", since=scope.since, until=scope.until).strip()
     dropped = [
@@ -77,10 +80,10 @@ def _conditions(labels: Labels, node: int) -> list[Item]:
         *(
             (
                 True,
-                ": ".join(own),
-                replace(base, where=tuple(other for other in scope.where if other != own)),
+                ": ".join(condition),
+                replace(base, where=tuple(other for other in scope.where if other != condition)),
             )
-            for own in scope.where
+            for condition in scope.where
         ),
         (scope.only, text(f"only_{scope.only}"), replace(base, only="")),
         (scope.tag, f"#{scope.tag}", replace(base, tag="")),
@@ -88,7 +91,7 @@ def _conditions(labels: Labels, node: int) -> list[Item]:
     items = [
         _link("condition", label, without, kept) for is_set, label, without in dropped if is_set
     ]
-    for depth, (outer, grown) in enumerate(labels.selection.refit_path):
+    for depth, (outer, grown) in enumerate(selection.refit_path):
         name = outer.label(grown)
         label = text("own_tree_of", name=name) if name else text("own_tree")
         items.append(
@@ -97,14 +100,12 @@ def _conditions(labels: Labels, node: int) -> list[Item]:
     return items
 
 
-def _batch(labels: Labels) -> list[Item]:
-    """What the latest day brought, for as long as some of it is unread."""
-    snapshot, text = labels.snapshot, labels.text
+def _batch_offers(selection: Selection, text: Translator) -> list[Item]:
+    """Offer the latest batch while some of it is unread, and a rebuild once one is due."""
+    snapshot = selection.snapshot
     is_new = snapshot.contents.is_new & snapshot.contents.is_present
     misfits, items = find_misfits(snapshot), []
-    if (added_on := snapshot.entry.build.added_on) and np.any(
-        is_new & ~labels.selection.marks.is_read
-    ):
+    if (added_on := snapshot.entry.build.added_on) and np.any(is_new & ~selection.marks.is_read):
         label = text("batch", day=date.fromisoformat(added_on), n=int(is_new.sum()))
         items.append(_link("offer", label, Scope(only="new"), ROOT))
     if (items or misfits.calls_for_rebuild) and (n_misfits := int(misfits.is_misfit.sum())):

@@ -7,20 +7,21 @@ import streamlit as st
 
 from clustering import ROOT
 from nanameyomi import Corpus
+from nanameyomi.analysis.selection import Selection
 from nanameyomi.api.types import MAX_WORD_LENGTH, Edit
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.actions import undoing
 from nanameyomi.ui.common.escaping import problems_shown, show
-from nanameyomi.ui.common.labels import Labels
 from nanameyomi.ui.common.session import current_session
 
 _N_OFFERED = 60
 
 
-def show_vocabulary(corpus: Corpus, labels: Labels, node: int) -> None:
-    snapshot, text, vocabulary = labels.snapshot, labels.text, corpus.vocabulary
-    words = _offered_words(labels, node)
-    can_rename = node != ROOT and not labels.selection.refit_path
+def show_vocabulary(corpus: Corpus, selection: Selection, node: int, text: Translator) -> None:
+    """Draw a tab for each kind of change, and below them the changes so far."""
+    snapshot, vocabulary = selection.snapshot, corpus.vocabulary
+    words = _offered_words(selection, node)
+    can_rename = node != ROOT and not selection.refit_path
     kinds = ["ban", "merge", "compound"] + ["rename"] * can_rename
     tabs = dict(zip(kinds, st.tabs([text(f"edit_{kind}") for kind in kinds]), strict=True))
     choose = partial(
@@ -51,13 +52,13 @@ def show_vocabulary(corpus: Corpus, labels: Labels, node: int) -> None:
     _show_history(corpus, text)
 
 
-def _offered_words(labels: Labels, node: int) -> list[str]:
-    """Its keywords and those of its branches, and then the rest of its rule."""
-    snapshot = labels.snapshot
+def _offered_words(selection: Selection, node: int) -> list[str]:
+    """List the keywords of a node and of its branches, and then the other terms of its rule."""
+    snapshot = selection.snapshot
     words = snapshot.name_words(node) + [
         word
-        for own in (node, *labels.branches(node)[:_N_OFFERED])
-        for word in snapshot.keywords(own)
+        for branch in (node, *selection.branches(node)[:_N_OFFERED])
+        for word in snapshot.keywords(branch)
     ]
     words += (
         snapshot.terms.vocabulary[term] for term in snapshot.tree.rule(node).terms[:_N_OFFERED]
@@ -66,6 +67,7 @@ def _offered_words(labels: Labels, node: int) -> list[str]:
 
 
 def _offer(corpus: Corpus, text: Translator, kind: str, change: Callable[[], Edit]) -> None:
+    """Draw the button that makes a change, which the notice then offers to undo."""
     st.caption(text(f"edit_{kind}_help"))
     button = st.button if kind in ("ban", "merge") else st.form_submit_button
     if button(text(f"edit_{kind}_button"), type="primary"):

@@ -9,9 +9,12 @@ from typing import Any
 
 from clustering import ROOT
 from language.lead import shorten
-from nanameyomi.ui.common.colours import GREY, veil
-from nanameyomi.ui.common.escaping import for_plotly
-from nanameyomi.ui.common.labels import Labels, page_of
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.figures.colours import GREY, branch_colour, veil
+from nanameyomi.figures.escaping import for_plotly
+from nanameyomi.figures.names import name_and_threshold
+from nanameyomi.figures.paging import page_of
+from nanameyomi.messages import Translator
 
 _TESTS_PER_SPINE = 4
 _BRANCHES_PER_PAGE = 14
@@ -20,15 +23,18 @@ _MAX_LABEL = 10
 
 @dataclass
 class _Drawing:
-    labels: Labels
+    """Collects the boxes and lines of a diagram, on a grid of columns and rows."""
+
+    selection: Selection
+    text: Translator
     current: int
     annotations: list[dict[str, Any]] = field(default_factory=list)
     edges: list[tuple[float | None, float | None]] = field(default_factory=list)
     n_rows: int = 0
 
     def box(self, node: int, column: float, row: int, label: str, *, is_test: bool) -> None:
-        """Rules are filled, and sets of articles are blank, like the paper's leaves."""
-        colour = self.labels.colour(node)
+        """Add a box. A rule is filled, and a set of articles is blank like the paper's leaves."""
+        colour = branch_colour(self.selection.snapshot.tree, node)
         is_current = is_test and node == self.current
         self.n_rows = max(self.n_rows, row + 1)
         self.annotations.append(
@@ -51,12 +57,12 @@ class _Drawing:
         self.edges += [*points, (None, None)]
 
     def name(self, node: int) -> str:
-        keyword, threshold = self.labels.name_parts(node)
+        keyword, threshold = name_and_threshold(self.selection, node, self.text)
         test = "" if threshold is None else f" > {threshold:.15g}"
         return for_plotly(shorten(keyword, _MAX_LABEL) + test)
 
     def size(self, node: int) -> str:
-        return self.labels.text("n_articles", n=self.labels.size(node))
+        return self.text("n_articles", n=self.selection.tree.size(node))
 
     def figure(self) -> dict[str, Any]:
         axis = {"visible": False, "fixedrange": True}
@@ -77,12 +83,12 @@ class _Drawing:
         return {"data": [trace], "layout": layout}
 
 
-def diagram(labels: Labels, node: int) -> dict[str, Any]:
-    """Each annotation's name is the node that a click opens."""
-    tree, drawing = labels.snapshot.tree, _Drawing(labels, node)
+def diagram(selection: Selection, node: int, text: Translator) -> dict[str, Any]:
+    """Draw the tree around a node. Each box is an annotation, named after the node it opens."""
+    tree, drawing = selection.snapshot.tree, _Drawing(selection, text, node)
     if not tree.branches(ROOT):
         drawing.box(ROOT, 0, 0, drawing.size(ROOT), is_test=False)
-    elif labels.snapshot.criterion == "topic":
+    elif selection.snapshot.criterion == "topic":
         _draw_branches(drawing, node if tree.branches(node) else tree.parent(node))
     elif node == ROOT:
         _draw_spine(drawing, tree.branches(ROOT), 0, 0, opened=tree.branches(ROOT)[0])
@@ -97,7 +103,7 @@ def _draw_spine(
     drawing: _Drawing, branches: range, column: int, row: int, opened: int | None
 ) -> int:
     """Draw a spine's first tests, and the spine of the opened branch. Returns the next free row."""
-    tree, text = drawing.labels.snapshot.tree, drawing.labels.text
+    tree, text = drawing.selection.snapshot.tree, drawing.text
     first_row = row
     n_tests = min(len(branches) - 1, _TESTS_PER_SPINE + (column == 0))
     for branch in branches[:n_tests]:
@@ -116,19 +122,20 @@ def _draw_spine(
 
 
 def _draw_branches(drawing: _Drawing, node: int) -> None:
-    branches = drawing.labels.branches(node)
+    """Draw a node with one page of its branches hanging from it."""
+    branches = drawing.selection.branches(node)
     place = branches.index(drawing.current) if drawing.current in branches else 0
     page = page_of(place, len(branches), _BRANCHES_PER_PAGE)
     drawing.box(node, 0, 0, drawing.name(node), is_test=True)
     for row, branch in enumerate(branches[page.start : page.stop]):
         drawing.edge((0, 0), (0, row), (1, row))
-        label = f"{drawing.name(branch)}  {drawing.labels.size(branch):,}"
+        label = f"{drawing.name(branch)}  {drawing.selection.tree.size(branch):,}"
         drawing.box(branch, 1, row, label, is_test=True)
-        if below := drawing.labels.branches(branch):
+        if below := drawing.selection.branches(branch):
             drawing.edge((1, row), (2, row))
-            label = drawing.labels.text("n_branches", n=len(below))
+            label = drawing.text("n_branches", n=len(below))
             drawing.box(branch, 2, row, label, is_test=False)
     if later := branches[page.stop :]:
         drawing.edge((0, 0), (0, len(page)), (1, len(page)))
-        label = drawing.labels.text("later_branches", n=len(later))
+        label = drawing.text("later_branches", n=len(later))
         drawing.box(later[0], 1, len(page), label, is_test=False)

@@ -6,15 +6,19 @@ from typing import Any, NamedTuple
 
 from clustering import ROOT
 from language.width import display_width
-from nanameyomi.ui.common.colours import GREY, veil
-from nanameyomi.ui.common.escaping import for_plotly
-from nanameyomi.ui.common.labels import Labels, page_of
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.figures.colours import GREY, branch_colour, veil
+from nanameyomi.figures.escaping import for_plotly
+from nanameyomi.figures.names import name_and_test
+from nanameyomi.figures.paging import page_of
+from nanameyomi.messages import Translator
 
 MAX_TILES = 14
 # Shares of the map. Plotly shrinks a tile's text until it fits, so no tile is drawn too small
 # to read, and only a large one lists further keywords.
 _LEAST_AREA, _AREA_FOR_KEYWORDS = 0.06, 0.085
-# In Latin letters.
+_AREA_OF_LATER_PAGES = 0.12  # drawn to scale, their tile would squeeze out the others
+# Widths are counted in Latin letters, of which a Japanese character takes two.
 _KEYWORDS_WIDTH, _NAME_WIDTH, _MAX_NAME_LINES = 16, 10, 3
 
 
@@ -25,9 +29,9 @@ class _Tile(NamedTuple):
     lines: list[str]
 
 
-def treemap(labels: Labels, node: int) -> dict[str, Any]:
-    """A leaf is shown among its siblings."""
-    tiles = _tiles(labels, node)
+def treemap(selection: Selection, node: int, text: Translator) -> dict[str, Any]:
+    """Draw a tile for each branch of a node. A leaf has none, so it is shown among its siblings."""
+    tiles = _tiles(selection, node, text)
     trace = {
         "type": "treemap",
         "ids": [str(tile.node) for tile in tiles],
@@ -53,24 +57,27 @@ def treemap(labels: Labels, node: int) -> dict[str, Any]:
     return {"data": [trace], "layout": {"margin": dict.fromkeys("tlrb", 2)}}
 
 
-def _tiles(labels: Labels, node: int) -> list[_Tile]:
-    tree, text = labels.selection.tree, labels.text
-    branches = labels.branches(node) or (
-        [ROOT] if node == ROOT else labels.branches(tree.parent(node))
+def _tiles(selection: Selection, node: int, text: Translator) -> list[_Tile]:
+    tree = selection.tree
+    branches = selection.branches(node) or (
+        [ROOT] if node == ROOT else selection.branches(tree.parent(node))
     )
     page = page_of(branches.index(node) if node in branches else 0, len(branches), MAX_TILES)
     shown = branches[page.start : page.stop]
     total = max(sum(map(tree.size, shown)), 1)
     tiles = []
     for branch in shown:
-        (keyword, test), area = labels.name_and_test(branch), tree.size(branch) / total
-        more = labels.snapshot.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
+        (keyword, test), area = name_and_test(selection, branch, text), tree.size(branch) / total
+        more = selection.snapshot.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
         lines = [keyword, test or _as_many_as_fit(more), text("n_articles", n=tree.size(branch))]
-        tiles.append(_Tile(branch, area, labels.colour(branch), lines))
+        tiles.append(_Tile(branch, area, branch_colour(selection.snapshot.tree, branch), lines))
     if later := branches[page.stop :]:
         size = text("n_articles", n=sum(map(tree.size, later)))
-        # To scale, it would squeeze out the branches on show.
-        tiles.append(_Tile(later[0], 0.12, GREY, [text("later_branches", n=len(later)), size]))
+        tiles.append(
+            _Tile(
+                later[0], _AREA_OF_LATER_PAGES, GREY, [text("later_branches", n=len(later)), size]
+            )
+        )
     return tiles
 
 
@@ -80,7 +87,7 @@ def _markup(name: str, *details: str) -> str:
 
 
 def _wrapped(name: str) -> list[str]:
-    """In short lines of even length. A Latin word stays whole."""
+    """Break a name into short lines of even length. A Latin word stays whole."""
     if display_width(name) <= _NAME_WIDTH:
         return [name]
     lines = []
@@ -91,7 +98,7 @@ def _wrapped(name: str) -> list[str]:
 
 
 def _as_many_as_fit(keywords: list[str]) -> str:
-    """Keywords for one short line."""
+    """Join as many of the keywords as fit on one short line."""
     line = ""
     for keyword in keywords:
         longer = f"{line} {keyword}".strip()

@@ -1,0 +1,32 @@
+"""Finds branches by their names and keywords."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from language.strings import to_text
+from nanameyomi.analysis.naming import N_CANDIDATES
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.search.containing import contains
+
+
+def find_branches(selection: Selection, query: str) -> Iterator[int]:
+    """Yield the branches whose keywords hold every word of the query, the higher ones first."""
+    snapshot, words = selection.snapshot, query.split()
+    for node in filter(selection.tree.size, _may_hold(snapshot, words[0]) if words else ()):
+        keywords = [snapshot.label(node) or "", *snapshot.keywords(node)]
+        if all(contains(keywords, word).any() for word in words):
+            yield node
+
+
+def _may_hold(snapshot: Snapshot, word: str) -> list[int]:
+    """List the nodes whose rules have the word, since naming every branch would take seconds."""
+    tree, vocabulary = snapshot.tree, snapshot.terms.vocabulary
+    nodes = np.repeat(np.arange(len(tree)), np.diff(tree.rule_offsets))
+    is_candidate = np.arange(len(nodes)) - tree.rule_offsets[nodes] < N_CANDIDATES
+    terms, term_of = np.unique(tree.rule_terms[is_candidate], return_inverse=True)
+    every_term, offsets = to_text(vocabulary.characters), vocabulary.character_offsets
+    spans = zip(offsets[terms].tolist(), offsets[terms + 1].tolist(), strict=True)
+    has_word = contains((every_term[start:stop] for start, stop in spans), word)
+    return sorted({*nodes[is_candidate][has_word[term_of]].tolist(), *snapshot.given_names})
