@@ -52,17 +52,17 @@ def rewrites(name: str, articles: list[Article], n_copies: int) -> None:
     every = articles + [edited(articles[row], articles, rng) for row in originals]
     source = [*range(len(articles)), *originals]
     with common.imported(every) as corpus:
-        stories = corpus.contents.stories.copy()
+        groups = corpus.contents.rewrite_groups.copy()
     members = defaultdict(list)
-    for row, story in enumerate(stories.tolist()):
-        members[story].append(row)
+    for row, group in enumerate(groups.tolist()):
+        members[group].append(row)
     pairs = [pair for rows in members.values() for pair in combinations(rows, 2)]
     planted = [source[one] == source[other] for one, other in pairs]
     alike = [
         is_planted or resemblance(every[source[one]], every[source[other]]) >= TRUE_RESEMBLANCE
         for is_planted, (one, other) in zip(planted, pairs, strict=True)
     ]
-    recall = np.mean(stories[len(articles) :] == stories[originals])
+    recall = np.mean(groups[len(articles) :] == groups[originals])
     common.row(
         name, n_copies, *(f"{own:.3f}" for own in (recall, np.mean(alike), np.mean(planted)))
     )

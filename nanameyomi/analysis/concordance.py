@@ -37,7 +37,7 @@ def find_concordance(
     """
     if (hits := selection.hits) is None:
         return None
-    ranked = selection.snapshot.contents.ranked_stories(selection.ranked_rows(node))
+    ranked = selection.snapshot.contents.without_rewrites(selection.ranked_rows(node))
     rows, n_read = ranked[:n_lines].tolist(), 0
     lines: list[ContextLine] = []
     for row, article in zip(rows, selection.snapshot.articles(rows), strict=True):

@@ -30,7 +30,9 @@ class Contents:
             index.terms.counts, self.search_index.whole_occurrences
         )
         self.terms = index.terms._replace(counts=counts)
-        self.stories = np.array(index.rewrites.stories)  # in memory, as marking must never fail
+        self.rewrite_groups = np.array(
+            index.rewrites.groups
+        )  # in memory, as marking must never fail
         self._days = index.rewrites.days
         self.is_present = np.zeros(build.n_rows, np.bool_)
         self.is_present[index.tree.order] = True
@@ -55,17 +57,17 @@ class Contents:
         return search(self.search_index, query, self.is_present, self.vocabulary_edits.synonyms)
 
     def versions(self, row: int) -> list[int]:
-        """The articles that tell the same story, with their earlier versions, in import order."""
-        story = self.stories[self.corrections.current(row)]
-        rewrites = np.flatnonzero((self.stories == story) & self.is_present).tolist()
+        """List the rewrites of an article, with their earlier versions, in import order."""
+        group = self.rewrite_groups[self.corrections.current(row)]
+        rewrites = np.flatnonzero((self.rewrite_groups == group) & self.is_present).tolist()
         return sorted(version for other in rewrites for version in self.corrections.of(other))
 
-    def ranked_stories(self, ranked: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The first row of each story among these, in their order."""
+    def without_rewrites(self, ranked: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Keep the first row of each rewrite group among these, in their order."""
         place = np.arange(len(ranked))
-        first = np.full(len(self.stories), len(ranked))
-        np.minimum.at(first, self.stories[ranked], place)
-        return np.compress(first[self.stories[ranked]] == place, ranked)
+        first = np.full(len(self.rewrite_groups), len(ranked))
+        np.minimum.at(first, self.rewrite_groups[ranked], place)
+        return np.compress(first[self.rewrite_groups[ranked]] == place, ranked)
 
     def _find_mentions(self, row: int) -> NDArray[np.int32]:
         """A line for each `Mention` in an article's `analysed_text`."""
@@ -75,10 +77,12 @@ class Contents:
 
     @cached_property
     def n_versions(self) -> NDArray[np.intp]:
-        counts = np.bincount(self.stories[self.is_present], minlength=len(self.stories))
+        counts = np.bincount(
+            self.rewrite_groups[self.is_present], minlength=len(self.rewrite_groups)
+        )
         corrected = [self.corrections.current(row) for row in self.corrections.earlier_rows()]
-        np.add.at(counts, self.stories[corrected], self.is_present[corrected])
-        return counts[self.stories]
+        np.add.at(counts, self.rewrite_groups[corrected], self.is_present[corrected])
+        return counts[self.rewrite_groups]
 
     @cached_property
     def typicality(self) -> Typicality:

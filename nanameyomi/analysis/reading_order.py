@@ -16,10 +16,10 @@ def headline_rows(
     """
     contents, marks = selection.snapshot.contents, selection.marks
     ranked = selection.ranked_rows(node)
-    first = contents.ranked_stories(ranked)
-    shown = np.empty(len(contents.stories), np.int64)
+    first = contents.without_rewrites(ranked)
+    shown = np.empty(len(contents.rewrite_groups), np.int64)
     is_news = contents.is_new & ~marks.is_read
     opened = np.array([] if open_row is None else [open_row], np.int64)
     for rows in (first, ranked[marks.picked()[ranked]], ranked[is_news[ranked]], opened):
-        shown[contents.stories[rows]] = rows
-    return np.take(shown, contents.stories[first])
+        shown[contents.rewrite_groups[rows]] = rows
+    return np.take(shown, contents.rewrite_groups[first])

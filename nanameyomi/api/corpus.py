@@ -220,7 +220,7 @@ class Corpus:
         )
 
     def rewrites(self) -> "DataFrame":
-        """List the stories that have several versions, with their `ids` and a `title`."""
+        """List the reports that have several versions, with their `ids` and a `title`."""
         return frame_of(self.records.rewrites(), ["ids", "title"])
 
     def export(

@@ -99,7 +99,7 @@ class CorpusMarks:
         marks.set_read(self._folder, found, is_read, action_id)
 
     def with_rewrites(self, rows: Iterable[int]) -> set[int]:
-        """Add the rows of the other versions of these articles' stories."""
+        """Add the rows of the other versions of these articles."""
         found = {*rows}
         with suppress(DamagedIndexError):  # marks do not wait for an index to be repaired
             versions = self._corpus.snapshot().contents.versions

@@ -155,7 +155,7 @@ class CorpusRecords:
     def rewrites(self) -> Iterator[Record]:
         contents = self._corpus.snapshot().contents
         rewritten = np.flatnonzero(contents.is_present & (contents.n_versions > 1))
-        for first in contents.ranked_stories(rewritten).tolist():
+        for first in contents.without_rewrites(rewritten).tolist():
             shown, *versions = contents.articles([first, *contents.versions(first)])
             yield {"ids": [version.id for version in versions], "title": shown.headline()}
 

@@ -29,7 +29,7 @@ from nanameyomi.errors import UserError
 from nanameyomi.ingest import Article, analysed_text
 from nanameyomi.progress import OnProgress
 from nanameyomi.search.index import IndexShard, SearchIndex, ShardBuilder
-from nanameyomi.search.rewrites import MinHasher, find_stories
+from nanameyomi.search.rewrites import MinHasher, find_rewrite_groups
 from nanameyomi.settings import TreeSettings
 from nanameyomi.storage import index
 from nanameyomi.storage.database import Database
@@ -127,7 +127,7 @@ class BuildTransaction:
     def analyse(self, *, only_new: bool) -> None:
         """The stored articles: all, or those that the previous build lacks."""
         before = self._before if only_new else None
-        first_row = len(before.rewrites.stories) if before else 0
+        first_row = len(before.rewrites.groups) if before else 0
         n_texts = len(self.stored.articles) - first_row
         self._analyse(before, self.stored.articles.texts(first_row), lambda: n_texts)
 
@@ -171,8 +171,8 @@ class BuildTransaction:
         def find_rewrites() -> Rewrites:
             for own in signed:
                 own.result()
-            stories = find_stories(known.stories, signer.signatures, days, terms.counts, text)
-            return Rewrites(signer.signatures, days, stories)
+            groups = find_rewrite_groups(known.groups, signer.signatures, days, terms.counts, text)
+            return Rewrites(signer.signatures, days, groups)
 
         self._rewrites = self._signing.submit(find_rewrites).result
         self._facts["n_analysed"] = (

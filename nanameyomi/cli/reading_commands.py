@@ -129,12 +129,12 @@ def similar(
 @corpus
 @as_json
 def rewrites(corpus: str, as_json: bool) -> None:
-    """Print each story that has several versions: their number, a headline, and their ids."""
-    for story in nanameyomi.Corpus.open(corpus).records.rewrites():
+    """Print each report that has several versions: their number, a headline, and their ids."""
+    for group in nanameyomi.Corpus.open(corpus).records.rewrites():
         if as_json:
-            print_json(story)
+            print_json(group)
         else:
-            print_row(len(story["ids"]), story["title"], *story["ids"])
+            print_row(len(group["ids"]), group["title"], *group["ids"])
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""Finds articles that are versions of one story, by MinHash on pairs of successive phrases.
+"""Finds articles that are versions of one report, by MinHash on pairs of successive phrases.
 
 Boilerplate is not among the phrases, so two briefs over one long footer stay apart.
 """
@@ -61,15 +61,15 @@ class MinHasher:
         self._next_row += len(sizes)
 
 
-def find_stories(
+def find_rewrite_groups(
     known: NDArray[np.int32],
     signatures: Signatures,
     days: NDArray[np.datetime64],
     counts: csr_array,
     text: Callable[[int], str],
 ) -> NDArray[np.int32]:
-    """For each article, the first row of its story. That is `known` for the first articles."""
-    stories = np.append(known, np.arange(len(known), len(signatures), dtype=np.int32))
+    """Give the first row of each article's rewrite group, which is `known` for the first ones."""
+    groups = np.append(known, np.arange(len(known), len(signatures), dtype=np.int32))
     report = lru_cache(_REPORTS_KEPT)(lambda row: Report(text(row)))
     pairs, crowded = _candidates(signatures, len(known))
     pairs = _closest(pairs, _resemblance(pairs, signatures, days))
@@ -82,11 +82,11 @@ def find_stories(
         is_apart = _has_own_subject(terms, other_terms) & _has_own_subject(other_terms, terms)
         # The pairs are in order, so each row joins the earliest of which it is a version.
         for row, partner in zip(one[~is_apart].tolist(), other[~is_apart].tolist(), strict=True):
-            if stories[row] == row and not report(row).is_another(report(partner)):
-                stories[row] = partner
-    while np.any(stories != (further := stories[stories])):
-        stories = further
-    return stories
+            if groups[row] == row and not report(row).is_another(report(partner)):
+                groups[row] = partner
+    while np.any(groups != (further := groups[groups])):
+        groups = further
+    return groups
 
 
 def _has_own_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_]:
@@ -95,7 +95,7 @@ def _has_own_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_]:
 
 
 def _resemblance(pairs: Pairs, signatures: Signatures, days: NDArray[np.datetime64]) -> Agreement:
-    """On how many hashes each pair agrees, or 0 if on too few for versions of one story."""
+    """On how many hashes each pair agrees, or 0 if on too few for versions of one report."""
     later, earlier = _unpack(pairs)
     n_agreeing = np.empty(len(pairs), np.int16)
     for first in range(0, len(pairs), _PAIRS_AT_ONCE):

@@ -39,11 +39,11 @@ Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrite
 
 @dataclass(frozen=True)
 class Rewrites:
-    """Says, by row, which articles are versions of one story, and holds what that is judged by."""
+    """Says, by row, which articles are versions of one report, and holds what that is judged by."""
 
     signatures: Signatures
     days: NDArray[np.datetime64]
-    stories: NDArray[np.int32]  # the first row of each article's story
+    groups: NDArray[np.int32]  # the first row of each article's rewrite group
 
 
 NO_REWRITES = Rewrites(

@@ -20,7 +20,7 @@ from nanameyomi.ingest.identity import WordingHash
 from nanameyomi.ingest.overlaps import TableRecord
 from nanameyomi.paths import data_folder
 from nanameyomi.search.index import SearchIndex
-from nanameyomi.search.rewrites import find_stories
+from nanameyomi.search.rewrites import find_rewrite_groups
 from nanameyomi.storage import checksums, database, folders, index, sqlite_files
 from nanameyomi.storage.batch_table import ImportBatch
 from nanameyomi.storage.database import Database
@@ -102,7 +102,7 @@ def _convert(connection: sqlite3.Connection, stored: Database, folder: Path) -> 
         _copy_batch(connection, stored, batch)
     for table in old_tables:
         connection.execute(f"DROP TABLE old_{table}")
-    stored.set_build(_with_new_stories(folder, build))
+    stored.set_build(_with_new_rewrite_groups(folder, build))
 
 
 def _batches(build: Manifest) -> list[ImportBatch]:
@@ -132,15 +132,15 @@ def _copy_batch(connection: sqlite3.Connection, stored: Database, batch: ImportB
         stored.batches.add_fingerprint(batch.rows.start, record.fingerprint())
 
 
-def _with_new_stories(folder: Path, build: Manifest) -> Manifest:
+def _with_new_rewrite_groups(folder: Path, build: Manifest) -> Manifest:
     """Fold rewrites anew, since format 1 took different firms' templated reports for one."""
     try:
         old = index.load(folder, build)
     except (OSError, EOFError, ValueError):
         return build  # the whole index is made again when the corpus is opened
     rewrites, text = old.rewrites, SearchIndex(old.search).text
-    stories = find_stories(
-        rewrites.stories[:0], rewrites.signatures, rewrites.days, old.terms.counts, text
+    groups = find_rewrite_groups(
+        rewrites.groups[:0], rewrites.signatures, rewrites.days, old.terms.counts, text
     )
-    new = replace(old, rewrites=replace(rewrites, stories=stories))
+    new = replace(old, rewrites=replace(rewrites, groups=groups))
     return replace(build, folders=index.IndexWriter(folder, (old, build.folders)).save(new))

@@ -22,7 +22,7 @@ _NAMES = {
     "IndexShard": "postings texts variants",
     "Texts": "units ends pair_blocks",
     "Variants": "keys spellings",
-    "Rewrites": "signatures days stories",
+    "Rewrites": "signatures days groups=stories",
     "Manifest": """folders settings edits n_rows n_analysed n_articles n_removed n_erasures n_terms
         n_main_branches finished added_on first_new n_fitted fitted_edits seconds effort
         earlier_fits""",

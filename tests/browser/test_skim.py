@@ -25,7 +25,9 @@ def expect_node(page, corpus, node):
 
 
 def expect_article(page, corpus, node, place):
-    (article,) = corpus.articles([corpus.contents.ranked_stories(corpus.ranked_rows(node))[place]])
+    (article,) = corpus.articles(
+        [corpus.contents.without_rewrites(corpus.ranked_rows(node))[place]]
+    )
     expect(page.locator(".skim h1")).to_have_text(article.title)
 
 

@@ -7,8 +7,8 @@ from nanameyomi.search.differences import differences
 from tests.search.templated import KINDS, reports
 
 
-def stories(corpus):
-    return corpus.contents.stories.tolist()
+def rewrite_groups(corpus):
+    return corpus.contents.rewrite_groups.tolist()
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_an_edited_copy_joins_its_story_also_in_a_later_batch(add, originals, sa
 
     copies = [edited(row, number) for number, row in enumerate(originals)]
     add(originals + copies[:15])
-    assert stories(add(copies[15:])) == [*range(30)] * 2
+    assert rewrite_groups(add(copies[15:])) == [*range(30)] * 2
 
 
 def test_one_footer_or_one_form_does_not_make_a_story(add, originals, sample_rows):
@@ -39,12 +39,12 @@ def test_one_footer_or_one_form_does_not_make_a_story(add, originals, sample_row
         }
         for name in ("炊飯器", "扇風機")
     ]
-    assert stories(add(briefs + forms)) == [*range(32)]
+    assert rewrite_groups(add(briefs + forms)) == [*range(32)]
 
 
 def test_a_very_short_article_is_a_version_only_of_its_exact_copy(add):
     texts = ["雨が降る。", "雨が降らない。", "雨が降る。", "123", "456"]
-    assert stories(add([{"text": text} for text in texts])) == [0, 1, 0, 3, 4]
+    assert rewrite_groups(add([{"text": text} for text in texts])) == [0, 1, 0, 3, 4]
 
 
 def test_differences_spell_both_versions(sample_rows):
@@ -75,7 +75,7 @@ def test_two_days_market_reports_stay_apart_and_a_corrected_one_folds(add):
     )
     figures = [(4, 500, 33000, 3, 15), (5, 451, 33451, 7, 40), (4, 502, 33002, 3, 15)]
     corpus = add([{"text": form.format(*own)} for own in figures])
-    assert corpus.contents.stories.tolist() == [0, 1, 0]
+    assert corpus.contents.rewrite_groups.tolist() == [0, 1, 0]
 
 
 def test_weeks_later_only_a_rerun_is_the_same_story(add, sample_rows):
@@ -83,8 +83,10 @@ def test_weeks_later_only_a_rerun_is_the_same_story(add, sample_rows):
     edited = {"text": first["text"] + sample_rows[40]["text"][:70]}
     for number, (changes, is_folded) in enumerate([(edited, False), ({}, True)], 1):
         corpus = add([first, first | changes | {"id": "later", "date": "2026-06-01"}])
-        assert (corpus.contents.stories[number] == 0) == is_folded
-    assert add([first | edited | {"id": "next", "date": "2026-04-02"}]).contents.stories[3] == 0
+        assert (corpus.contents.rewrite_groups[number] == 0) == is_folded
+    assert (
+        add([first | edited | {"id": "next", "date": "2026-04-02"}]).contents.rewrite_groups[3] == 0
+    )
 
 
 @pytest.mark.parametrize("has_headlines", [True, False])
@@ -92,7 +94,7 @@ def test_weeks_later_only_a_rerun_is_the_same_story(add, sample_rows):
 @pytest.mark.parametrize("n", [3, 300])
 def test_reports_that_fill_in_one_template_stay_apart(add, kind, has_headlines, n):
     rows = [row if has_headlines else row | {"title": ""} for row in reports(kind, n)]
-    assert stories(add(rows)) == [*range(n)]
+    assert rewrite_groups(add(rows)) == [*range(n)]
 
 
 @pytest.mark.parametrize("kind", ["results", "weather", "scores", "english"])
@@ -102,7 +104,7 @@ def test_among_templated_reports_a_correction_finds_its_own(add, kind):
     corrected = [row | {"text": last_figure.sub("777", row["text"])} for row in rows[::10]]
     assert not any(row in rows for row in corrected)
     add(rows + corrected[:15])
-    assert stories(add(corrected[15:])) == [*range(300), *range(0, 300, 10)]
+    assert rewrite_groups(add(corrected[15:])) == [*range(300), *range(0, 300, 10)]
 
 
 def test_one_subject_on_another_day_is_another_story(add):
@@ -111,7 +113,7 @@ def test_one_subject_on_another_day_is_another_story(add):
         form.format(subject="青葉市", sky="晴れ", high=high, small=8).replace("10日", day)
         for day, high in [("10日", 20), ("11日", 23), ("10日", 21)]
     ]
-    assert stories(add([{"text": text} for text in texts])) == [0, 1, 0]
+    assert rewrite_groups(add([{"text": text} for text in texts])) == [0, 1, 0]
 
 
 def test_wire_copies_fold_whatever_their_headlines_credits_and_times(add, originals):
@@ -126,4 +128,4 @@ def test_wire_copies_fold_whatever_their_headlines_credits_and_times(add, origin
     second = [
         row | {"text": re.sub(r"\d+(?=[人円件%])", "777", row["text"], count=1)} for row in second
     ]
-    assert stories(add(first + second)) == [*range(30)] * 2
+    assert rewrite_groups(add(first + second)) == [*range(30)] * 2

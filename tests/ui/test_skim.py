@@ -84,7 +84,7 @@ def test_a_long_spine_is_shown_a_page_at_a_time(build, write_jsonl):
 
 def test_the_page_of_headlines_follows_the_open_article(build):
     snapshot = build()
-    ranked = snapshot.contents.ranked_stories(snapshot.ranked_rows(ROOT)).tolist()
+    ranked = snapshot.contents.without_rewrites(snapshot.ranked_rows(ROOT)).tolist()
     items = view(snapshot, ROOT, article=ranked[60])["headlines"]
     assert [item["article"] for item in items] == ranked[39:81]
     assert items[0]["gap"] and items[-1]["gap"]
