@@ -8,9 +8,9 @@ from nanameyomi import log
 from nanameyomi.segments import corrections
 from nanameyomi.storage import bin, marks
 from nanameyomi.storage.marks import Pick
-from nanameyomi.ui.common.actions import digest_of
 from nanameyomi.ui.server import routes, saving
 from nanameyomi.ui.server.visitors import Visitor
+from nanameyomi.ui.skim.actions import digest_of
 from tests.opening import reopen, selected
 
 HEADERS = {"X-Nanameyomi-Visitor": "none"}

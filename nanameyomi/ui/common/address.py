@@ -1,51 +1,68 @@
-"""A scope as the parameters of Skim's URL, and back. A mangled parameter is left out."""
+"""Writes a scope as the parameters of Skim's URL, and reads it back from them."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
+from typing import cast
 
 from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, NEWEST, Scope
+from nanameyomi.ui.common.protocol import ScopeParameters, ScopeQuery
 
+# A filter on a column is a parameter with this prefix, as in "in.source=AP".
 COLUMN_PREFIX = "in."
-_MAX_OWN_TREES = 8  # one inside another
+# The parameter that gives the Similar page its article. It is not "article", because a link from
+# that page to Skim leaves its query in that page's history.
+LIKE_PARAMETER = "like"
+# Each tree that is grown inside another takes time, so a URL may ask for only so many.
+_MAX_NESTED_TREES = 8
+# No row or node has a longer number, and `int` refuses a very long one with an error.
+_MAX_DIGITS = 11
+_NODE_LIMIT = 10**9
 
 
 def read_scope(query: Mapping[str, str]) -> Scope:
-    nodes = (number_below(own, 10**9) for own in query.get("own", "").split("."))
+    """Read the scope from a URL's parameters, and leave out any that is mangled."""
+    named = cast(ScopeParameters, query)
+    nodes = (number_below(node, _NODE_LIMIT) for node in named.get("own", "").split("."))
     return Scope(
-        query=query.get("q", "").strip(),
-        partial=bool(query.get("partial")),
-        since=_day(query.get("since", "")),
-        until=_day(query.get("until", "")),
+        query=named.get("q", "").strip(),
+        partial=bool(named.get("partial")),
+        since=_day(named.get("since", "")),
+        until=_day(named.get("until", "")),
         where=tuple(
             (key.removeprefix(COLUMN_PREFIX), value)
             for key, value in query.items()
             if key.startswith(COLUMN_PREFIX) and value
         ),
-        only=query["only"] if query.get("only") in BY_MARKS + BY_BATCH else "",
-        tag=query.get("tag", ""),
-        refit_nodes=tuple(node for node in nodes if node is not None)[:_MAX_OWN_TREES],
-        order=NEWEST if query.get("order") == NEWEST else "",
+        only=named["only"] if named.get("only") in BY_MARKS + BY_BATCH else "",
+        tag=named.get("tag", ""),
+        refit_nodes=tuple(node for node in nodes if node is not None)[:_MAX_NESTED_TREES],
+        order=NEWEST if named.get("order") == NEWEST else "",
     )
 
 
-def write_scope(scope: Scope) -> dict[str, str]:
-    parameters = {
-        "q": scope.query,
-        "partial": "1" if scope.partial and scope.query else "",
-        "since": scope.since,
-        "until": scope.until,
-        **{COLUMN_PREFIX + column: value for column, value in scope.where},
-        "only": scope.only,
-        "tag": scope.tag,
-        "own": ".".join(map(str, scope.refit_nodes)),
-        "order": scope.order,
-    }
-    return {key: value for key, value in parameters.items() if value}
+def write_scope(scope: Scope) -> ScopeQuery:
+    """Write the parameters in which a scope differs from the default.
+
+    >>> write_scope(Scope(query="rain", where=(("source", "AP"),)))
+    {'q': 'rain', 'in.source': 'AP'}
+    """
+    search = ScopeParameters(
+        q=scope.query,
+        partial="1" if scope.partial and scope.query else "",
+        since=scope.since,
+        until=scope.until,
+    )
+    columns = {COLUMN_PREFIX + column: value for column, value in scope.where}
+    rest = ScopeParameters(
+        only=scope.only, tag=scope.tag, own=".".join(map(str, scope.refit_nodes)), order=scope.order
+    )
+    return {key: str(value) for key, value in {**search, **columns, **rest}.items() if value}
 
 
 def number_below(written: str | None, limit: int) -> int | None:
-    is_number = written is not None and written.isdecimal() and len(written) < 12
+    """Read a parameter as a whole number under a limit, or return None if it is anything else."""
+    is_number = written is not None and written.isdecimal() and len(written) <= _MAX_DIGITS
     return int(written) if written and is_number and int(written) < limit else None
 
 

@@ -1,47 +1,54 @@
 """Mounts a component: a part of a page that the browser draws from its own HTML, CSS and script."""
 
 import json
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import streamlit as st
 
 from nanameyomi.messages import Translator
 from nanameyomi.paths import UI
+from nanameyomi.ui.common.protocol import VisitorStamp
+from nanameyomi.ui.server.protocol import SCRIPTS_PATH
 from nanameyomi.ui.server.visitors import current_visitor
 
+_Request = TypeVar("_Request")
+
+# Streamlit takes a script as text, which could import nothing. This one loads the real module.
 _LOADER = """
 export default async function (component) {
-  const { show } = await import(new URL("/scripts/%s.js", location.href));
+  const { show } = await import(new URL("%s", location.href));
   show(component);
 }
 """
 
 
 def outbox_script(text: Translator) -> str:
-    """For every page, so that what is unsaved is shown and sent wherever the reader has gone."""
+    """Make the script that starts the outbox, so that every page shows and sends unsaved work."""
     words = json.dumps(text.starting_with("outbox_"))
     start = f"({{ outbox }}) => outbox.start({words})"
-    return f'import("/scripts/common/outbox.js").then({start}, console.warn);'
+    return f'import("{SCRIPTS_PATH}/common/outbox.js").then({start}, console.warn);'
 
 
-def mount(path: str, data: dict[str, Any], on_request: Callable[[dict[str, Any]], None]) -> None:
+def mount(path: str, view: Mapping[str, object], on_request: Callable[[_Request], None]) -> None:
     """Show the component whose files are at this path in ui/, such as "skim/skim".
 
-    `data["request"]` must give back the number of the latest request: see ui/common/channel.js.
+    The types of the view and of the requests are in the protocol.py of the component's folder.
     """
     name = path.rpartition("/")[2]
     html, shared_css, css = (
         (UI / file).read_text(encoding="utf-8")
         for file in (f"{path}.html", "common/component.css", f"{path}.css")
     )
+    script = _LOADER % f"{SCRIPTS_PATH}/{path}.js"
     # Plotly's styles live in the document, so a component cannot be in a shadow root.
     component = st.components.v2.component(
-        name, html=html, css=shared_css + css, js=_LOADER % path, isolate_styles=False
+        name, html=html, css=shared_css + css, js=script, isolate_styles=False
     )
 
-    def hear() -> None:
+    def pass_on_request() -> None:
         if name in st.session_state:  # gone if the request came with a change of page
             on_request(st.session_state[name].request)
 
-    component(key=name, data=data | {"visitor": current_visitor().id}, on_request_change=hear)
+    stamp = VisitorStamp(visitor=current_visitor().id)
+    component(key=name, data={**view, **stamp}, on_request_change=pass_on_request)

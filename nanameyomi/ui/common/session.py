@@ -11,9 +11,10 @@ from nanameyomi.analysis.selection import Scope, Selection
 from nanameyomi.api.types import CatalogEntry, Marks, StoredCorpus
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Translator
-from nanameyomi.ui.common.actions import Action, rows_read_by
 from nanameyomi.ui.common.address import number_below, read_scope, write_scope
+from nanameyomi.ui.common.read_marks import rows_read_with
 from nanameyomi.ui.common.shell import SKIM_PAGE
+from nanameyomi.ui.server.protocol import Action
 from nanameyomi.ui.server.visitors import Visitor, current_visitor
 
 
@@ -97,7 +98,8 @@ class SessionState:
         stored = corpus.marks.load()
         for action in self.request.get("reading", []):
             if action["corpus"] == corpus.id:
-                stored.is_read[rows_read_by(action, corpus)] = action["value"]
+                rows = rows_read_with(corpus, action["rows"], action["n_rows"])
+                stored.is_read[rows] = action["value"]
         return stored
 
     def _is_renumbered(self, entry: CatalogEntry, scope: Scope) -> bool:

@@ -9,10 +9,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from nanameyomi.paths import UI
+from nanameyomi.ui.server.protocol import ACTIONS_PATH, PLOTLY_PATH, SCRIPTS_PATH
 from nanameyomi.ui.server.saving import take_actions
 
 
-class _Scripts(StaticFiles):
+class _ScriptFiles(StaticFiles):
     """Serves a folder's JavaScript, and nothing else that lies beside it."""
 
     def lookup_path(self, path: str) -> tuple[str, stat_result | None]:
@@ -25,9 +26,9 @@ class _Scripts(StaticFiles):
 
 
 def routes() -> list[BaseRoute]:
-    """The components' actions and scripts, and the plotly.js of the plotly package."""
+    """List the routes for actions, for the components' scripts, and for Plotly's script."""
     return [
-        Route("/actions", take_actions, methods=["POST"]),
-        Mount("/scripts", _Scripts(directory=UI)),
-        Mount("/plotly", _Scripts(directory=str(files("plotly") / "package_data"))),
+        Route(ACTIONS_PATH, take_actions, methods=["POST"]),
+        Mount(SCRIPTS_PATH, _ScriptFiles(directory=UI)),
+        Mount(PLOTLY_PATH, _ScriptFiles(directory=str(files("plotly") / "package_data"))),
     ]

@@ -14,7 +14,6 @@ from nanameyomi.figures.names import node_name
 from nanameyomi.figures.treemap import treemap
 from nanameyomi.messages import Translator
 from nanameyomi.read_only import is_read_only
-from nanameyomi.ui.common.actions import digest_of
 from nanameyomi.ui.common.address import write_scope
 from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.downloads import show_export
@@ -22,6 +21,7 @@ from nanameyomi.ui.common.progress import follow
 from nanameyomi.ui.common.reasons import describe_rule
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.shell import CORPORA_PAGE, SEGMENT_PAGE, SIMILAR_PAGE
+from nanameyomi.ui.skim.actions import digest_of
 from nanameyomi.ui.skim.article import neighbours, open_article, versions
 from nanameyomi.ui.skim.headlines import contexts, headlines
 from nanameyomi.ui.skim.place import Place, find_place

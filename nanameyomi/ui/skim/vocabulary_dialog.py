@@ -10,9 +10,9 @@ from nanameyomi import Corpus
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.api.types import MAX_WORD_LENGTH, Edit
 from nanameyomi.messages import Translator
-from nanameyomi.ui.common.actions import undoing
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.common.session import current_session
+from nanameyomi.ui.skim.actions import undoing
 
 _N_OFFERED = 60
 

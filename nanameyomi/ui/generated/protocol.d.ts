@@ -1,0 +1,804 @@
+// Written by `python -m tools.generate_protocol` from the Python source. Do not edit.
+export type Action = SkimAction | CorrectionAction;
+export type SkimAction =
+  ReadAction | StarAction | TypingAction | RemovalAction | UndoReadAction | UndoEditAction | BranchAction;
+export type ScopeQuery = ScopeParameters & {[column: `in.${string}`]: string};
+export type CorrectionAction = BoundaryAction | WholeTextAction;
+export type Stretches = [string, number][];
+export type Destination = "segment" | "similar" | "rebuild" | "vocabulary" | "export";
+export type BarItem = BarLink | BarButton;
+export type PlaceQuery = ScopeQuery & PlaceParameters;
+export type GapKind = "" | "cut" | "missed" | "wrong" | "right";
+export type HeadlineRow = Headline | HeadlineGap;
+export type TreeRow = BranchRow | TreeGapRow;
+export type WorkbenchWish = PickWish | FollowWish | WeighWish;
+
+export interface Protocol {
+  AccuracyTable?: AccuracyTable;
+  Action?: Action;
+  ActionOnRows?: ActionOnRows;
+  ActionOnText?: ActionOnText;
+  ActionOutcome?: ActionOutcome;
+  AnsweringView?: AnsweringView;
+  ArticleParagraph?: ArticleParagraph;
+  ArticleView?: ArticleView;
+  BarButton?: BarButton;
+  BarItem?: BarItem;
+  BarLink?: BarLink;
+  BoundaryAction?: BoundaryAction;
+  BranchAction?: BranchAction;
+  BranchRow?: BranchRow;
+  ChartFigures?: ChartFigures;
+  ChartLegends?: ChartLegends;
+  ContextsView?: ContextsView;
+  CorpusOption?: CorpusOption;
+  CorrectionAction?: CorrectionAction;
+  CorrectionBasis?: CorrectionBasis;
+  CueFamilyView?: CueFamilyView;
+  CueRow?: CueRow;
+  Destination?: Destination;
+  Figure?: Figure;
+  FilterChoices?: FilterChoices;
+  FollowWish?: FollowWish;
+  GapKind?: GapKind;
+  Headline?: Headline;
+  HeadlineGap?: HeadlineGap;
+  HeadlineRow?: HeadlineRow;
+  KeywordChip?: KeywordChip;
+  LostSession?: LostSession;
+  MakeUpView?: MakeUpView;
+  NeighbourRow?: NeighbourRow;
+  NumberedRequest?: NumberedRequest;
+  OtherCuesRow?: OtherCuesRow;
+  PageChoices?: PageChoices;
+  PathStep?: PathStep;
+  PickWish?: PickWish;
+  PlaceParameters?: PlaceParameters;
+  PlaceQuery?: PlaceQuery;
+  PlaceView?: PlaceView;
+  PointView?: PointView;
+  ReadAction?: ReadAction;
+  ReasonRow?: ReasonRow;
+  RemovalAction?: RemovalAction;
+  ReportRequest?: ReportRequest;
+  ReportView?: ReportView;
+  RisingView?: RisingView;
+  RuleView?: RuleView;
+  ScopeParameters?: ScopeParameters;
+  ScopeQuery?: ScopeQuery;
+  SegmentedTextView?: SegmentedTextView;
+  SentAction?: SentAction;
+  SentenceGroup?: SentenceGroup;
+  ShareBar?: ShareBar;
+  ShownNotice?: ShownNotice;
+  ShownPlace?: ShownPlace;
+  ShownSelection?: ShownSelection;
+  SkimAction?: SkimAction;
+  SkimRequest?: SkimRequest;
+  SkimScreen?: SkimScreen;
+  SkimView?: SkimView;
+  SkimWish?: SkimWish;
+  SourceText?: SourceText;
+  StarAction?: StarAction;
+  Stretches?: Stretches;
+  ToolButton?: ToolButton;
+  TranslatedNotice?: TranslatedNotice;
+  Translations?: Translations;
+  TreeGapRow?: TreeGapRow;
+  TreeRow?: TreeRow;
+  TrendPeriod?: TrendPeriod;
+  TrendView?: TrendView;
+  TypingAction?: TypingAction;
+  UndoEditAction?: UndoEditAction;
+  UndoReadAction?: UndoReadAction;
+  VersionView?: VersionView;
+  VisitorStamp?: VisitorStamp;
+  WantedParts?: WantedParts;
+  WeighWish?: WeighWish;
+  WholeTextAction?: WholeTextAction;
+  Wording?: Wording;
+  WorkbenchRequest?: WorkbenchRequest;
+  WorkbenchView?: WorkbenchView;
+  WorkbenchWish?: WorkbenchWish;
+  WorkbenchWishes?: WorkbenchWishes;
+}
+/**
+ * How well the model's cuts match the answer. Each row begins with its name.
+ */
+export interface AccuracyTable {
+  caption: string;
+  columns: string[];
+  rows: string[][];
+}
+/**
+ * Marks articles and their rewrites as read or unread. The corpus had `n_rows` at the time.
+ */
+export interface ReadAction {
+  corpus: string;
+  rows: number[];
+  kind: "read";
+  value: boolean;
+  n_rows: number;
+}
+/**
+ * Stars an article, or takes its star away.
+ */
+export interface StarAction {
+  corpus: string;
+  rows: number[];
+  kind: "star";
+  value: boolean;
+}
+/**
+ * Replaces the tags or the note that were `seen`. The title labels the text if it's refused.
+ */
+export interface TypingAction {
+  corpus: string;
+  rows: number[];
+  kind: "tags" | "note";
+  value: string;
+  seen: string;
+  title: string;
+}
+/**
+ * Removes articles from the corpus, or restores them.
+ */
+export interface RemovalAction {
+  corpus: string;
+  rows: number[];
+  kind: "remove" | "restore";
+}
+/**
+ * Puts back the read marks that an action on a branch has changed.
+ */
+export interface UndoReadAction {
+  corpus: string;
+  rows: number[];
+  kind: "undo_read";
+  value: boolean;
+}
+/**
+ * Takes back an edit of the vocabulary, which is given as `Edit.to_json` writes it.
+ */
+export interface UndoEditAction {
+  kind: "undo_edit";
+  corpus: string;
+  edit: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Acts on a branch's selected articles, if they are still those that `digest` stands for.
+ */
+export interface BranchAction {
+  corpus: string;
+  scope: ScopeQuery;
+  kept: number[];
+  kind: "read_branch" | "unread_branch" | "remove_branch";
+  node: number;
+  digest: number;
+}
+/**
+ * Sets or clears the boundary at an offset into the text.
+ */
+export interface BoundaryAction {
+  source: SourceText;
+  seen: number[];
+  kind: "boundary";
+  offset: number;
+  value: boolean;
+}
+/**
+ * A text travels whole, because it may have been pasted and exist nowhere else.
+ */
+export interface SourceText {
+  id: string;
+  title: string;
+  text: string;
+}
+/**
+ * Accepts all the boundaries that were seen, or discards the text's correction.
+ */
+export interface WholeTextAction {
+  source: SourceText;
+  seen: number[];
+  kind: "accept" | "discard";
+}
+/**
+ * An action names its articles by their corpus's id and their rows.
+ */
+export interface ActionOnRows {
+  corpus: string;
+  rows: number[];
+}
+/**
+ * A correction names its text, and the offsets of the boundaries that the user has seen.
+ */
+export interface ActionOnText {
+  source: SourceText;
+  seen: number[];
+}
+/**
+ * What became of an action. It is stored unless there is a `refusal`.
+ */
+export interface ActionOutcome {
+  refusal?: Translations;
+  notice?: TranslatedNotice;
+}
+export interface Translations {
+  [k: string]: string;
+}
+/**
+ * A sentence about a stored action, and the action that would take it back.
+ */
+export interface TranslatedNotice {
+  text: Translations;
+  undo: SkimAction | null;
+}
+/**
+ * A view gives back the number of the latest request, if there has been one.
+ */
+export interface AnsweringView {
+  request: number | null;
+}
+/**
+ * A semantic paragraph in three parts, of which the middle one is its key sentence.
+ */
+export interface ArticleParagraph {
+  keywords: string[];
+  parts: Stretches[];
+}
+/**
+ * The open article. Its short fields are `facts`, and its long ones are `appendices`.
+ */
+export interface ArticleView {
+  title: Stretches;
+  paragraphs: ArticleParagraph[];
+  parallel: [Stretches, string][];
+  versions: string;
+  date: string;
+  url: string | null;
+  facts: [string, string][];
+  appendices: [string, string][];
+  reasons: ReasonRow[];
+}
+/**
+ * Why an article took one step down the tree. `mark` is the highlight of the step's words.
+ */
+export interface ReasonRow {
+  node: number;
+  name: string;
+  mark: number;
+  verdict: string;
+  keywords: KeywordChip[];
+}
+/**
+ * A keyword with a figure beside it, and perhaps a tooltip.
+ */
+export interface KeywordChip {
+  term: string;
+  value: string;
+  help?: string;
+}
+/**
+ * An item of the scope bar that opens a dialog or another page.
+ */
+export interface BarButton {
+  kind: string;
+  label: string;
+  open: Destination;
+}
+/**
+ * An item of the scope bar that drops a condition, or offers another place.
+ */
+export interface BarLink {
+  kind: string;
+  label: string;
+  place: PlaceQuery;
+}
+/**
+ * A branch in the tree pane. One that was found by its keywords says what it is `under`.
+ */
+export interface BranchRow {
+  node: number;
+  depth: number;
+  name: string;
+  more: string;
+  count: string;
+  read: string;
+  new: string;
+  help: string;
+  colour: string;
+  opens: boolean;
+  under?: string;
+}
+/**
+ * The two charts of a text. Their marks have a point's number as their `customdata`.
+ */
+export interface ChartFigures {
+  scores: Figure;
+  chains: Figure;
+}
+export interface Figure {
+  [k: string]: unknown;
+}
+/**
+ * Each chart's legend, as pairs of a CSS class and a label.
+ */
+export interface ChartLegends {
+  scores: [string, string][];
+  chains: [string, string][];
+}
+/**
+ * A query's words in context. A line is a row, the text before, the word and the text after.
+ */
+export interface ContextsView {
+  summary: string;
+  lines: [number, string, string, string][];
+}
+/**
+ * A corpus that the reader can switch to.
+ */
+export interface CorpusOption {
+  id: string;
+  name: string;
+}
+/**
+ * What the browser needs to make a correction, with each point's offset into the text.
+ */
+export interface CorrectionBasis {
+  source: SourceText;
+  seen: number[];
+  offsets: number[];
+}
+/**
+ * The contributions of one family of cues. The base is the model's constant.
+ */
+export interface CueFamilyView {
+  name: string;
+  label: string;
+  amount: number;
+  is_base: boolean;
+  is_open: boolean;
+  cues: (CueRow | OtherCuesRow)[];
+}
+/**
+ * One cue's contribution to a score, with the words that set it off.
+ */
+export interface CueRow {
+  cue: string;
+  label: string;
+  words: string[];
+  value: string;
+  weight: number;
+  amount: number;
+}
+/**
+ * The sum of the contributions that are too small to list.
+ */
+export interface OtherCuesRow {
+  label: string;
+  words: string[];
+  amount: number;
+}
+/**
+ * What the filter form offers. A column with few values comes with them and their counts.
+ */
+export interface FilterChoices {
+  only: [string, string][];
+  tags: string[];
+  days: string;
+  has_days: boolean;
+  columns: [string, [string, number][]][];
+}
+/**
+ * Asks that the paragraphs follow the answer (true), the model (false) or the default.
+ */
+export interface FollowWish {
+  do: "follow";
+  text_id: string;
+  answer: boolean | null;
+}
+/**
+ * An article in the list of headlines, with its marks.
+ */
+export interface Headline {
+  article: number;
+  title: Stretches;
+  lead: Stretches;
+  date: string;
+  is_read: boolean;
+  is_new: boolean;
+  is_starred: boolean;
+  tags: string[];
+  note: string;
+  versions: string;
+}
+/**
+ * A row that stands for the headlines on other pages, and leads to the nearest of them.
+ */
+export interface HeadlineGap {
+  article: number;
+  gap: string;
+}
+/**
+ * What the browser tells a session that has replaced a lost one, so that it can carry on.
+ */
+export interface LostSession {
+  chosen: {
+    [k: string]: unknown;
+  };
+  answer: number[] | null;
+  text_id: string;
+  source: SourceText;
+  point: number | null;
+}
+/**
+ * A branch broken down by the values of one column, and the columns to choose from.
+ */
+export interface MakeUpView {
+  column: string;
+  columns: string[];
+  bars: ShareBar[];
+}
+/**
+ * One value's share of a branch, with the filter that a click on it adds.
+ */
+export interface ShareBar {
+  value: string;
+  count: string;
+  share: number;
+  filter: ScopeQuery;
+}
+/**
+ * A similar article, with the keywords that it shares.
+ */
+export interface NeighbourRow {
+  article: number;
+  title: string;
+  date: string;
+  score: string;
+  shared: string[];
+}
+/**
+ * A request has a random number, by which its answer and any repeat of it are recognised.
+ */
+export interface NumberedRequest {
+  number: number;
+}
+/**
+ * The choices above the workbench, and an uploaded text's answer, for the browser to keep.
+ */
+export interface PageChoices {
+  chosen: {
+    [k: string]: unknown;
+  };
+  answer: number[] | null;
+}
+/**
+ * A node on the way from the root to the open branch.
+ */
+export interface PathStep {
+  node: number;
+  name: string;
+}
+/**
+ * Asks for the contributions at a point.
+ */
+export interface PickWish {
+  do: "pick";
+  text_id: string;
+  point: number;
+}
+/**
+ * The parameters of Skim's URL that say where the reader is. Links give numbers as text.
+ */
+export interface PlaceParameters {
+  corpus?: string;
+  node?: number | string;
+  article?: number | string | null;
+}
+/**
+ * All that Skim shows of one place. See `WantedParts` for those that may be missing.
+ */
+export interface PlaceView {
+  place: ShownPlace;
+  scope: ScopeQuery;
+  n_rows: number;
+  digest: number;
+  words: Wording;
+  colour: string;
+  path: PathStep[];
+  bar: BarItem[];
+  own_tree: ScopeQuery | null;
+  filters: FilterChoices | null;
+  rows: TreeRow[];
+  rule: RuleView;
+  size: string;
+  order: string;
+  map: Figure;
+  diagram: Figure;
+  headlines: HeadlineRow[];
+  article: ArticleView | null;
+  trend?: TrendView | null;
+  context?: ContextsView | null;
+  versions?: VersionView[] | null;
+  neighbours?: NeighbourRow[] | null;
+}
+/**
+ * The open branch and article. There is no article if nothing is selected.
+ */
+export interface ShownPlace {
+  corpus: string;
+  node: number;
+  article: number | null;
+}
+export interface Wording {
+  [k: string]: string;
+}
+/**
+ * A row that stands for the branches on other pages, and leads to the nearest of them.
+ */
+export interface TreeGapRow {
+  node: number;
+  depth: number;
+  name: string;
+  gap: true;
+}
+/**
+ * A branch's membership test in a sentence, with any weighted keywords.
+ */
+export interface RuleView {
+  summary: string;
+  keywords: KeywordChip[];
+}
+/**
+ * A branch over time. The figure's bars have a `TrendPeriod` as their `customdata`.
+ */
+export interface TrendView {
+  figure: Figure | null;
+  rising: RisingView;
+  make_up: MakeUpView | null;
+}
+/**
+ * The keywords that have become more frequent since some day.
+ */
+export interface RisingView {
+  heading: string;
+  words: KeywordChip[];
+  since?: string | null;
+}
+/**
+ * How another version differs from the open article. `text` is empty if that is the same.
+ */
+export interface VersionView {
+  article: number;
+  facts: string;
+  title: Stretches;
+  text: Stretches;
+}
+/**
+ * The selected point's score, and what it is made of. `change` is what a click would do.
+ */
+export interface PointView {
+  number: number;
+  heading: string;
+  before: string;
+  after: string;
+  score: number;
+  standing: string;
+  change: "add" | "accept" | "remove";
+  families: CueFamilyView[];
+}
+/**
+ * The reader has followed a link to Skim that has this query string.
+ */
+export interface ReportRequest {
+  query: string;
+}
+/**
+ * A page of HTML that an escaping template has made.
+ */
+export interface ReportView {
+  html: string;
+}
+/**
+ * The parameters of Skim's URL that say which articles are selected, and in what order.
+ */
+export interface ScopeParameters {
+  q?: string;
+  partial?: string;
+  since?: string;
+  until?: string;
+  only?: string;
+  tag?: string;
+  own?: string;
+  order?: string;
+}
+/**
+ * One text under one model. `gaps` and `boundaries` have an item for each point.
+ */
+export interface SegmentedTextView {
+  text_id: string;
+  words: Wording;
+  sentences: [string, boolean][];
+  paragraphs: SentenceGroup[];
+  gaps: GapKind[];
+  boundaries: boolean[];
+  tools: ToolButton[];
+  status: string;
+  figures: AccuracyTable;
+  legends: ChartLegends;
+  charts: ChartFigures;
+  point: PointView | null;
+}
+/**
+ * A semantic paragraph, as the numbers of its sentences from `first` to before `stop`.
+ */
+export interface SentenceGroup {
+  first: number;
+  stop: number;
+  keywords: string[];
+  key_sentence: number;
+}
+/**
+ * A button above the text. One that has `is_on` is a switch.
+ */
+export interface ToolButton {
+  action: "accept" | "discard" | "follow_model" | "follow_answer";
+  label: string;
+  is_on?: boolean;
+}
+/**
+ * An action with its id: the browser tab that made it, and its number among that tab's.
+ */
+export interface SentAction {
+  sender: string;
+  number: number;
+  action: Action;
+}
+/**
+ * A sentence about what has just happened, and the action that would take it back.
+ */
+export interface ShownNotice {
+  text: string;
+  undo: SkimAction | null;
+}
+/**
+ * The selection on the screen. The `kept` rows stay in it whatever their marks become.
+ */
+export interface ShownSelection {
+  corpus: string;
+  scope: ScopeQuery;
+  kept: number[];
+}
+/**
+ * A whole request. It hands on the notice of any action that has just been stored.
+ */
+export interface SkimRequest {
+  number: number;
+  place?: PlaceQuery;
+  open?: Destination;
+  wanted: WantedParts;
+  shown: ShownSelection;
+  reading: ReadAction[];
+  notice?: ShownNotice;
+}
+/**
+ * The costly parts of the view that are in sight. Python leaves out the others.
+ */
+export interface WantedParts {
+  find?: string;
+  view?: "trend" | "context";
+  column?: string;
+  filters?: "1";
+  versions?: "1";
+  neighbours?: "1";
+}
+/**
+ * Every request says what is on the screen. `reading` has the read marks not yet stored.
+ */
+export interface SkimScreen {
+  wanted: WantedParts;
+  shown: ShownSelection;
+  reading: ReadAction[];
+}
+/**
+ * The whole view: a place, and what the session knows.
+ */
+export interface SkimView {
+  place: ShownPlace;
+  scope: ScopeQuery;
+  n_rows: number;
+  digest: number;
+  words: Wording;
+  colour: string;
+  path: PathStep[];
+  bar: BarItem[];
+  own_tree: ScopeQuery | null;
+  filters: FilterChoices | null;
+  rows: TreeRow[];
+  rule: RuleView;
+  size: string;
+  order: string;
+  map: Figure;
+  diagram: Figure;
+  headlines: HeadlineRow[];
+  article: ArticleView | null;
+  trend?: TrendView | null;
+  context?: ContextsView | null;
+  versions?: VersionView[] | null;
+  neighbours?: NeighbourRow[] | null;
+  request: number | null;
+  wanted: WantedParts;
+  is_read_only: boolean;
+  corpora: CorpusOption[];
+  notice: ShownNotice;
+  kept: number[];
+}
+/**
+ * The part of a request that says where the reader wants to go.
+ */
+export interface SkimWish {
+  place?: PlaceQuery;
+  open?: Destination;
+}
+/**
+ * The first and the last day of a bar of the trend, to which a click on it narrows Skim.
+ */
+export interface TrendPeriod {
+  since: string;
+  until: string;
+}
+/**
+ * `mount` adds the session's id to every view, so that a script notices a new session.
+ */
+export interface VisitorStamp {
+  visitor: string;
+}
+/**
+ * Asks to try another weight for a cue.
+ */
+export interface WeighWish {
+  do: "weigh";
+  text_id: string;
+  cue: string;
+  weight: number;
+}
+/**
+ * A whole request.
+ */
+export interface WorkbenchRequest {
+  number: number;
+  wishes?: WorkbenchWish[];
+  restore?: LostSession;
+}
+/**
+ * The whole view.
+ */
+export interface WorkbenchView {
+  text_id: string;
+  words: Wording;
+  sentences: [string, boolean][];
+  paragraphs: SentenceGroup[];
+  gaps: GapKind[];
+  boundaries: boolean[];
+  tools: ToolButton[];
+  status: string;
+  figures: AccuracyTable;
+  legends: ChartLegends;
+  charts: ChartFigures;
+  point: PointView | null;
+  source: SourceText;
+  seen: number[];
+  offsets: number[];
+  request: number | null;
+  choices: PageChoices;
+}
+/**
+ * The part of a request that says what the user wants, oldest wish first.
+ */
+export interface WorkbenchWishes {
+  wishes?: WorkbenchWish[];
+  restore?: LostSession;
+}
