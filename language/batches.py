@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from types import ModuleType
 
@@ -18,6 +19,8 @@ from numpy.typing import NDArray
 
 from language.phrases import find_phrases
 from language.postings import Postings, count_words
+from language.rules import CountingRules
+from language.strings import offsets_of
 from language.tokens import tokenize
 
 CHARACTERS_PER_BATCH = 400_000
@@ -27,6 +30,8 @@ _MIN_BATCHES_FOR_WORKERS = 4
 _MAX_WORKERS = 8
 # This many batches wait for each worker: enough to keep it busy, and few enough to save memory.
 _BATCHES_PER_WORKER = 4
+# An occurrence's usage takes its two lowest bits, and these flags are added to it.
+USAGE_BITS, NOT_COUNTED, OPINION = 3, 4, 8
 _HIDING = threading.Lock()
 
 
@@ -36,6 +41,7 @@ class AnalysedBatch:
 
     n_texts: int
     text: str  # as in `Tokens`
+    opinion_spellings: str  # end to end; `start` counts them as if they followed `text`
     postings: Postings
     variants: set[tuple[int, str]]
 
@@ -49,7 +55,7 @@ class AnalysedBatch:
 
     # One entry for each occurrence of a phrase, passage by passage.
     occurrences: NDArray[np.int32]  # its place in `spelling`
-    usage: NDArray[np.uint8]
+    usage: NDArray[np.uint8]  # with the flags above
 
     # One entry for each passage.
     passage_size: NDArray[np.intp]  # how many occurrences it holds
@@ -57,13 +63,13 @@ class AnalysedBatch:
     passage_text: NDArray[np.intp]
 
 
-def analyse(texts: Iterable[str]) -> Iterator[AnalysedBatch]:
+def analyse(texts: Iterable[str], rules: CountingRules) -> Iterator[AnalysedBatch]:
     """Yield analysed batches in the order of the texts, the same on any number of cores."""
-    groups = in_batches(texts)
+    groups, analyse_batch = in_batches(texts), partial(_analyse_batch, rules=rules)
     head = list(islice(groups, _MIN_BATCHES_FOR_WORKERS))
     n_workers = min(_count_cores(), _MAX_WORKERS)
     if len(head) < _MIN_BATCHES_FOR_WORKERS or n_workers == 1:
-        yield from map(_analyse_batch, chain(head, groups))
+        yield from map(analyse_batch, chain(head, groups))
         return
     # Processes, because fugashi holds the GIL; spawned, because the caller may have threads.
     context = multiprocessing.get_context("spawn")
@@ -72,7 +78,7 @@ def analyse(texts: Iterable[str]) -> Iterator[AnalysedBatch]:
         pending: deque[Future[AnalysedBatch]] = deque()
         for group in chain(head, groups):
             with _main_module_hidden():  # since `submit` is what starts the workers
-                pending.append(pool.submit(_analyse_batch, group))
+                pending.append(pool.submit(analyse_batch, group))
             if len(pending) > _BATCHES_PER_WORKER * n_workers:
                 yield pending.popleft().result()
         while pending:
@@ -95,26 +101,33 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield group
 
 
-def _analyse_batch(texts: list[str]) -> AnalysedBatch:
+def _analyse_batch(texts: list[str], rules: CountingRules) -> AnalysedBatch:
     tokens = tokenize(texts)
-    phrases = find_phrases(tokens)
+    phrases = find_phrases(tokens, rules)
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
     example = np.full(len(distinct), len(spelling))
     np.minimum.at(example, spelling, np.arange(len(spelling)))
     by_passage = np.argsort(phrases.passage, stable=True)
+    start, length = phrases.start.copy(), phrases.stop - phrases.start
+    usage = phrases.usage | ~phrases.is_counted * np.uint8(NOT_COUNTED)
+    opinions = slice(len(start) - len(phrases.opinion_spellings), None)
+    length[opinions] = [*map(len, phrases.opinion_spellings)]
+    start[opinions] = len(tokens.text) + offsets_of(length[opinions])[:-1]
+    usage[opinions] |= OPINION
     return AnalysedBatch(
         n_texts=len(texts),
         text=tokens.text,
+        opinion_spellings="".join(phrases.opinion_spellings),
         postings=count_words(tokens),
         variants=tokens.variants(),
         spelling=distinct,
-        start=phrases.start[example].astype(np.int32),
-        length=(phrases.stop - phrases.start)[example].astype(np.int16),
+        start=start[example].astype(np.int32),
+        length=length[example].astype(np.int16),
         key=phrases.key[example],
         parts=phrases.parts[example],
         is_compound=np.bincount(spelling, phrases.is_compound) > 0,
         occurrences=spelling[by_passage].astype(np.int32),
-        usage=phrases.usage[by_passage],
+        usage=usage[by_passage],
         passage_size=np.bincount(phrases.passage),
         passage_hash=phrases.passage_hash,
         passage_text=phrases.passage_text,

@@ -19,6 +19,8 @@ class _Tier(NamedTuple):
     core_phrases: int
 
 
+# A passage that is given this hash is never boilerplate, however many articles have it.
+EXEMPT = 0
 # Boilerplate stands in at least this many times as many articles as the core does.
 _MIN_RATIO = 3
 # Few stories run a dozen times, so a passage that common is parted even from a one-line brief.
@@ -47,7 +49,7 @@ def count_repeats(
         hashes, article = hashes[order], article[order]
         is_new = np.ones(len(hashes), np.bool_)
         is_new[1:] = (hashes[1:] != hashes[:-1]) | (article[1:] != article[:-1])
-        once_an_article.append(hashes[is_new])
+        once_an_article.append(hashes[is_new & (hashes != EXEMPT)])
     distinct, n_articles = np.unique(np.concatenate(once_an_article), return_counts=True)
     places = np.searchsorted(earlier, distinct)
     is_known = np.searchsorted(earlier, distinct, "right") > places

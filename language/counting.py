@@ -11,6 +11,8 @@ from scipy.sparse import csr_array, vstack
 from language.batches import analyse, in_batches
 from language.hashing import look_up
 from language.phrases import MAX_WORDS_PER_PHRASE, find_phrases
+from language.rules import CountingRules
+from language.sampling import choose_rules
 from language.strings import gather, offsets_of
 from language.tally import Collector, Tally
 from language.tokens import tokenize
@@ -30,34 +32,48 @@ class TermCounts(NamedTuple):
     boilerplate: csr_array  # texts by repeated passages: those that were not counted
 
 
-NO_TERMS = TermCounts(
-    csr_array((0, 0), dtype=np.int32), NO_VOCABULARY, csr_array((0, 0), dtype=np.bool_)
-)
+def no_terms(rules: CountingRules) -> TermCounts:
+    """Return the counts of no texts, to which texts analysed by these rules can be added."""
+    vocabulary = replace(NO_VOCABULARY, rule_flags=np.array(rules))
+    counts, boilerplate = csr_array((0, 0), dtype=np.int32), csr_array((0, 0), dtype=np.bool_)
+    return TermCounts(counts, vocabulary, boilerplate)
 
 
-def count_terms(texts: Iterable[str], vocabulary: Vocabulary | None = None) -> TermCounts:
+def count_terms(
+    texts: Iterable[str],
+    vocabulary: Vocabulary | None = None,
+    *,
+    lead_only: bool = False,
+    opinions: bool | None = None,
+) -> TermCounts:
     """Find and count the terms of some texts, for users of `KeywordTree`.
 
-    A term is counted wherever it occurs outside boilerplate, inside a longer term too. With the
-    `vocabulary` of an earlier call, only its terms are counted, in its columns, and only its
-    boilerplate is left out. A tree that was fitted to the earlier counts can then take these.
+    A term is counted wherever it occurs outside boilerplate and source credits, inside a longer
+    term too. If the texts are short answers or reviews, their opinions are terms as well, which
+    `opinions` can force on or off. With `lead_only`, only each text's first line and the lead
+    paragraph after it are counted.
+
+    With the `vocabulary` of an earlier call, only its terms are counted, in its columns and by its
+    rules, and only its boilerplate is left out. A tree that was fitted to the earlier counts can
+    then take these.
     """
     if isinstance(texts, str):
         raise TypeError("Expected several texts, and got one string. Put it in a list.")
     if vocabulary is not None:
         return _count_known_terms(texts, vocabulary)
-    collector = Collector()
-    for batch in analyse(texts):
+    rules, texts = choose_rules(texts, lead_only=lead_only, opinions=opinions)
+    terms, collector = no_terms(rules), Collector()
+    for batch in analyse(texts, rules):
         collector.add(batch)
-    return add_texts(NO_TERMS, collector.tally(NO_VOCABULARY)) if collector.n_texts else NO_TERMS
+    return add_texts(terms, collector.tally(terms.vocabulary)) if collector.n_texts else terms
 
 
 def _count_known_terms(texts: Iterable[str], vocabulary: Vocabulary) -> TermCounts:
     n_terms, n_passages = len(vocabulary), len(vocabulary.repeats)
-    counts = [widened(NO_TERMS.counts, n_terms)]
-    boilerplate = [widened(NO_TERMS.boilerplate, n_passages)]
+    counts = [csr_array((0, n_terms), dtype=np.int32)]
+    boilerplate = [csr_array((0, n_passages), dtype=np.bool_)]
     for batch in in_batches(texts):
-        phrases = find_phrases(tokenize(batch))
+        phrases = find_phrases(tokenize(batch), vocabulary.rules)
         term, text = vocabulary.counted_terms(phrases), phrases.passage_text[phrases.passage]
         cells = text[term >= 0], term[term >= 0]
         counts.append(csr_array((np.ones(len(cells[0]), np.int32), cells), (len(batch), n_terms)))

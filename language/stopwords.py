@@ -75,3 +75,39 @@ ENGLISH_VAGUE_WORDS = _words("""
 
 # These are names, although the same letters in lower case are function words.
 ACRONYMS = _words("US WHO IT")
+
+# The lists below serve only where opinions are counted. Japanese predicates are UniDic's lemmas.
+
+# Verbs that say something only beside a thing, as in 気になる and お湯が出ない.
+JAPANESE_LIGHT_VERBS = _words("""
+    成る 遣る 立つ 為さる 得る 関わる 拘わる
+    見る 置く 因る 付く 就く 知れる 感ずる 感じる 掛かる 掛ける 取る 取れる 持つ
+    出る 出す 入る 入れる 行う 考える 関する 対する 於く 連れる 申す 存ずる 済む 居らっしゃる
+""")
+
+# Adjectives that pass no judgement, or that belong to a greeting.
+JAPANESE_EMPTY_PREDICATES = _words("""
+    色々 様々 可能 同じ 主 確か 特別 こんな そんな あんな どんな 如何 久しい 願う 総合的
+    沢山 余り 一杯 宜しい 基本的 全体的 個人的 比較的
+""")
+
+# Words of degree, as they are written. They may stand between a thing and what is said of it.
+JAPANESE_DEGREE_WORDS = _words("""
+    すごく 凄く ものすごく 物凄く すっごく 大変 たいへん 結構 けっこう 若干 多少 少々 割 わり 案外
+    あまり 余り あんまり やっぱり 全然 一番 大層 相当 随分 とっても めちゃくちゃ 超 本当 ほんと 非常
+""")
+
+# Words that may stand between a negation or "was" and the word that matters: not very clean.
+ENGLISH_FILLERS = _words("""
+    a an the any at all as be been being bit little even ever extremely fairly incredibly really
+    absolutely always also just much overly particularly pretty quite rather so super that too very
+    somewhat slightly way feel seem look
+""")
+
+# Adjectives that are too common to be terms in news, but are the very point of a review.
+ENGLISH_JUDGEMENTS = _words("""
+    good better best bad great big small large long short high low old late far
+""")
+
+# Function words that do say something when they are denied: did not like, could not find.
+ENGLISH_NEGATABLE_WORDS = _words("like use find come go get see know want receive show")

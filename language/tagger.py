@@ -6,6 +6,7 @@ Only strings leave this module, because fugashi's nodes give wrong features afte
 import re
 import shlex
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,19 @@ class DictionaryEntry(NamedTuple):
     kind: str
     use: str
     form: str  # of inflection
+
+
+class Inflection(NamedTuple):
+    """A token with what is needed to inflect it anew. A field that does not apply is empty."""
+
+    surface: str  # 良く
+    lemma: str  # shared by its spellings, よい and いい too
+    base: str  # its dictionary form in the writer's spelling: 良い
+    category: str  # the three levels of the part of speech
+    kind: str
+    use: str
+    form: str  # such as 連用形
+    conjugation: str  # such as 五段
 
 
 class Tagger:
@@ -72,6 +86,24 @@ class Tagger:
         surface, lemma, reading, context_id = tag.split("\t")
         lemma = lemma.partition("-")[0] or surface
         return DictionaryEntry(surface, lemma, reading or surface, *self._grammar(context_id))
+
+    def tag_with_inflections(self, texts: Iterable[str]) -> list[str]:
+        """Return the tags of all the texts in one list, for `read_inflection`."""
+        pieces = (piece for text in texts for piece in _PIECE.findall(text))
+        return [tag for piece in pieces for tag in self._inflections.parse(piece).split("\n")]
+
+    def read_inflection(self, tag: str) -> Inflection:
+        """Return what the dictionary says of one of the tags of `tag_with_inflections`."""
+        surface, lemma, base, context_id = tag.split("\t")
+        category, kind, use, form = self._grammar(context_id)
+        # A name's lemma is only its reading.
+        lemma = surface if kind == "固有名詞" else lemma.partition("-")[0] or surface
+        conjugation = self._features[context_id][4].strip("*").partition("-")[0]
+        return Inflection(surface, lemma, base or surface, category, kind, use, form, conjugation)
+
+    @cached_property
+    def _inflections(self) -> fugashi.GenericTagger:
+        return _mecab(known=r"%m\t%f[7]\t%f[10]\t%phl\n", unknown=r"%m\t\t\t%phl\n")
 
     def _read_grammar(self, context_id: str) -> tuple[str, str, str, str]:
         features = [field.strip("*").partition("-")[0] for field in self._features[context_id]]

@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from language.batches import AnalysedBatch
+from language.batches import NOT_COUNTED, OPINION, USAGE_BITS, AnalysedBatch
 from language.boilerplate import count_repeats, is_boilerplate
 from language.hashing import look_up
 from language.phrases import AS_NAME, AS_VERB
 from language.strings import CodePoints, gather, offsets_of, to_code_points
 from language.vocabulary import Vocabulary
 
-# A callback that is given, for each batch, the keys of its counted words in reading order, and the
-# offset at which each text's words begin.
+# A callback that is given, for each batch, the keys of its nouns outside boilerplate in reading
+# order, and the offset at which each text's nouns begin.
 OnTexts = Callable[[NDArray[np.uint64], NDArray[np.intp]], object]
 # The table of recent hashes is merged into the main one when that is only this many times as large.
 _MERGE_RATIO = 16
+_N_USAGES = 3  # as a common noun, as a name, and as a verb
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,9 @@ class Collector:
     def add(self, batch: AnalysedBatch) -> None:
         """Take in the next batch of texts."""
         number, new = self._numbering.number(batch.spelling)
+        characters = to_code_points(batch.text + batch.opinion_spellings)
         arrays: dict[str, NDArray[Any]] = {
-            "characters": gather(to_code_points(batch.text), batch.start[new], batch.length[new]),
+            "characters": gather(characters, batch.start[new], batch.length[new]),
             "length": batch.length[new],
             "key": batch.key[new],
             "parts": batch.parts[new],
@@ -144,7 +146,7 @@ class Collector:
         parts, lengths = self._pop("parts"), self._pop("length")
         is_compound = np.zeros(len(keys), np.bool_)
         is_compound[phrase_of[self._pop("compounds")]] = True
-        n_by_usage = np.zeros((len(phrase_of), 3), np.int32)
+        n_by_usage = np.zeros((len(phrase_of), _N_USAGES), np.int32)
         counts, boilerplate = [], []
         while self._batches:
             batch = self._batches.popleft()
@@ -158,19 +160,21 @@ class Collector:
             marks = np.ones(len(places[0]), np.bool_)
             boilerplate.append(csr_array((marks, places), shape=(batch.n_texts, len(repeated))))
 
-            is_counted = np.repeat(kept, sizes)
-            counted = batch.occurrences[is_counted].astype(np.intp)
+            is_kept = np.repeat(kept, sizes)
+            spelling, usage = batch.occurrences[is_kept].astype(np.intp), batch.usage[is_kept]
+            text_sizes = np.bincount(text[kept], sizes[kept], batch.n_texts).astype(np.intp)
+            offsets = offsets_of(text_sizes)
+            phrases = phrase_of[batch.spellings].astype(np.int32)[spelling]
+            is_noun = (parts[batch.spellings, 0] == 0)[spelling] & (usage & OPINION == 0)
+            on_texts(keys[phrases[is_noun]], offsets_of(is_noun)[offsets])
+
+            is_counted = usage & NOT_COUNTED == 0
             by_usage = np.bincount(
-                3 * counted + batch.usage[is_counted], minlength=3 * len(batch.spellings)
+                (_N_USAGES * spelling + (usage & USAGE_BITS))[is_counted],
+                minlength=_N_USAGES * len(batch.spellings),
             )
-            n_by_usage[batch.spellings] += by_usage.reshape(-1, 3)
-            offsets = offsets_of(
-                np.bincount(text[kept], sizes[kept], batch.n_texts).astype(np.intp)
-            )
-            phrases = phrase_of[batch.spellings].astype(np.int32)[counted]
-            is_word = (parts[batch.spellings, 0] == 0)[counted]
-            on_texts(keys[phrases[is_word]], offsets_of(is_word)[offsets])
-            cells = np.ones(len(counted), np.int32), phrases, offsets.astype(np.int32)
+            n_by_usage[batch.spellings] += by_usage.reshape(-1, _N_USAGES)
+            cells = is_counted.astype(np.int32), phrases, offsets.astype(np.int32)
             counts.append(_compacted(csr_array(cells, shape=(batch.n_texts, len(keys)))))
 
         def total(by_spelling: NDArray[np.integer]) -> NDArray[np.intp]:
@@ -200,6 +204,7 @@ class Collector:
 def _compacted(table: csr_array) -> csr_array:
     """Return the table with its duplicate cells summed, in the smallest arrays that hold it."""
     table.sum_duplicates()
+    table.eliminate_zeros()
     narrow = table.data.astype(np.min_scalar_type(table.data.max(initial=0)))
     return csr_array((narrow, table.indices.copy(), table.indptr), shape=table.shape)
 

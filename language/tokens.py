@@ -27,6 +27,7 @@ class Tokens:
     """The tokens of several texts, end to end. They cover `text` without gaps."""
 
     text: str  # the folded texts, each followed by `TEXT_END` and some blanks
+    prepared: list[str]  # each text as the tagger read it, with the same offsets as `text`
     table: NDArray[np.void]  # of `lexicon.TOKEN`
     offsets: NDArray[np.intp]  # (n_tokens + 1,), into `text`
     text_starts: NDArray[np.intp]  # (n_texts + 1,)
@@ -53,6 +54,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     text_starts = offsets_of(np.array([len(text) for text in prepared]))
     return Tokens(
         text=TEXT_END.ljust(_PADDING).join([*folded, ""]),
+        prepared=prepared,
         table=table,
         offsets=offsets_of(table["length"]),
         text_starts=text_starts,

@@ -1,7 +1,7 @@
 """Holds a corpus's terms, and finds where they stand in a text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from language.boilerplate import is_boilerplate
 from language.hashing import look_up
+from language.lead import lead_length
 from language.normalize import fold, original_offsets
 from language.phrases import Phrases, find_phrases
+from language.rules import ALL_NOUNS, CountingRules
 from language.strings import CodePoints, to_code_points, to_text
 from language.tokens import tokenize
 
@@ -40,6 +42,13 @@ class Vocabulary(Sequence[str]):
     passed_over: NDArray[np.uint64]  # keys of phrases that are common enough, but are no terms
     repeated_passages: NDArray[np.uint64]  # hashes, ascending
     repeats: NDArray[np.intp]  # the number of articles with each of those passages
+    # The fields of `rules`. A vocabulary of format 1 has no such file.
+    rule_flags: NDArray[np.bool_] = field(default_factory=lambda: np.array(ALL_NOUNS))
+
+    @property
+    def rules(self) -> CountingRules:
+        """The rules by which its counts were made, and by which any further text is counted."""
+        return CountingRules(*self.rule_flags.tolist())
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -87,16 +96,25 @@ class Vocabulary(Sequence[str]):
 
         They may nest, as 容疑者 does in 田中容疑者.
         """
-        phrases = find_phrases(tokenize([text]))
+        phrases = find_phrases(tokenize([text]), self.rules)
         term, offsets = self.counted_terms(phrases), original_offsets(text)
         counted = term >= 0
         columns = offsets[phrases.start[counted]], offsets[phrases.stop[counted]], term[counted]
         return sorted(map(Mention, *(column.tolist() for column in columns)))
 
+    def counted_part(self, text: str) -> str:
+        """Return the part of a text in which terms are counted: all, or its headline and lead."""
+        if not self.rules.lead_only:
+            return text
+        headline, line_end, body = text.partition("\n")
+        stop = len(fold(headline)) + lead_length(fold(line_end + body))
+        return text[: original_offsets(text)[stop]]
+
     def counted_terms(self, phrases: Phrases) -> NDArray[np.intp]:
         """Return the term that each occurrence of a phrase counts for, or -1 if there is none."""
         term = look_up(phrases.key, self.keys, self.key_terms, default=-1)
-        return np.where(self.is_boilerplate(phrases)[phrases.passage], -1, term)
+        is_counted = phrases.is_counted & ~self.is_boilerplate(phrases)[phrases.passage]
+        return np.where(is_counted, term, -1)
 
     def is_boilerplate(self, phrases: Phrases) -> NDArray[np.bool_]:
         """Return, for each passage of these phrases, whether it is boilerplate in this corpus."""

@@ -12,11 +12,12 @@ MAX_BRANCHES = 1000
 
 @dataclass(frozen=True)
 class TreeSettings:
-    """The parameters of `clustering.KeywordTree`."""
+    """The parameters of `clustering.KeywordTree`, and how much of each article it is given."""
 
     criterion: str = "topic"
     leaf_size: int = 20
     max_branches: int | None = None
+    lead_only: bool = False  # terms are counted only in the headline and the lead
 
     def __post_init__(self) -> None:
         if self.criterion not in CRITERIA:
@@ -24,6 +25,8 @@ class TreeSettings:
         _check_count("leaf_size", self.leaf_size, MAX_LEAF_SIZE)
         if self.max_branches is not None:
             _check_count("max_branches", self.max_branches, MAX_BRANCHES)
+        if type(self.lead_only) is not bool:
+            raise UserError("bad_choice", name="lead_only", choices="True, False")
 
     def updated(self, changes: dict[str, Any]) -> Self:
         """A limit on branches that suited one criterion is not carried over to the other."""

@@ -49,7 +49,13 @@ def test_tree_and_groups_agree_and_hold_every_article_once(imported, sample_rows
 def test_tree_options_leave_the_stored_tree_alone_and_rebuild_changes_it(imported):
     assert "Cells for Ward's method" in run("tree", "news", "--criterion", "variance").stderr
     assert lines("list") == [
-        {"name": "news", "n_articles": 150, "criterion": "topic", "leaf_size": 20}
+        {
+            "name": "news",
+            "n_articles": 150,
+            "criterion": "topic",
+            "leaf_size": 20,
+            "lead_only": False,
+        }
     ]
     run("rebuild", "news", "--criterion", "variance")
     assert " ≥ " in run("tree", "news", "--depth", 1).stdout

@@ -27,7 +27,7 @@ class Contents:
         self.search_index = SearchIndex(index.search)
         self.vocabulary_edits = VocabularyEdits(index.terms.vocabulary, build.edits)
         counts = self.vocabulary_edits.apply(
-            index.terms.counts, self.search_index.whole_occurrences
+            index.terms.counts, self.search_index, self._read_texts
         )
         self.terms = index.terms._replace(counts=counts)
         self.rewrite_groups = np.array(
@@ -68,6 +68,10 @@ class Contents:
         first = np.full(len(self.rewrite_groups), len(ranked))
         np.minimum.at(first, self.rewrite_groups[ranked], place)
         return np.compress(first[self.rewrite_groups[ranked]] == place, ranked)
+
+    def _read_texts(self, rows: list[int]) -> list[str]:
+        with database.connect(self.entry.folder) as stored:
+            return stored.articles.analysed_texts(rows)
 
     def _find_mentions(self, row: int) -> NDArray[np.int32]:
         """A line for each `Mention` in an article's `analysed_text`."""

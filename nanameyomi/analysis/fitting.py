@@ -1,7 +1,7 @@
 """The one way from terms to a tree, so that a stored tree and one built on the spot agree."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,11 @@ def fit_tree(
     counts, hints = terms.counts, terms.boilerplate
     if len(rows) < counts.shape[0]:
         counts, hints = counts[rows], hints[rows]
-    model = KeywordTree(**asdict(settings), max_depth=max_depth)
+    model = KeywordTree(
+        settings.criterion,
+        leaf_size=settings.leaf_size,
+        max_branches=settings.max_branches,
+        max_depth=max_depth,
+    )
     model.fit(counts, hints=hints, on_progress=on_progress)
     return replace(model.tree_, order=rows[model.tree_.order]), model.effort_

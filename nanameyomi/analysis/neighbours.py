@@ -16,7 +16,6 @@ from language.postings import Words, find_words
 from language.tokens import tokenize
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.ingest import analysed_text
-from nanameyomi.search.excerpts import find_spans
 from nanameyomi.search.similar import Neighbour, Probe, nearest
 
 
@@ -68,12 +67,12 @@ class SimilarityQuery:
         terms = self._snapshot.terms
         if self._row is not None:
             return terms.counts[[self._row]]
-        found = terms.vocabulary.counted_terms(find_phrases(tokenize([self._text])))
+        found = terms.vocabulary.counted_terms(
+            find_phrases(tokenize([self._text]), terms.vocabulary.rules)
+        )
         own, counts = np.unique(found[found >= 0], return_counts=True)
         row = csr_array((counts, own, [0, len(own)]), shape=(1, len(terms.vocabulary)))
-        return self._snapshot.contents.vocabulary_edits.apply(
-            row, lambda strings: np.array([len(find_spans(self._text, strings, whole=True))])
-        )
+        return self._snapshot.contents.vocabulary_edits.apply_to_text(row, self._text)
 
     @cached_property
     def leaf(self) -> int:
@@ -90,11 +89,11 @@ class SimilarityQuery:
 
 
 def _probes(snapshot: Snapshot, texts: Sequence[str]) -> Iterator[Probe]:
-    tokens = tokenize(texts)
-    phrases, words = find_phrases(tokens), find_words(tokens)
+    tokens, vocabulary = tokenize(texts), snapshot.terms.vocabulary
+    phrases, words = find_phrases(tokens, vocabulary.rules), find_words(tokens)
     # A word belongs to the last passage of its text that starts at or before it.
     passage = np.searchsorted(phrases.passage_start, words.start, side="right")
-    is_boilerplate = snapshot.terms.vocabulary.is_boilerplate(phrases)
+    is_boilerplate = vocabulary.is_boilerplate(phrases)
     is_own = (
         np.append(-1, np.where(is_boilerplate, phrases.passage_text, -1))[passage] != words.text
     )

@@ -1,7 +1,7 @@
 """Applies an editor's bans, merges and compounds to the counts that the analysis made."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,12 @@ from language.normalize import fold
 from language.strings import to_code_points
 from language.vocabulary import Mention, Vocabulary
 from nanameyomi.search.excerpts import find_spans
+from nanameyomi.search.index import SearchIndex
 from nanameyomi.search.substrings import simplify
 from nanameyomi.storage.edit_records import Edit, word_edits
 
-# How often each row has any of some simplified strings, as whole words.
-CountStrings = Callable[[list[str]], NDArray[np.intp]]
+# Gives the `analysed_text` of each of some rows.
+ReadTexts = Callable[[list[int]], Iterable[str]]
 
 
 def with_compounds(terms: TermCounts, edits: tuple[Edit, ...]) -> TermCounts:
@@ -90,14 +91,32 @@ class VocabularyEdits:
             sources[self._target(term)] = sources.get(self._target(term), frozenset()) | own
         return sources
 
-    def apply(self, counts: csr_array, count_strings: CountStrings) -> csr_array:
+    def apply(self, counts: csr_array, index: SearchIndex, read_texts: ReadTexts) -> csr_array:
+        """Return a corpus's counts with the edits made."""
+
+        def count_compound(string: str) -> NDArray[np.intp]:
+            found = index.whole_occurrences([string])
+            if self._vocabulary.rules.lead_only:  # the index does not know where leads end
+                rows = np.flatnonzero(found).tolist()
+                found[rows] = [len(self._spans(text, string)) for text in read_texts(rows)]
+            return found
+
+        return self._apply(counts, count_compound)
+
+    def apply_to_text(self, counts: csr_array, text: str) -> csr_array:
+        """Return the one row of a text's counts with the edits made."""
+        return self._apply(counts, lambda string: np.array([len(self._spans(text, string))]))
+
+    def _apply(
+        self, counts: csr_array, count_compound: Callable[[str], NDArray[np.intp]]
+    ) -> csr_array:
         if not self._parts:
             return counts
         touched = sorted({*self._parts, *(part for own in self._parts.values() for part in own)})
         table = counts[:, touched].T.toarray()
         column = dict(zip(touched, table, strict=True))  # views, so the table follows
         for term, string in self._forced.items():
-            column[term][:] = count_strings([string])
+            column[term][:] = count_compound(string)
         for whole, parts in self._parts.items():
             for part, n in parts.items():
                 np.maximum(column[part] - n * column[whole], 0, out=column[part])
@@ -135,8 +154,12 @@ class VocabularyEdits:
         return self._vocabulary.mentions(text) + [
             Mention(start, stop, term)
             for term, string in self._forced.items()
-            for start, stop in find_spans(text, [string], whole=True)
+            for start, stop in self._spans(text, string)
         ]
+
+    def _spans(self, text: str, compound: str) -> list[tuple[int, int]]:
+        """Return where a forced compound stands in the part of a text that is counted."""
+        return find_spans(self._vocabulary.counted_part(text), [compound], whole=True)
 
     def _parts_of(self, whole: int) -> Counter[int]:
         """The terms that are counted inside it, and no longer should be.

@@ -36,6 +36,12 @@ class TreeOptions(TypedDict, total=False):
     max_branches: int | None  # of a node, the rest included
 
 
+class BuildOptions(TreeOptions, total=False):
+    """How a stored tree is built. Only such a build can count the articles' terms again."""
+
+    lead_only: bool  # whether to count only the headline and the lead; search covers all the text
+
+
 class ColumnOptions(TypedDict, total=False):
     """How tables and files are read. What is left out is remembered, or else guessed."""
 
@@ -48,7 +54,7 @@ class ColumnOptions(TypedDict, total=False):
     date_order: Literal["ymd", "mdy", "dmy"]
 
 
-class ImportOptions(TreeOptions, ColumnOptions, total=False):
+class ImportOptions(BuildOptions, ColumnOptions, total=False):
     """Both kinds of option, since an import reads files and may build a tree."""
 
 
@@ -91,7 +97,7 @@ def to_read_options(options: Mapping[str, Any]) -> ReadOptions:
 
 
 def to_tree_changes(options: Mapping[str, Any]) -> dict[str, Any]:
-    changes = {name: options[name] for name in TreeOptions.__annotations__ if name in options}
+    changes = {name: options[name] for name in BuildOptions.__annotations__ if name in options}
     return {name: as_json(value) for name, value in changes.items()}
 
 

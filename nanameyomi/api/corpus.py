@@ -11,12 +11,12 @@ from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.api import arguments, takedown
 from nanameyomi.api.arguments import (
     BranchOptions,
+    BuildOptions,
     ColumnOptions,
     Filters,
     Ids,
     ImportOptions,
     PathLike,
-    TreeOptions,
     to_strings,
 )
 from nanameyomi.api.display import frame_by_row, frame_of, summary_html
@@ -285,9 +285,9 @@ class Corpus:
         """
         return _import(self.entry, data, paths, options, self.library.progress, exist_ok=True)
 
-    def rebuild(self, **options: Unpack[TreeOptions]) -> None:
+    def rebuild(self, **options: Unpack[BuildOptions]) -> None:
         """Build the tree again, for all the articles that are now there. Marks and links stay."""
-        arguments.check_known(options, TreeOptions)
+        arguments.check_known(options, BuildOptions)
         with showing(self.library.progress) as report:
             importing.rebuild(self.entry, arguments.to_tree_changes(options), report)
 

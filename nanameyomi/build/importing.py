@@ -81,7 +81,7 @@ def rebuild(
     changes: dict[str, Any] | None = None,
     on_progress: OnProgress = lambda stage, share_done: None,
 ) -> None:
-    """Build the tree again. Articles are analysed again if some were added, or after damage."""
+    """Build the tree again. Articles are analysed again unless their counts are current."""
     with (
         writing(catalog.get(corpus), partial(on_progress, "wait", 0), thorough=True) as entry,
         database.connect(entry.folder) as stored,
@@ -133,10 +133,7 @@ def _extend(entry: CatalogEntry, work: _Import) -> bool:
 
 def _build_anew(draft: BuildTransaction, *, has_new_rows: bool) -> None:
     draft.warm_up()
-    is_whole = (
-        draft.previous and draft.is_sound and draft.previous.n_analysed == draft.previous.n_rows
-    )
-    if has_new_rows or not is_whole:
+    if has_new_rows or not draft.has_current_counts:
         draft.analyse(only_new=False)
     draft.fit()
     draft.commit()

@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 from clustering import ROOT, Tree, compile_kernels, route
 from clustering.revision import revise_rules
 from language.batches import analyse
-from language.counting import NO_TERMS, TermCounts, add_texts
+from language.counting import TermCounts, add_texts, no_terms
+from language.sampling import choose_rules
 from language.tally import Collector
 from nanameyomi.analysis.fitting import fit_tree
 from nanameyomi.analysis.vocabulary_edits import VocabularyEdits, with_compounds
@@ -115,6 +116,19 @@ class BuildTransaction:
         """Whether the previous build's index could be opened."""
         return self._before is not None
 
+    @property
+    def has_current_counts(self) -> bool:
+        """Whether analysing the previous build's articles again would give the counts that it has.
+
+        It would not after a batch, under other settings, or for counts of format 1, which are the
+        only ones that include source credits.
+        """
+        if not (self.previous and self._before):
+            return False
+        rules = self._before.terms.vocabulary.rules
+        is_whole = self.previous.n_analysed == self.previous.n_rows
+        return is_whole and rules.skips_credits and rules.lead_only == self.settings.lead_only
+
     def report(self, stage: str, share: float) -> None:
         start, stop = _SPANS[stage]
         self._share_done = max(self._share_done, start + share * (stop - start))
@@ -143,10 +157,16 @@ class BuildTransaction:
         texts: Iterable[tuple[str, str]],
         n_expected: Callable[[], float],
     ) -> None:
+        whole_texts: Iterable[str] = starmap(analysed_text, texts)
+        if before:  # a batch is counted as the articles before it were
+            terms, known = before.terms, before.rewrites
+        else:
+            rules, whole_texts = choose_rules(whole_texts, lead_only=self.settings.lead_only)
+            terms, known = no_terms(rules), index.NO_REWRITES
         parts = [*before.search] if before else []
         is_extended = parts and len(parts[-1].texts.units) < SMALL_PART
         collector, builder = Collector(), ShardBuilder(parts.pop() if is_extended else None)
-        for batch in analyse(starmap(analysed_text, texts)):
+        for batch in analyse(whole_texts, terms.vocabulary.rules):
             if len(builder) >= PART_LENGTH:
                 parts.append(self._writer.put_away(builder.finish()))
             collector.add(batch)
@@ -154,7 +174,6 @@ class BuildTransaction:
             self.report("analyse", min(collector.n_texts / n_expected(), 1))
         self._search = (*parts, self._writer.put_away(builder.finish()))
 
-        terms, known = (before.terms, before.rewrites) if before else (NO_TERMS, index.NO_REWRITES)
         text = SearchIndex(self._search).text
         signer = MinHasher(known.signatures, collector.n_texts, text)
         signed = []  # beside the counting, which would leave a core idle
@@ -302,5 +321,6 @@ class BuildTransaction:
     def _edited(self, edits: tuple[Edit, ...]) -> tuple[TermCounts, VocabularyEdits]:
         self._terms = terms = with_compounds(self._terms, edits)
         glossary = VocabularyEdits(terms.vocabulary, edits)
-        counts = glossary.apply(terms.counts, SearchIndex(self._search).whole_occurrences)
+        read_texts = self.stored.articles.analysed_texts
+        counts = glossary.apply(terms.counts, SearchIndex(self._search), read_texts)
         return terms._replace(counts=counts), glossary

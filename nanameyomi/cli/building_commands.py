@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import nanameyomi
-from nanameyomi.cli.options import as_json, corpus, given, reading_options, tree_options
+from nanameyomi.cli.options import as_json, build_options, corpus, given, reading_options
 from nanameyomi.cli.output import print_json, print_row, tell
 from nanameyomi.messages import Message
 
@@ -17,7 +17,7 @@ from nanameyomi.messages import Message
     "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
 )
 @reading_options
-@tree_options
+@build_options
 def import_(corpus: str, paths: list[Path], **options: Any) -> None:
     """Create or extend a corpus from tables, documents, feeds, folders, archives or a backup.
 
@@ -30,7 +30,7 @@ def import_(corpus: str, paths: list[Path], **options: Any) -> None:
 
 @click.command()
 @corpus
-@tree_options
+@build_options
 def rebuild(corpus: str, **options: Any) -> None:
     """Build a corpus's tree again and store it.
 

@@ -19,6 +19,7 @@ def list_(as_json: bool) -> None:
             "n_articles": entry.n_articles,
             "criterion": entry.build.settings.criterion,
             "leaf_size": entry.build.settings.leaf_size,
+            "lead_only": entry.build.settings.lead_only,
         }
         print_record(row, as_json=as_json)
     for unreadable in library.unreadable():

@@ -40,6 +40,17 @@ def tree_options(command: Command) -> Command:
     return criterion(leaf_size(branches()(command)))
 
 
+def build_options(command: Command) -> Command:
+    """Add the options of a tree that is stored, whose terms can be counted again."""
+    lead_only = click.option(
+        "--lead-only/--whole-text",
+        default=None,
+        help="Count only the headline and lead, or everything. Search covers the whole text "
+        "either way. [default: the corpus's, or --whole-text]",
+    )
+    return tree_options(lead_only(command))
+
+
 def reading_options(command: Command) -> Command:
     sheet = click.option("--sheet", help="Read only this sheet of each workbook.")
     order = click.option(

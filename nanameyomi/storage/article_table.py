@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from nanameyomi.errors import DamagedFileError
-from nanameyomi.ingest import Article
+from nanameyomi.ingest import Article, analysed_text
 from nanameyomi.ingest.identity import WordingHash
 from nanameyomi.search.containing import contains
 
@@ -87,6 +87,10 @@ class ArticleTable:
 
     def in_order(self) -> Found:
         return self._find("true ORDER BY row")
+
+    def analysed_texts(self, rows: Iterable[int]) -> list[str]:
+        """Return the `analysed_text` of each of these rows. That of a row that is gone is blank."""
+        return [analysed_text(*next(self.texts(row), ("", ""))) for row in rows]
 
     def texts(self, first_row: int) -> Iterator[tuple[str, str]]:
         """Give the title and text of every row from this one on. A row that is gone has neither."""

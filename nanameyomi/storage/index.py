@@ -33,6 +33,7 @@ FILES_WITH_WORDS = ("vocabulary.characters.npy", "texts.units.npy", "variants.sp
 
 # NumPy parses a file's header as Python, which two threads cannot safely do at once in 3.11.
 _PARSING = Lock()
+_ADDED_SINCE_FORMAT_1 = ("vocabulary.rule_flags",)
 _SPARSE_PARTS = ("data", "indices", "indptr")
 Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrites")
 
@@ -142,7 +143,19 @@ class _Folder:
         return IndexShard(postings, texts, self.arrays(Variants, "variants."))
 
     def arrays(self, kind: type[Arrays], prefix: str = "") -> Arrays:
-        return kind(*(self.array(prefix + name) for name in stored_names(kind).values()))
+        """A field whose file an earlier format did not have takes its default.
+
+        A file that has been lost is not taken for such a one, since the checksums list it.
+        """
+        files = {
+            field: prefix + name
+            for field, name in stored_names(kind).items()
+            if prefix + name not in _ADDED_SINCE_FORMAT_1 or self._has(prefix + name)
+        }
+        return kind(**{field: self.array(name) for field, name in files.items()})
+
+    def _has(self, name: str) -> bool:
+        return (self._path / f"{name}.npy").exists()
 
     def array(self, name: str) -> NDArray[Any]:
         with _PARSING:

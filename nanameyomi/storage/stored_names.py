@@ -15,7 +15,7 @@ _NAMES = {
     "Tree": """branch_offsets order start stop
         rule_offsets rule_terms rule_values rule_coverage rule_merit""",
     "Vocabulary": """characters character_offsets name_share verb_share keys key_terms
-        passed_over repeated_passages repeats""",
+        passed_over repeated_passages repeats rule_flags""",
     "Postings": "keys offsets rows counts lengths",
     "Effort": """n_articles n_terms n_splits terms_per_split terms_per_split_by_paper_bound
         n_split_tests n_ward_cells seconds""",
@@ -27,7 +27,7 @@ _NAMES = {
         n_main_branches finished added_on first_new n_fitted fitted_edits seconds effort
         earlier_fits""",
     "IndexFolders": "terms rewrites fitted tree search",
-    "TreeSettings": "criterion leaf_size max_branches",
+    "TreeSettings": "criterion leaf_size max_branches lead_only",
     "Edit": "kind words anchor",
     "Anchor": "fitted node size sample n_rows",
     "ReadOptions": "encoding columns sheet date_order as_given usual",

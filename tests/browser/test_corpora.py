@@ -22,6 +22,21 @@ def press(scope, name):
     scope.get_by_role("button", name=name).click()
 
 
+def test_counting_leads_only_is_chosen_in_the_form_and_kept(build, server, open_page):
+    build()
+    page = open_page(server, "/corpora")
+    press(page, "Rebuild")
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_text("Count the headline and lead only").click()
+    expect(dialog.get_by_role("checkbox")).to_be_checked()
+    press(dialog, "Build the tree")
+    expect(page.locator(".tree a.main").first).to_be_visible()
+    page = open_page(server, "/corpora")
+    expect(page.get_by_text("leaves of 20 · headline and lead only")).to_be_visible()
+    press(page, "Rebuild")
+    expect(page.get_by_role("dialog").get_by_role("checkbox")).to_be_checked()
+
+
 def test_upload_build_click_down_to_an_article_and_reload(server, open_page, sample_rows, tmp_path):
     path = tmp_path / "朝刊.csv"
     with path.open("w", encoding="cp932", newline="") as file:

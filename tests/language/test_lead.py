@@ -1,6 +1,7 @@
 import pytest
 
-from language.lead import MAX_LENGTH, headline_and_lead
+from language.lead import MAX_LENGTH, headline_and_lead, lead_length
+from tests.language.counted import terms_of
 
 
 @pytest.mark.parametrize(
@@ -17,3 +18,24 @@ from language.lead import MAX_LENGTH, headline_and_lead
 )
 def test_headline_and_lead(title, text, expected):
     assert headline_and_lead(title, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("lead", "rest"),
+    [
+        ("\n\n火山が噴火し、ふもとの町に灰が降った。けが人はいない。", "\n町は避難所を開いた。"),
+        ("【汐見発】\n火山が噴火し、ふもとの町に灰が降った。", "\n町は避難所を開いた。"),
+        ("火山が噴火し、ふもとの町に灰が降った。" * 11, "町は避難所を開いた。"),
+        ("The volcano erupted on Monday, and ash fell on the town.", "\n\nShelters opened."),
+        ("灰" * 600, "灰" * 600),
+        ("", ""),
+    ],
+)
+def test_the_lead_is_the_first_paragraph_up_to_a_usual_length(lead, rest):
+    assert lead_length(lead + rest) == len(lead)
+
+
+def test_only_the_headline_and_lead_are_counted_on_request():
+    text = "火山が噴火\n火山のふもとでは、きのうから住民が逃げはじめている。\n火山の観測も続く。"
+    assert terms_of(text)[0]["火山"] == 3
+    assert terms_of(text, "", lead_only=True)[0] == {"火山": 2, "噴火": 1, "ふもと": 1, "住民": 1}

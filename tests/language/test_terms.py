@@ -5,13 +5,7 @@ import pytest
 
 from language import batches
 from language.counting import count_terms
-
-
-def terms_of(*texts):
-    counts, vocabulary, _ = count_terms(texts)
-    return [
-        {vocabulary[term]: row[term] for term in np.flatnonzero(row)} for row in counts.toarray()
-    ]
+from tests.language.counted import terms_of
 
 
 @pytest.mark.parametrize(
@@ -35,7 +29,9 @@ def terms_of(*texts):
     ],
 )
 def test_terms_are_words_that_an_editor_would_say(text, terms):
-    assert set(terms_of(text)[0]) == {term.replace("_", " ") for term in terms.split()}
+    assert set(terms_of(text, opinions=False)[0]) == {
+        term.replace("_", " ") for term in terms.split()
+    }
 
 
 @pytest.mark.parametrize(

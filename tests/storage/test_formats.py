@@ -94,6 +94,23 @@ def test_a_migrated_corpus_follows_the_new_rules(printed, write_jsonl):
     assert len(lines("articles", "answers")) == 3
 
 
+def test_a_corpus_of_format_1_counts_as_it_did_until_it_is_rebuilt(printed, write_jsonl):
+    def terms(name):
+        return {*Snapshot.open(catalog.get(name)).terms.vocabulary}
+
+    succeed("import", "answers", write_jsonl([{"text": "汐見新報によると、風呂が熱かった。"}]))
+    assert {"汐見新報", "風呂"} <= terms("answers") and "風呂が熱い" not in terms("answers")
+    succeed("rebuild", "answers")
+    assert "風呂が熱い" in terms("answers") and "汐見新報" not in terms("answers")
+
+
+def test_a_rebuild_analyses_a_corpus_of_format_1_again_though_nothing_was_added(home):
+    shutil.unpack_archive(FORMATS / "1.zip", home / "corpora" / "a")
+    assert not Snapshot.open(catalog.get("stored")).terms.vocabulary.rules.skips_credits
+    succeed("rebuild", "stored")
+    assert Snapshot.open(catalog.get("stored")).terms.vocabulary.rules.skips_credits
+
+
 def test_a_migrated_database_has_the_tables_of_a_new_one(printed, build):
     def schema(entry):
         with closing(sqlite3.connect(entry.folder / "corpus.sqlite")) as connection:

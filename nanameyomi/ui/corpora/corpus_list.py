@@ -46,6 +46,7 @@ def _show_corpus(corpus: Corpus, text: Translator) -> None:
             n_main=build.n_main_branches,
             criterion=text(f"criterion_{build.settings.criterion}"),
             leaf_size=build.settings.leaf_size,
+            counted=text("lead_only_fact") if build.settings.lead_only else "",
             finished=datetime.fromisoformat(build.finished).astimezone(),
             seconds=build.seconds,
         )

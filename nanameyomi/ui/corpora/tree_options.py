@@ -30,4 +30,7 @@ def choose_settings(current: TreeSettings, key: str, text: Translator) -> dict[s
         help=text("leaf_size_help"),
         key=f"{key}-leaf-size",
     )
-    return {"criterion": criterion, "leaf_size": leaf_size}
+    lead_only = st.checkbox(
+        text("lead_only"), current.lead_only, f"{key}-lead-only", help=text("lead_only_help")
+    )
+    return {"criterion": criterion, "leaf_size": leaf_size, "lead_only": lead_only}
