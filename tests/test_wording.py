@@ -41,7 +41,7 @@ def keys_of_cue_labels(prefix):
 # What can stand in the keys that are only complete at run time. A new one of those belongs here.
 # The part that varies is written `{}`, or as in the source if that is all there is to the key.
 MESSAGE_PARTS = {
-    "bar_{}": get_args(trends.Unit),
+    **dict.fromkeys(["articles_per_{}", "bar_{}"], get_args(trends.Unit)),
     "paper_table_{}": reports._PAPER_TABLES,
     "place_{}": ["line", "row", "item", "file"],
     "stage_{}": arguments_of(r"(.*\.)?(report|_progress|on_progress)", 0),
@@ -81,7 +81,7 @@ INTERFACE_PARTS = {
 
 def message_keys():
     said = keys_in_templates(SITE.glob("nanameyomi/exports/templates/*"), "say")
-    drawn = keys_in_python(r"(\w+\.)?text", "nanameyomi/figures")
+    drawn = keys_in_python(r"(\w+\.)?text", "nanameyomi/(figures|api/plots)")
     return keys_in_python("Message|SegmentationError") | drawn | {f"briefing_{key}" for key in said}
 
 

@@ -21,11 +21,15 @@ class Filters(TypedDict, total=False):
     """Which articles a method looks at. An article must meet all that are given."""
 
     query: str  # its full hits, in the grammar of docs/search.md
+    partial: bool  # whether articles with only some of the query's words count too
     since: date | str | None  # both days are included, and undated articles are not
     until: date | str | None
     where: Mapping[str, str | Iterable[str]]  # for each column, a value or any of several
     only: Literal["unread", "starred", "picked", "new", "misfits"] | None
     tag: str
+    # Builds a tree for the selected articles of this node, as Skim's "tree of their own" does, and
+    # `node` then counts in that tree. Each further number does the same within the previous tree.
+    own_tree_of: int | Iterable[int]
 
 
 class TreeOptions(TypedDict, total=False):
@@ -76,6 +80,8 @@ def to_scope(filters: Mapping[str, Any]) -> Scope:
     where = filters.get("where", {})
     return Scope(
         query=filters.get("query", ""),
+        partial=bool(filters.get("partial")),
+        refit_nodes=tuple(map(_to_node, to_strings(filters.get("own_tree_of", ())))),
         since=_to_day(filters.get("since")),
         until=_to_day(filters.get("until")),
         where=tuple((column, value) for column in where for value in to_strings(where[column])),
@@ -113,6 +119,12 @@ def to_strings(values: Any) -> list[str]:
     """Ids and values are stored as text, though a DataFrame may have had them as numbers."""
     is_one = isinstance(values, str) or not isinstance(values, Iterable)
     return [str(value) for value in ([values] if is_one else values)]
+
+
+def _to_node(given: str) -> int:
+    if not given.isdecimal():
+        raise UserError("no_such_branch", node=given)
+    return int(given)
 
 
 def _to_day(given: date | str | None) -> str:

@@ -6,9 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
+from clustering import ROOT
+from nanameyomi.analysis.concordance import CONTEXT_LENGTH, MAX_LINES
+from nanameyomi.analysis.explanations import explain, explain_route
+from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.periods import N_RISING
 from nanameyomi.analysis.selection import Scope, Selection, select
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.api import arguments, takedown
+from nanameyomi.api import arguments, article_tables, branch_tables, takedown
 from nanameyomi.api.arguments import (
     BranchOptions,
     BuildOptions,
@@ -22,6 +27,7 @@ from nanameyomi.api.arguments import (
 from nanameyomi.api.display import frame_by_row, frame_of, summary_html
 from nanameyomi.api.library import Library
 from nanameyomi.api.marks import CorpusMarks
+from nanameyomi.api.plots import CorpusPlots
 from nanameyomi.api.records import CorpusRecords
 from nanameyomi.api.snapshots import open_shared
 from nanameyomi.api.vocabulary import CorpusVocabulary
@@ -56,6 +62,7 @@ class Corpus:
     Attributes:
         marks: Reads, stars, tags and notes.
         vocabulary: Bans and merges keywords, and names branches.
+        plot: Draws the map, the diagram and the timeline.
         records: The same tables as plain dicts, without pandas.
         receipt: What became of each row, if this object made the corpus.
         entry: The name, id and build that the corpus had when it was last read.
@@ -70,6 +77,7 @@ class Corpus:
         self.receipt: Receipt | None = None
         self.marks = CorpusMarks(self)
         self.vocabulary = CorpusVocabulary(self)
+        self.plot = CorpusPlots(self)
         self.records = CorpusRecords(self)
 
     @classmethod
@@ -209,14 +217,27 @@ class Corpus:
         frame = frame_of(self.records.classify(articles), _PLACE_COLUMNS)
         return frame.set_axis(getattr(data, "axes", [frame.index])[0])
 
-    def explain(self, id: str | int = "", *, row: int | None = None) -> "DataFrame":
+    def explain(
+        self, id: str | int = "", *, row: int | None = None, text: str | None = None
+    ) -> "DataFrame":
         """Say why an article is in its branch: for each step down, the terms that scored.
 
         The columns are depth, node, name, term, count and points.
+
+        Args:
+            id: The article's id.
+            row: Its row instead, where ids are not unique.
+            text: A new text instead, whose route is explained as on the Similar page.
         """
-        found = lookup.rows_of(self.refresh(), to_strings(id) if row is None else [], _rows(row))
+        if text is None:
+            snapshot, row = article_tables.find_article(self, id, row)
+            steps = explain(snapshot, row)
+        else:
+            query = SimilarityQuery(snapshot := self.snapshot(), "", text)
+            steps = explain_route(snapshot, query.counts, query.leaf)
         return frame_of(
-            self.records.explain(self.snapshot().contents.corrections.current(max(found))), []
+            self.records.explain(snapshot, steps),
+            ["depth", "node", "name", "term", "count", "points"],
         )
 
     def rewrites(self) -> "DataFrame":
@@ -229,6 +250,7 @@ class Corpus:
         *,
         language: Literal["en", "ja"] = "en",
         overwrite: bool = False,
+        node: int = ROOT,
         **filters: Unpack[Filters],
     ) -> None:
         """Write the briefing, the articles, the tree or a backup, whole or not at all.
@@ -237,6 +259,7 @@ class Corpus:
             path: Its suffix chooses: .md or .html, .csv or .xlsx, .json, or .nanameyomi.
             language: That of the headings.
             overwrite: Whether to replace a file that is there.
+            node: The branch whose articles are written. By default it is the root.
 
         Example:
             >>> corpus.export("today.html", only="new", language="ja")
@@ -249,9 +272,10 @@ class Corpus:
             raise UserError("file_exists", file=str(path))
         if not path.parent.is_dir():
             raise UserError("no_such_folder", folder=str(path.parent))
-        if backups.is_backup(path.name) and scope != Scope():
+        if backups.is_backup(path.name) and (scope != Scope() or node != ROOT):
             raise UserError("backup_takes_no_filter")
-        if not (selection := self.records.select(scope)).is_selected.any():
+        selection = branch_tables.select_for(self, node, filters).within(node)
+        if not selection.is_selected.any():
             raise UserError("nothing_selected")
         with showing(self.library.progress) as report, explained():
             report("export", 0)
@@ -265,6 +289,162 @@ class Corpus:
         backups.write(self.snapshot().entry, file := io.BytesIO())
         backups.verify(self.name, file)
         return file
+
+    # One branch. A `node` is a number from `branches()`, and the root is 0.
+
+    def headlines(
+        self,
+        node: int = ROOT,
+        top: int | None = None,
+        *,
+        newest_first: bool = False,
+        **filters: Unpack[Filters],
+    ) -> "DataFrame":
+        """List a branch's articles as Skim does, with id, title, lead, date and n_versions.
+
+        The most typical come first, or the best hits for a query. Rewrites are folded into one.
+
+        Args:
+            node: The branch. At the root, the main branches take turns.
+            top: The most articles to give. By default there is no limit.
+            newest_first: Whether to order them by date instead.
+
+        Example:
+            >>> corpus.headlines(1, top=5, only="unread")
+        """
+        selection = branch_tables.select_for(self, node, filters, newest_first=newest_first)
+        found = branch_tables.headlines(selection, node, top)
+        return frame_by_row(found, ["id", "title", "lead", "date", "n_versions"])
+
+    def find_branches(self, words: str, **filters: Unpack[Filters]) -> "DataFrame":
+        """Find the branches whose names or keywords hold all the words, the higher ones first.
+
+        The columns are node, name, path and n_articles.
+
+        Example:
+            >>> corpus.find_branches("台風")["node"]
+        """
+        found = branch_tables.find_branches(branch_tables.select_for(self, ROOT, filters), words)
+        return frame_of(found, ["node", "name", "path", "n_articles"])
+
+    def rising(
+        self, node: int = ROOT, top: int = N_RISING, **filters: Unpack[Filters]
+    ) -> "DataFrame":
+        """Find the keywords that are in more of a branch's articles now than before.
+
+        "Now" begins at `since`. Without that it is the batch of `only="new"`, or else the branch's
+        last days. The columns are term, n_now, n_before, share_now, share_before and since. Over
+        50,000 earlier articles are sampled, and n_before then counts in the sample.
+
+        Args:
+            node: The branch.
+            top: The most keywords to give. The most surprising comes first.
+
+        Example:
+            >>> corpus.rising(since="2026-09-01")
+        """
+        found = branch_tables.rising(branch_tables.select_for(self, node, filters), node, top)
+        return frame_of(found, ["term", "n_now", "n_before", "share_now", "share_before", "since"])
+
+    def make_up(self, column: str, node: int = ROOT, **filters: Unpack[Filters]) -> "DataFrame":
+        """Count a branch's articles by a column, with value, n_articles and share.
+
+        Args:
+            column: One of the files' columns. Articles in which it is blank are left out.
+            node: The branch.
+
+        Example:
+            >>> corpus.make_up("source", query="台風")
+        """
+        found = branch_tables.make_up(branch_tables.select_for(self, node, filters), node, column)
+        return frame_of(found, ["value", "n_articles", "share"])
+
+    def in_context(
+        self,
+        query: str,
+        /,
+        node: int = ROOT,
+        top: int = MAX_LINES,
+        *,
+        width: int = CONTEXT_LENGTH,
+        **filters: Unpack[Filters],
+    ) -> "DataFrame":
+        """List a query's words where they occur, with row, id, before, word and after.
+
+        Args:
+            query: As for `search`.
+            node: The branch to look in.
+            top: The most lines to give. The best hits come first, and each gives ten at most.
+            width: How many characters to give on each side.
+
+        Example:
+            >>> corpus.in_context("台風").sort_values("after")
+        """
+        selection = branch_tables.select_for(self, node, {**filters, "query": query})
+        found = branch_tables.in_context(selection, node, top, width)
+        return frame_of(found, ["row", "id", "before", "word", "after"])
+
+    # One article, which is given by its id or, where ids are not unique, by its row
+
+    def neighbours(
+        self, id: str | int = "", top: int = 10, *, row: int | None = None, by_tree: bool = False
+    ) -> "DataFrame":
+        """Find the articles nearest to a stored one, as `similar` does for a text.
+
+        Example:
+            >>> corpus.neighbours("weather-11", top=3)
+        """
+        hits = article_tables.neighbours(*article_tables.find_article(self, id, row), top, by_tree)
+        return frame_by_row(hits, [*_HIT_COLUMNS, "shared_keywords"])
+
+    def versions(self, id: str | int = "", *, row: int | None = None) -> "DataFrame":
+        """List an article's rewrites and its texts before corrections, the latest import first.
+
+        The columns are id, title, text, date, is_older (than the article) and is_replaced (by a
+        correction).
+
+        Example:
+            >>> corpus.versions("weather-11").query("is_replaced")["text"]
+        """
+        found = article_tables.versions(*article_tables.find_article(self, id, row))
+        return frame_by_row(found, ["id", "title", "text", "date", "is_older", "is_replaced"])
+
+    def differences(self, id: str | int = "", *, row: int | None = None) -> "DataFrame":
+        """Compare an article with each of its `versions`, from the older of the two to the newer.
+
+        Each line is a piece of text. The columns are the other version's row and id, field (title
+        or text), kind (same, removed or added) and text.
+
+        Example:
+            >>> corpus.differences("weather-11").query("kind != 'same'")
+        """
+        found = article_tables.differences(*article_tables.find_article(self, id, row))
+        return frame_of(found, ["row", "id", "field", "kind", "text"])
+
+    def side_by_side(self, id: str | int = "", *, row: int | None = None) -> "DataFrame":
+        """Set each line of an article's text beside its translation, if it has one.
+
+        Example:
+            >>> corpus.side_by_side("weather-11")[["text", "translation"]]
+        """
+        found = article_tables.side_by_side(*article_tables.find_article(self, id, row))
+        return frame_of(found, ["text", "translation"])
+
+    def translation_examples(self, text: str, top: int = 3) -> "DataFrame":
+        """Find, for each sentence of a draft, the most similar ones that have been translated.
+
+        The columns are sentence, match (in the draft's language), counterpart (in the other),
+        score, and the row and id of the article that they come from.
+
+        Args:
+            text: A draft in either language.
+            top: The most examples to give for a sentence.
+
+        Example:
+            >>> corpus.translation_examples("台風の影響で連絡船が欠航した。")
+        """
+        found = article_tables.translation_examples(self.snapshot(), text, top)
+        return frame_of(found, ["sentence", "match", "counterpart", "score", "row", "id"])
 
     # Changing
 
@@ -395,7 +575,3 @@ def _import(
         return importing.import_files(
             target, files, reading, changes, report, tables=tables, exist_ok=exist_ok
         )
-
-
-def _rows(row: int | None) -> list[int]:
-    return [] if row is None else [row]

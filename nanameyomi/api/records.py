@@ -11,7 +11,7 @@ import numpy as np
 
 from clustering import ROOT, Effort, compile_kernels
 from nanameyomi.analysis.effort_table import effort_table
-from nanameyomi.analysis.explanations import TopicStep, explain
+from nanameyomi.analysis.explanations import TopicStep, VarianceStep
 from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.selection import Scope, Selection
 from nanameyomi.analysis.snapshot import Snapshot
@@ -41,14 +41,13 @@ class CorpusRecords:
         self._corpus = corpus
 
     def select(self, scope: Scope) -> Selection:
-        """Do as `Corpus.select` does, but raise for a column that the corpus lacks."""
+        """Do as `Corpus.select` does, but raise for a column or a node that the corpus lacks."""
         selection = self._corpus.select(scope)
         for column, _ in scope.where:
-            if column not in (columns := selection.snapshot.contents.facets.names):
-                listed = ", ".join(f'"{known}"' for known in columns)
-                raise UserError(
-                    "no_such_column", file=self._corpus.name, column=column, columns=listed
-                )
+            check_column(selection.snapshot, column)
+        for (outer, _), node in zip(selection.refit_path, scope.refit_nodes, strict=True):
+            if node >= len(outer.tree):
+                raise UserError("no_such_branch", node=node)
         return selection
 
     def articles(self) -> Iterator[tuple[Article, list[Article]]]:
@@ -127,23 +126,17 @@ class CorpusRecords:
         """Give the hits for each article. `explained` adds the keywords that each one shares."""
         snapshot = self._corpus.snapshot()
         for query in _queries(snapshot, articles):
-            near = query.nearest_by_descent(top).neighbours if by_tree else query.nearest(top)
-            found = snapshot.articles(row for row, _ in near)
-            hits = [(row, _hit(hit, score)) for hit, (row, score) in zip(found, near, strict=True)]
-            for row, hit in hits if explained else ():
-                hit["shared_keywords"] = query.shared_keywords(row, N_SHARED_KEYWORDS)
-            yield hits
+            yield similar_hits(snapshot, query, top, by_tree=by_tree, explained=explained)
 
     def classify(self, articles: Sequence[Article]) -> Iterator[Record]:
         snapshot = self._corpus.snapshot()
         return (_place(snapshot, query.leaf) for query in _queries(snapshot, articles))
 
-    def explain(self, row: int) -> Iterator[Record]:
-        snapshot = self._corpus.snapshot()
-        if not snapshot.contents.is_present[row]:
-            raise UserError("article_is_removed")
+    def explain(
+        self, snapshot: Snapshot, steps: Sequence[TopicStep | VarianceStep]
+    ) -> Iterator[Record]:
         vocabulary = snapshot.terms.vocabulary
-        for depth, step in enumerate(explain(snapshot, row), 1):
+        for depth, step in enumerate(steps, 1):
             branch = {"depth": depth, "node": step.branch, "name": snapshot.name(step.branch)}
             if isinstance(step, TopicStep):
                 found = [(vocabulary[item.term], item.count, item.points) for item in step.evidence]
@@ -177,6 +170,25 @@ class CorpusRecords:
             ):
                 rows = rows if also in rows else [also, *rows]
             return {row: stored.articles[row] for row in rows}
+
+
+def check_column(snapshot: Snapshot, column: str) -> None:
+    """Raise an error that lists the corpus's columns, unless this is one of them."""
+    if column not in (columns := snapshot.contents.facets.names):
+        listed = ", ".join(f'"{known}"' for known in columns)
+        raise UserError("no_such_column", file=snapshot.entry.name, column=column, columns=listed)
+
+
+def similar_hits(
+    snapshot: Snapshot, query: SimilarityQuery, top: int, *, by_tree: bool, explained: bool = True
+) -> list[tuple[int, Record]]:
+    """List the articles nearest to a query, each with its row."""
+    near = query.nearest_by_descent(top).neighbours if by_tree else query.nearest(top)
+    found = snapshot.articles(row for row, _ in near)
+    hits = [(row, _hit(hit, score)) for hit, (row, score) in zip(found, near, strict=True)]
+    for row, hit in hits if explained else ():
+        hit["shared_keywords"] = query.shared_keywords(row, N_SHARED_KEYWORDS)
+    return hits
 
 
 def _queries(snapshot: Snapshot, articles: Sequence[Article]) -> Iterator[SimilarityQuery]:

@@ -21,3 +21,9 @@ def veil(colour: str, opacity: float) -> str:
     """Make a colour translucent, so that the text of either theme can be read on it."""
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def over_white(veiled: str) -> str:
+    """Give the solid colour that the result of `veil` makes on a white page."""
+    *channels, opacity = map(float, veiled.removeprefix("rgba(").removesuffix(")").split(","))
+    return "#" + bytes(round(255 + (channel - 255) * opacity) for channel in channels).hex()

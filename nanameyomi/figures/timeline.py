@@ -2,24 +2,19 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from nanameyomi.analysis.selection import Selection
-from nanameyomi.analysis.trends import timeline
+from nanameyomi.analysis.trends import Timeline
 from nanameyomi.figures.colours import GREY, branch_colour, veil
 from nanameyomi.messages import Translator
 
 
 def timeline_chart(
-    selection: Selection, node: int, rows: NDArray[np.int64], text: Translator
-) -> dict[str, Any] | None:
-    """Draw a bar chart of a node's `rows_of_any_day`, or give None if none of them has a date.
+    selection: Selection, node: int, line: Timeline, text: Translator
+) -> dict[str, Any]:
+    """Draw the timeline of a node's `rows_of_any_day` as a bar chart.
 
     The bars of the selection's period have the node's colour, and the others are grey.
     """
-    if not (line := timeline(selection.snapshot.contents.facets.days[rows])):
-        return None
     scope, colour = selection.scope, branch_colour(selection.snapshot.tree, node)
     firsts, lasts = line.edges[:-1].astype(str).tolist(), (line.edges[1:] - 1).astype(str).tolist()
     spans = list(zip(firsts, lasts, strict=True))

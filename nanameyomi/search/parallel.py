@@ -52,6 +52,11 @@ def align(text: str, translation: str) -> list[Pair] | None:
     return [pair for pair in pairs if any(pair)]
 
 
+def align_or_whole(text: str, translation: str) -> list[Pair]:
+    """Pair the lines or, if they do not align, the whole texts. No translation gives no pairs."""
+    return (align(text, translation) or [Pair(text, translation)]) if translation.strip() else []
+
+
 def sentences_of(text: str) -> list[str]:
     return [text[start:stop] for start, stop, _ in split_sentences(text)]
 

@@ -21,7 +21,7 @@ from nanameyomi.ingest import (
 from nanameyomi.messages import Translator
 from nanameyomi.search.differences import differences
 from nanameyomi.search.excerpts import hit_spans
-from nanameyomi.search.parallel import Pair, align
+from nanameyomi.search.parallel import align_or_whole
 from nanameyomi.segments.outline import MAX_LENGTH, Part, outline
 from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
 from nanameyomi.ui.common.reasons import describe_steps
@@ -122,11 +122,8 @@ def _paragraphs(text: str, highlights: Marking) -> list[dict[str, Any]]:
 
 def _side_by_side(article: Article, highlights: Marking) -> list[tuple[Stretches, str]]:
     """Pair each line with its translation, or the two whole texts if their lines do not align."""
-    text, translation = article.text, article.field("translation")
-    if not translation.strip():
-        return []
-    pairs, stop = [], 0
-    for original, translated in align(text, translation) or [Pair(text, translation)]:
+    text, pairs, stop = article.text, [], 0
+    for original, translated in align_or_whole(text, article.field("translation")):
         start = text.index(original, stop)
         stop = start + len(original)
         pairs.append((stretches(text, highlights, start, stop), translated))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from nanameyomi.analysis.periods import N_RISING, Periods, rows_of_any_day, split_periods
 from nanameyomi.analysis.selection import Selection
-from nanameyomi.analysis.trends import rising
+from nanameyomi.analysis.trends import rising, timeline
 from nanameyomi.figures.timeline import timeline_chart
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import COLUMN_PREFIX
@@ -18,8 +18,9 @@ _N_VALUES = 5  # of a column that get a bar each; the others share one
 def trend(selection: Selection, node: int, column: str, text: Translator) -> dict[str, Any]:
     """Gather a node's timeline, its rising keywords and its make-up by a column."""
     any_day = rows_of_any_day(selection, node)
+    line = timeline(selection.snapshot.contents.facets.days[any_day])
     return {
-        "figure": timeline_chart(selection, node, any_day, text),
+        "figure": timeline_chart(selection, node, line, text) if line else None,
         "rising": _rising(selection, split_periods(selection, node, any_day), text),
         "make_up": _make_up(selection, selection.tree.rows(node), column, text),
     }
