@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.build import transaction
+from nanameyomi.build import indexing
 from nanameyomi.build.importing import import_files
 from nanameyomi.paths import SAMPLE_NEWS
 from nanameyomi.storage import catalog
@@ -62,7 +62,7 @@ def build():
 @pytest.fixture
 def add(write_jsonl, monkeypatch):
     """Imports rows into the corpus "news", and opens it. A large batch closes its search part."""
-    monkeypatch.setattr(transaction, "SMALL_PART", 15_000)
+    monkeypatch.setattr(indexing, "SMALL_SHARD", 15_000)
 
     def add(rows, **changes):
         path = write_jsonl(rows)

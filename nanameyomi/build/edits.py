@@ -17,10 +17,10 @@ from nanameyomi.storage.edit_records import MAX_WORD_LENGTH, Edit, Kind, word_ed
 
 def edit_words(corpus: str | StoredCorpus, kind: Kind, words: Sequence[str]) -> Edit:
     """Ban keywords, merge keywords into the first of them, or force one compound."""
-    with changing(corpus) as draft:
+    with changing(corpus) as build:
         edit = Edit(kind, tuple(dict.fromkeys(_clean(fold(word)) for word in words)))
         _check(edit, Snapshot.open(catalog.get(corpus)))
-        _set_edits(draft, (*draft.edits, edit))
+        _set_edits(build, (*build.edits, edit))
     return edit
 
 
@@ -33,21 +33,21 @@ def rename_branch(corpus: Snapshot, node: int, new_name: str) -> Edit:
         raise UserError("branch_name_taken", name=new_name)
     anchor = anchor_of(corpus.tree, corpus.entry.build, node)
     edit = Edit("rename", (new_name, corpus.label(node) or ""), anchor)
-    with changing(corpus.entry) as draft:
-        _set_edits(draft, (*draft.edits, edit))
+    with changing(corpus.entry) as build:
+        _set_edits(build, (*build.edits, edit))
     return edit
 
 
 def undo(corpus: str | StoredCorpus, edit: Edit) -> None:
-    with changing(corpus) as draft:
-        _set_edits(draft, tuple(own for own in draft.edits if own != edit))
+    with changing(corpus) as build:
+        _set_edits(build, tuple(kept for kept in build.edits if kept != edit))
 
 
-def _set_edits(draft: BuildTransaction, edits: tuple[Edit, ...]) -> None:
-    changes_counts = word_edits(edits) != word_edits(draft.edits)
-    draft.edits = edits
+def _set_edits(build: BuildTransaction, edits: tuple[Edit, ...]) -> None:
+    changes_counts = word_edits(edits) != word_edits(build.edits)
+    build.edits = edits
     if changes_counts:
-        draft.follow_edits()
+        build.follow_edits()
 
 
 def _clean(word: str) -> str:

@@ -43,7 +43,7 @@ def apply(entry: CatalogEntry, erasure: Erasure) -> None:
     """Erase the rows in one transaction and then scrub. The caller holds the corpus's lock."""
     with (
         database.connect(entry.folder) as stored,
-        BuildTransaction(stored, entry.folder, entry.build) as draft,
+        BuildTransaction(stored, entry.folder, entry.build) as build,
     ):
         for row in erasure.rows:
             wording = WordingHash.of(article := stored.articles[row])
@@ -53,8 +53,8 @@ def apply(entry: CatalogEntry, erasure: Erasure) -> None:
         stored.presence.set_gone(erasure.rows, is_erased=True)
         stored.presence.add_erased_wordings(erasure.wordings)
         stored.batches.forget_file_names(erasure.rows)
-        draft.erase(erasure.rows)
-        draft.commit()
+        build.erase(erasure.rows)
+        build.commit()
     scrubbing.finish(entry.folder)
 
 

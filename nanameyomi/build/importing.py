@@ -49,7 +49,7 @@ def import_files(
 ) -> Receipt:
     """Create a corpus from named paths or from a backup, or route their articles into one.
 
-    `changes` holds the fields of `Settings` that differ from the corpus's own, or the defaults.
+    `changes` holds the fields of `TreeSettings` that differ from the corpus's own, or the defaults.
     With any, the tree is built anew. `tables` holds rows that are in memory and in no file.
     """
     work = _Import([*files], tables, reading or ReadOptions(), changes or {}, on_progress)
@@ -85,10 +85,10 @@ def rebuild(
     with (
         writing(catalog.get(corpus), partial(on_progress, "wait", 0), thorough=True) as entry,
         database.connect(entry.folder) as stored,
-        BuildTransaction(stored, entry.folder, entry.build, on_progress, checks_all=True) as draft,
+        BuildTransaction(stored, entry.folder, entry.build, on_progress, thorough=True) as build,
     ):
-        draft.settings = draft.settings.updated(changes or {})
-        _build_anew(draft, has_new_rows=False)
+        build.settings = build.settings.updated(changes or {})
+        _build_anew(build, has_new_rows=False)
 
 
 def _create(name: str, work: _Import) -> None:
@@ -100,13 +100,13 @@ def _create(name: str, work: _Import) -> None:
         catalog.set_name(folder, name)
         with (
             database.connect(folder) as stored,
-            BuildTransaction(stored, folder, None, work.on_progress) as draft,
+            BuildTransaction(stored, folder, None, work.on_progress) as build,
         ):
-            draft.settings = draft.settings.updated(work.changes)
-            draft.warm_up()
-            draft.analyse_arriving(_store(work, draft, erased), work.receipt.expected_rows)
-            draft.fit()
-            draft.commit()
+            build.settings = build.settings.updated(work.changes)
+            build.warm_up()
+            build.analyse_arriving(_store(work, build, erased), work.receipt.expected_rows)
+            build.fit()
+            build.commit()
         database.open_to_readers(folder)
         integrity.record_as_sound(folder)
 
@@ -116,39 +116,39 @@ def _extend(entry: CatalogEntry, work: _Import) -> bool:
     erased, previous = erasure.erased_anywhere(), entry.build
     with (
         database.connect(entry.folder) as stored,
-        BuildTransaction(stored, entry.folder, previous, work.on_progress) as draft,
+        BuildTransaction(stored, entry.folder, previous, work.on_progress) as build,
     ):
-        draft.settings = draft.settings.updated(work.changes)
-        n_added = sum(1 for _ in _store(work, draft, erased))
+        build.settings = build.settings.updated(work.changes)
+        n_added = sum(1 for _ in _store(work, build, erased))
         is_outgrown = n_added > 0 and previous.n_main_branches == 0
-        if is_outgrown or not draft.is_sound or draft.settings != previous.settings:
-            _build_anew(draft, has_new_rows=n_added > 0)
+        if is_outgrown or not build.is_sound or build.settings != previous.settings:
+            _build_anew(build, has_new_rows=n_added > 0)
             return False
         if n_added:
-            draft.analyse(only_new=True)
-            draft.settle()
-            draft.commit()
+            build.analyse_added()
+            build.settle()
+            build.commit()
     return n_added > 0
 
 
-def _build_anew(draft: BuildTransaction, *, has_new_rows: bool) -> None:
-    draft.warm_up()
-    if has_new_rows or not draft.has_current_counts:
-        draft.analyse(only_new=False)
-    draft.fit()
-    draft.commit()
+def _build_anew(build: BuildTransaction, *, has_new_rows: bool) -> None:
+    build.warm_up()
+    if has_new_rows or not build.has_current_counts:
+        build.analyse_stored()
+    build.fit()
+    build.commit()
 
 
-def _store(work: _Import, draft: BuildTransaction, erased: ErasedWordings) -> Iterator[Article]:
+def _store(work: _Import, build: BuildTransaction, erased: ErasedWordings) -> Iterator[Article]:
     """Yields the articles that are new or corrected, and then records them as a batch."""
-    stored, receipt = draft.stored, work.receipt
+    stored, receipt = build.stored, work.receipt
 
     def report() -> None:
         n_read = receipt.n_added + receipt.n_known
-        if draft.previous and n_read % _ROWS_A_REPORT == 0:
-            draft.report("read", n_read / receipt.expected_rows())
+        if build.previous and n_read % _ROWS_A_REPORT == 0:
+            build.progress.report("read", n_read / receipt.expected_rows())
 
-    draft.report("read", 0)
+    build.progress.report("read", 0)
     reading = replace(work.reading, usual=stored.batches.remembered_options())
     intake = Intake(stored, erased, receipt, on_row=report)
     yield from intake.take(read_article_tables(work.files, reading, receipt, work.tables))
@@ -157,7 +157,7 @@ def _store(work: _Import, draft: BuildTransaction, erased: ErasedWordings) -> It
         stored.batches.add(
             ImportBatch(rows, datetime.now().astimezone(), names), reading.to_remember()
         )
-    elif not draft.previous:
+    elif not build.previous:
         raise UserError("all_erased")
 
 

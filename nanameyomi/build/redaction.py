@@ -34,12 +34,12 @@ def redact_terms(terms: TermCounts, is_erased: Mask) -> tuple[TermCounts, list[i
     return redacted, np.flatnonzero(is_lost).tolist()
 
 
-def redact_parts(parts: tuple[IndexShard, ...], is_erased: Mask) -> tuple[IndexShard, ...]:
+def redact_shards(shards: tuple[IndexShard, ...], is_erased: Mask) -> tuple[IndexShard, ...]:
     """Empty the rows' texts and postings. A shard with none of them is returned as it is."""
-    first_rows = offsets_of(np.array([len(part.texts.ends) for part in parts]))
+    first_rows = offsets_of(np.array([len(shard.texts.ends) for shard in shards]))
     return tuple(
-        _redact_part(part, is_erased[start:stop]) if is_erased[start:stop].any() else part
-        for part, (start, stop) in zip(parts, pairwise(first_rows), strict=True)
+        _redact_shard(shard, is_erased[start:stop]) if is_erased[start:stop].any() else shard
+        for shard, (start, stop) in zip(shards, pairwise(first_rows), strict=True)
     )
 
 
@@ -61,19 +61,19 @@ def _blanked(vocabulary: Vocabulary, is_lost: Mask) -> Vocabulary:
     )
 
 
-def _redact_part(part: IndexShard, is_erased: Mask) -> IndexShard:
-    ends = part.texts.ends
+def _redact_shard(shard: IndexShard, is_erased: Mask) -> IndexShard:
+    ends = shard.texts.ends
     is_kept = np.repeat(~is_erased, np.diff(ends, prepend=-1))
     is_kept[ends] = True  # an erased text stays in its place, as an empty one
-    texts = Texts.join([part.texts.unpadded()[is_kept]])
-    erased = "\n".join(part.texts[row] for row in np.flatnonzero(is_erased).tolist())
-    spellings = map(simplify, part.variants.spellings.tolist())
+    texts = Texts.join([shard.texts.unpadded()[is_kept]])
+    erased = "\n".join(shard.texts[row] for row in np.flatnonzero(is_erased).tolist())
+    spellings = map(simplify, shard.variants.spellings.tolist())
     is_used = np.array(
         [spelling not in erased or texts.count(spelling).any() for spelling in spellings], np.bool_
     )
-    variants = Variants(part.variants.keys[is_used], part.variants.spellings[is_used])
+    variants = Variants(shard.variants.keys[is_used], shard.variants.spellings[is_used])
     return replace(
-        part, postings=_without(part.postings, is_erased), texts=texts, variants=variants
+        shard, postings=_without(shard.postings, is_erased), texts=texts, variants=variants
     )
 
 

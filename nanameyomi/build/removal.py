@@ -21,14 +21,14 @@ def restore(corpus: str | StoredCorpus, rows: Collection[int] | None = None) -> 
 def _set_removed(
     corpus: str | StoredCorpus, rows: Collection[int] | None, *, is_removed: bool
 ) -> int:
-    with changing(corpus) as draft:
-        presence = draft.stored.presence
+    with changing(corpus) as build:
+        presence = build.stored.presence
         n_before, versions = len(presence.removed_articles()), presence.versions()
         chosen = presence.removed_rows() if rows is None else rows
         presence.set_removed(
             (version for row in chosen for version in versions.of(row)), is_removed
         )
-        draft.settle()
+        build.settle()
         return abs(len(presence.removed_articles()) - n_before)
 
 
@@ -37,11 +37,11 @@ def undo_batch(corpus: str | StoredCorpus, shown: ImportBatch | None = None) -> 
 
     Only the latest can be undone, since a later one may have left out rows as already there.
     """
-    with changing(corpus) as draft:
-        _, *batches = draft.stored.batches.all()
+    with changing(corpus) as build:
+        _, *batches = build.stored.batches.all()
         if not batches or shown not in (None, batches[-1]):
-            raise UserError("batch_not_latest" if shown else "no_batch", name=draft.stored.name())
-        draft.stored.presence.set_gone(batches[-1].rows, is_erased=False)
-        draft.stored.batches.forget(batches[-1])
-        draft.settle()
+            raise UserError("batch_not_latest" if shown else "no_batch", name=build.stored.name())
+        build.stored.presence.set_gone(batches[-1].rows, is_erased=False)
+        build.stored.batches.forget(batches[-1])
+        build.settle()
     return batches[-1]

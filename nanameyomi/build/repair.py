@@ -31,9 +31,9 @@ def changing(corpus: str | StoredCorpus) -> Iterator[BuildTransaction]:
     with (
         writing(open_repaired(corpus).entry) as entry,
         database.connect(entry.folder) as stored,
-        BuildTransaction(stored, entry.folder, entry.build) as draft,
+        BuildTransaction(stored, entry.folder, entry.build) as build,
     ):
-        if not draft.is_sound:
+        if not build.is_sound:
             raise DamagedIndexError(entry)
-        yield draft
-        draft.commit()
+        yield build
+        build.commit()

@@ -72,10 +72,10 @@ class IndexWriter:
         # By identity. The member is held too, or another could come to have its id.
         self._folders = {id(member): (member, name) for member, name in named}
 
-    def put_away(self, part: IndexShard) -> IndexShard:
+    def put_away(self, shard: IndexShard) -> IndexShard:
         """Write a shard to the disk and give it back mapped, which frees its memory."""
-        name = self._write(part)
-        stored = _Folder(self._corpus / name).search_part()
+        name = self._write(shard)
+        stored = _Folder(self._corpus / name).search_shard()
         self._folders[id(stored)] = stored, name
         return stored
 
@@ -128,7 +128,7 @@ def load(corpus: Path, build: Manifest, *, thorough: bool = False) -> Index:
         rewrites.arrays(Rewrites),
         fitted.arrays(Tree),
         tree.arrays(Tree),
-        tuple(folder.search_part() for folder in search),
+        tuple(folder.search_shard() for folder in search),
     )
 
 
@@ -138,7 +138,7 @@ class _Folder:
     def __init__(self, path: Path) -> None:
         self._path, self._lease = path, Lease(path)
 
-    def search_part(self) -> IndexShard:
+    def search_shard(self) -> IndexShard:
         postings, texts = self.arrays(Postings, "postings."), self.arrays(Texts, "texts.")
         return IndexShard(postings, texts, self.arrays(Variants, "variants."))
 

@@ -5,7 +5,7 @@ import pytest
 
 from language import batches
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.build import transaction
+from nanameyomi.build import indexing
 from nanameyomi.build.importing import import_files, rebuild
 from nanameyomi.errors import UserError
 from nanameyomi.storage import catalog, database
@@ -90,12 +90,12 @@ def test_small_batches_and_parts_give_the_same_index(sample_rows, write_jsonl, m
     add(path := write_jsonl(footed), "whole")
     monkeypatch.setattr(batches, "CHARACTERS_PER_BATCH", 3000)
     monkeypatch.setattr(batches, "_MAX_WORKERS", 1)
-    monkeypatch.setattr(transaction, "PART_LENGTH", 10_000)
+    monkeypatch.setattr(indexing, "SHARD_LENGTH", 10_000)
     add(path, "parted")
     whole, parted = (Snapshot.open(catalog.get(own)).contents for own in ("whole", "parted"))
     assert len(parted.search_index.parts) > 3
     assert (whole.terms.counts != parted.terms.counts).nnz == 0
-    assert whole.groups.tolist() == parted.groups.tolist()
+    assert whole.rewrite_groups.tolist() == parted.rewrite_groups.tolist()
     assert whole.search('県 "を受け"').scores == pytest.approx(parted.search('県 "を受け"').scores)
 
 

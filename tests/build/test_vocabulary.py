@@ -3,7 +3,7 @@ import pytest
 
 from clustering import CRITERIA, ROOT, route
 from nanameyomi.build import edits as editing
-from nanameyomi.build import transaction
+from nanameyomi.build import indexing
 from nanameyomi.build.importing import rebuild
 from nanameyomi.errors import UserError
 from tests.opening import reopen
@@ -27,7 +27,7 @@ def test_the_tree_follows_each_edit_without_an_analysis_and_all_can_be_undone(
     build, sample_rows, criterion, monkeypatch
 ):
     before = build(criterion=criterion, leaf_size=5)
-    monkeypatch.setattr(transaction, "analyse", None)
+    monkeypatch.setattr(indexing, "analyse", None)
     banned = before.keywords(1)[0]
     edits = [
         editing.edit_words("news", "ban", [banned]),

@@ -1,0 +1,97 @@
+"""Analyses articles' texts into term counts, search shards and groups of rewrites."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.batches import analyse
+from language.counting import TermCounts, add_texts, no_terms
+from language.sampling import choose_rules
+from language.tally import Collector
+from nanameyomi.build.stages import StageProgress
+from nanameyomi.search.index import IndexShard, SearchIndex, ShardBuilder
+from nanameyomi.search.rewrites import MinHasher, find_rewrite_groups
+from nanameyomi.storage.article_table import ArticleTable
+from nanameyomi.storage.index import NO_REWRITES, Index, IndexWriter, Rewrites
+
+# A shard is made in memory, so it ends at this many characters.
+SHARD_LENGTH = 32_000_000
+# Up to this length the last shard is made again to take in a batch, which keeps shards few.
+SMALL_SHARD = 3_000_000
+
+
+@dataclass(frozen=True)
+class TextIndex:
+    """Holds all of an `Index` but its trees."""
+
+    terms: TermCounts
+    search: tuple[IndexShard, ...]
+    # Rewrites are found in a thread while the tree is built. Calling this waits for them.
+    rewrites: Callable[[], Rewrites]
+
+    @classmethod
+    def of(cls, index: Index) -> "TextIndex":
+        return cls(index.terms, index.search, lambda: index.rewrites)
+
+
+class Indexer:
+    """Makes the `TextIndex` of one build."""
+
+    def __init__(
+        self, articles: ArticleTable, writer: IndexWriter, progress: StageProgress
+    ) -> None:
+        self._articles, self._writer, self._progress = articles, writer, progress
+        self._background = ThreadPoolExecutor(1)
+
+    def close(self) -> None:
+        self._background.shutdown(cancel_futures=True)
+
+    def index_all(
+        self, texts: Iterable[str], n_expected: Callable[[], float], *, lead_only: bool
+    ) -> TextIndex:
+        """Analyse a whole corpus. Its texts may still be arriving, so their number is estimated."""
+        rules, texts = choose_rules(texts, lead_only=lead_only)
+        return self.extend(TextIndex(no_terms(rules), (), lambda: NO_REWRITES), texts, n_expected)
+
+    def extend(
+        self, earlier: TextIndex, texts: Iterable[str], n_expected: Callable[[], float]
+    ) -> TextIndex:
+        """Add rows for more texts, which are counted as those before them were."""
+        collector, shards = Collector(), [*earlier.search]
+        is_extended = shards and len(shards[-1].texts.units) < SMALL_SHARD
+        builder = ShardBuilder(shards.pop() if is_extended else None)
+        for batch in analyse(texts, earlier.terms.vocabulary.rules):
+            if len(builder) >= SHARD_LENGTH:
+                shards.append(self._writer.put_away(builder.finish()))
+            collector.add(batch)
+            builder.add(batch)
+            self._progress.report("analyse", min(collector.n_texts / n_expected(), 1))
+        shards.append(self._writer.put_away(builder.finish()))
+        return self._count(earlier, collector, tuple(shards))
+
+    def _count(
+        self, earlier: TextIndex, collector: Collector, shards: tuple[IndexShard, ...]
+    ) -> TextIndex:
+        """Choose the terms. Counting would leave a core idle, so MinHashes are made beside it."""
+        known, text, n_batches = earlier.rewrites(), SearchIndex(shards).text, collector.n_batches
+        hasher = MinHasher(known.signatures, collector.n_texts, text)
+        hashing: list[Future[None]] = []
+
+        def hash_texts(words: NDArray[np.uint64], offsets: NDArray[np.intp]) -> None:
+            hashing.append(self._background.submit(hasher.add, words, offsets))
+            self._progress.report("count", len(hashing) / n_batches)
+
+        terms = add_texts(earlier.terms, collector.tally(earlier.terms.vocabulary, hash_texts))
+        dates = self._articles.dates(len(known.days))
+        days = np.append(known.days, np.array(dates, "datetime64[D]"))
+
+        def find_rewrites() -> Rewrites:
+            for batch in hashing:
+                batch.result()
+            groups = find_rewrite_groups(known.groups, hasher.signatures, days, terms.counts, text)
+            return Rewrites(hasher.signatures, days, groups)
+
+        return TextIndex(terms, shards, self._background.submit(find_rewrites).result)
