@@ -14,7 +14,7 @@ from language.phrases import MAX_WORDS_PER_PHRASE, find_phrases
 from language.rules import CountingRules
 from language.sampling import choose_rules
 from language.strings import gather, offsets_of
-from language.tally import Collector, Tally
+from language.tally import PhraseCollector, Tally
 from language.tokens import tokenize
 from language.vocabulary import NO_VOCABULARY, Vocabulary
 
@@ -62,7 +62,7 @@ def count_terms(
     if vocabulary is not None:
         return _count_known_terms(texts, vocabulary)
     rules, texts = choose_rules(texts, lead_only=lead_only, opinions=opinions)
-    terms, collector = no_terms(rules), Collector()
+    terms, collector = no_terms(rules), PhraseCollector()
     for batch in analyse(texts, rules):
         collector.add(batch)
     return add_texts(terms, collector.tally(terms.vocabulary)) if collector.n_texts else terms

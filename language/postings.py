@@ -21,7 +21,7 @@ _LEAD_LENGTH = 150
 _TEXT_BITS = np.uint64(2**20 - 1)
 
 
-class Words(NamedTuple):
+class SearchWords(NamedTuple):
     """Each occurrence of a search word, in order."""
 
     key: NDArray[np.uint64]
@@ -48,7 +48,7 @@ def word_keys(token_keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return token_keys & ~_TEXT_BITS
 
 
-def find_words(tokens: Tokens) -> Words:
+def find_words(tokens: Tokens) -> SearchWords:
     """Find every occurrence of a search word among the tokens."""
     weight = tokens.table["search_weight"]
     place = np.flatnonzero(weight)
@@ -57,7 +57,9 @@ def find_words(tokens: Tokens) -> Words:
     text = np.repeat(np.arange(len(lengths)), lengths)
     in_lead = start < tokens.text_starts[text] + _LEAD_LENGTH
     emphasis = 1 + in_lead + (start < tokens.headline_stops[text])
-    return Words(word_keys(tokens.table["key"][place]), weight[place], emphasis, text, start, stop)
+    return SearchWords(
+        word_keys(tokens.table["key"][place]), weight[place], emphasis, text, start, stop
+    )
 
 
 def count_words(tokens: Tokens) -> Postings:

@@ -15,6 +15,8 @@ from language.width import display_width
 # while it analyses. That is some 40,000 answers, and no more than the workers wait for anyway.
 _HEAD_LENGTH = 1_600_000
 _SAMPLE_SIZE = 300
+# The workers wait while the sample is read, so it is thinned to this many characters.
+_MAX_SAMPLE_LENGTH = 20_000
 # Answers and reviews are mostly narrower than this, in Latin letters. A kanji or kana takes two.
 _MAX_MEDIAN_WIDTH = 800
 # For each noun phrase, hotel reviews have 0.5 judgements, and news and headlines at most 0.08.
@@ -45,6 +47,7 @@ def choose_rules(
 def _are_opinions(texts: list[str]) -> bool:
     """Return whether the texts are short, and say as much with predicates as answers do."""
     openings = [text[: _MAX_MEDIAN_WIDTH + 1] for text in texts]
+    openings = openings[:: 1 + sum(map(len, openings)) // _MAX_SAMPLE_LENGTH]
     if not texts or median(map(display_width, openings)) > _MAX_MEDIAN_WIDTH:
         return False
     tokens = tokenize(openings)

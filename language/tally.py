@@ -91,7 +91,7 @@ def _merged(
     return np.insert(table[0], places, more[0]), np.insert(table[1], places, more[1])
 
 
-class Collector:
+class PhraseCollector:
     """Gathers analysed batches until all are read, since boilerplate is only known then.
 
     Spellings are numbered across all batches. Arrays with an entry for each occurrence stay apart,

@@ -12,7 +12,7 @@ from clustering import route, weighting
 from language.batches import in_batches
 from language.keywords import widest, without_overlaps
 from language.phrases import find_phrases
-from language.postings import Words, find_words
+from language.postings import SearchWords, find_words
 from language.tokens import tokenize
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.ingest import analysed_text
@@ -98,5 +98,5 @@ def _probes(snapshot: Snapshot, texts: Sequence[str]) -> Iterator[Probe]:
         np.append(-1, np.where(is_boilerplate, phrases.passage_text, -1))[passage] != words.text
     )
     for span in starmap(slice, pairwise(words.text.searchsorted(np.arange(len(texts) + 1)))):
-        own = Words._make(column[span] for column in words)
+        own = SearchWords._make(column[span] for column in words)
         yield Probe.of(snapshot.contents.search_index, own, is_own[span])

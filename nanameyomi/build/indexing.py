@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from language.batches import analyse
 from language.counting import TermCounts, add_texts, no_terms
 from language.sampling import choose_rules
-from language.tally import Collector
+from language.tally import PhraseCollector
 from nanameyomi.build.stages import StageProgress
 from nanameyomi.search.index import IndexShard, SearchIndex, ShardBuilder
 from nanameyomi.search.rewrites import MinHasher, find_rewrite_groups
@@ -60,7 +60,7 @@ class Indexer:
         self, earlier: TextIndex, texts: Iterable[str], n_expected: Callable[[], float]
     ) -> TextIndex:
         """Add rows for more texts, which are counted as those before them were."""
-        collector, shards = Collector(), [*earlier.search]
+        collector, shards = PhraseCollector(), [*earlier.search]
         is_extended = shards and len(shards[-1].texts.units) < SMALL_SHARD
         builder = ShardBuilder(shards.pop() if is_extended else None)
         for batch in analyse(texts, earlier.terms.vocabulary.rules):
@@ -73,7 +73,7 @@ class Indexer:
         return self._count(earlier, collector, tuple(shards))
 
     def _count(
-        self, earlier: TextIndex, collector: Collector, shards: tuple[IndexShard, ...]
+        self, earlier: TextIndex, collector: PhraseCollector, shards: tuple[IndexShard, ...]
     ) -> TextIndex:
         """Choose the terms. Counting would leave a core idle, so MinHashes are made beside it."""
         known, text, n_batches = earlier.rewrites(), SearchIndex(shards).text, collector.n_batches

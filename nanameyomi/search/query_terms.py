@@ -21,7 +21,7 @@ _SCRAP = re.compile(".|[ぁ-ゖァ-ヺー]{2,3}")
 class QueryTerm:
     spellings: list[str]  # as patterns; the first is as typed
     keys: NDArray[np.uint64]  # of its search words
-    weights: NDArray[np.uint8]  # as in `Words`
+    weights: NDArray[np.uint8]  # as in `SearchWords`
     word_spellings: list[str]  # of those words, as patterns
     is_one_word: bool  # so that any article with its token has it
 

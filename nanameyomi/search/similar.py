@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from language.postings import Words
+from language.postings import SearchWords
 from language.strings import offsets_of
 from nanameyomi.search.index import BM25Params, SearchIndex, best_rows
 
@@ -36,7 +36,7 @@ class Probe:
     own_impacts: NDArray[np.float32]  # as if it were an article
 
     @classmethod
-    def of(cls, index: SearchIndex, words: Words, is_counted: NDArray[np.bool_]) -> Self:
+    def of(cls, index: SearchIndex, words: SearchWords, is_counted: NDArray[np.bool_]) -> Self:
         keys, first, word, counts = np.unique(
             words.key[is_counted], return_index=True, return_inverse=True, return_counts=True
         )
