@@ -5,12 +5,12 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 from benchmarks import common, stopwatch
-from nanameyomi.build.importing import import_files, rebuild
+from nanameyomi import Corpus
 from tests.driving import settle
 
 N_CLICKS, N_READERS = 25, 10
 
-# A main keyword, a sub keyword and a headline in turn, with uneven pauses.
+# This script clicks a main keyword, a sub keyword and a headline in turn, with uneven pauses.
 _READ = f"""(pause) => void (window.times = (async () => {{
   const times = [], targets = [".tree a.main", ".tree a[aria-level='3']", ".headlines a"];
   for (let n = 0; n < {N_CLICKS}; n++) {{
@@ -26,7 +26,7 @@ _READ = f"""(pause) => void (window.times = (async () => {{
 
 
 def one_reader(browser: Browser, criterion: str) -> None:
-    rebuild("benchmark", {"criterion": criterion})
+    Corpus.open(common.CORPUS_NAME, progress=False).rebuild(criterion=criterion)
     with stopwatch.fresh_server(browser) as opened:
         times = stopwatch.time_clicks(opened.page, N_CLICKS).values()
         cells = map(stopwatch.median_and_slowest, times)
@@ -34,13 +34,14 @@ def one_reader(browser: Browser, criterion: str) -> None:
 
 
 def read_together(pages: list[Page], pause_ms: int) -> None:
+    """Click on all the pages at once, and print the readers' waits and the server's load."""
     (server,) = (child for child in psutil.Process().children() if "serve" in child.cmdline())
     spent = sum(server.cpu_times()[:2])
     for page in pages:
         page.evaluate(_READ, pause_ms)
     times = np.concatenate([page.evaluate("window.times") for page in pages])
     work = 1000 * (sum(server.cpu_times()[:2]) - spent) / len(times)
-    cells = (f"{own:.0f} ms" for own in (*np.percentile(times, [50, 95]), work))
+    cells = (f"{milliseconds:.0f} ms" for milliseconds in (*np.percentile(times, [50, 95]), work))
     common.row(len(pages), f"{pause_ms} ms", *cells, f"{server.memory_info().rss / 1e6:.0f} MB")
 
 
@@ -60,7 +61,7 @@ def many_readers(browser: Browser) -> None:
 def main() -> None:
     files = common.article_files(common.parser(__doc__).parse_args().data)
     with common.scratch_home(), stopwatch.chromium() as browser:
-        import_files("benchmark", [(path.name, path) for path in files])
+        Corpus.create(common.CORPUS_NAME, paths=files, progress=False)
         common.heading("Readers", "Pause", "Median", "95th", "Server's work a click", "Its memory")
         many_readers(browser)
         common.heading(

@@ -16,7 +16,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # the peers' pipeline imports this module, and must not pay for ours
+    from nanameyomi import Corpus
     from nanameyomi.analysis.snapshot import Snapshot
+
+CORPUS_NAME = "benchmark"
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -52,7 +55,7 @@ def median_seconds(work: Callable[[], object], n_runs: int) -> float:
 
 @contextmanager
 def scratch_home() -> Iterator[Path]:
-    """An empty data folder for this process and its children."""
+    """Give this process and its children an empty data folder."""
     with tempfile.TemporaryDirectory() as home:
         os.environ["NANAMEYOMI_HOME"] = home
         yield Path(home)
@@ -64,16 +67,26 @@ def write_jsonl(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
 
 
 @contextmanager
-def imported(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Snapshot"]:
-    """The rows as the corpus "benchmark", in a data folder of its own."""
-    from nanameyomi.analysis.snapshot import Snapshot
-    from nanameyomi.build.importing import import_files
-    from nanameyomi.storage import catalog
+def created(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Corpus"]:
+    """Import the rows as a corpus in a scratch data folder.
 
-    with scratch_home() as home:
-        files = [("rows.jsonl", write_jsonl(home / "rows.jsonl", rows))]
-        import_files("benchmark", files, changes=settings)
-        yield Snapshot.open(catalog.get("benchmark"))
+    Benchmarks look answers up by row, so it is an error if the import leaves any row out.
+    """
+    from nanameyomi import Corpus
+
+    rows = list(rows)
+    with scratch_home():
+        corpus = Corpus.create(CORPUS_NAME, rows, progress=False, **settings)
+        if len(corpus) != len(rows):
+            raise ValueError(f"Not every row became an article:\n{corpus.receipt}")
+        yield corpus
+
+
+@contextmanager
+def imported(rows: Iterable[dict[str, Any]], **settings: Any) -> Iterator["Snapshot"]:
+    """Do as `created` does, but give the snapshot, for benchmarks that read its arrays."""
+    with created(rows, **settings) as corpus:
+        yield corpus.snapshot()
 
 
 def run_command(*arguments: object) -> bytes:
@@ -82,7 +95,7 @@ def run_command(*arguments: object) -> bytes:
 
 
 def seconds_each(work: Callable[[Any], object], inputs: Iterable[Any]) -> list[float]:
-    return [median_seconds(partial(work, own), 1) for own in inputs]
+    return [median_seconds(partial(work, argument), 1) for argument in inputs]
 
 
 def row(*cells: object) -> None:

@@ -19,7 +19,10 @@ N_RUNS = 3
 
 
 def measure(*arguments: object, **environment: str) -> tuple[float, float]:
-    """Seconds, and the peak gigabytes of all its processes. Shared pages count once for each."""
+    """Run a module, and return its seconds and the peak gigabytes of all its processes.
+
+    Memory that the processes share counts once for each of them.
+    """
     started = time.perf_counter()
     command = [sys.executable, "-m", *map(str, arguments)]
     quiet = subprocess.DEVNULL
@@ -43,7 +46,7 @@ def time_import(paths: list[Path], **environment: str) -> tuple[float, float]:
 
 
 def count_leaves(paths: list[Path]) -> int:
-    """In the tree that an import builds. That import also warms the caches for the timed ones."""
+    """Count the leaves of the tree that an import builds, which also warms the caches."""
     with common.scratch_home():
         common.run_command("import", "benchmark", *paths)
         nodes = common.run_command("tree", "benchmark", "--json").splitlines()
@@ -51,7 +54,7 @@ def count_leaves(paths: list[Path]) -> int:
 
 
 def compare(label: str, paths: list[Path]) -> None:
-    """The two take turns, so that a slow spell of the machine falls on both."""
+    """Time the two in turns, so that a slow spell of the machine falls on both."""
     n_leaves = count_leaves(paths)
     peer_times, times, peaks = zip(
         *(

@@ -25,12 +25,12 @@ _tagger = cache(fugashi.Tagger)
 
 
 def nouns(text: str) -> list[str]:
-    """`feature_raw` is about twice as quick as `feature`, which parses every field."""
+    """List a text's nouns. It reads `feature_raw`, which is twice as quick as `feature`."""
     return [word.surface for word in _tagger()(text) if word.feature_raw.startswith("名詞,")]
 
 
 def nouns_of_each(texts: Iterable[str]) -> list[list[str]]:
-    """On every core, as an import tags."""
+    """List each text's nouns, tagging on every core as an import does."""
     with ProcessPoolExecutor() as pool:
         return list(pool.map(nouns, texts, chunksize=_TEXTS_PER_TASK))
 
@@ -48,13 +48,13 @@ def tf_idf(counts: csr_array) -> csr_array:
 
 
 def lsa(counts: csr_array) -> np.ndarray:
-    """In single precision, which is quicker, and is what `topic` uses."""
+    """Reduce the counts by LSA, in single precision, which is quicker and is what `topic` uses."""
     weights = tf_idf(counts.astype(np.float32))
     return normalize(TruncatedSVD(64, random_state=0).fit_transform(weights))
 
 
 def bisecting_tree(counts: csr_array, n_leaves: int) -> BisectingKMeans:
-    """Splitting the largest cluster is no slower than the default, and gives even leaves."""
+    """Cluster by always splitting the largest cluster, which is quick and gives even leaves."""
     model = BisectingKMeans(n_leaves, bisecting_strategy="largest_cluster", random_state=0)
     return model.fit(lsa(counts))
 

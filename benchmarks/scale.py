@@ -8,25 +8,26 @@ from playwright.sync_api import Page
 
 from benchmarks import common, stopwatch, synthetic
 from benchmarks.importing import measure
+from nanameyomi import Corpus
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.storage import catalog
 
 SIZES = (33_617, 336_170, 1_000_000)
 N_ROUNDS, BATCH = 20, 1000
 
 
-def queries(corpus: Snapshot) -> list[str]:
-    """Keywords of the upper branches, alone and combined, and headlines."""
-    rng, tree = random.Random(0), corpus.tree
-    keywords = (corpus.keywords(node) for node in range(1, min(len(tree), 150)))
+def queries(snapshot: Snapshot) -> list[str]:
+    """Make queries of the upper branches' keywords, alone and combined, and of some headlines."""
+    rng, tree = random.Random(0), snapshot.tree
+    keywords = (snapshot.keywords(node) for node in range(1, min(len(tree), 150)))
     pairs = [words[:2] for words in keywords if len(words) > 1]
-    articles = corpus.articles(rng.sample(range(tree.size(0)), N_ROUNDS // 4))
+    articles = snapshot.articles(rng.sample(range(tree.size(0)), N_ROUNDS // 4))
     forms = ("{}", '"{}"', "{} {}", "{} -{}") * len(articles)
     headlines = [article.title for article in articles]
     return [form.format(*rng.choice(pairs)) for form in forms] + headlines
 
 
 def walk(page: Page) -> dict[str, list[float]]:
+    """Click and search as a reader would, and return the milliseconds of each kind of step."""
     times = stopwatch.time_clicks(page, N_ROUNDS)
     page.get_by_role("button", name="Similar articles").click()
     rng, headline = random.Random(1), stopwatch.TARGETS["headline"]
@@ -34,24 +35,27 @@ def walk(page: Page) -> dict[str, list[float]]:
         stopwatch.time_click(page, headline, rng) for _ in range(N_ROUNDS)
     ]
     page.get_by_role("button", name="Why is it here?").click()
-    wanted = queries(Snapshot.open(catalog.get("synthetic")))
+    wanted = queries(Corpus.open("synthetic").snapshot())
     return times | {"search": [stopwatch.time_search(page, query) for query in wanted]}
 
 
 def figures(pools: synthetic.Pools, n_articles: int, home: Path) -> dict[str, str]:
+    """Measure a corpus of this many articles, and return one column of the table."""
+
     def import_(n: int, seed: int) -> tuple[float, float]:
         path = synthetic.write(home / "articles.jsonl", synthetic.articles(pools, seed), n)
         return measure("nanameyomi", "import", "synthetic", path)
 
     seconds, gigabytes = import_(n_articles, seed=0)
-    entry = catalog.get("synthetic")
+    snapshot = Corpus.open("synthetic").snapshot()
+    entry = snapshot.entry
     n_bytes = sum(path.stat().st_size for path in entry.folder.rglob("*"))
     found = {
         "`import`": f"{seconds:.1f} s",
         "peak memory": f"{gigabytes:.2f} GB",
         "on disk": f"{n_bytes / 1e9:.2f} GB",
         "terms": f"{entry.build.n_terms:,}",
-        "terms an article": f"{Snapshot.open(entry).terms.counts.nnz / n_articles:.0f}",
+        "terms an article": f"{snapshot.terms.counts.nnz / n_articles:.0f}",
     }
     with stopwatch.chromium() as browser:
         starts = []
@@ -61,15 +65,17 @@ def figures(pools: synthetic.Pools, n_articles: int, home: Path) -> dict[str, st
                 times = walk(opened.page) if is_last else {}
     server, page = map(statistics.median, zip(*starts, strict=True))
     found |= {"starting the server": f"{server:.1f} s", "its first page": f"{page:.1f} s"}
-    found |= {name: stopwatch.median_and_slowest(own) for name, own in times.items()}
+    found |= {
+        name: stopwatch.median_and_slowest(milliseconds) for name, milliseconds in times.items()
+    }
     added = statistics.median(import_(BATCH, seed)[0] for seed in (1, 2, 3))
-    found["`import` of 1,000 more"] = f"{added:.1f} s"
+    found[f"`import` of {BATCH:,} more"] = f"{added:.1f} s"
     for name, arguments in {
         "a ban": (
             "vocabulary",
             "synthetic",
             "--ban",
-            Snapshot.open(catalog.get("synthetic")).keywords(1)[0],
+            Corpus.open("synthetic").snapshot().keywords(1)[0],
         ),
         "`export` of a backup": ("export", "synthetic", home / "backup.nanameyomi"),
         "`export` as CSV": ("export", "synthetic", home / "articles.csv"),

@@ -28,7 +28,7 @@ def bm25(documents: list[list[str]]) -> Ranker:
 
 
 class Cosine:
-    """scikit-learn's sublinear TF-IDF of nouns, multiplied by SciPy.
+    """Ranks by scikit-learn's sublinear TF-IDF of nouns, multiplied by SciPy.
 
     `NearestNeighbors` gives the same rows, but normalises all the vectors again at each call.
     """
@@ -47,40 +47,46 @@ class Cosine:
         return np.take_along_axis(rows, np.take_along_axis(distances, rows, 1).argsort(), 1)
 
 
-def search(corpus: Snapshot) -> Ranker:
-    return lambda query: corpus.contents.search(query).top(TOP)
+def search(snapshot: Snapshot) -> Ranker:
+    return lambda query: snapshot.contents.search(query).top(TOP)
 
 
-def similar(corpus: Snapshot) -> Ranker:
-    return lambda text: [row for row, _ in SimilarityQuery(corpus, "", text).nearest(TOP)]
+def similar(snapshot: Snapshot) -> Ranker:
+    return lambda text: [row for row, _ in SimilarityQuery(snapshot, "", text).nearest(TOP)]
 
 
-def by_descent(corpus: Snapshot) -> Ranker:
+def by_descent(snapshot: Snapshot) -> Ranker:
     return lambda text: [
-        row for row, _ in SimilarityQuery(corpus, "", text).nearest_by_descent(TOP)[0]
+        row for row, _ in SimilarityQuery(snapshot, "", text).nearest_by_descent(TOP)[0]
     ]
 
 
 def mrr(found: Iterable[Iterable[int]], answers: Iterable[int]) -> str:
-    ranks = (np.flatnonzero(np.equal(own, row)) for own, row in zip(found, answers, strict=True))
+    """Give the mean reciprocal rank of each answer in its ranking."""
+    ranks = (
+        np.flatnonzero(np.equal(ranking, row)) for ranking, row in zip(found, answers, strict=True)
+    )
     return f"{np.mean([1 / (rank[0] + 1) if len(rank) else 0 for rank in ranks]):.3f}"
 
 
 def spread(n: int) -> range:
+    """Choose at most `MAX_QUERIES` evenly spaced rows."""
     return range(0, n, 1 + n // MAX_QUERIES)
 
 
 def headline_finds_body(name: str, articles: list[Article]) -> None:
     bodies, rows = [article["text"] for article in articles], spread(len(articles))
     queries = [articles[row]["title"] for row in rows]
-    with common.imported({"text": body} for body in bodies) as corpus:
+    with common.imported({"text": body} for body in bodies) as snapshot:
         documents = nouns_of_each(bodies)
-        found = [map(search(corpus), queries), map(bm25(documents), queries)]
-        common.row(name, *(mrr(own, rows) for own in (*found, Cosine(documents).many(queries))))
+        found = [map(search(snapshot), queries), map(bm25(documents), queries)]
+        common.row(
+            name, *(mrr(rankings, rows) for rankings in (*found, Cosine(documents).many(queries)))
+        )
 
 
 def cut_at_a_third(text: str) -> tuple[str, str] | None:
-    """At the nearest end of a sentence."""
+    """Cut a text at the sentence end nearest to a third of it. A single sentence gives None."""
     starts = [start for start, *_ in split_sentences(text)][1:]
     cut = min(starts, key=lambda start: abs(start - len(text) / 3), default=None)
     return (text[:cut], text[cut:]) if cut else None
@@ -92,64 +98,70 @@ def third_finds_rest(name: str, articles: list[Article]) -> None:
     )
     rows = spread(len(rests))
     queries = [thirds[row] for row in rows]
-    with common.imported({"text": rest} for rest in rests) as corpus:
+    with common.imported({"text": rest} for rest in rests) as snapshot:
         documents = nouns_of_each(rests)
-        rankers = similar(corpus), by_descent(corpus), bm25(documents)
+        rankers = similar(snapshot), by_descent(snapshot), bm25(documents)
         found = [map(rank, queries) for rank in rankers]
-        common.row(name, *(mrr(own, rows) for own in (*found, Cosine(documents).many(queries))))
+        common.row(
+            name, *(mrr(rankings, rows) for rankings in (*found, Cosine(documents).many(queries)))
+        )
 
 
 def timing(work: Callable[[Any], object], inputs: Sequence[Any]) -> tuple[str, str, str]:
+    """Give the median, 95th percentile and mean time of the work, after one run to warm up."""
     work(inputs[-1])
     times = np.array(common.seconds_each(work, inputs)) * 1000
     return tuple(
-        f"{own:.1f} ms" for own in (np.median(times), np.quantile(times, 0.95), times.mean())
+        f"{figure:.1f} ms" for figure in (np.median(times), np.quantile(times, 0.95), times.mean())
     )
 
 
-def speed(corpus: Snapshot, articles: list[Article], held_out: list[Article]) -> None:
+def speed(snapshot: Snapshot, articles: list[Article], held_out: list[Article]) -> None:
     rng = random.Random(0)
     documents = nouns_of_each(map(common.whole_text, articles))
-    titles, drafts = ([own[key] for own in held_out] for key in ("title", "text"))
+    titles, drafts = ([article[key] for article in held_out] for key in ("title", "text"))
     words = [rng.choice(nouns(draft) or ["東京"]) for draft in drafts]
     phrases = [f'"{draft[len(draft) // 2 :][: rng.randint(1, 8)]}"' for draft in drafts]
     signed = [f"{a} +{b} -{c}" for a, b, c in (rng.sample(words, 3) for _ in words)]
     peer, cosine = bm25(documents), Cosine(documents)
     common.heading("Query, from text to ten rows", "Median", "95th percentile", "Mean")
     for label, work, inputs in [
-        ("search: a word", search(corpus), words),
-        ("search: a headline", search(corpus), titles),
-        ("search: a quoted string", search(corpus), phrases),
-        ("search: `word +word -word`", search(corpus), signed),
+        ("search: a word", search(snapshot), words),
+        ("search: a headline", search(snapshot), titles),
+        ("search: a quoted string", search(snapshot), phrases),
+        ("search: `word +word -word`", search(snapshot), signed),
         ("bm25s: a headline", peer, titles),
-        ("similar", similar(corpus), drafts),
-        ("similar, by descent", by_descent(corpus), drafts),
+        ("similar", similar(snapshot), drafts),
+        ("similar, by descent", by_descent(snapshot), drafts),
         ("TF-IDF through SciPy", cosine, drafts),
         ("bm25s: similar", peer, drafts),
     ]:
         common.row(label, *timing(work, inputs))
     untitled = [("", draft) for draft in drafts]
     for label, together in {
-        "similar": lambda: [own.nearest(TOP) for own in SimilarityQuery.each(corpus, untitled)],
+        "similar": lambda: [
+            query.nearest(TOP) for query in SimilarityQuery.each(snapshot, untitled)
+        ],
         "TF-IDF through SciPy": lambda: cosine.many(drafts),
     }.items():
         seconds = common.median_seconds(together, 5) / len(drafts)
         common.row(f"{label}, all in one call", "", "", f"{seconds * 1000:.1f} ms")
 
 
-def descent(corpus: Snapshot, held_out: list[Article]) -> None:
-    subjects = [SimilarityQuery(corpus, own["title"], own["text"]) for own in held_out]
-    exact = [[row for row, _ in subject.nearest(TOP)] for subject in subjects]
-    descents = [subject.nearest_by_descent(TOP) for subject in subjects]
+def descent(snapshot: Snapshot, held_out: list[Article]) -> None:
+    """Print how much of the exact search's result the search by descent finds, and how fast."""
+    queries = [SimilarityQuery(snapshot, article["title"], article["text"]) for article in held_out]
+    exact = [[row for row, _ in query.nearest(TOP)] for query in queries]
+    descents = [query.nearest_by_descent(TOP) for query in queries]
     found = [{row for row, _ in descent.neighbours} for descent in descents]
-    pairs = [(own, rows) for own, rows in zip(exact, found, strict=True) if own]
+    pairs = [(nearest, rows) for nearest, rows in zip(exact, found, strict=True) if nearest]
     common.row(
-        f"`{corpus.criterion}`",
-        f"{np.mean([own[0] in rows for own, rows in pairs]):.0%}",
-        f"{np.mean([len(rows & {*own}) / len(own) for own, rows in pairs]):.0%}",
-        f"{np.median([corpus.tree.size(descent.node) for descent in descents]):.0f}",
-        timing(lambda own: own.nearest(TOP), subjects)[0],
-        timing(lambda own: own.nearest_by_descent(TOP), subjects)[0],
+        f"`{snapshot.criterion}`",
+        f"{np.mean([nearest[0] in rows for nearest, rows in pairs]):.0%}",
+        f"{np.mean([len(rows & {*nearest}) / len(nearest) for nearest, rows in pairs]):.0%}",
+        f"{np.median([snapshot.tree.size(descent.node) for descent in descents]):.0f}",
+        timing(lambda query: query.nearest(TOP), queries)[0],
+        timing(lambda query: query.nearest_by_descent(TOP), queries)[0],
     )
 
 
@@ -171,19 +183,19 @@ def main() -> None:
         for name, articles in corpora.items():
             third_finds_rest(name, articles)
     if options.only != "quality":
-        articles = [own for corpus in corpora.values() for own in corpus]
+        articles = [article for corpus in corpora.values() for article in corpus]
         random.Random(0).shuffle(shuffled := articles.copy())
         held_out = shuffled[:N_TIMED]
-        with common.imported(articles) as corpus:
-            speed(corpus, articles, held_out)
+        with common.imported(articles) as snapshot:
+            speed(snapshot, articles, held_out)
         common.heading(
             "Descent", "Finds the nearest", "Of the ten nearest", "Articles compared",
             "Exact comparison", "Comparison in the branch",
         )  # fmt: skip
-        with common.imported(shuffled[N_TIMED:]) as corpus:
-            descent(corpus, held_out)
-            settings = corpus.entry.build.settings.updated({"criterion": "variance"})
-            descent(corpus.refit(settings)[0], held_out)
+        with common.imported(shuffled[N_TIMED:]) as snapshot:
+            descent(snapshot, held_out)
+            settings = snapshot.entry.build.settings.updated({"criterion": "variance"})
+            descent(snapshot.refit(settings)[0], held_out)
 
 
 if __name__ == "__main__":

@@ -70,6 +70,7 @@ def fresh_server(browser: Browser) -> Iterator[Opened]:
 
 
 def milliseconds(page: Page, act: Callable[[], object]) -> float:
+    """Time an action from its input event to the frame that shows its result."""
     page.wait_for_selector(".skim:not([aria-busy=true])")
     page.evaluate(_START_ON_INPUT)
     act()
@@ -85,12 +86,14 @@ def time_click(page: Page, selector: str, rng: random.Random) -> float:
 
 def time_clicks(page: Page, n_rounds: int) -> dict[str, list[float]]:
     rng = random.Random(0)
-    rounds = [[time_click(page, own, rng) for own in TARGETS.values()] for _ in range(n_rounds)]
+    rounds = [
+        [time_click(page, selector, rng) for selector in TARGETS.values()] for _ in range(n_rounds)
+    ]
     return dict(zip(TARGETS, np.transpose(rounds).tolist(), strict=True))
 
 
 def time_search(page: Page, query: str) -> float:
-    """From Enter, once the branches that are suggested while typing have come."""
+    """Time a search from Enter, once the branches that are suggested while typing have come."""
     page.get_by_role("searchbox").fill(query)
     page.wait_for_timeout(300)
     return milliseconds(page, partial(page.keyboard.press, "Enter"))

@@ -14,30 +14,34 @@ from language.sentences import split_sentences
 MEAN_LENGTH = 460
 _KANA = "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモラリルレロ"
 _NEW_NAME_SHARE = 0.25  # of the names used, so that the vocabulary never stops growing
+_MIN_SENTENCES = 100  # with fewer, a topic's articles would be rewrites of one another
 
+# The headlines and the sentences of each topic.
 Pools = list[tuple[list[str], list[str]]]
 
 
 def topics(data: Path) -> Pools:
-    """The headlines and the sentences of each leaf of the real articles' tree."""
+    """Gather the headlines and the sentences of each leaf of the real articles' tree."""
     articles = common.read_jsonl(*common.article_files(data))
-    with common.imported(articles) as corpus:
-        leaves = [corpus.tree.rows(leaf).tolist() for leaf in sorted({*corpus.tree.leaves()})]
+    with common.imported(articles) as snapshot:
+        leaves = [snapshot.tree.rows(leaf).tolist() for leaf in sorted({*snapshot.tree.leaves()})]
     found = []
     for rows in leaves:
         texts = [articles[row]["text"] for row in rows]
         cut = (text[start:stop] for text in texts for start, stop, _ in split_sentences(text))
-        sentences = sorted({own for own in cut if own.endswith("。") and 15 < len(own) < 150})
-        if len(sentences) >= 100:
+        sentences = sorted(
+            {sentence for sentence in cut if sentence.endswith("。") and 15 < len(sentence) < 150}
+        )
+        if len(sentences) >= _MIN_SENTENCES:
             found.append(([articles[row]["title"][:30] for row in rows], sentences))
     return found
 
 
 def articles(pools: Pools, seed: int = 0) -> Iterator[dict[str, Any]]:
-    """Each has one topic's sentences, and two invented names, which are old ones or new.
+    """Generate articles without end, each of one topic's sentences and two invented names.
 
-    A sentence gets the opening clause of another. Whole, it would recur in so many articles that
-    it would be dropped as boilerplate, and leave less to count and to cluster than real text does.
+    A sentence gets the opening clause of another. Whole, it would recur in so many articles that it
+    would be dropped as boilerplate, and leave less to count and to cluster than real text does.
     """
     rng = random.Random(seed)
     names: list[list[str]] = [[] for _ in pools]

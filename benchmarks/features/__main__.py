@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import common
 from benchmarks.features import in_browser, in_library, on_command_line
-from benchmarks.features.inputs import large_inputs, small_inputs
+from benchmarks.features.inputs import N_LARGE, large_inputs, small_inputs
 from clustering import CRITERIA, compile_kernels
 
 INTERFACES = {"library": in_library, "command": on_command_line, "browser": in_browser}
@@ -14,7 +14,10 @@ INTERFACES = {"library": in_library, "command": on_command_line, "browser": in_b
 def main() -> None:
     arguments = common.parser(__doc__)
     arguments.add_argument("--only", choices=INTERFACES)
-    arguments.add_argument("--real", action="store_true", help="the real articles as the large")
+    arguments.add_argument(
+        "--real", action="store_true", help="make the large input of real articles"
+    )
+    arguments.add_argument("--size", type=int, default=N_LARGE, help="articles in the large input")
     options = arguments.parse_args()
     names = [options.only] if options.only else [*INTERFACES]
     for criterion in CRITERIA:
@@ -23,7 +26,7 @@ def main() -> None:
     with common.scratch_home() as folder:
         sizes = (
             small_inputs(options.data, Path(folder, "small")),
-            large_inputs(options.data, Path(folder, "large"), is_real=options.real),
+            large_inputs(options.data, Path(folder, "large"), options.size, is_real=options.real),
         )
         for size, inputs in enumerate(sizes):
             for name in names:
@@ -33,8 +36,8 @@ def main() -> None:
                         seconds[feature][name, size] = common.median_seconds(work, 1)
     columns = [(name, size) for name in names for size in (0, 1)]
     common.heading("Seconds", *(f"{name}, {('small', 'large')[size]}" for name, size in columns))
-    for feature, own in seconds.items():
-        common.row(feature, *(f"{own[key]:.2f}" if key in own else "" for key in columns))
+    for feature, timings in seconds.items():
+        common.row(feature, *(f"{timings[key]:.2f}" if key in timings else "" for key in columns))
 
 
 if __name__ == "__main__":

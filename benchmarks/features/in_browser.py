@@ -1,4 +1,4 @@
-"""Each feature in Chromium, from the last click or key to its result on the page."""
+"""Runs each feature in Chromium, from the last click or key to its result on the page."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -37,8 +37,8 @@ def steps(inputs: Inputs) -> Steps:
             page.wait_for_timeout(1000)  # a reader's look at the page
 
         yield "start, or `--help`", start
-        for part in (_importing, _reading, _exporting, _changing, _segmenting):
-            yield from part(page, visit, inputs)
+        for group_of_steps in (_importing, _reading, _exporting, _changing, _segmenting):
+            yield from group_of_steps(page, visit, inputs)
 
 
 def _importing(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
@@ -119,8 +119,25 @@ def _changing(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps
     _drop(page, inputs.batch)
     (add := page.get_by_role("button", name="Add the articles")).wait_for()
     yield "add a batch", _until(page, add.click, _DRAWN)
+    visit("/corpora")
+    _button(page, "Undo the last batch").click()
+    (confirm := _button(page, "Take them out")).wait_for()
+
+    def undo_batch() -> None:
+        confirm.click()
+        wait_until(lambda: not _button(page, "Undo the last batch").count())
+
+    yield "undo a batch", undo_batch
+    visit("/")
     settle(page)
     yield "remove an article", _until(page, _button(page, "Remove").click, ".notice button")
+    visit("/corpora")
+    page.get_by_role("button", name="Removed (").click()
+    # The table is drawn on a canvas, so its first checkbox is found by position.
+    page.get_by_role("dialog").locator(".dvn-scroller").click(position={"x": 16, "y": 52})
+    page.get_by_role("button", name="Erase the ticked ones").click()
+    (erase := _button(page, "Erase for good")).wait_for()
+    yield "erase an article", _until(page, erase.click, "text=Erased for good")
 
 
 def _segmenting(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:

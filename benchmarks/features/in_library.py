@@ -1,10 +1,10 @@
-"""Each feature as the calls that the commands and the pages make."""
+"""Runs each feature through `nanameyomi.Corpus`, or as the page calls it if only a page has it."""
 
-import io
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.features.inputs import (
     COMPOUND,
@@ -16,18 +16,16 @@ from benchmarks.features.inputs import (
     Inputs,
     Steps,
 )
-from nanameyomi.analysis.neighbours import SimilarityQuery
-from nanameyomi.analysis.selection import Scope, Selection, select
+from nanameyomi import Corpus
+from nanameyomi.analysis.selection import Scope
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.build import edits, removal
-from nanameyomi.build.importing import import_files, rebuild
-from nanameyomi.exports.files import export
 from nanameyomi.ingest import ReadOptions, Receipt, read_articles
 from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.messages import Translator
+from nanameyomi.paths import data_folder
 from nanameyomi.segments import thesauri
 from nanameyomi.segments.study import Study
-from nanameyomi.storage import backups, catalog, marks
+from nanameyomi.storage import backups
 from nanameyomi.ui.skim.article import versions
 from nanameyomi.ui.skim.trend import trend
 from segmentation import AnalysedText, default_model, describe_paragraphs
@@ -38,20 +36,23 @@ NAME = "articles"
 
 
 def current() -> Snapshot:
-    return Snapshot.open(catalog.get(NAME))
+    return Corpus.open(NAME).snapshot()
 
 
-def star_some(corpus: Snapshot) -> None:
-    for row in corpus.ranked_rows(0)[:N_PICKS].tolist():
-        marks.set_star(corpus.entry.folder, row, True)
+def star_some(snapshot: Snapshot) -> None:
+    Corpus.open(NAME).marks.star(rows=snapshot.ranked_rows(0)[:N_PICKS].tolist())
 
 
-def words_to_edit(corpus: Snapshot) -> dict[str, list[str]]:
-    return {"ban": corpus.keywords(1)[:1], "merge": corpus.keywords(2)[:2], "compound": [COMPOUND]}
+def words_to_edit(snapshot: Snapshot) -> dict[str, list[str]]:
+    return {
+        "ban": snapshot.keywords(1)[:1],
+        "merge": snapshot.keywords(2)[:2],
+        "compound": [COMPOUND],
+    }
 
 
-def most_rewritten(corpus: Snapshot) -> int:
-    return int(np.argmax(corpus.contents.n_versions))
+def most_rewritten(snapshot: Snapshot) -> int:
+    return int(np.argmax(snapshot.contents.n_versions))
 
 
 def steps(inputs: Inputs) -> Steps:
@@ -60,35 +61,34 @@ def steps(inputs: Inputs) -> Steps:
             f"read {kind}",
             lambda path=path: [*read_articles(_named(path), ReadOptions(), Receipt())],
         )
-    yield "import", partial(import_files, NAME, _named(inputs.articles))
+    yield "import", partial(Corpus.create, NAME, paths=inputs.articles, progress=False)
+    corpus = Corpus.open(NAME, progress=False)
     for criterion in ("variance", "topic"):
-        yield f"rebuild as `{criterion}`", partial(rebuild, NAME, {"criterion": criterion})
+        yield f"rebuild as `{criterion}`", partial(corpus.rebuild, criterion=criterion)
     yield "open", lambda: current().ranked_rows(0)
-    yield from _reading(current(), inputs.draft.read_text(encoding="utf-8"))
+    yield from _reading(corpus, inputs)
     for kind, words in words_to_edit(current()).items():
-        yield kind, partial(edits.edit_words, NAME, kind, words)
-    yield "add a batch", partial(import_files, NAME, _named(inputs.batch))
-    yield "remove an article", partial(removal.remove, NAME, [0])
+        yield kind, partial(getattr(corpus.vocabulary, kind), *words)
+    yield "add a batch", partial(corpus.add, paths=inputs.batch)
+    yield "undo a batch", corpus.undo_batch
+    yield "remove an article", partial(corpus.remove, rows=[0])
+    yield "erase an article", partial(corpus.erase, rows=[1])
     yield from _segmenting(inputs)
 
 
-def _reading(corpus: Snapshot, draft: str) -> Steps:
-    star_some(corpus)
-    own = marks.load(corpus.entry.folder, corpus.entry.build.n_rows)
-
-    def selected(**scope: object) -> Selection:
-        return select(corpus, Scope(**scope), own)
-
-    selection, english, row = selected(), Translator("en"), most_rewritten(corpus)
-    yield "a branch's own tree", partial(selected, refit_nodes=(1,))
-    yield "search", lambda: selected(query=QUERY).ranked_rows(0)
-    yield "similar articles", lambda: SimilarityQuery(corpus, "", draft).nearest(10)
+def _reading(corpus: Corpus, inputs: Inputs) -> Steps:
+    star_some(current())
+    selection, english, row = corpus.select(), Translator("en"), most_rewritten(current())
+    yield "a branch's own tree", partial(corpus.select, Scope(refit_nodes=(1,)))
+    yield "search", partial(corpus.search, QUERY)
+    yield "similar articles", partial(corpus.similar, inputs.draft.read_text(encoding="utf-8"))
     yield "rewrites", partial(versions, selection, row, english)
-    yield "filter", partial(selected, since=SINCE, where=(("source", SOURCE),))
+    yield "filter", partial(corpus.select, Scope(since=SINCE, where=(("source", SOURCE),)))
     yield "trend", partial(trend, selection, 0, "", english)
-    for name, suffix in EXPORTS.items():
-        yield name, partial(export, suffix, selected(), "en")
-    yield "back up", partial(backups.write, catalog.get(NAME), io.BytesIO())
+    yield "`to_frame`", corpus.to_frame
+    yield "`classify` a batch", partial(corpus.classify, pd.read_json(inputs.batch, lines=True))
+    for name, suffix in (EXPORTS | {"back up": backups.SUFFIX}).items():
+        yield name, partial(corpus.export, data_folder("output") / f"export{suffix}")
 
 
 def _segmenting(inputs: Inputs) -> Steps:
@@ -105,7 +105,7 @@ def _segmenting(inputs: Inputs) -> Steps:
         return study.compare(methods, models, Protocol(), study.answer_sets, keep_line_breaks=False)
 
     yield "segment a text", segment
-    yield "train", lambda: (own := study()).train("adapted", own.answer_sets[0], 0.05)
+    yield "train", lambda: (opened := study()).train("adapted", opened.answer_sets[0], 0.05)
     yield "compare methods", lambda: compare(study())
 
 

@@ -28,14 +28,15 @@ EXPORTS = {
     "tree as JSON": ".json",
 }
 N_PICKS = 30
+N_LARGE = 33_617  # as many articles as the paper's larger corpus has
 _COLUMNS = ("id", "title", "text", "date", "source")
-_SEED = 7  # no other benchmark's
+_SEED = 7  # no other benchmark uses it, so these articles are fresh ones
 
 
 @dataclass(frozen=True)
 class Inputs:
     articles: Path
-    formats: dict[str, Path]  # some of the articles in each
+    formats: dict[str, Path]  # some of the articles in each file format
     batch: Path
     draft: Path  # one article
     long_text: Path
@@ -47,12 +48,11 @@ def small_inputs(data: Path, folder: Path) -> Inputs:
     return _write(folder, news[20:], news[:20], n_in_formats=20, n_labelled=10, data=data)
 
 
-def large_inputs(data: Path, folder: Path, *, is_real: bool) -> Inputs:
+def large_inputs(data: Path, folder: Path, n_articles: int, *, is_real: bool) -> Inputs:
     rows = synthetic.articles(synthetic.topics(data), _SEED)
-    articles = common.read_jsonl(*common.article_files(data)) if is_real else islice(rows, 33_617)
-    return _write(
-        folder, [*articles], [*islice(rows, 500)], n_in_formats=2000, n_labelled=289, data=data
-    )
+    articles = common.read_jsonl(*common.article_files(data)) if is_real else rows
+    articles, batch = [*islice(articles, n_articles)], [*islice(rows, min(500, n_articles // 4))]
+    return _write(folder, articles, batch, n_in_formats=2000, n_labelled=289, data=data)
 
 
 def _write(
@@ -72,7 +72,7 @@ def _write(
         return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
     folder.mkdir()
-    articles = [_with_date_and_source(*own) for own in enumerate(articles)]
+    articles = [_with_date_and_source(number, row) for number, row in enumerate(articles)]
     articles.append(articles[0] | {"id": "rewrite", "text": articles[0]["text"] + "続報あり。"})
     some = [{key: row[key] for key in _COLUMNS} for row in articles[:n_in_formats]]
     labelled = common.read_jsonl(data / "sections" / "wiki-dev.jsonl.gz")[:n_labelled]
@@ -92,7 +92,7 @@ def _with_date_and_source(number: int, row: Row) -> Row:
 
 
 def _in_each_format(rows: list[Row]) -> dict[str, tuple[str, str | bytes]]:
-    """Documents are one file an article, in a zip."""
+    """Give a file name and content for each format. Documents are a zip of one file an article."""
     table = [[*_COLUMNS], *([*row.values()] for row in rows)]
     item = "<item><title>{}</title><description>{}</description></item>"
     items = "".join(item.format(escape(row["title"]), escape(row["text"])) for row in rows)
@@ -106,11 +106,11 @@ def _in_each_format(rows: list[Row]) -> dict[str, tuple[str, str | bytes]]:
         "JSON": ("a.json", json.dumps(rows)),
         "Parquet": ("a.parquet", making.as_parquet(rows)),
         ".xlsx": ("a.xlsx", making.as_xlsx({"記事": table})),
-        ".xls": ("a.xls", making.as_xls([[own[:32_000] for own in line] for line in table])),
+        ".xls": ("a.xls", making.as_xls([[cell[:32_000] for cell in line] for line in table])),
         "RSS": ("a.rss", f'<rss version="2.0"><channel>{items}</channel></rss>'),
         "text files": zipped("txt", "{}\n\n{}".format),
         "Markdown files": zipped("md", "# {}\n\n{}".format),
-        "HTML files": zipped("html", lambda *own: "<h1>{}</h1><p>{}".format(*map(escape, own))),
+        "HTML files": zipped("html", lambda *parts: "<h1>{}</h1><p>{}".format(*map(escape, parts))),
         "Word files": zipped("docx", _as_word),
         "PDF files": zipped("pdf", lambda title, text: making.as_pdf(textwrap.wrap(text, 45)[:48])),
     }

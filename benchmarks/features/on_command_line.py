@@ -1,4 +1,4 @@
-"""Each feature as a whole process."""
+"""Runs each feature as a command, from the start of its process to its exit."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,13 +27,15 @@ def steps(inputs: Inputs) -> Steps:
     yield "similar articles", command("similar", NAME, inputs.draft)
     yield "rewrites", command("rewrites", NAME)
     yield "filter", command("search", NAME, QUERY, "--since", SINCE, "--where", "source", SOURCE)
-    star_some(corpus := current())
+    star_some(snapshot := current())
     for name, suffix in (EXPORTS | {"back up": SUFFIX}).items():
         yield name, command("export", NAME, output / f"export{suffix}")
-    for kind, words in words_to_edit(corpus).items():
+    for kind, words in words_to_edit(snapshot).items():
         yield kind, command("vocabulary", NAME, f"--{kind}", *words)
     yield "add a batch", command("import", NAME, inputs.batch)
-    yield "remove an article", command("remove", NAME, corpus.articles([0])[0].id)
+    yield "undo a batch", command("batches", NAME, "--undo")
+    yield "remove an article", command("remove", NAME, snapshot.articles([0])[0].id)
+    yield "erase an article", command("remove", NAME, snapshot.articles([1])[0].id, "--erase")
     yield "segment a text", command("segment", inputs.long_text)
     yield "train", command("train", inputs.labelled, "--out", output / "model.json")
     yield "compare methods", command("evaluate", inputs.labelled)
