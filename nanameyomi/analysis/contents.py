@@ -19,7 +19,7 @@ from nanameyomi.storage.index import Index
 
 
 class Contents:
-    """Arrays are by row, and cover removed articles too."""
+    """What all trees of one build share. Arrays have an entry a row, removed articles included."""
 
     def __init__(self, entry: CatalogEntry, index: Index) -> None:
         build = entry.build
@@ -44,9 +44,8 @@ class Contents:
     def articles(self, rows: Iterable[int]) -> list[Article]:
         with database.connect(self.entry.folder) as stored:
             if stored.build().n_erasures != self.entry.build.n_erasures:
-                raise DamagedIndexError(
-                    self.entry
-                )  # the words in this build's files have been wiped
+                # An erasure has wiped the words in this build's files.
+                raise DamagedIndexError(self.entry)
             return [stored.articles[int(row)] for row in rows]
 
     def ids(self) -> list[str]:
@@ -74,7 +73,7 @@ class Contents:
             return stored.articles.analysed_texts(rows)
 
     def _find_mentions(self, row: int) -> NDArray[np.int32]:
-        """A line for each `Mention` in an article's `analysed_text`."""
+        """Find the terms in an article's `analysed_text`, as an array with a line a `Mention`."""
         (article,) = self.articles([row])
         found = self.vocabulary_edits.mentions(analysed_text(article.title, article.text))
         return np.array(found, np.int32).reshape(-1, 3)
@@ -102,4 +101,6 @@ class Contents:
         column = self.facets.column(name) if name else None
         rows = np.flatnonzero((column.codes >= 0) & self.is_present).tolist() if column else []
         articles = zip(rows, self.articles(rows), strict=True)
-        return TranslationMemory((row, own.text, own.field("translation")) for row, own in articles)
+        return TranslationMemory(
+            (row, article.text, article.field("translation")) for row, article in articles
+        )

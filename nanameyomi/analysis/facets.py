@@ -1,4 +1,4 @@
-"""Every article's date and columns as arrays, to filter and count by."""
+"""Holds every article's date and columns as arrays, to filter and count by."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -22,24 +22,26 @@ _MAX_KINDS = 300  # values that a column may have, to be worth counting by
 
 @dataclass(frozen=True)
 class Column:
+    """One column of the articles: its distinct values, and which of them each row has."""
+
     values: list[str]
     codes: NDArray[np.int32]  # by row; -1 where it is empty
 
     def matching(self, wanted: str) -> Mask:
-        """The rows with this very value or, if none has it, with a value that contains it."""
+        """Find the rows with this very value or, if none has it, with a value that contains it."""
         if wanted in self.values:
             return np.asarray(self.codes == self.values.index(wanted))
         return np.append(contains(self.values, wanted), False)[self.codes]
 
     def make_up(self, rows: NDArray[np.int64]) -> list[tuple[str, int]]:
-        """The values that these rows have, the commonest first."""
+        """List the values that these rows have, each with its count, the commonest first."""
         counts = np.bincount(self.codes[rows] + 1, minlength=1)[1:]
         order = np.argsort(-counts, stable=True)[: np.count_nonzero(counts)]
         return [(self.values[code], int(counts[code])) for code in order]
 
 
 class Facets:
-    """Dates and names are at hand. Values take a pass through the articles, so they wait."""
+    """The articles' dates and columns. Values take a pass through the articles, so they wait."""
 
     def __init__(self, folder: Path, days: NDArray[np.datetime64]) -> None:
         self._folder, self.days = folder, days
@@ -64,7 +66,7 @@ class Facets:
         return {name: _encode([row.get(name) for row in rows]) for name in self.names[:-1]}
 
     def within(self, since: str, until: str) -> Mask:
-        """Both ISO days are included. With neither, so are the articles without a date."""
+        """Find the rows between two ISO days, both included. Either day drops undated articles."""
         mask = np.ones(len(self.days), np.bool_)
         if since:
             mask &= self.days >= np.datetime64(since)
@@ -73,14 +75,14 @@ class Facets:
         return mask
 
     def meeting(self, conditions: Iterable[tuple[str, str]]) -> Mask:
-        """Any of the values that are given for a column, and that for every column."""
+        """Find the rows that have, in every column named, one of the values given for it."""
         by_column: defaultdict[str, Mask] = defaultdict(lambda: np.zeros(len(self.days), np.bool_))
         for name, value in conditions:
             by_column[name] |= self.column(name).matching(value) if name in self.names else False
         return reduce(np.logical_and, by_column.values(), np.ones(len(self.days), np.bool_))
 
     def kinds(self) -> list[str]:
-        """The columns that sort articles into a few kinds, the source first."""
+        """List the columns that sort the articles into a few kinds, with the source first."""
         names = [
             name
             for name, column in self._fields.items()

@@ -18,6 +18,9 @@ from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.ingest import analysed_text
 from nanameyomi.search.similar import Neighbour, Probe, nearest
 
+# Shared terms overlap, as 台風 and 台風情報 do, so more are considered than will be shown.
+_CANDIDATES_PER_KEYWORD = 5
+
 
 class Descent(NamedTuple):
     neighbours: list[Neighbour]
@@ -25,6 +28,8 @@ class Descent(NamedTuple):
 
 
 class SimilarityQuery:
+    """A text that is compared with the articles of a corpus."""
+
     def __init__(
         self,
         snapshot: Snapshot,
@@ -33,7 +38,7 @@ class SimilarityQuery:
         row: int | None = None,
         probe: Probe | None = None,
     ) -> None:
-        """`row` is for an article of the corpus, which is then no neighbour of itself."""
+        """Analyse the text. For an article of the corpus, `row` keeps it out of the results."""
         self._snapshot, self._row = snapshot, row
         self._text = analysed_text(title, text)
         self._probe = probe or next(_probes(snapshot, [self._text]))
@@ -43,35 +48,36 @@ class SimilarityQuery:
 
     @classmethod
     def each(cls, snapshot: Snapshot, articles: Sequence[tuple[str, str]]) -> Iterator[Self]:
-        """For titles with texts. Analysing many together takes half the time."""
+        """Make a query of each title and text. Analysing many together takes half the time."""
         batches = in_batches(starmap(analysed_text, articles))
         probes = (probe for texts in batches for probe in _probes(snapshot, texts))
         return (
-            cls(snapshot, *own, probe=probe) for own, probe in zip(articles, probes, strict=True)
+            cls(snapshot, *article, probe=probe)
+            for article, probe in zip(articles, probes, strict=True)
         )
 
     def nearest(self, n: int) -> list[Neighbour]:
         return nearest(self._snapshot.contents.search_index, self._probe, n, self._is_allowed)
 
     def nearest_by_descent(self, n: int) -> Descent:
-        """Tanaka's search: only its leaf is compared, or the lowest node above with enough rows."""
+        """Search as Tanaka does: only in the text's leaf, or the lowest node with enough rows."""
         tree = self._snapshot.tree
         path = tree.path(self.leaf)
-        node = next((own for own in reversed(path) if tree.size(own) > n), path[0])
+        node = next((step for step in reversed(path) if tree.size(step) > n), path[0])
         index, among = self._snapshot.contents.search_index, np.sort(tree.rows(node))
         return Descent(nearest(index, self._probe, n, self._is_allowed, among), node)
 
     @cached_property
     def counts(self) -> csr_array:
-        """One row, over the corpus's terms."""
+        """The text's term counts, as a matrix of one row over the corpus's terms."""
         terms = self._snapshot.terms
         if self._row is not None:
             return terms.counts[[self._row]]
         found = terms.vocabulary.counted_terms(
             find_phrases(tokenize([self._text]), terms.vocabulary.rules)
         )
-        own, counts = np.unique(found[found >= 0], return_counts=True)
-        row = csr_array((counts, own, [0, len(own)]), shape=(1, len(terms.vocabulary)))
+        columns, counts = np.unique(found[found >= 0], return_counts=True)
+        row = csr_array((counts, columns, [0, len(columns)]), shape=(1, len(terms.vocabulary)))
         return self._snapshot.contents.vocabulary_edits.apply_to_text(row, self._text)
 
     @cached_property
@@ -79,24 +85,25 @@ class SimilarityQuery:
         return int(route(self._snapshot.tree, self._snapshot.criterion, self.counts)[0])
 
     def shared_keywords(self, row: int, n: int) -> list[str]:
-        """The terms that it has in common with an article, the most telling first."""
-        terms, rarity = self._snapshot.terms, self._snapshot.contents.typicality.rarity
+        """List the terms that the text shares with an article, the most telling first."""
+        terms, idf = self._snapshot.terms, self._snapshot.contents.typicality.rarity
         both = self.counts.minimum(terms.counts[[row]])
-        merit = weighting.strength(both.data) * rarity[both.indices]
-        words = [terms.vocabulary[term] for term in both.indices[np.argsort(-merit, stable=True)]]
-        shared = dict.fromkeys(words[: 5 * n], 1)
+        scores = weighting.strength(both.data) * idf[both.indices]
+        words = [terms.vocabulary[term] for term in both.indices[np.argsort(-scores, stable=True)]]
+        shared = dict.fromkeys(words[: _CANDIDATES_PER_KEYWORD * n], 1)
         return without_overlaps((widest(word, shared) for word in shared), n)
 
 
 def _probes(snapshot: Snapshot, texts: Sequence[str]) -> Iterator[Probe]:
+    """Make each text's probe, leaving out the words of the corpus's boilerplate."""
     tokens, vocabulary = tokenize(texts), snapshot.terms.vocabulary
     phrases, words = find_phrases(tokens, vocabulary.rules), find_words(tokens)
     # A word belongs to the last passage of its text that starts at or before it.
     passage = np.searchsorted(phrases.passage_start, words.start, side="right")
     is_boilerplate = vocabulary.is_boilerplate(phrases)
-    is_own = (
+    is_counted = (
         np.append(-1, np.where(is_boilerplate, phrases.passage_text, -1))[passage] != words.text
     )
     for span in starmap(slice, pairwise(words.text.searchsorted(np.arange(len(texts) + 1)))):
-        own = SearchWords._make(column[span] for column in words)
-        yield Probe.of(snapshot.contents.search_index, own, is_own[span])
+        text_words = SearchWords._make(column[span] for column in words)
+        yield Probe.of(snapshot.contents.search_index, text_words, is_counted[span])

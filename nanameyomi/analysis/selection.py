@@ -24,6 +24,8 @@ NEWEST = "newest"
 
 @dataclass(frozen=True)
 class Scope:
+    """What a reader has narrowed a corpus to: a search, filters and an order."""
+
     query: str = ""
     partial: bool = False  # the query's partial hits too
     since: str = ""  # ISO days, both included
@@ -31,16 +33,17 @@ class Scope:
     where: tuple[tuple[str, str], ...] = ()  # a column and a value
     only: str = ""  # one of `BY_MARKS` or `BY_BATCH`
     tag: str = ""
-    # A tree of its own for what is selected in this node, then for a node of that tree, and so on.
+    # What is selected in the first of these nodes gets a tree of its own, then what is in the
+    # second node, which is one of that tree, and so on. The URL calls this `own`.
     refit_nodes: tuple[int, ...] = ()
     order: str = ""  # or `NEWEST`
 
 
 @dataclass(frozen=True)
-class Found:
-    """What a scope selects before marks have their say."""
+class ScopeMatch:
+    """The articles that a scope selects before marks are considered, which can be cached."""
 
-    snapshot: Snapshot  # under the stored tree, or its own
+    snapshot: Snapshot  # with the stored tree, or with the one that was fitted to these articles
     is_covered: Mask
     hits: Hits | None
     n_partial: int  # hits that are partial, and meet the rest of the scope
@@ -48,7 +51,9 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Selection(Found):
+class Selection(ScopeMatch):
+    """The articles that a scope selects, which every pane, export and command reads."""
+
     scope: Scope
     marks: Marks
     is_selected: Mask
@@ -65,6 +70,7 @@ class Selection(Found):
         return [*compress(branches, (self.tree.stop[span] > self.tree.start[span]).tolist())]
 
     def within(self, node: int) -> Self:
+        """Narrow the selection to the articles of one node."""
         is_inside = np.zeros_like(self.is_selected)
         is_inside[self.snapshot.tree.rows(node)] = True
         return replace(
@@ -77,19 +83,20 @@ class Selection(Found):
         return self._ranked[node]
 
     def _rank_rows(self, node: int) -> NDArray[np.int64]:
-        """By relevance if there is a query and otherwise as they are typical, unless by date."""
+        """Order a node's rows by date if asked, else by a query's scores, else by typicality."""
         rows = self.snapshot.ranked_rows(node)
         rows = rows[self.is_selected[rows]]
         if self.scope.order == NEWEST:
-            days = self.snapshot.contents.facets.days[rows].astype(np.int64)  # the least if none
+            days = self.snapshot.contents.facets.days[rows].astype(np.int64)  # undated is least
             return rows[np.lexsort((rows, days))[::-1]]
         return rows[np.argsort(-self.hits.scores[rows], stable=True)] if self.hits else rows
 
 
 def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] = ()) -> Selection:
-    """Marks change with every article read, so they narrow an own tree and never shape it.
+    """Narrow a snapshot to a scope. No mark drops one of the `kept` rows.
 
-    No mark drops one of the `kept` rows.
+    Marks change with every article that is read, so they only narrow a refitted tree, and never
+    change its shape.
     """
     marks = marks.following(snapshot.contents.corrections)
     only = "" if scope.only in BY_MARKS else scope.only
@@ -104,9 +111,10 @@ def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] =
 
 
 @cached_in_snapshot
-def find(snapshot: Snapshot, scope: Scope) -> Found:
+def find(snapshot: Snapshot, scope: Scope) -> ScopeMatch:
+    """Apply a scope's search and filters, and fit the trees that it asks for."""
     if scope.refit_nodes:
-        return _grow(
+        return _refit(
             find(snapshot, replace(scope, refit_nodes=scope.refit_nodes[:-1])),
             scope.refit_nodes[-1],
         )
@@ -118,18 +126,18 @@ def find(snapshot: Snapshot, scope: Scope) -> Found:
     if scope.only:
         mask = mask & (contents.is_new if scope.only == "new" else find_misfits(snapshot).is_misfit)
     if not scope.query.strip():
-        return Found(snapshot, mask, None, 0, ())
+        return ScopeMatch(snapshot, mask, None, 0, ())
     hits = _search(snapshot, scope.query)
     n_partial = int(np.count_nonzero(mask & hits.is_hit & ~hits.is_full))
-    return Found(
+    return ScopeMatch(
         snapshot, mask & (hits.is_hit if scope.partial else hits.is_full), hits, n_partial, ()
     )
 
 
 def count_values(selection: Selection, column: str) -> list[tuple[str, int]]:
-    """Each value of a column, with the articles that choosing it would select, the most first.
+    """List a column's values, each with how many articles choosing it would select, most first.
 
-    The choice would replace the column's own condition, and end an own tree.
+    Choosing a value would replace the condition on that column, and return to the stored tree.
     """
     snapshot = selection.refit_path[0][0] if selection.refit_path else selection.snapshot
     others = tuple(condition for condition in selection.scope.where if condition[0] != column)
@@ -144,20 +152,21 @@ def count_values(selection: Selection, column: str) -> list[tuple[str, int]]:
 
 @cached_in_snapshot
 def _search(snapshot: Snapshot, query: str) -> Hits:
-    """Scopes that differ only in their filters share it."""
+    """Answer a query once for all the scopes that differ only in their filters."""
     return snapshot.contents.search(query)
 
 
-def _grow(outer: Found, node: int) -> Found:
+def _refit(outer: ScopeMatch, node: int) -> ScopeMatch:
+    """Fit a tree to the matching articles of one node."""
     snapshot = outer.snapshot
     node = node if node < len(snapshot.tree) else ROOT
     rows = np.sort(snapshot.tree.narrowed(outer.is_covered).rows(node))
     is_covered = np.zeros_like(outer.is_covered)
     is_covered[rows] = True
-    grown = snapshot.refit(snapshot.entry.build.settings, rows)[0] if len(rows) else snapshot
+    refitted = snapshot.refit(snapshot.entry.build.settings, rows)[0] if len(rows) else snapshot
     return replace(
         outer,
-        snapshot=grown,
+        snapshot=refitted,
         is_covered=is_covered,
         refit_path=(*outer.refit_path, (snapshot, node)),
     )

@@ -22,7 +22,7 @@ ReadTexts = Callable[[list[int]], Iterable[str]]
 
 
 def with_compounds(terms: TermCounts, edits: tuple[Edit, ...]) -> TermCounts:
-    """With an empty column for each forced compound that the analysis did not find."""
+    """Add an empty column for each forced compound that the analysis did not find."""
     vocabulary = terms.vocabulary
     for word in (fold(edit.words[0]) for edit in edits if edit.kind == "compound"):
         if _find(vocabulary, word) is None:
@@ -39,7 +39,11 @@ def with_compounds(terms: TermCounts, edits: tuple[Edit, ...]) -> TermCounts:
 
 
 class VocabularyEdits:
-    """No column is renumbered: a banned or merged term's is emptied. Unknown words are ignored."""
+    """The effect of an editor's bans, merges and compounds on the terms of one vocabulary.
+
+    No column is renumbered: that of a banned or merged term is emptied. Words that the vocabulary
+    lacks are ignored.
+    """
 
     def __init__(self, vocabulary: Vocabulary, edits: tuple[Edit, ...]) -> None:
         self._vocabulary = vocabulary
@@ -65,7 +69,7 @@ class VocabularyEdits:
         self._parts = {whole: self._parts_of(whole) for whole in by_length}
 
     def term(self, word: str) -> int | None:
-        """The term that a word now counts for."""
+        """Give the term that a word now counts for, or None if it is banned or unknown."""
         found = _find(self._vocabulary, word)
         if found is None or self._target(found) in self._banned:
             return None
@@ -77,18 +81,18 @@ class VocabularyEdits:
         return found is not None and self._target(found) in self._banned
 
     def synonyms(self, word: str) -> list[str]:
-        """The other words of its merge."""
+        """List the other words that were merged with this one."""
         found = _find(self._vocabulary, word) if self._merged_into else None
         if found is None or found not in self._merged_into:
             return []
         return [self._vocabulary[term] for term in self._group(found) if term != found]
 
     def sources(self) -> dict[int, frozenset[int]]:
-        """For each merged term or compound, the terms whose occurrences it has taken over."""
+        """Map each merged term or compound to the terms whose occurrences it has taken over."""
         sources: dict[int, frozenset[int]] = {}
         for term in {*self._compounds, *self._merged_into}:
-            own = {term, *(self._parts[term] if term in self._compounds else ())}
-            sources[self._target(term)] = sources.get(self._target(term), frozenset()) | own
+            taken_over = {term, *(self._parts[term] if term in self._compounds else ())}
+            sources[self._target(term)] = sources.get(self._target(term), frozenset()) | taken_over
         return sources
 
     def apply(self, counts: csr_array, index: SearchIndex, read_texts: ReadTexts) -> csr_array:
@@ -112,7 +116,9 @@ class VocabularyEdits:
     ) -> csr_array:
         if not self._parts:
             return counts
-        touched = sorted({*self._parts, *(part for own in self._parts.values() for part in own)})
+        touched = sorted(
+            {*self._parts, *(part for parts in self._parts.values() for part in parts)}
+        )
         table = counts[:, touched].T.toarray()
         column = dict(zip(touched, table, strict=True))  # views, so the table follows
         for term, string in self._forced.items():
@@ -134,10 +140,10 @@ class VocabularyEdits:
         return edited
 
     def mentions(self, text: str) -> list[Mention]:
-        """Where the terms stand, for highlights."""
+        """Find where the edited terms stand in a text, for highlights."""
         raw = self._raw_mentions(text)
         found = (Mention(start, stop, self._target(term)) for start, stop, term in raw)
-        return [own for own in found if own.term not in self._banned]
+        return [mention for mention in found if mention.term not in self._banned]
 
     def _merge(self, terms: list[int]) -> None:
         for term in [member for given in terms for member in self._group(given)]:
@@ -148,7 +154,7 @@ class VocabularyEdits:
 
     def _group(self, term: int) -> list[int]:
         target = self._target(term)
-        return [own for own, into in self._merged_into.items() if into == target] or [term]
+        return [member for member, into in self._merged_into.items() if into == target] or [term]
 
     def _raw_mentions(self, text: str) -> list[Mention]:
         return self._vocabulary.mentions(text) + [
@@ -162,7 +168,7 @@ class VocabularyEdits:
         return find_spans(self._vocabulary.counted_part(text), [compound], whole=True)
 
     def _parts_of(self, whole: int) -> Counter[int]:
-        """The terms that are counted inside it, and no longer should be.
+        """Count the terms inside a term whose occurrences there should no longer count.
 
         Without this, banning 読売新聞 would only rename its branch to 読売.
         """
@@ -179,7 +185,7 @@ def _find(vocabulary: Vocabulary, word: str) -> int | None:
 
 
 def _forced_key(word: str) -> NDArray[np.uint64]:
-    """Unlike the key of any phrase, so the analysis never counts into its column."""
+    """Make a compound's key. No phrase has such a key, so the analysis never counts into it."""
     return np.array([hash_string("\1" + simplify(fold(word)))], np.uint64)
 
 

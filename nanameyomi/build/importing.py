@@ -15,7 +15,7 @@ from nanameyomi.build.transaction import BuildTransaction
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import Article, ReadOptions, Receipt, read_article_tables
 from nanameyomi.ingest.identity import ErasedWordings
-from nanameyomi.ingest.tables import Table
+from nanameyomi.ingest.tables import InputTable
 from nanameyomi.messages import Message
 from nanameyomi.progress import OnProgress
 from nanameyomi.storage import backups, catalog, database, folders, integrity, marks
@@ -30,7 +30,7 @@ _MAX_FILE_NAMES = 10  # that a batch's record keeps
 @dataclass(frozen=True)
 class _Import:
     files: list[tuple[str, Path]]
-    tables: Sequence[Table]
+    tables: Sequence[InputTable]
     reading: ReadOptions
     changes: dict[str, Any]
     on_progress: OnProgress
@@ -44,7 +44,7 @@ def import_files(
     changes: dict[str, Any] | None = None,
     on_progress: OnProgress = lambda stage, share_done: None,
     *,
-    tables: Sequence[Table] = (),
+    tables: Sequence[InputTable] = (),
     exist_ok: bool = True,
 ) -> Receipt:
     """Create a corpus from named paths or from a backup, or route their articles into one.

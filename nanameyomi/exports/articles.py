@@ -1,4 +1,4 @@
-"""Articles as the rows of a table, with their keyword paths and marks."""
+"""Lists articles as the rows of a table, with their keyword paths and marks."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -16,7 +16,7 @@ _COLUMNS = (
 
 
 def article_rows(selection: Selection, language: str) -> Iterator[Row]:
-    """In the tree's reading order, so that a branch's articles stand together."""
+    """Yield the selected articles in the tree's order, so that a branch's stand together."""
     snapshot, marks, tree = selection.snapshot, selection.marks, selection.tree
     header = [Message(f"column_{name}").text(language) for name in _COLUMNS]
     names = cache(lambda leaf: snapshot.path_names(leaf, language))
@@ -36,9 +36,9 @@ def article_rows(selection: Selection, language: str) -> Iterator[Row]:
             int(snapshot.contents.n_versions[row]),
             article.text,
         )
-        own: Row = dict(zip(header, cells, strict=True))
+        record: Row = dict(zip(header, cells, strict=True))
         for name, value in article.fields.items():
-            while name in own:
+            while name in record:
                 name += " (column)"
-            own[name] = as_text(value)
-        yield own
+            record[name] = as_text(value)
+        yield record

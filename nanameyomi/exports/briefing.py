@@ -15,7 +15,9 @@ _N_UNOPENED = 4
 
 
 @dataclass(frozen=True)
-class Item:
+class BriefingItem:
+    """One picked article, as the briefing shows it."""
+
     row: int
     id: str
     headline: str
@@ -29,13 +31,17 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Section:
+class BriefingSection:
+    """The picked articles under one main keyword."""
+
     keyword: str
-    items: list[Item]
+    items: list[BriefingItem]
 
 
 @dataclass(frozen=True)
 class Coverage:
+    """How much of a branch has been read."""
+
     node: int
     keyword: str
     n_articles: int
@@ -47,13 +53,17 @@ class Coverage:
 class Briefing:
     corpus: str
     day: date
-    sections: list[Section]
+    sections: list[BriefingSection]
     total: Coverage
     coverage: list[Coverage]  # of the main branches, the most unread first
 
 
 def gather(selection: Selection, language: str) -> Briefing:
-    """A tag or a star chooses among the picks. The reading is that of all the articles in scope."""
+    """Make the briefing of the selected picks.
+
+    Filtering by a tag or a star narrows the picks only. The account of what was read still covers
+    all the articles that the rest of the scope selects.
+    """
     snapshot, marks = selection.snapshot, selection.marks
     tree = snapshot.tree.narrowed(selection.is_covered)
     n_read = tree.count(marks.is_read)
@@ -63,34 +73,34 @@ def gather(selection: Selection, language: str) -> Briefing:
             branch for branch in tree.branches(node) if tree.size(branch) and not n_read[branch]
         ]
         largest = sorted(unopened, key=tree.size, reverse=True)[:_N_UNOPENED]
-        named = [(snapshot.name(own, language), tree.size(own)) for own in largest]
+        named = [(snapshot.name(branch, language), tree.size(branch)) for branch in largest]
         size = tree.size(node)
         return Coverage(node, snapshot.name(node, language), size, size - int(n_read[node]), named)
 
     picks = selection.tree.narrowed(marks.picked())
     leaf_of = dict(zip(picks.order.tolist(), picks.leaves().tolist(), strict=True))
 
-    def item(row: int) -> Item:
+    def item(row: int) -> BriefingItem:
         return _item(
             snapshot, row, snapshot.path_names(leaf_of[row], language)[1:], marks.pick(row)
         )
 
     sections = [
-        Section(snapshot.name(main, language), [*map(item, picks.rows(main).tolist())])
+        BriefingSection(snapshot.name(main, language), [*map(item, picks.rows(main).tolist())])
         for main in picks.branches(ROOT) or [ROOT]
         if picks.size(main)
     ]
     coverage = [cover(main) for main in tree.branches(ROOT) if tree.size(main)]
-    coverage.sort(key=lambda own: -own.n_unread)
+    coverage.sort(key=lambda main: -main.n_unread)
     return Briefing(snapshot.entry.name, date.today(), sections, cover(ROOT), coverage)
 
 
-def _item(snapshot: Snapshot, row: int, path: list[str], pick: Pick) -> Item:
+def _item(snapshot: Snapshot, row: int, path: list[str], pick: Pick) -> BriefingItem:
     (article,) = snapshot.articles([row])
     sentences = key_sentences(
         article.text, snapshot.contents.vocabulary_edits.mentions, _N_KEY_SENTENCES
     )
-    return Item(
+    return BriefingItem(
         row=row,
         id=article.id,
         headline=article.headline(),

@@ -1,4 +1,4 @@
-"""A briefing as Markdown, and as HTML for a file or for the Briefing page."""
+"""Writes a briefing as Markdown, and as HTML for a file or for the Briefing page."""
 
 import re
 from collections.abc import Callable
@@ -17,7 +17,7 @@ _MARKUP = re.compile(r"[][\\`*_{}<>#+!|~&$^=@]|:(?=[/\w+-])|(?<=www)\.|^-|(?<=\d
 
 
 def to_markdown(briefing: Briefing, language: str) -> str:
-    """Every value that the template prints is escaped, unless it is marked safe."""
+    """Write the briefing as Markdown, escaping every value that is not marked safe."""
 
     def escape(value: Any) -> Any:
         is_safe = hasattr(value, "__html__")
@@ -27,12 +27,12 @@ def to_markdown(briefing: Briefing, language: str) -> str:
 
 
 def to_html(briefing: Briefing, language: str) -> str:
-    """A page to print or to send, which loads nothing."""
+    """Write the briefing as one page to print or to send, which loads nothing."""
     return _render("page.html", briefing, language, {"autoescape": True}, link=None)
 
 
 def to_html_fragment(briefing: Briefing, language: str, link: Callable[..., str]) -> str:
-    """With links back to the desk, which `link` makes from an `article` or a `node`."""
+    """Write the briefing with links to Skim, which `link` makes from an `article` or a `node`."""
     return _render("briefing.html", briefing, language, {"autoescape": True}, link=link)
 
 

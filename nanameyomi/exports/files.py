@@ -1,4 +1,4 @@
-"""Each kind of export by its file suffix, for the command line and the pages alike."""
+"""Chooses the kind of export by its file suffix, for the commands and the pages alike."""
 
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.errors import UserError
@@ -10,7 +10,7 @@ SUFFIXES = (".md", ".html", ".csv", ".xlsx", ".json", backups.SUFFIX)
 
 
 def export(suffix: str, selection: Selection, language: str) -> bytes:
-    """The briefing, the table or the tree of the selected articles."""
+    """Make the file's content: the briefing, the table or the tree of the selected articles."""
     if suffix in (".md", ".html"):
         render = documents.to_markdown if suffix == ".md" else documents.to_html
         return render(briefing.gather(selection, language), language).encode()

@@ -1,4 +1,4 @@
-"""Rows as files that Japanese Excel opens right, and in which no text becomes a formula."""
+"""Writes rows as files that Japanese Excel opens right, and in which no text becomes a formula."""
 
 import csv
 import io
@@ -14,17 +14,19 @@ Row = dict[str, Any]
 
 # Excel's limits. It counts a cell in UTF-16 units; one is kept free for the mark of a text.
 _MAX_CELL, _MAX_ROWS, _MAX_COLUMNS = 32_766, 1_048_576, 16_384
-_FIRST_DAY = date(1900, 3, 1)  # that Excel's calendar has right
+_FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong before this day
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 # A negative number and nothing else is no formula. A plus would be lost, as in a phone number.
 _NEGATIVE_NUMBER = re.compile(
     r"-(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|%)?"
 )
-_WIDTHS = 10, 48  # of a column, in characters
+# A column's width, in characters, is fitted to its first lines and kept within these bounds.
+_MIN_WIDTH, _MAX_WIDTH, _LINES_MEASURED = 10, 48, 100
+_FILTER_BUTTON_WIDTH = 3
 
 
 def to_csv(rows: Iterable[Row]) -> bytes:
-    """With the mark that Excel needs for UTF-8."""
+    """Write the rows as CSV, with the byte order mark by which Excel recognises UTF-8."""
 
     def inert(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_SIGNS)
@@ -36,7 +38,7 @@ def to_csv(rows: Iterable[Row]) -> bytes:
 
 
 def to_xlsx(rows: Iterable[Row]) -> bytes:
-    """Each cell has its type, so that an id such as 007 or 1-2 stays as it is."""
+    """Write the rows as a workbook. Cells are typed, so an id such as 007 or 1-2 stays as it is."""
     from xlsxwriter import Workbook  # late, as most commands never need it
 
     lines, file = _lines(rows), io.BytesIO()
@@ -53,9 +55,11 @@ def to_xlsx(rows: Iterable[Row]) -> bytes:
                     sheet.write_number(number, column, cell)
                 elif cell:
                     sheet.write_string(number, column, str(cell))
-        for column, cells in enumerate(zip(*lines[:100], strict=True)):
-            widest = max(display_width(str(cell or "")[: _WIDTHS[1]]) for cell in cells)
-            sheet.set_column(column, column, min(max(widest + 3, _WIDTHS[0]), _WIDTHS[1]))
+        for column, cells in enumerate(zip(*lines[:_LINES_MEASURED], strict=True)):
+            widest = max(display_width(str(cell or "")[:_MAX_WIDTH]) for cell in cells)
+            sheet.set_column(
+                column, column, min(max(widest + _FILTER_BUTTON_WIDTH, _MIN_WIDTH), _MAX_WIDTH)
+            )
         if lines:
             sheet.set_row(0, cell_format=book.add_format({"bold": True}))
             sheet.freeze_panes(1, 0)
@@ -64,7 +68,7 @@ def to_xlsx(rows: Iterable[Row]) -> bytes:
 
 
 def _lines(rows: Iterable[Row]) -> list[list[Any]]:
-    """The header and the rows. What is too long for a cell goes on in further columns."""
+    """Lay out the header and the rows. What is too long for a cell goes on in further columns."""
     split = [
         {(name, part): piece for name, cell in row.items() for part, piece in _pieces(cell)}
         for row in rows

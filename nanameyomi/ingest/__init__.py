@@ -1,4 +1,4 @@
-"""Files to articles, with a receipt that accounts for every row."""
+"""Reads files as articles, with a receipt that accounts for every row."""
 
 from nanameyomi.ingest.articles import (
     DATE_AS_WRITTEN,

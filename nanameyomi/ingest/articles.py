@@ -1,4 +1,4 @@
-"""Rows to articles."""
+"""Turns the rows of tables into articles, and tells the receipt of any flaw in them."""
 
 import hashlib
 import json
@@ -26,19 +26,24 @@ from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import Table
+from nanameyomi.ingest.tables import InputTable
 from nanameyomi.messages import Message
 
 # The field that keeps a date cell which says more than the day, or no clear day.
 DATE_AS_WRITTEN = "date_as_written"
 
 _MADE_ID_BYTES = 6
+_ROWS_SAMPLED = 100  # enough to tell whether a table without a text column holds any prose
+# These keep a message short when it names a table's columns or quotes a cell.
+_COLUMNS_LISTED, _QUOTED_LENGTH = 30, 60
 _WEB_ADDRESS = re.compile(r"https?://[A-Za-z0-9._:-]+(?:[/?#]\S*)?", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class Article:
+    """One article, as it is read from a file and as it is stored."""
+
     id: str  # as its file gave it, so not always unique
     title: str
     text: str
@@ -49,21 +54,21 @@ class Article:
         return headline(self.title, self.text)
 
     def as_record(self) -> dict[str, Any]:
-        """Its id, title, text and date, with its other columns beside them."""
+        """Give the id, title, text and date as a dict, with the other columns beside them."""
         return {name: getattr(self, name) for name in ("id", "title", "text", "date")} | self.fields
 
     def has_made_id(self) -> bool:
-        """Whether its file gave it no id, so that one was made from its content."""
+        """Tell whether its file gave it no id, so that one was made from its content."""
         stem = self.id.partition("-")[0]
         return len(stem) == 2 * _MADE_ID_BYTES and stem == _made_id(self.title, self.text)
 
     def field(self, use: str) -> str:
-        """Its source, url or translation; empty if it has none."""
+        """Give the article's "source", "url" or "translation", or "" if it has none."""
         column = find_field(use, self.fields)
         return as_text(self.fields[column]) if column else ""
 
     def web_address(self) -> str:
-        """Its url, if that is safe to link to."""
+        """Give the article's url if that is safe to link to, and otherwise ""."""
         url = self.field("url").strip()
         return url if _WEB_ADDRESS.fullmatch(url) else ""
 
@@ -73,50 +78,50 @@ def analysed_text(title: str, text: str) -> str:
     return f"{title}\n{text}"
 
 
-def read_articles(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Article]:
-    tables = read_tables(files, reading, receipt)
-    return (article for _, article in articles_in(tables, reading, receipt))
+def read_articles(files: Files, options: ReadOptions, receipt: Receipt) -> Iterator[Article]:
+    tables = read_tables(files, options, receipt)
+    return (article for _, article in articles_in(tables, options, receipt))
 
 
 def read_article_tables(
-    files: Files, reading: ReadOptions, receipt: Receipt, in_memory: Iterable[Table] = ()
+    files: Files, options: ReadOptions, receipt: Receipt, in_memory: Iterable[InputTable] = ()
 ) -> Iterator[Iterator[Article]]:
     """Give the articles table by table: first those that are in memory, and then the files'."""
     filled = [table for table in in_memory if table.rows]
     receipt.n_parsed += sum(len(table.rows) for table in filled)
-    for table in chain(filled, read_tables(files, reading, receipt)):
-        yield (article for _, article in articles_in([table], reading, receipt))
+    for table in chain(filled, read_tables(files, options, receipt)):
+        yield (article for _, article in articles_in([table], options, receipt))
 
 
 def articles_in(
-    tables: Iterable[Table], reading: ReadOptions, receipt: Receipt
+    tables: Iterable[InputTable], options: ReadOptions, receipt: Receipt
 ) -> Iterator[tuple[Message, Article]]:
-    """Each article, after its place."""
+    """Yield each article of the tables, together with its place in its file."""
     for table in tables:
-        if not (columns := _choose_columns(table, reading, receipt)):
+        if not (columns := _choose_columns(table, options, receipt)):
             continue
         made_ids: Counter[str] = Counter()  # for each table, since daily files may overlap
         known = {*table.columns}
         for number, row in table.entries():
             if not known.issuperset(row):  # a key that the start of a long file did not have
                 late = named_columns([column for column in row if column not in known])
-                columns = {role: own or late[role] for role, own in columns.items()}
+                columns = {role: column or late[role] for role, column in columns.items()}
                 known.update(row)
             place = table.place(number)
-            if article := _make_article(row, columns, reading, made_ids, place, receipt):
+            if article := _make_article(row, columns, options, made_ids, place, receipt):
                 yield place, article
 
 
-def _choose_columns(table: Table, reading: ReadOptions, receipt: Receipt) -> Columns | None:
-    """None if the table is left out."""
-    chosen = reading.columns_for(table.layout, table.columns)
+def _choose_columns(table: InputTable, options: ReadOptions, receipt: Receipt) -> Columns | None:
+    """Decide which column plays each role. The result is None if the table is left out."""
+    chosen = options.columns_for(table.layout, table.columns)
     is_left_out = chosen.keys() == {*ROLES} and not any(chosen.values())
-    if is_left_out or (table.is_aside and not reading.takes_aside(table.layout)):
+    if is_left_out or (table.is_aside and not options.takes_aside(table.layout)):
         receipt.skip_file("sheet_aside" if table.is_aside else "left_out", file=table.file)
         return None
     if table.has_fixed_roles:
         return named_columns(table.columns)
-    listed = ", ".join(f'"{column}"' for column in table.columns[:30])
+    listed = ", ".join(f'"{column}"' for column in table.columns[:_COLUMNS_LISTED])
     for column in chosen.values():
         if column and column not in table.columns:
             raise UserError("no_such_column", file=table.file, column=column, columns=listed)
@@ -124,17 +129,21 @@ def _choose_columns(table: Table, reading: ReadOptions, receipt: Receipt) -> Col
     columns = guess_columns(free, table.rows) | chosen
     is_headlines = columns["title"] and not {*free} - {*columns.values()}
     if "text" not in chosen and not (columns["text"] or is_headlines):
-        if any(is_prose(own) for row in table.rows[:100] for own in row.values()):
+        if any(is_prose(cell) for row in table.rows[:_ROWS_SAMPLED] for cell in row.values()):
             raise UserError("no_text_column", file=table.file, columns=listed)
         receipt.skip_file("no_rows", file=table.file)
         return None
     _tell_guesses(
-        {role: own for role, own in columns.items() if role not in chosen}, free, table, receipt
+        {role: column for role, column in columns.items() if role not in chosen},
+        free,
+        table,
+        receipt,
     )
     return columns
 
 
-def _tell_guesses(guessed: Columns, free: list[str], table: Table, receipt: Receipt) -> None:
+def _tell_guesses(guessed: Columns, free: list[str], table: InputTable, receipt: Receipt) -> None:
+    """Note in the receipt each text or date column that was not the only obvious choice."""
     for role in ("text", "date"):
         if column := guessed.get(role):
             if column not in (named := columns_for(role, free)):
@@ -148,7 +157,7 @@ def _tell_guesses(guessed: Columns, free: list[str], table: Table, receipt: Rece
 def _make_article(
     row: dict[str, Any],
     columns: Columns,
-    reading: ReadOptions,
+    options: ReadOptions,
     made_ids: Counter[str],
     place: Message,
     receipt: Receipt,
@@ -171,11 +180,11 @@ def _make_article(
         for column, value in row.items()
         if column not in columns.values() and value not in (None, "")
     }
-    date = reading.date(cell["date"]) if cell["date"].strip() else None
+    date = options.date(cell["date"]) if cell["date"].strip() else None
     is_unreadable = date is None and bool(cell["date"].strip())
     if is_unreadable:
         key = "ambiguous_date" if needs_order(cell["date"]) else "unreadable_date"
-        receipt.note(key, place=place, value=cell["date"][:60])
+        receipt.note(key, place=place, value=cell["date"][:_QUOTED_LENGTH])
     if is_unreadable or time_of_day(cell["date"]):
         fields[DATE_AS_WRITTEN] = cell["date"]
 
@@ -188,7 +197,7 @@ def _make_article(
 
 
 def _made_id(title: str, text: str) -> str:
-    """From the content, so that the same file brings the same ids every time."""
+    """Make an id from the content, so that the same file brings the same ids every time."""
     return hashlib.blake2b(f"{title}\n{text}".encode(), digest_size=_MADE_ID_BYTES).hexdigest()
 
 
@@ -204,7 +213,7 @@ def _note_flaws(
 
 
 def as_text(value: Any) -> str:
-    """A cell of any JSON type as text. A list of strings is taken for paragraphs."""
+    """Turn a cell of any JSON type into text. A list of strings is taken for paragraphs."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
@@ -215,7 +224,7 @@ def as_text(value: Any) -> str:
 
 
 def _has_surrogate(row: dict[str, Any]) -> bool:
-    """JSON can spell half a character, which no file or database can hold."""
+    """Tell whether a row has half a character, which JSON can spell but no database can hold."""
     try:
         "".join([*row, *map(as_text, row.values())]).encode("utf-16")
     except UnicodeEncodeError:

@@ -1,4 +1,4 @@
-"""Which column holds an article's text, headline, date and id."""
+"""Works out which column holds an article's text, headline, date and id."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from typing import Any
 
 from nanameyomi.ingest.dates import parse_date
 
-# For each role, the likeliest name first.
+# These are the usual names of each role's column, with the likeliest first.
 _NAMES = {
     "text": """
         text 本文 記事本文 記事全文 全文 本文テキスト
@@ -42,35 +42,44 @@ _VAGUE_NAMES = ("内容", "記事", "原稿", "article", "story", "contents")
 _NAME_LISTS = {role: names.split() for role, names in _NAMES.items()}
 ROLES = tuple(_NAMES)
 
-_SAMPLE_ROWS = 500
+_SAMPLE_ROWS = 500  # a guess reads about this many rows, evenly spaced
+_DATE_LENGTH_LIMIT = 36  # a date with its time and zone is shorter than this
 
 Columns = dict[str, str | None]  # role to column
 
 
 def named_columns(columns: Sequence[str]) -> Columns:
-    """The roles that the columns' names give away, in any case or width."""
+    """Find the column for each role by its name alone, in any case or width."""
     return {role: next(iter(columns_for(role, columns)), None) for role in ROLES}
 
 
 def columns_for(role: str, columns: Sequence[str]) -> list[str]:
-    """Those with one of its names, the likeliest first."""
+    """List the columns that have one of a role's usual names, the likeliest first."""
     names = _NAME_LISTS[role]
     named = (column for column in columns if _key(column) in names)
     return sorted(named, key=lambda column: names.index(_key(column)))
 
 
 def find_field(use: str, columns: Iterable[str]) -> str | None:
-    """The column that holds the source, the url or the translation."""
+    """Find the column that holds the "source", the "url" or the "translation"."""
     by_key = {_key(column): column for column in columns}
     return next((by_key[name] for name in _FIELD_NAMES[use].split() if name in by_key), None)
 
 
 def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Columns:
-    """Roles by name. Else the text is twice as long as any other, and the date the only one."""
+    """Guess the column for each role, by its name or else by its content.
+
+    Without a telling name, the text is the column that is over twice as long as any other, and the
+    date is the only column of dates.
+    """
     guess, sample = named_columns(columns), rows[:: 1 + len(rows) // _SAMPLE_ROWS]
     if guess["date"] is None:
         free = (column for column in columns if column not in guess.values())
-        dated = [own for own in free if _are_dates([row[own] for row in sample if row.get(own)])]
+        dated = [
+            column
+            for column in free
+            if _are_dates([row[column] for row in sample if row.get(column)])
+        ]
         guess["date"] = dated[0] if len(dated) == 1 else None
     if guess["text"] is None or is_vague(guess["text"]):
         others = (guess["id"], guess["date"], find_field("translation", columns))
@@ -87,27 +96,29 @@ def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Col
 
 
 def is_vague(column: str) -> bool:
+    """Tell whether a column's name, such as 内容, may head something other than the text."""
     return _key(column) in _VAGUE_NAMES
 
 
 def _are_dates(values: list[Any]) -> bool:
-    """Bare numbers could be anything, and a text may open with a date."""
+    """Tell whether all are dates, and not bare numbers or texts that merely open with a date."""
     return bool(values) and all(
-        isinstance(own, str)
-        and len(own) < 36
-        and not re.fullmatch(r"[\d.]+|.*。", own)
-        and parse_date(own)
-        for own in values
+        isinstance(value, str)
+        and len(value) < _DATE_LENGTH_LIMIT
+        and not re.fullmatch(r"[\d.]+|.*。", value)
+        and parse_date(value)
+        for value in values
     )
 
 
 @lru_cache(1024)
 def _key(column: str) -> str:
-    """A remark in brackets, as in 本文（全文）, is no part of the name."""
+    """Reduce a column's name to the form in which it is looked up: 本文（全文） becomes 本文."""
     return re.sub(
         r"(?<=\w) ?\([^()]*\)$|[\W_]", "", unicodedata.normalize("NFKC", column)
     ).casefold()
 
 
 def is_prose(value: object) -> bool:
+    """Tell whether a cell has words, and not just a web address, digits or signs."""
     return isinstance(value, str) and not re.fullmatch(r"https?://\S*|[\d\W]*", value)

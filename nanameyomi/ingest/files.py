@@ -29,11 +29,11 @@ Stream = Any  # anything with `read`
 _ZIP_ENCRYPTED = 0x1
 _CHUNK = 2**20
 # These are read as they are imported, once past a start from which their layout is judged.
-_OF_ROWS, START_MEGABYTES = (".csv", ".tsv", ".jsonl", ".ndjson"), 16
+_STREAMED_SUFFIXES, START_MEGABYTES = (".csv", ".tsv", ".jsonl", ".ndjson"), 16
 # What systems leave beside users' files; `~$` is Office's lock on an open document.
-_LITTER = re.compile(r"(^|/)(\.[^./]|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)(/|$))")
-_OF_A_SAVED_PAGE = re.compile(r"[_.]files/([^./]+|f(\(\d+\))?\.txt|saved_resource[^/]*)$")
-_ABOUT_THE_SET = re.compile(
+_SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)(/|$))")
+_SAVED_PAGE_ASSET = re.compile(r"[_.]files/([^./]+|f(\(\d+\))?\.txt|saved_resource[^/]*)$")
+_README_OR_LICENCE = re.compile(
     r"(^|/)(readme|licen[cs]e|copying|changes|changelog)([-_.][a-z]{2})?(\.txt|\.md|\.html)?$",
     re.IGNORECASE,
 )
@@ -42,8 +42,8 @@ _ABOUT_THE_SET = re.compile(
 def find_sources(
     files: Files, is_readable: Callable[[str], bool], receipt: Receipt
 ) -> Iterator[Source]:
-    """The files among these paths whose suffix is readable, in order. Others go in the receipt."""
-    found = [own for name, path in files for own in _files_at(_printable(name), path, receipt)]
+    """Yield the files among these paths whose suffix is readable. Others go in the receipt."""
+    found = [file for name, path in files for file in _files_at(_printable(name), path, receipt)]
     total, done = max(sum(size for _, _, size, _ in found), 1), 0
     for name, path, size, is_member in found:
         with _explained(name), path.open("rb") as file:
@@ -54,16 +54,16 @@ def find_sources(
 
 
 def _files_at(name: str, path: Path, receipt: Receipt) -> Iterator[tuple[str, Path, int, bool]]:
-    """Each with its size, and whether it is a member of a folder."""
+    """Yield the name, path and size of each file at a path, and whether it is inside a folder."""
     with _explained(name):
         if not path.is_dir():
             yield name, path, path.stat().st_size, False
             return
-        for own_name, own in _walk(path):
-            if own.is_file():
-                yield own_name, own, own.stat().st_size, True
+        for member_name, member in _walk(path):
+            if member.is_file():
+                yield member_name, member, member.stat().st_size, True
             else:
-                receipt.skip_file("not_a_file", file=own_name)
+                receipt.skip_file("not_a_file", file=member_name)
 
 
 def _share_read(file: IO[bytes], n_before: int, total: int) -> float:
@@ -71,7 +71,7 @@ def _share_read(file: IO[bytes], n_before: int, total: int) -> float:
 
 
 def read_file(name: str, path: Path) -> str:
-    """The text of one file of any name, which may be gzipped."""
+    """Read the text of one file of any name, which may be gzipped."""
     receipt = Receipt()
     for source in find_sources([(name, path)], lambda suffix: True, receipt):
         return source.text(None)
@@ -80,6 +80,8 @@ def read_file(name: str, path: Path) -> str:
 
 @dataclass(frozen=True)
 class _Unpacker:
+    """Opens one file on disk, and any archives inside it, within that file's allowance."""
+
     is_readable: Callable[[str], bool]
     receipt: Receipt
     allowance: Allowance
@@ -88,16 +90,16 @@ class _Unpacker:
         self, name: str, stream: Stream, size: int, depth: int = 0, *, is_member: bool = True
     ) -> Iterator[Source]:
         suffix = suffix_of(name)
-        if is_member and _ABOUT_THE_SET.search(name):
+        if is_member and _README_OR_LICENCE.search(name):
             return self.receipt.skip_file("about_the_set", file=name)
-        if _OF_A_SAVED_PAGE.search(name):
+        if _SAVED_PAGE_ASSET.search(name):
             return self.receipt.skip_file("of_a_saved_page", file=name)
         is_archive = suffix in (".zip", ".tar", ".tgz")
         if not (is_archive or self.is_readable(suffix)):
             return self.receipt.skip_file("unsupported_file", file=name)
         if is_archive and depth == limits.MAX_NESTING:
             raise OverLimit("nested_too_deeply", file=name, limit=limits.MAX_NESTING)
-        is_rows = suffix in _OF_ROWS
+        is_rows = suffix in _STREAMED_SUFFIXES
         if not is_rows and (depth or not is_archive):
             check_size(name, size)
         if is_gzipped := name.lower().endswith((".gz", ".tgz")):
@@ -126,7 +128,7 @@ class _Unpacker:
             ]
             check_members(name, [member for _, member in files], self.allowance)
             for member_name, member in files:
-                if member_name and not _LITTER.search(member_name):
+                if member_name and not _SYSTEM_FILE.search(member_name):
                     with archive.open(member) as file:
                         yield from self.open(prefix + member_name, file, member.file_size, depth)
 
@@ -135,7 +137,7 @@ class _Unpacker:
             for member in archive:
                 self.allowance.spend(n_members=1)
                 name = _tidy(_printable(member.name))
-                if member.isdir() or _LITTER.search(name):
+                if member.isdir() or _SYSTEM_FILE.search(name):
                     continue
                 if member.isfile() and not member.issparse():
                     file = archive.extractfile(member)
@@ -147,7 +149,11 @@ class _Unpacker:
 
 
 def check_members(name: str, members: list[zipfile.ZipInfo], allowance: Allowance) -> None:
-    """zipfile stops at a member's stated size, but only deflate is unpacked a little at a time."""
+    """Refuse a zip that is too large, encrypted, or packed by any method but deflate.
+
+    zipfile stops at a member's stated size, but it unpacks only deflate a little at a time. With
+    another method, one read could fill the memory.
+    """
     allowance.spend(n_bytes=sum(member.file_size for member in members), n_members=len(members))
     if any(member.flag_bits & _ZIP_ENCRYPTED for member in members):
         raise UserError("encrypted_archive", file=name)
@@ -157,6 +163,8 @@ def check_members(name: str, members: list[zipfile.ZipInfo], allowance: Allowanc
 
 @dataclass(frozen=True)
 class _Metered:
+    """A stream that counts all that is read from it against an allowance."""
+
     stream: Stream
     allowance: Allowance
 
@@ -181,26 +189,28 @@ def _read(name: str, stream: Stream) -> bytes:
 
 
 def _walk(folder: Path) -> list[tuple[str, Path]]:
-    """All but its folders. Unlike `rglob`, it does not pass over one that it may not read."""
+    """List the files under a folder. Unlike `rglob`, it fails on a folder that it may not read."""
 
     def fail(error: OSError) -> None:
         raise UserError("unreadable_file", file=_printable(error.filename), reason=error.strerror)
 
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = (inner for inner in folders if not _LITTER.search(inner))
+        folders[:] = (inner for inner in folders if not _SYSTEM_FILE.search(inner))
         links = [inner for inner in folders if Path(parent, inner).is_symlink()]
-        paths += (Path(parent, own) for own in names + links if not _LITTER.search(own))
-    return [(_tidy(_printable(own.relative_to(folder).as_posix())), own) for own in sorted(paths)]
+        paths += (Path(parent, name) for name in names + links if not _SYSTEM_FILE.search(name))
+    return [
+        (_tidy(_printable(path.relative_to(folder).as_posix())), path) for path in sorted(paths)
+    ]
 
 
 def _tidy(name: str) -> str:
-    """One spelling, whichever system packed it."""
+    """Spell a member's name in one way, whichever system packed it."""
     return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
 
 
 def _printable(name: str) -> str:
-    """A name may hold bytes that are not UTF-8, and those cannot be stored or shown."""
+    """Decode or escape a name's bytes that are not UTF-8, as they cannot be stored or shown."""
     if re.search("[\udc80-\udcff]", name):
         name = decode(name.encode(errors="surrogateescape")) or name
     return name.encode(errors="backslashreplace").decode()
@@ -208,6 +218,7 @@ def _printable(name: str) -> str:
 
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
+    """Turn the errors of reading a file or archive into a `UserError` that names it."""
     try:
         yield
     except (

@@ -1,4 +1,4 @@
-"""Which reader takes which kind of file, and what becomes of a file that it cannot read."""
+"""Hands each file to the reader for its suffix, and reports those that cannot be read."""
 
 from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
@@ -9,9 +9,9 @@ from nanameyomi.ingest.limits import OverLimit
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source, suffix_of
-from nanameyomi.ingest.tables import NumberedRow, Table
+from nanameyomi.ingest.tables import InputTable, NumberedRow
 
-# By name, since their libraries together take a second to import.
+# Readers are named and not imported, since their libraries together take a second to load.
 _READERS = {
     "separated:read_separated": (".csv", ".tsv"),
     "records:read_json": (".json", ".jsonl", ".ndjson"),
@@ -27,18 +27,18 @@ _READERS = {
 READER_OF = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes}
 
 
-def read_tables(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    """The tables that have rows. Every other file goes in the receipt."""
+def read_tables(files: Files, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    """Yield the tables that have rows. Every other file goes in the receipt."""
     for source in find_sources(files, READER_OF.__contains__, receipt):
         n_skipped = len(receipt.skipped_rows)
         try:
-            tables = _read(source, reading, receipt)
+            tables = _read(source, options, receipt)
         except OverLimit:
             raise
-        except UserError as problem:
-            receipt.skipped_files.append(problem.message)
+        except UserError as error:
+            receipt.skipped_files.append(error.message)
             continue
-        for table in tables or [Table(source.name)]:
+        for table in tables or [InputTable(source.name)]:
             if table.rows:
                 receipt.n_parsed += len(table.rows)
                 table.later = _counted(table.later, receipt)
@@ -53,12 +53,12 @@ def _counted(entries: Iterable[NumberedRow], receipt: Receipt) -> Iterator[Numbe
         yield entry
 
 
-def _read(source: Source, reading: ReadOptions, receipt: Receipt) -> list[Table]:
+def _read(source: Source, options: ReadOptions, receipt: Receipt) -> list[InputTable]:
     if not source.data:
         raise UserError("empty_file", file=source.name)
     reader = resolve_name(f"{__package__}.{READER_OF[suffix_of(source.name)]}")
     try:
-        return [*reader(source, reading, receipt)]
+        return [*reader(source, options, receipt)]
     except (UserError, MemoryError):
         raise
     except Exception as error:  # each library has its own, and more for a file that is cut short

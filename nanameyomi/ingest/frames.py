@@ -1,4 +1,4 @@
-"""Articles that are already in memory: a DataFrame, or a list of strings or of dicts."""
+"""Reads articles that are already in memory: a DataFrame, or a list of strings or of dicts."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime, time
@@ -9,7 +9,7 @@ from nanameyomi.ingest.articles import Article, articles_in
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.records import as_json
-from nanameyomi.ingest.tables import Table
+from nanameyomi.ingest.tables import InputTable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     Data: TypeAlias = DataFrame | Iterable[str] | Iterable[Mapping[str, Any]]
 
 
-def to_table(data: "Data") -> Table:
+def to_table(data: "Data") -> InputTable:
     """Make the same table that a JSON Lines file of these rows would give."""
     import pandas as pd
 
@@ -27,7 +27,7 @@ def to_table(data: "Data") -> Table:
         # An index with a name is a column that was set aside, such as the id.
         named = [name for name in data.index.names if name and name not in data.columns]
         data = (data.reset_index(named) if named else data).to_dict("records")
-    table = Table("The data", "item")
+    table = InputTable("The data", "item")
     for number, item in enumerate(data, 1):
         row = item if isinstance(item, Mapping) else {"text": item}
         if not isinstance(item, str | Mapping) and pd.isna(item) is not True:
@@ -38,12 +38,12 @@ def to_table(data: "Data") -> Table:
     return table
 
 
-def read_each(data: "Data", reading: ReadOptions) -> list[Article]:
+def read_each(data: "Data", options: ReadOptions) -> list[Article]:
     """Give one article for each row, and an empty one for a row that an import would skip."""
     table, receipt = to_table(data), Receipt()
     found = {
         place.details["number"]: article
-        for place, article in articles_in([table] if table.columns else [], reading, receipt)
+        for place, article in articles_in([table] if table.columns else [], options, receipt)
     }
     return [found.get(number, Article("", "", "", None, {})) for number in table.numbers]
 

@@ -20,7 +20,7 @@ _DISTINCTIVE_WIDTH_WITH_HEADLINE = 40
 # How much of the shorter text a correction shares with what it corrects. On the same day the id
 # says most of it. Otherwise the id may be that of a daily column, which has a form of its own.
 _SHARED_ON_THE_SAME_DAY, _SHARED_OTHERWISE = 0.5, 0.8
-_ALIKE_HEADLINES = 0.6
+_ALIKE_HEADLINES = 0.6  # difflib's ratio, from which one headline may be a revision of the other
 # Texts are compared in runs of this many bytes: three Japanese characters, or nine Latin letters.
 _SHINGLE_BYTES = 9
 # Saving a file as Shift_JIS on Windows turns the second of each pair into the first.
@@ -42,17 +42,17 @@ class WordingHash(NamedTuple):
 
 
 def hash_of(content: bytes) -> int:
-    """64 bits, signed as SQLite's integers are."""
+    """Hash bytes to a signed 64-bit integer, as SQLite holds. These hashes are stored data."""
     return int.from_bytes(hashlib.sha256(content).digest()[:8], signed=True)
 
 
 def width_of(text: str) -> int:
-    """Its width, counted no further than it matters."""
+    """Measure a text's width, reading no more than it takes to reach `DISTINCTIVE_WIDTH`."""
     return display_width(text.strip()[:DISTINCTIVE_WIDTH])
 
 
 def is_short_answer(article: Article) -> bool:
-    """Whether somebody else could have written the same, so that its wording does not tell it."""
+    """Tell whether a text is so short that somebody else could have written the same words."""
     if len(article.text) >= DISTINCTIVE_WIDTH:
         return False
     if not article.title.strip():
@@ -66,24 +66,25 @@ def is_erased(wording: WordingHash, erased: ErasedWordings) -> bool:
 
 
 def is_same_source(article: Article, stored: Article) -> bool:
+    """Tell whether two articles name the same source, or either names none."""
     sources = article.field("source"), stored.field("source")
     return sources[0] == sources[1] or not all(sources)
 
 
 def is_repeat(article: Article, stored: Article) -> bool:
-    """For two of the same wording: whether the article comes from nowhere else and no other day."""
+    """Tell whether an article with a stored one's wording also has its source and its day."""
     has_same_day = article.date == stored.date or None in (article.date, stored.date)
     brings_its_day = article.id == stored.id and article.date and not stored.date
     return has_same_day and not brings_its_day and is_same_source(article, stored)
 
 
 def have_conflicting_columns(article: Article, stored: Article) -> bool:
-    """A column that only one of them has is no conflict."""
+    """Tell whether a column that both articles have holds different values."""
     return any(stored.fields.get(name, value) != value for name, value in article.fields.items())
 
 
 def is_correction(article: Article, stored: Article, *, is_id_trusted: bool) -> bool:
-    """For two with one id: whether they are versions of one article.
+    """Tell whether two articles with the same id are versions of one article.
 
     An id is not trusted if it is a row's number, or if unrelated articles already share it.
     """
@@ -111,7 +112,11 @@ def is_correction(article: Article, stored: Article, *, is_id_trusted: bool) -> 
 
 
 def is_correction_in_one_file(article: Article, stored: Article) -> bool:
-    """Within a file an id may also stand for a person, or for a document in several parts."""
+    """Tell whether a row corrects an earlier row of its own file that has the same id.
+
+    The test is stricter than `is_correction`, since within a file an id may also stand for a
+    person, or for a document in several parts.
+    """
     is_changed = WordingHash.of(article) != WordingHash.of(stored)
     return (
         is_changed
@@ -126,7 +131,7 @@ def _is_mostly_same(article: Article, stored: Article) -> bool:
 
 
 def _shared(article: Article, stored: Article) -> float:
-    """The share of the shorter text that the longer has too, since a first report may grow."""
+    """Give the share of the shorter text that the longer has too, as a first report may grow."""
     one, other = (_shingles(version.text or version.title) for version in (article, stored))
     return len(one & other) / min(len(one), len(other))
 
@@ -138,7 +143,7 @@ def _shingles(text: str) -> set[bytes]:
 
 
 def squeezed(text: str) -> bytes:
-    """The text without what saving a file again may change."""
+    """Encode a text without its white space, or anything else that saving it again may change."""
     text = unicodedata.normalize("NFC", "".join(text.split()))
     for changed, original in _CHANGED_BY_SHIFT_JIS:
         text = text.replace(changed, original)

@@ -1,12 +1,12 @@
-"""How much an import takes on. docs/files.md lists these, and a test holds the two together."""
+"""Limits what an import takes on. docs/files.md lists the limits, and a test checks it."""
 
 from typing import IO
 
 from nanameyomi.errors import UserError
 
-MAX_FILE_MEGABYTES = 2000  # of a kind that is read into memory whole
+MAX_FILE_MEGABYTES = 2000  # for the formats that are read into memory whole
 MAX_UNPACKED_MEGABYTES = 10_000
-MAX_LINE_LENGTH = 100_000_000  # in the other kinds
+MAX_LINE_LENGTH = 100_000_000  # for the formats that are streamed
 # Prose packs to a quarter or so. Beyond the free megabytes, a far higher ratio is a bomb.
 FREE_MEGABYTES, MAX_RATIO = 200, 100
 MAX_MEMBERS = 200_000
@@ -16,7 +16,7 @@ MAX_ARTICLE_LENGTH = 5_000_000
 
 
 class OverLimit(UserError):
-    """It stops the import, where another problem would only skip a file."""
+    """A file is past a limit. This stops the import, where another error only skips the file."""
 
 
 def check_size(name: str, n_bytes: int) -> None:
@@ -36,7 +36,7 @@ def check_ratio(name: str, n_bytes: int, n_packed: int) -> None:
 
 
 class Allowance:
-    """What one file on disk may still unpack to, over all the archives inside it."""
+    """Counts what one file on disk unpacks to, over all its archives, and enforces the limits."""
 
     def __init__(self, name: str, file: IO[bytes], *, is_of_any_size: bool = False) -> None:
         self._name, self._file = name, file
@@ -46,7 +46,7 @@ class Allowance:
     def spend(self, *, n_bytes: int = 0, n_members: int = 0) -> None:
         self._n_bytes += n_bytes
         self._n_members += n_members
-        # By what has been read of it, so that a large bomb is refused as early as a small one.
+        # The ratio goes by the bytes read so far, so a large bomb is refused as early as a small.
         self._n_packed = max(self._n_packed, self._file.tell())
         self._check(self._name, self._n_bytes, self._n_packed)
         if self._n_members > MAX_MEMBERS:

@@ -1,4 +1,4 @@
-"""The user's corrections to what would be guessed."""
+"""Holds the user's choices of encoding, columns, sheet and date order, which overrule guesses."""
 
 import io
 from collections.abc import Collection, Iterable, Iterator
@@ -14,9 +14,11 @@ EVERY_LAYOUT = ""
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """How files are to be read. Whatever is left unset is guessed from each file."""
+
     encoding: str | None = None
-    # By `Table.layout`, or `EVERY_LAYOUT`. A role that is None has no column, and a layout with
-    # neither text nor title is left out.
+    # The keys are a `InputTable.layout` or `EVERY_LAYOUT`. A role that is None has no column, and a
+    # layout with neither text nor title is left out.
     columns: dict[str, Columns] = field(default_factory=dict)
     sheet: str | None = None  # by default all that hold articles
     date_order: str | None = None  # one of `dates.ORDERS` for dates that do not show it, or ""
@@ -25,7 +27,7 @@ class ReadOptions:
     usual: "ReadOptions | None" = None
 
     def to_remember(self) -> "ReadOptions":
-        """What will be usual after this import. The latest choices of columns stand last."""
+        """Give the options that will be usual after this import, with the latest choices last."""
         usual = self.usual or ReadOptions()
         columns = dict(usual.columns)
         for layout, chosen in self.columns.items():
@@ -39,7 +41,7 @@ class ReadOptions:
         )
 
     def columns_for(self, layout: str, names: Collection[str]) -> Columns:
-        """The roles that are settled for a table with these columns. The others are guessed."""
+        """Give the roles that are settled for a table with these columns. Others are guessed."""
         if layout in self.columns:
             return self.columns[layout]
         usual: Columns = {}
@@ -53,15 +55,16 @@ class ReadOptions:
         return _overruled(usual, self.columns.get(EVERY_LAYOUT, {}))
 
     def takes_aside(self, layout: str) -> bool:
-        """Whether the user has asked for a sheet that would be left out."""
+        """Tell whether the user has asked for a sheet that would otherwise be left out."""
         return layout in self.columns or bool(self.usual and self.usual.takes_aside(layout))
 
     def sheet_among(self, names: Collection[str]) -> str | None:
+        """Choose the one sheet to read, or None to read all that hold articles."""
         usual = self.usual.sheet if self.usual else None
         return self.sheet if self.sheet is not None or usual not in names else usual
 
     def date(self, written: str) -> str | None:
-        """The usual order only settles what would otherwise be unclear."""
+        """Read a date cell. The usual order settles only what would otherwise be unclear."""
         usual = self.usual.date_order if self.usual and self.date_order is None else None
         return parse_date(written, self.date_order or None) or (
             usual and parse_date(written, usual)
@@ -74,7 +77,7 @@ class ReadOptions:
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def lines(self, source: Source) -> Iterator[str]:
-        """Each with its end. Unlike `splitlines`, it knows only the ends that files have."""
+        """Yield a file's lines with their ends. Only CR and LF end one, unlike in `splitlines`."""
         begun = ""
         for piece in source.pieces(self._encoding_of(source)):
             # A carriage return at the end may be half of a pair, so it waits for the next piece.
@@ -88,7 +91,7 @@ class ReadOptions:
         yield from self._split(begun)
 
     def _encoding_of(self, source: Source) -> str | None:
-        """A file in Unicode shows that by itself, whatever the corpus's earlier files were in."""
+        """Choose the encoding, or None to detect it. The usual one never overrules Unicode."""
         usual = self.usual.encoding if self.usual else None
         return self.encoding or (usual if usual and not source.is_unicode() else None)
 
@@ -97,6 +100,6 @@ class ReadOptions:
 
 
 def _overruled(earlier: Columns, later: Columns) -> Columns:
-    """A column has one role, so it loses the earlier one."""
+    """Combine two choices of columns. A column that gets a new role loses its earlier one."""
     taken = {*filter(None, later.values())}
     return {role: column for role, column in earlier.items() if column not in taken} | later

@@ -54,7 +54,7 @@ class TableRecord:
 
 
 def find_repeats(table: TableRecord, earlier: list[Fingerprint]) -> NDArray[np.bool_]:
-    """For each row, whether it repeats a row of one of the earlier tables."""
+    """Tell for each row whether it repeats a row of one of the earlier tables."""
     is_repeat = np.zeros(len(table.wordings), np.bool_)
     for rows in (*_whole_tables(table, earlier), *_long_runs(table, earlier)):
         is_repeat[rows] = True
@@ -62,7 +62,7 @@ def find_repeats(table: TableRecord, earlier: list[Fingerprint]) -> NDArray[np.b
 
 
 def _whole_tables(table: TableRecord, earlier: Iterable[Fingerprint]) -> Iterator[slice]:
-    """An earlier table as the whole of this one, or as its beginning or its end."""
+    """Find the earlier tables that are the whole of this one, or its beginning or its end."""
     n_rows = len(table.wordings)
     for fingerprint in earlier:
         n_earlier = len(fingerprint.hashes())
@@ -73,7 +73,7 @@ def _whole_tables(table: TableRecord, earlier: Iterable[Fingerprint]) -> Iterato
 
 
 def _long_runs(table: TableRecord, earlier: Iterable[Fingerprint]) -> Iterator[slice]:
-    """Rows that follow one another in an earlier table too, and say too much for chance."""
+    """Find the runs of rows that an earlier table has too, and that say too much for chance."""
     new = np.array(table.wordings, np.int64)
     # A zero parts the tables, so that no run passes from one into the next.
     old = np.concatenate([[0], *(np.append(kept.hashes(), 0) for kept in earlier)])
@@ -98,4 +98,5 @@ def _long_runs(table: TableRecord, earlier: Iterable[Fingerprint]) -> Iterator[s
 
 
 def _pairs(hashes: Hashes) -> Hashes:
+    """Hash each row together with the next."""
     return hashes[:-1] * _MIX + hashes[1:]

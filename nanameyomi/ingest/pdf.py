@@ -1,4 +1,4 @@
-"""A PDF's text layer as one article."""
+"""Reads a PDF's text layer as one article."""
 
 import re
 import threading
@@ -14,15 +14,15 @@ from nanameyomi.ingest import limits
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Table, document
+from nanameyomi.ingest.tables import InputTable, document
 
 _pdfium_lock = threading.Lock()  # it is not safe in threads, even on different documents
-_FULL_LINE = 0.8  # of the usual width
+_FULL_LINE = 0.8  # a line with this share of the usual width was ended by the margin
 _SENTENCE_END = re.compile(r"[。！？.!?][」』）\"”]*$")
-_MAX_STAMP = 20  # characters: a scanner adds a page number or a date
+_MAX_STAMP = 20  # characters; even a scanned page may have a page number or a date as text
 
 
-def read_pdf(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
+def read_pdf(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
     pages, scanned = _pages(source)
     if len(scanned) == len(pages) or not any(pages):
         raise UserError("scanned_pdf", file=source.name)
@@ -32,7 +32,7 @@ def read_pdf(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator
 
 
 def _pages(source: Source) -> tuple[list[str], list[int]]:
-    """Each one's text, and the numbers of those that are only a picture."""
+    """Give each page's text, and the numbers of the pages that are only a picture."""
     pages, scanned, length = [], [], 0
     with _pdfium_lock:
         try:

@@ -1,4 +1,4 @@
-"""Text and Markdown files, and the two public collections that come as text files."""
+"""Reads text and Markdown files, and the livedoor and Aozora Bunko collections."""
 
 import io
 import re
@@ -11,7 +11,7 @@ from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.separated import has_tab_separated_header, to_table
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Table, document
+from nanameyomi.ingest.tables import InputTable, document
 
 _LIVEDOOR = re.compile(
     r"(?P<url>https?://\S+)\n(?P<date>\d{4}-\d\d-\d\dT[\d:+-]+)\n(?P<title>.*)\n?"
@@ -24,8 +24,8 @@ _FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.{0,20000}?)\n---\n", re.DOTALL)
 _HEADING = re.compile(r"\s*# +(.+)(?:\n|$)")
 
 
-def read_text(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    text = reading.text(source)
+def read_text(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    text = options.text(source)
     if head := _LIVEDOOR.match(text):
         name = PurePosixPath(source.name).stem
         outlet = re.fullmatch(r"(.+)-\d+", name)
@@ -39,8 +39,8 @@ def read_text(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterato
         yield document(source.name, text=text)
 
 
-def _read_aozora(name: str, text: str) -> Table:
-    """The title's lines and the author's come first, and then a key to the notation."""
+def _read_aozora(name: str, text: str) -> InputTable:
+    """Read an Aozora Bunko text, which opens with its title, author and a key to its notation."""
     head, _, body = text.lstrip().partition("\n\n")
     *titles, author = _without_notation(head).split("\n")
     # A translator or editor is credited after the author.
@@ -58,7 +58,7 @@ def _without_notation(text: str) -> str:
 
 
 def _character(description: str) -> str:
-    """One that Shift_JIS lacks, by its code in Unicode or JIS X 0213."""
+    """Restore a character that Shift_JIS lacks from its code in Unicode or JIS X 0213."""
     with suppress(ValueError):
         if code := re.search(r"U\+([0-9A-F]{4,5})", description):
             return chr(int(code[1], 16))
@@ -68,12 +68,12 @@ def _character(description: str) -> str:
     return "〓"
 
 
-def read_markdown(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    """Front matter gives fields, and a heading at the top the headline. The rest is as typed."""
+def read_markdown(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    """Read a Markdown file as typed, with fields from its front matter and its top heading."""
     import yaml
 
-    text, parts = reading.text(source), {}
-    if not reading.as_given and (front := _FRONT_MATTER.match(text)):
+    text, parts = options.text(source), {}
+    if not options.as_given and (front := _FRONT_MATTER.match(text)):
         try:
             # This loader makes only strings, lists and dicts, so 007 and dates stay as typed.
             fields = dict(yaml.load(front[1], yaml.BaseLoader))
@@ -89,7 +89,7 @@ def read_markdown(source: Source, reading: ReadOptions, receipt: Receipt) -> Ite
                     word for word in words if isinstance(word, str)
                 )
             text = text[front.end() :].lstrip("\n")
-    heading = None if reading.as_given else _HEADING.match(text)
+    heading = None if options.as_given else _HEADING.match(text)
     if heading and parts.setdefault("title", heading[1].strip()) == heading[1].strip():
         text = text[heading.end() :].lstrip("\n")
     table = document(source.name)

@@ -1,4 +1,4 @@
-"""A look at files before they are imported."""
+"""Shows what files hold, and how they would be read, before they are imported."""
 
 from dataclasses import dataclass, field
 
@@ -9,15 +9,16 @@ from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import Table
+from nanameyomi.ingest.tables import InputTable
 
-_N_ROWS, _N_DATES = 5, 200
-_CELL_LENGTH = 200
+_N_ROWS, _CELL_LENGTH = 5, 200  # how much of the files is shown
+# About this many rows are searched for unclear dates, in cells short enough to be one.
+_N_DATES, _DATE_LENGTH_LIMIT = 200, 30
 
 
 @dataclass
 class Preview:
-    """The files that have one set of columns."""
+    """A sample of the files that have one set of columns, with the guess at their roles."""
 
     layout: str
     columns: list[str]
@@ -29,7 +30,7 @@ class Preview:
     first_rows: list[dict[str, str]] = field(default_factory=list)
     unordered: dict[str, str] = field(default_factory=dict)  # a date such as 01/02/24, by column
 
-    def add(self, table: Table) -> None:
+    def add(self, table: InputTable) -> None:
         self.files.append(table.file)
         self.n_rows += sum(1 for _ in table.entries())
         self.first_rows += [
@@ -38,21 +39,25 @@ class Preview:
         ]
         for row in table.rows[:: 1 + len(table.rows) // _N_DATES]:
             for column, value in row.items():
-                if isinstance(value, str) and len(value) < 30 and needs_order(value):
+                if (
+                    isinstance(value, str)
+                    and len(value) < _DATE_LENGTH_LIMIT
+                    and needs_order(value)
+                ):
                     self.unordered.setdefault(column, value)
 
 
-def preview_files(files: Files, reading: ReadOptions, receipt: Receipt) -> list[Preview]:
+def preview_files(files: Files, options: ReadOptions, receipt: Receipt) -> list[Preview]:
     previews: dict[str, Preview] = {}
-    for table in read_tables(files, reading, receipt):
+    for table in read_tables(files, options, receipt):
         if table.layout not in previews:
             usual = (
-                {} if table.has_fixed_roles else reading.columns_for(table.layout, table.columns)
+                {} if table.has_fixed_roles else options.columns_for(table.layout, table.columns)
             )
             free = [column for column in table.columns if column not in usual.values()]
             guess = guess_columns(free, table.rows) | (usual if any(usual.values()) else {})
             is_aside = table.is_aside and not (
-                reading.takes_aside(table.layout) and any(usual.values())
+                options.takes_aside(table.layout) and any(usual.values())
             )
             traits = table.has_fixed_roles, is_aside
             previews[table.layout] = Preview(table.layout, table.columns, guess, *traits)

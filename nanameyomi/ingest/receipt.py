@@ -1,4 +1,4 @@
-"""What became of each row and file of an import."""
+"""Records what became of each row and file of an import."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -13,14 +13,16 @@ MAX_NOTES_OF_A_KIND = 20
 
 @dataclass(repr=False)
 class Receipt:
+    """The account of an import: what was added, what was already there and what was skipped."""
+
     n_added: int = 0
     n_known: int = 0  # already stored
     skipped_rows: list[Message] = field(default_factory=list)  # every one, with place and reason
-    skipped_files: list[Message] = field(default_factory=list)  # and sheets
-    notes: list[Message] = field(default_factory=list)  # on what was taken in
-    outcome: list[Message] = field(default_factory=list)  # for the tree that took the articles in
-    n_parsed: int = 0  # rows, whether or not their turn has come
-    share_read: Callable[[], float] = lambda: 1  # of the files' bytes
+    skipped_files: list[Message] = field(default_factory=list)  # skipped sheets are here too
+    notes: list[Message] = field(default_factory=list)  # remarks on rows that were taken in
+    outcome: list[Message] = field(default_factory=list)  # what the import did to the tree
+    n_parsed: int = 0  # rows that the readers have parsed, which may be ahead of those stored
+    share_read: Callable[[], float] = lambda: 1  # how much of the files' bytes has been read
     _n_notes: Counter[str] = field(default_factory=Counter)
 
     def __repr__(self) -> str:
@@ -31,7 +33,7 @@ class Receipt:
         return len(self.skipped_rows)
 
     def expected_rows(self) -> float:
-        """In all the files, to judge by those so far."""
+        """Estimate the number of rows in all the files from those that have been read."""
         return max(self.n_parsed, 1) / max(self.share_read(), 1e-6)
 
     def note(self, key: str, **details: Any) -> None:
@@ -46,12 +48,12 @@ class Receipt:
         self.skipped_files.append(Message(key, details))
 
     def why_empty(self) -> UserError:
-        """When nothing could be read, the first thing that was skipped is the cause."""
+        """Give the error for an import that read nothing: the first thing skipped is the cause."""
         cause, *_ = self.skipped_rows or self.skipped_files or [Message("no_articles")]
         return UserError(cause.key, **cause.details)
 
     def remarks(self) -> list[Message]:
-        """All but the totals and the outcome."""
+        """List the messages about single rows and files, without the totals and the outcome."""
         n_unlisted = self._n_notes.total() - len(self.notes)
         more = [Message("more_notes", {"n_notes": n_unlisted})] * bool(n_unlisted)
         n_files = len(self.skipped_files)

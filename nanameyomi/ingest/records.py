@@ -1,4 +1,4 @@
-"""JSON, JSON Lines and Parquet: files whose rows name their own columns."""
+"""Reads JSON, JSON Lines and Parquet, the formats whose rows name their own columns."""
 
 import io
 import json
@@ -16,7 +16,7 @@ from nanameyomi.ingest.limits import check_unpacked
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import NumberedRow, Table, n_first_rows
+from nanameyomi.ingest.tables import InputTable, NumberedRow, n_first_rows
 
 # NaN is what pandas writes for an empty cell.
 _JSON = json.JSONDecoder(parse_constant=lambda constant: None, strict=False)
@@ -27,10 +27,10 @@ _PARQUET_BATCH = 256
 Numbered = Iterator[tuple[int, Any]]
 
 
-def read_json(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    table, lines = Table(source.name), reading.lines(source)
+def read_json(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    table, lines = InputTable(source.name), options.lines(source)
     numbered = enumerate(lines, 1)
-    first = [*islice((own for own in numbered if own[1].strip()), 1)]
+    first = [*islice(((number, line) for number, line in numbered if line.strip()), 1)]
     if first and re.match(r"\s*(\[|\{\s*$)", first[0][1]):
         values = _documents("\n" * (first[0][0] - 1) + first[0][1] + "".join(lines), table, receipt)
     else:
@@ -43,7 +43,7 @@ def read_json(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterato
     yield table
 
 
-def _objects(values: Numbered, table: Table, receipt: Receipt) -> Iterator[NumberedRow]:
+def _objects(values: Numbered, table: InputTable, receipt: Receipt) -> Iterator[NumberedRow]:
     for number, value in values:
         for row in value if isinstance(value, list) else [value]:
             if isinstance(row, dict):
@@ -53,14 +53,16 @@ def _objects(values: Numbered, table: Table, receipt: Receipt) -> Iterator[Numbe
 
 
 def _unrendered(row: dict[str, Any]) -> dict[str, Any]:
-    """WordPress gives each text as {"rendered": HTML}."""
+    """Turn the cells that WordPress gives as {"rendered": HTML} into plain text."""
     from nanameyomi.ingest.web import markup_to_text
 
-    cells = {name: own for name, own in row.items() if isinstance(own, dict) and "rendered" in own}
-    return row | {name: markup_to_text(str(own["rendered"])) for name, own in cells.items()}
+    cells = {
+        name: cell for name, cell in row.items() if isinstance(cell, dict) and "rendered" in cell
+    }
+    return row | {name: markup_to_text(str(cell["rendered"])) for name, cell in cells.items()}
 
 
-def _lines(lines: Numbered, table: Table, receipt: Receipt) -> Numbered:
+def _lines(lines: Numbered, table: InputTable, receipt: Receipt) -> Numbered:
     for number, line in lines:
         if not line.isspace():
             try:
@@ -69,8 +71,8 @@ def _lines(lines: Numbered, table: Table, receipt: Receipt) -> Numbered:
                 receipt.skip("broken_json", place=table.place(number), reason=_reason(error))
 
 
-def _documents(text: str, table: Table, receipt: Receipt) -> Numbered:
-    """Values over many lines, one after another as jq prints them. A broken one ends the file."""
+def _documents(text: str, table: InputTable, receipt: Receipt) -> Numbered:
+    """Yield JSON values that span lines, as jq prints them. A broken one ends the file."""
     line, start, stop = 1, 0, 0
     while (space := _SPACE.match(text, stop)) and space.end() < len(text):
         line, start = line + text.count("\n", start, space.end()), space.end()
@@ -87,7 +89,7 @@ def _reason(error: Exception) -> str:
 
 
 def _listed_in(value: Any, depth: int = 0) -> list[Any] | None:
-    """An array, or the only array of articles in a wrapper such as {"data": {"items": [...]}}."""
+    """Find the articles: an array, or the only one in a wrapper such as {"items": [...]}."""
     if isinstance(value, list):
         first = value[0] if value else None
         is_of_articles = isinstance(first, dict) and any(named_columns([*first]).values())
@@ -97,8 +99,8 @@ def _listed_in(value: Any, depth: int = 0) -> list[Any] | None:
     if not depth and (frame := _data_frame(value)):
         return frame
     named = named_columns([*value])
-    found = [*filter(None, (_listed_in(own, depth + 1) for own in value.values()))]
-    with_text = [own for own in found if named_columns([*own[0]])["text"]]
+    found = [*filter(None, (_listed_in(inner, depth + 1) for inner in value.values()))]
+    with_text = [rows for rows in found if named_columns([*rows[0]])["text"]]
     if (
         named["text"]
         and value[named["text"]] not in found
@@ -110,24 +112,26 @@ def _listed_in(value: Any, depth: int = 0) -> list[Any] | None:
 
 
 def _data_frame(value: dict[str, Any]) -> list[Any] | None:
-    """The rows of what pandas writes by columns (its default), by index, or split."""
+    """Give the rows of a DataFrame that pandas wrote by columns, by index or split, or None."""
     if {"columns", "data"} <= value.keys() <= {"columns", "data", "index"}:
         return [dict(zip(map(str, value["columns"]), row, strict=True)) for row in value["data"]]
-    if not value or not all(isinstance(own, dict) and own for own in value.values()):
+    if not value or not all(isinstance(inner, dict) and inner for inner in value.values()):
         return None
     first = next(iter(value.values()))
-    if all(map(str.isdigit, first)) and all(own.keys() == first.keys() for own in value.values()):
+    if all(map(str.isdigit, first)) and all(
+        inner.keys() == first.keys() for inner in value.values()
+    ):
         return [{column: cells[row] for column, cells in value.items()} for row in first]
-    is_by_index = all(named_columns([*own])["text"] for own in value.values())
-    return [{"id": key} | own for key, own in value.items()] if is_by_index else None
+    is_by_index = all(named_columns([*inner])["text"] for inner in value.values())
+    return [{"id": key} | inner for key, inner in value.items()] if is_by_index else None
 
 
-def read_parquet(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
+def read_parquet(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
     from pyarrow import parquet
 
     file = parquet.ParquetFile(io.BytesIO(source.data))
     columns = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-    table, n_bytes = Table(source.name, "item", columns), 0
+    table, n_bytes = InputTable(source.name, "item", columns), 0
     for batch in file.iter_batches(_PARQUET_BATCH, columns=columns):
         n_bytes += batch.nbytes
         check_unpacked(source.name, n_bytes, len(source.data))
@@ -146,7 +150,7 @@ def as_json(value: Any) -> Any:
         case float():
             return value if math.isfinite(value) else None
         case dict():
-            return {key: as_json(own) for key, own in value.items()}
+            return {key: as_json(inner) for key, inner in value.items()}
         case list() | tuple():
             return [*map(as_json, value)]
         case date() | time():

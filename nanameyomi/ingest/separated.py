@@ -1,4 +1,4 @@
-"""CSV, TSV and the like, with a broken quotation mark costing no more than its own row."""
+"""Reads CSV, TSV and the like, so that a broken quotation mark costs only its own row."""
 
 import csv
 import io
@@ -15,8 +15,8 @@ from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import (
     HEAD_ROWS,
-    Record,
-    Table,
+    GridRow,
+    InputTable,
     count_roles,
     find_header,
     from_grid,
@@ -26,24 +26,26 @@ from nanameyomi.ingest.tables import (
 _MAX_REREAD = 3_000_000  # lines; going back after every broken row could take quadratic time
 _JOINS = "\ufeff\x1a"  # what is left where files were joined end to end
 _SEPARATORS = ",\t;|"
-_HEAD_LINES, _HEAD_LENGTH = 5000, 200_000
+_HEAD_LINES, _HEAD_LENGTH = 5000, 200_000  # how much is read to find the separator and header
+# Lines look like rows if they have this share of the separators that so many rows would have.
+_MIN_SEPARATOR_SHARE = 0.6
 
 csv.field_size_limit(2**31 - 1)
 
 
-class _Row(NamedTuple):
+class _CsvRow(NamedTuple):
     line: int
     cells: list[str]
     is_broken: bool  # so its first line was split at every separator
     lines: list[str]
 
 
-def read_separated(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    yield to_table(source.name, reading.lines(source), None, receipt, n_first_rows(source))
+def read_separated(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    yield to_table(source.name, options.lines(source), None, receipt, n_first_rows(source))
 
 
 def has_tab_separated_header(text: str) -> bool:
-    """Excel saves "Unicode text" with tabs under the name .txt."""
+    """Tell whether a .txt file is a table, as Excel's "Unicode text" is."""
     if "\t" not in text[:_HEAD_LENGTH]:
         return False
     rows = _head(text, "\t")[:5]
@@ -60,7 +62,7 @@ def to_table(
     separator: str | None,
     receipt: Receipt,
     n_first: int | None = None,
-) -> Table:
+) -> InputTable:
     first_lines = [*islice(lines, _HEAD_LINES)]
     start = "".join(first_lines)
     separator = separator or _find_separator(start)
@@ -70,16 +72,16 @@ def to_table(
         for row in _head(start, separator)
     )
     table, rows = (
-        Table(file),
+        InputTable(file),
         _rows(file, chain(first_lines, lines), separator, is_spaced=is_spaced),
     )
-    return from_grid(table, _sound(rows, table, separator, receipt), receipt, n_first)
+    return from_grid(table, _usable_rows(rows, table, separator, receipt), receipt, n_first)
 
 
 def _rows(
     file: str, lines: Iterator[str], separator: str, *, is_spaced: bool = False
-) -> Iterator[_Row]:
-    """Those that hold anything. After a broken one, reading goes on from its second line."""
+) -> Iterator[_CsvRow]:
+    """Yield the rows that are not blank. After a broken one, reading resumes at its second line."""
     again: deque[str] = deque()
     taken: list[str] = []
 
@@ -95,13 +97,13 @@ def _rows(
         try:
             for cells in reader:
                 if any(cell.strip() for cell in cells):
-                    yield _Row(number, cells, False, taken.copy())
+                    yield _CsvRow(number, cells, False, taken.copy())
                 number += len(taken)
                 taken.clear()
             return
         except csv.Error:
             cells = taken[0].rstrip("\r\n").split(separator)
-            yield _Row(number, [re.sub('^"(.*)"$', r"\1", cell) for cell in cells], True, [])
+            yield _CsvRow(number, [re.sub('^"(.*)"$', r"\1", cell) for cell in cells], True, [])
             if (n_again := n_again + len(taken)) > _MAX_REREAD + 10 * number:
                 raise UserError("tangled_quotes", file=file, line=number) from None
             again.extendleft(reversed(taken[1:]))
@@ -109,10 +111,14 @@ def _rows(
             taken.clear()
 
 
-def _sound(
-    rows: Iterator[_Row], table: Table, separator: str, receipt: Receipt
-) -> Iterator[Record]:
-    """A broken row is taken as it stands if it has all its cells, and the next has most."""
+def _usable_rows(
+    rows: Iterator[_CsvRow], table: InputTable, separator: str, receipt: Receipt
+) -> Iterator[GridRow]:
+    """Yield the rows that can be trusted, and report the others.
+
+    A row with a broken quotation mark is taken as it stands if it has all its cells and the next
+    row has most of its own, which shows that the row did not run over several lines.
+    """
     if not (first := [*islice(rows, HEAD_ROWS)]):
         return
     header = first[find_header([row.cells for row in first]) or 0]
@@ -141,9 +147,12 @@ def _sound(
 
 
 def _look_like_rows(lines: list[str], between_cells: re.Pattern[str], width: int) -> bool:
-    """Two stray quotes make one valid cell of all the rows between them."""
+    """Tell whether a cell's lines look like rows that two stray quotation marks have enclosed."""
     counts = [len(between_cells.findall(line)) for line in lines if line.strip()]
-    return min(counts[0], counts[-1]) > 0 and sum(counts) >= 0.6 * len(counts) * (width - 1) > 0
+    return (
+        min(counts[0], counts[-1]) > 0
+        and sum(counts) >= _MIN_SEPARATOR_SHARE * len(counts) * (width - 1) > 0
+    )
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
@@ -152,12 +161,12 @@ def _head(text: str, separator: str) -> list[list[str]]:
 
 
 def _find_separator(text: str) -> str:
-    """The one that reveals known column names, or else cuts most rows to one width."""
+    """Choose the separator that reveals known column names, or else gives most rows one width."""
 
-    def merit(separator: str) -> tuple[int, int]:
+    def score(separator: str) -> tuple[int, int]:
         rows = _head(text, separator)
         widths = Counter(len(row) for row in rows if len(row) > 1)
         n_regular = max(widths.values(), default=0)
         return max(map(count_roles, rows), default=0), n_regular * (2 * n_regular > len(rows))
 
-    return max(_SEPARATORS, key=merit)
+    return max(_SEPARATORS, key=score)

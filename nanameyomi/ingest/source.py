@@ -1,4 +1,4 @@
-"""A file's bytes, and those as text."""
+"""Holds a file's bytes, and decodes them in the encoding that is named or detected."""
 
 import codecs
 import io
@@ -21,6 +21,9 @@ ENCODINGS = {
     "iso2022_jp_ext": "ISO-2022-JP",
     "cp1252": "Windows-1252",
 }
+_MIN_ASCII_SHARE = 0.75  # text in a Western European language is mostly plain letters
+# A damaged file has a few bad characters. With more than these allow, the encoding is wrong.
+_FREE_BAD_CHARACTERS, _LENGTH_PER_BAD_CHARACTER = 2, 50
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Source:
         return "".join(self.pieces(encoding))
 
     def pieces(self, encoding: str | None) -> Iterator[str]:
-        """Its text, a part at a time. The start decides the encoding, and a bad byte becomes �."""
+        """Yield the text piece by piece. The start decides the encoding; a bad byte becomes �."""
         match = None if encoding else _detect(self._whole_lines())
         if not (codec := encoding or (match and match.encoding)):
             raise UserError("not_text", file=self.name)
@@ -56,15 +59,17 @@ class Source:
         return match is not None and match.encoding.startswith("utf")
 
     def _whole_lines(self) -> bytes:
-        """They have whole characters, given both bytes of a line feed in UTF-16."""
+        """Give the start of the file up to its last line feed, so that no character is cut."""
         end = self.data.rfind(b"\n") + 1 if self.rest else 0
         is_utf_16 = self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         return self.data[: end + end % 2 * is_utf_16 or None]
 
     def package(self) -> zipfile.ZipFile:
-        """A Word or Excel file as the zip that it is, once its unpacked size has been allowed."""
+        """Open a Word or Excel file as the zip that it is, after checking its unpacked size."""
         package = zipfile.ZipFile(io.BytesIO(self.data))
-        check_unpacked(self.name, sum(own.file_size for own in package.infolist()), len(self.data))
+        check_unpacked(
+            self.name, sum(member.file_size for member in package.infolist()), len(self.data)
+        )
         return package
 
 
@@ -93,7 +98,12 @@ def _decoded(chunks: Iterable[bytes], codec: str) -> Iterator[str]:
 
 
 def _is_garbled(text: str, codec: str) -> bool:
-    """Windows-1252 takes nearly any bytes, and UTF-8 takes the escapes of ISO-2022-JP."""
-    if codec == "cp1252" and len(text.encode("ascii", "ignore")) < 0.75 * len(text):
+    """Tell whether a text was decoded in the wrong encoding.
+
+    Decoding without an error proves little: Windows-1252 takes nearly any bytes, and UTF-8 takes
+    the escapes of ISO-2022-JP.
+    """
+    if codec == "cp1252" and len(text.encode("ascii", "ignore")) < _MIN_ASCII_SHARE * len(text):
         return True
-    return "\x1b$B" in text or text.count("\0") + text.count("\ufffd") > 2 + len(text) // 50
+    n_bad = text.count("\0") + text.count("\ufffd")
+    return "\x1b$B" in text or n_bad > _FREE_BAD_CHARACTERS + len(text) // _LENGTH_PER_BAD_CHARACTER

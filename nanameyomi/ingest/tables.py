@@ -1,4 +1,4 @@
-"""Rows with named columns, which every kind of file is read into."""
+"""Defines the table that every kind of file is read into, and finds a grid's header."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,17 +11,21 @@ from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.messages import Message
 
-HEAD_ROWS = 30  # in which the header is looked for
+HEAD_ROWS = 30  # the header is looked for in this many rows
+_NAME_LENGTH_LIMIT = 40  # a longer cell is a value, and not a column's name
+_VALUE_PENALTY = 1.5  # values in a would-be header outweigh one known name, but not two
 _DOCUMENT_COLUMNS = ("id", "title", "text", "date")
 
-Record = tuple[int, list[str]]  # where a row starts, and its cells
+GridRow = tuple[int, list[str]]  # where a row starts, and its cells
 NumberedRow = tuple[int, dict[str, Any]]  # the same, by column
 
 
 @dataclass
-class Table:
+class InputTable:
+    """The rows of one file or sheet, each a dict by column name."""
+
     file: str
-    unit: str = "line"  # that its rows are found by: line, row, item, or file if it is one
+    unit: str = "line"  # what messages call a row's place: line, row, item or file
     columns: list[str] = field(default_factory=list)
     rows: list[dict[str, Any]] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)  # of each row, in that unit
@@ -31,9 +35,10 @@ class Table:
 
     @property
     def layout(self) -> str:
-        """The same for tables that have the same columns, and that one choice of roles can serve.
+        """A key that is equal for the tables which one choice of roles can serve.
 
-        An aside sheet is taken or left by itself, and a document's roles are not for choosing.
+        Those are the tables with the same columns. But a sheet that is set aside is taken or left
+        by itself, and the roles of a document cannot be chosen.
         """
         return "\n".join([self.file] * self.is_aside + [""] * self.has_fixed_roles + self.columns)
 
@@ -45,37 +50,37 @@ class Table:
         self.numbers.append(number)
 
     def take(self, entries: Iterable[NumberedRow], n_first: int | None) -> None:
-        """Adds so many rows now, or all, and leaves the others for `later`."""
+        """Add the first `n_first` rows now, or all if it is None, and keep the rest in `later`."""
         self.later = iter(entries)
         for entry in islice(self.later, n_first):
             self.add(*entry)
 
     def entries(self) -> Iterator[NumberedRow]:
-        """All rows with their numbers. It can be done once."""
+        """Give all the rows with their numbers. The later ones can be read only once."""
         return chain(zip(self.numbers, self.rows, strict=True), self.later)
 
 
 def n_first_rows(source: Source) -> int | None:
-    """About as many as its start holds, or None if that is all of it."""
+    """Estimate the rows in the start of a streamed file. It is None for a file read whole."""
     return None if source.rest is None else max(source.data.count(b"\n"), HEAD_ROWS)
 
 
-def documents(file: str, unit: str = "item") -> Table:
-    """A table for articles whose parts the format names. A row may have further fields."""
-    return Table(file, unit, [*_DOCUMENT_COLUMNS], has_fixed_roles=True)
+def documents(file: str, unit: str = "item") -> InputTable:
+    """Make a table for a format that names its articles' parts. A row may have more fields."""
+    return InputTable(file, unit, [*_DOCUMENT_COLUMNS], has_fixed_roles=True)
 
 
-def document(file: str, **parts: str) -> Table:
-    """A file that is one article. Its name is the id, unless it has one."""
+def document(file: str, **parts: str) -> InputTable:
+    """Make the table of a file that is one article. The file's name is the default id."""
     table = documents(file, "file")
     table.add(1, {"id": file} | parts)
     return table
 
 
 def from_grid(
-    table: Table, records: Iterable[Record], receipt: Receipt, n_first: int | None = None
-) -> Table:
-    """Fills the table from the rows that hold anything."""
+    table: InputTable, records: Iterable[GridRow], receipt: Receipt, n_first: int | None = None
+) -> InputTable:
+    """Fill the table from rows of cells, none of them blank, taking names from the header."""
     records = iter(records)
     if not (first := [*islice(records, n_first)]):
         return table
@@ -97,23 +102,26 @@ def from_grid(
                 sizes = {"n_cells": len(cells), "n_columns": len(names)}
                 receipt.skip("too_many_cells", place=table.place(number), **sizes)
             elif cells != names:  # files joined end to end repeat their header
-                yield number, {name: own for name, own in zip(columns, cells, strict=False) if own}
+                yield (
+                    number,
+                    {name: cell for name, cell in zip(columns, cells, strict=False) if cell},
+                )
 
     table.take(entries(), None if n_first is None else len(body))
     # A column with neither name nor content is a spreadsheet's margin.
-    filled = {name for row in table.rows for name, own in row.items() if own.strip()}
+    filled = {name for row in table.rows for name, cell in row.items() if cell.strip()}
     named = zip(columns, names, strict=True)
     table.columns = [name for name, written in named if written.strip() or name in filled]
     return table
 
 
 def find_header(rows: list[list[str]]) -> int | None:
-    """The row that names the columns, below any title. None if the table starts with articles."""
+    """Find the row that names the columns, below any title, or None if there is no header."""
     n_filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     # A title's line may name things too (件名, 作成日), but it has their values beside them.
-    merit = [count_roles(row) - 1.5 * _has_values(row) for row in rows]
-    named = merit.index(max(merit))
-    if merit[named + 1 : named + 2] == [merit[named]] and merit[named] > 0:
+    scores = [count_roles(row) - _VALUE_PENALTY * _has_values(row) for row in rows]
+    named = scores.index(max(scores))
+    if scores[named + 1 : named + 2] == [scores[named]] and scores[named] > 0:
         named += 1  # the lower half of a header in two rows
     first_wide = next(place for place, n in enumerate(n_filled) if 2 * n > max(n_filled))
     if count_roles(rows[named]) >= 2:
@@ -124,8 +132,14 @@ def find_header(rows: list[list[str]]) -> int | None:
 
 
 def _has_values(cells: list[str]) -> bool:
-    return any(len(cell) > 40 or "。" in cell or parse_date(cell) for cell in cells)
+    """Tell whether a row has a sentence or a date in it, as a header would not."""
+    return any(len(cell) > _NAME_LENGTH_LIMIT or "。" in cell or parse_date(cell) for cell in cells)
 
 
 def count_roles(cells: list[str]) -> int:
-    return sum(map(bool, named_columns([cell for cell in cells if len(cell) < 40]).values()))
+    """Count the roles whose usual column names are among these cells."""
+    return sum(
+        map(
+            bool, named_columns([cell for cell in cells if len(cell) < _NAME_LENGTH_LIMIT]).values()
+        )
+    )

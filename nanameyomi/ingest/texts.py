@@ -1,4 +1,4 @@
-"""Files to texts for segmentation, with their boundaries where the files have any."""
+"""Reads files as texts for segmentation, with their boundaries where the files have any."""
 
 import json
 from collections.abc import Iterator
@@ -13,22 +13,22 @@ from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import Table
+from nanameyomi.ingest.tables import InputTable
 from segmentation.labelled import UNNAMED, LabelledText, join_sections, split_at_markers
 
 
-def read_texts(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Article]:
-    """Each text exactly as it is given, or made from its `sections`."""
-    tables = _read_as_given(files, reading, receipt)
-    return (article for _, article in articles_in(tables, reading, receipt))
+def read_texts(files: Files, options: ReadOptions, receipt: Receipt) -> Iterator[Article]:
+    """Read each text exactly as it is given, or make it from its `sections`."""
+    tables = _read_as_given(files, options, receipt)
+    return (article for _, article in articles_in(tables, options, receipt))
 
 
 def read_labelled(
-    files: Files, reading: ReadOptions, receipt: Receipt, *, markers: bool = True
+    files: Files, options: ReadOptions, receipt: Receipt, *, markers: bool = True
 ) -> Iterator[LabelledText]:
-    """Boundaries come from `boundaries`, `sections`, or marker lines, which are taken out."""
-    tables = _read_as_given(files, reading, receipt)
-    for place, article in articles_in(tables, reading, receipt):
+    """Read texts with the boundaries that `boundaries`, `sections` or marker lines give them."""
+    tables = _read_as_given(files, options, receipt)
+    for place, article in articles_in(tables, options, receipt):
         fields = article.fields
         name = as_text(fields.get("answer_set")) or UNNAMED
         if "boundaries" in fields:
@@ -48,7 +48,7 @@ def read_labelled(
 
 
 def take_out_markers(text: str, name: str = UNNAMED) -> tuple[str, dict[str, tuple[int, ...]]]:
-    """A text without markers stays as it is, and has no answer."""
+    """Give a text without its marker lines, and their offsets as an answer set, if it has any."""
     if sections := split_at_markers(text):
         text, offsets = join_sections(sections)
         return text, {name: offsets}
@@ -56,16 +56,16 @@ def take_out_markers(text: str, name: str = UNNAMED) -> tuple[str, dict[str, tup
 
 
 def labelled_row(text: LabelledText) -> dict[str, Any]:
-    """A line of JSON Lines that `read_labelled` reads back."""
+    """Make the line of JSON Lines that `read_labelled` reads back as this text."""
     boundaries = text.answers.get(UNNAMED, text.answers)
     return {"id": text.id, "title": text.title, "text": text.text, "boundaries": boundaries}
 
 
-def _read_as_given(files: Files, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    return map(_with_text_column, read_tables(files, replace(reading, as_given=True), receipt))
+def _read_as_given(files: Files, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    return map(_with_text_column, read_tables(files, replace(options, as_given=True), receipt))
 
 
-def _with_text_column(table: Table) -> Table:
+def _with_text_column(table: InputTable) -> InputTable:
     if "sections" not in table.columns:
         return table
     column = named_columns(table.columns)["text"] or "text"
@@ -85,7 +85,7 @@ def _with_text_column(table: Table) -> Table:
 
 
 def _sections(value: Any) -> list[list[str]] | None:
-    """A list of sections, each a list of paragraphs or one string."""
+    """Read a list of sections, each a list of paragraphs or one string. None if malformed."""
     if not isinstance(value := _parsed(value), list):
         return None
     sections = [section if isinstance(section, list) else [section] for section in value]
@@ -95,17 +95,21 @@ def _sections(value: Any) -> list[list[str]] | None:
 
 
 def _answers(value: Any, name: str, length: int) -> dict[str, tuple[int, ...]] | None:
-    """A list of offsets, or such lists by answer set."""
+    """Read a list of offsets, or a dict of such lists by answer set. None if malformed."""
     by_name = value if isinstance(value := _parsed(value), dict) else {name: value}
     are_offsets = all(
         isinstance(offsets, list) and all(type(at) is int and 0 <= at <= length for at in offsets)
         for offsets in by_name.values()
     )
-    return {name: tuple(sorted(set(own))) for name, own in by_name.items()} if are_offsets else None
+    return (
+        {name: tuple(sorted(set(offsets))) for name, offsets in by_name.items()}
+        if are_offsets
+        else None
+    )
 
 
 def _parsed(value: Any) -> Any:
-    """A spreadsheet's cell holds a list as JSON."""
+    """Parse a string as JSON if it is that, since a spreadsheet's cell holds a list that way."""
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
             return json.loads(value)

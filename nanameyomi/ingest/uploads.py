@@ -1,4 +1,4 @@
-"""Uploaded files, on disk for as long as they are being read."""
+"""Keeps uploaded files on disk for as long as they are being read."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 
 @contextmanager
 def saved_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[list[tuple[str, Path]]]:
-    """Each upload's name and path. The files are numbered, since a name must never be a path."""
+    """Give each upload's name and path. Files are numbered, as a name must never be a path."""
     with tempfile.TemporaryDirectory() as folder:
         saved = []
         for number, (name, content) in enumerate(uploads):

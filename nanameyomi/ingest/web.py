@@ -1,4 +1,4 @@
-"""Saved web pages, and RSS and Atom files. Nothing that they refer to is fetched."""
+"""Reads saved web pages, and RSS and Atom files. Nothing that they refer to is fetched."""
 
 import io
 import re
@@ -11,7 +11,7 @@ from nanameyomi.errors import UserError
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Table, document, documents
+from nanameyomi.ingest.tables import InputTable, document, documents
 
 _UNSEEN = "//script | //style | //template | //noscript | //svg | //rt | //rp | //*[@hidden]"
 _AROUND = ".//nav | .//aside | .//footer | .//button | .//select"
@@ -27,18 +27,20 @@ _DATE = (
 )
 
 
-def read_html(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    written = reading.text(source)
+def read_html(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    written = options.text(source)
     page = _parse(written)
 
     def first(*paths: str, inside: Any = page) -> str:
-        return next(filter(None, (own.strip() for path in paths for own in inside.xpath(path))), "")
+        return next(
+            filter(None, (found.strip() for path in paths for found in inside.xpath(path))), ""
+        )
 
     body = _main_part(page)
     is_marked = body.tag != "body"
     named = first("//meta[@property='og:title']/@content", "//title/text()")
     # The first heading of a whole page is often the site's name, which a title has last.
-    headings = [own for own in body.iter("h1", "h2") if own.text_content().strip()]
+    headings = [heading for heading in body.iter("h1", "h2") if heading.text_content().strip()]
     headings = [
         heading for heading in headings if named.startswith(heading.text_content().strip())
     ] or [
@@ -62,22 +64,22 @@ def read_html(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterato
 
 
 def _main_part(page: Any) -> Any:
-    """The longest `<article>`, unless it is a mere teaser, or else `<main>` or the body."""
+    """Find the longest `<article>`, unless it is a mere teaser, or else `<main>` or the body."""
 
     def prose(element: Any) -> int:
-        return sum(len(own.strip()) for own in element.xpath(".//text()[not(ancestor::a)]"))
+        return sum(len(text.strip()) for text in element.xpath(".//text()[not(ancestor::a)]"))
 
     whole = next(iter(page.xpath("//main") or page.xpath("//body")), lxml.html.Element("body"))
     article = max(whole.xpath(".//article"), key=prose, default=whole)
     return article if 2 * prose(article) >= prose(whole) else whole
 
 
-def read_feed(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
+def read_feed(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
     import feedparser
 
     # A stream, since feedparser would take a string for an address or a path.
     feed = feedparser.parse(
-        io.BytesIO(reading.text(source).lstrip().encode()),
+        io.BytesIO(options.text(source).lstrip().encode()),
         response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,
         resolve_relative_uris=False,
@@ -97,9 +99,8 @@ def read_feed(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterato
             "title": _feed_text(entry.get("title_detail")),
             "text": max(map(_feed_text, bodies), key=len),
             "date": entry.get("published") or dict.get(entry, "updated"),
-            "url": entry.get("link")
-            if "://" in entry.get("link", "")
-            else None,  # else it is the id
+            # For an entry that has no link, feedparser may give its id as one.
+            "url": entry.get("link") if "://" in entry.get("link", "") else None,
             "source": _feed_text(feed.feed.get("title_detail")),
             "author": entry.get("author"),
             "category": ", ".join(tag.term for tag in entry.get("tags", []) if tag.term),
@@ -115,7 +116,7 @@ def _feed_text(detail: Any) -> str:
 
 
 def markup_to_text(written: str) -> str:
-    """Without tags for paragraphs, its line ends are all the paragraphs that it has."""
+    """Turn a piece of HTML into text. If it has no paragraph tags, its line ends are kept."""
     has_blocks = re.search(r"<(p|br|div)\b", written, re.IGNORECASE)
     return _text(_parse("<body>" + (written if has_blocks else written.replace("\n", "<br>"))))
 
@@ -123,19 +124,19 @@ def markup_to_text(written: str) -> str:
 def _parse(text: str) -> Any:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     page = lxml.html.document_fromstring(re.sub("[\0-\x08\x0b-\x1f]", " ", text).encode(), parser)
-    for reading in page.xpath("//rt[rb]"):  # left open, so the next word fell inside it
-        reading.text = None
-        reading.drop_tag()
+    for ruby in page.xpath("//rt[rb]"):  # left open, so the next word fell inside it
+        ruby.text = None
+        ruby.drop_tag()
     for element in page.xpath(_UNSEEN):
         element.drop_tree()
     return page
 
 
 def _text(element: Any) -> str:
-    for own in element.iter(*_BLOCKS, "td", "th"):
-        edge = " " if own.tag in ("td", "th") else _BREAK
-        inner = (own.text or "").replace("\n", _BREAK) if own.tag == "pre" else own.text or ""
-        own.text, own.tail = edge + inner, edge + (own.tail or "")
+    for block in element.iter(*_BLOCKS, "td", "th"):
+        edge = " " if block.tag in ("td", "th") else _BREAK
+        inner = (block.text or "").replace("\n", _BREAK) if block.tag == "pre" else block.text or ""
+        block.text, block.tail = edge + inner, edge + (block.tail or "")
     text = re.sub(
         r"[ \t\n\xa0]+", " ", _WRAPPED.sub("", re.sub("[ \t]+", " ", element.text_content()))
     )

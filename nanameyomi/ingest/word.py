@@ -1,4 +1,4 @@
-"""A Word document as one article."""
+"""Reads a Word document as one article."""
 
 import io
 import re
@@ -11,7 +11,7 @@ from docx.oxml.ns import qn
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Table, document
+from nanameyomi.ingest.tables import InputTable, document
 
 # A text box is stored twice, and a move in both of its places. `w:rt` is ruby.
 _IS_SHOWN = "[not(ancestor::w:rt or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
@@ -28,8 +28,8 @@ _FORMS = {
 }
 
 
-def read_word(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    """Tracked changes count as accepted. A first paragraph in a title's style is the headline."""
+def read_word(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    """Read the body with tracked changes accepted. A first paragraph in a title style heads it."""
     source.package().close()
     opened = docx.Document(io.BytesIO(source.data))
     paragraphs = opened.element.body.xpath(f".//w:p{_IS_SHOWN}")
@@ -42,14 +42,14 @@ def read_word(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterato
 
 
 def _text(paragraph: Any) -> str:
-    """python-docx's own `text` leaves out insertions, and the words that have ruby."""
+    """Give a paragraph's text. python-docx's `text` would omit insertions and words with ruby."""
     pieces = paragraph.xpath(f".//w:r[not(ancestor::w:del)]/*{_IS_SHOWN}")
-    own = (piece for piece in pieces if next(piece.iterancestors(qn("w:p"))) is paragraph)
-    text = "".join(_FORMS.get(piece.tag, "").format(piece.text or "") for piece in own)
+    direct_pieces = (piece for piece in pieces if next(piece.iterancestors(qn("w:p"))) is paragraph)
+    text = "".join(_FORMS.get(piece.tag, "").format(piece.text or "") for piece in direct_pieces)
     return re.sub("\1(.*?)\2", _ruby_base, text.replace("\2\1", ""), flags=re.DOTALL)
 
 
 def _ruby_base(field_code: re.Match[str]) -> str:
-    """Older documents hold ruby as an equation. No other field's code is text."""
+    """Give the word under ruby, which older documents hold as an equation in a field's code."""
     ruby = re.search(r"EQ .*\\up \d+\(.*\),(.*)\)", field_code[1])
     return ruby[1] if ruby else ""

@@ -1,4 +1,4 @@
-"""Excel workbooks: a table for each sheet."""
+"""Reads an Excel workbook as a table for each sheet."""
 
 import io
 import re
@@ -17,7 +17,7 @@ from nanameyomi.ingest.columns import is_vague, named_columns
 from nanameyomi.ingest.options import EVERY_LAYOUT, ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import Table, count_roles, from_grid
+from nanameyomi.ingest.tables import InputTable, count_roles, from_grid
 
 Padded = dict[tuple[str, int, int], str]  # by sheet, row and column, from 1
 
@@ -25,15 +25,15 @@ _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>'
 _ZEROS = re.compile(rb'formatCode="00+(?:_ )?"')
 
 
-def read_workbook(source: Source, reading: ReadOptions, receipt: Receipt) -> Iterator[Table]:
-    """Beside sheets that name their columns, those that do not are covers or notes."""
+def read_workbook(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    """Yield a table for each sheet. Those that look like covers or notes are set aside."""
     padded = _inspect(source) if zipfile.is_zipfile(io.BytesIO(source.data)) else {}
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     except PasswordError:
         raise UserError("needs_password", file=source.name) from None
-    sheets = [own for own in book.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
-    wanted = reading.sheet_among([sheet.name for sheet in sheets])
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    wanted = options.sheet_among([sheet.name for sheet in sheets])
     if wanted is not None:
         listed = ", ".join(f'"{sheet.name}"' for sheet in sheets)
         if not (sheets := [sheet for sheet in sheets if sheet.name == wanted]):
@@ -47,26 +47,26 @@ def read_workbook(source: Source, reading: ReadOptions, receipt: Receipt) -> Ite
             (
                 row,
                 [
-                    padded.get((sheet.name, row, at)) or _text(own)
-                    for at, own in enumerate(cells, 1)
+                    padded.get((sheet.name, row, at)) or _text(cell)
+                    for at, cell in enumerate(cells, 1)
                 ],
             )
             for row, cells in enumerate(grid, 1)
             if any(str(cell).strip() for cell in cells if cell != "")
         ]
         if records:
-            table = Table(f"{source.name} [{sheet.name}]", "row")
+            table = InputTable(f"{source.name} [{sheet.name}]", "row")
             table.is_aside = wanted is None and sheet.visible != SheetVisibleEnum.Visible
             tables.append(from_grid(table, records, receipt))
-    chosen = reading.columns.get(EVERY_LAYOUT, {}).get("text")
-    merits = [_merit(table, chosen) for table in tables]
-    for table, merit in zip(tables, merits, strict=True):
-        table.is_aside |= merit < max(merits)
+    chosen = options.columns.get(EVERY_LAYOUT, {}).get("text")
+    scores = [_score_sheet(table, chosen) for table in tables]
+    for table, score in zip(tables, scores, strict=True):
+        table.is_aside |= score < max(scores)
         yield table
 
 
-def _merit(table: Table, text_column: str | None) -> int:
-    """How surely it holds articles. 内容 alone heads many a cover sheet."""
+def _score_sheet(table: InputTable, text_column: str | None) -> int:
+    """Rate from 0 to 2 how surely a sheet holds articles. 内容 alone heads many a cover sheet."""
     if table.is_aside or not table.rows:
         return 0
     if text_column:
@@ -85,7 +85,10 @@ def _text(cell: Any) -> str:
 
 
 def _inspect(source: Source) -> Padded:
-    """Refuses a sheet that calamine, which fills the whole rectangle, would die of."""
+    """Refuse a sheet that is too large, and find the numbers that are shown with leading zeros.
+
+    calamine fills a sheet's whole rectangle, so one far-off cell could exhaust the memory.
+    """
     with source.package() as package:
         for name in package.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
@@ -101,12 +104,12 @@ def _inspect(source: Source) -> Padded:
 
 
 def _padded_numbers(source: Source) -> Padded:
-    """The 7 that a format shows as 007. Only openpyxl sees formats, and it is far slower."""
+    """Find each 7 that a format shows as 007. Only openpyxl sees formats, and it is far slower."""
     book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
     padded = {}
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # or it pads each row to a width that may be wrong
-        for cell in (own for row in sheet.iter_rows() for own in row if type(own.value) is int):
+        for cell in (cell for row in sheet.iter_rows() for cell in row if type(cell.value) is int):
             if zeros := re.fullmatch("(00+)(_ )?", cell.number_format):
                 padded[sheet.title, cell.row, cell.column] = str(cell.value).zfill(len(zeros[1]))
     return padded

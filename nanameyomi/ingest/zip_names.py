@@ -18,7 +18,7 @@ _UNICODE_PATH_FIELD = 0x7075
 
 
 def member_names(members: list[ZipInfo]) -> list[str]:
-    """One for each member. Those that state no encoding are decoded together, as they share one."""
+    """List the members' names. Those that state no encoding share one, which is detected."""
     stated = [_stated_name(member) for member in members]
     unstated = [member for member, name in zip(members, stated, strict=True) if not name]
     guessed = iter(_guess_names(unstated))
@@ -26,7 +26,7 @@ def member_names(members: list[ZipInfo]) -> list[str]:
 
 
 def _name_bytes(member: ZipInfo) -> bytes:
-    """zipfile reads a name without the UTF-8 flag as CP437, which loses no byte."""
+    """Recover a name's bytes. Without the UTF-8 flag zipfile reads CP437, which loses none."""
     return member.orig_filename.encode("cp437")
 
 

@@ -24,7 +24,7 @@ _SIGNED_BRACKET = re.compile(rf"(?<![^\s()])[+{MINUS_SIGNS}]\(")
 
 
 def mark_groups(text: str, is_in_articles: Callable[[str], bool]) -> str:
-    """The text with `OPEN` and `CLOSE`, set off by spaces, for the brackets that group.
+    """Replace the brackets that group with `OPEN` and `CLOSE`, set off by spaces.
 
     A pair groups if it holds an OR or follows a sign. It also does if it touches no word outside
     it, unless an article has that very text.
@@ -51,7 +51,7 @@ def mark_groups(text: str, is_in_articles: Callable[[str], bool]) -> str:
 
 
 def _pairs(marks: list[tuple[str, int]], length: int) -> Iterator[tuple[int, int, int]]:
-    """Each pair's places and depth. A missing bracket is at -1, or at the text's length."""
+    """Yield each pair's places and depth. A missing bracket is at -1, or at the text's length."""
     opened: list[int] = []
     for mark, place in marks:
         if mark == "(":

@@ -1,4 +1,4 @@
-"""What one version of a text changes in another."""
+"""Finds what one version of a text changes in another."""
 
 import re
 from difflib import SequenceMatcher
@@ -11,7 +11,7 @@ from language.sentences import split_sentences
 _WORD = re.compile(r"[A-Za-z\d]+(?:[-.,'][A-Za-z\d]+)*|[ァ-ヺー]+|[一-鿿々]{1,4}|.", re.DOTALL)
 # Changed sentences are compared word by word if they are this short and have this much in common.
 _MAX_LENGTH, _MIN_LIKENESS = 2000, 0.4
-_MAX_ISLAND = 2  # characters
+_MAX_ISLAND = 2  # characters that two changes may have between them and still be shown as one
 
 
 class Change(NamedTuple):
@@ -20,7 +20,10 @@ class Change(NamedTuple):
 
 
 def differences(old: str, new: str) -> list[Change]:
-    """All but what is added spells `old`, and all but what is removed spells `new`."""
+    """List the stretches that are the same, removed or added, in reading order.
+
+    The same and removed ones together spell `old`, and the same and added ones spell `new`.
+    """
     changes = []
     for before, after in _pair_up(_sentences(old), _sentences(new)):
         pairs = [(before, after)]
@@ -36,7 +39,7 @@ def differences(old: str, new: str) -> list[Change]:
 
 
 def _without_islands(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """A particle that two rewordings happen to share would only chop them up."""
+    """Join two changes across a tiny shared stretch, such as a particle that both happen to use."""
     joined: list[tuple[str, str]] = []
     for place, (one, other) in enumerate(pairs):
         is_changed = one != other or (len(one) <= _MAX_ISLAND and 0 < place < len(pairs) - 1)
@@ -48,7 +51,7 @@ def _without_islands(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _sentences(text: str) -> list[str]:
-    """With what lies between them, so that they add up to the text."""
+    """Cut a text into its sentences and the gaps between them, which together are the text."""
     edges = sorted({0, len(text), *(edge for span in split_sentences(text) for edge in span[:2])})
     return [text[start:stop] for start, stop in pairwise(edges)]
 

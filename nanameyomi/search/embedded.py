@@ -27,24 +27,27 @@ _MIN_JOINT_LENGTH = 6
 _REACH = 20  # how far a run is read on each side, in characters
 
 
-def may_be_embedded(needle: QueryTerm) -> bool:
-    """WHO and US are left to the tagger, as only their capitals tell them from who and us."""
-    word = needle.spellings[0]
+def may_be_embedded(term: QueryTerm) -> bool:
+    """Tell whether a term is a katakana or Latin word, which may stand inside another token.
+
+    WHO and US are left to the tagger, as only their capitals tell them from who and us.
+    """
+    word = term.spellings[0]
     if _LATIN_WORD.fullmatch(word):
-        return needle.is_one_word and word not in stopwords.ENGLISH_FUNCTION_WORDS
-    return needle.is_one_word and bool(_KATAKANA_WORD.fullmatch(word))
+        return term.is_one_word and word not in stopwords.ENGLISH_FUNCTION_WORDS
+    return term.is_one_word and bool(_KATAKANA_WORD.fullmatch(word))
 
 
-def embedding_rows(index: SearchIndex, needle: QueryTerm, places: Places) -> NDArray[np.intp]:
-    """The rows of those occurrences of a needle that stand as a word. Rows may repeat."""
-    word, units = needle.spellings[0], places.texts.units
+def embedding_rows(index: SearchIndex, term: QueryTerm, places: Places) -> NDArray[np.intp]:
+    """Give the row of each occurrence of a term that stands as a word. Rows may repeat."""
+    word, units = term.spellings[0], places.texts.units
     judge: Callable[[str], bool]
     if word.isascii():
         starts = places.starts
         places = places.where(is_word_edge(units, starts) & is_word_edge(units, starts + len(word)))
         judge = partial(_is_outside_addresses, word)
     else:
-        judge = partial(_is_part_of_compound, index, needle.spellings)
+        judge = partial(_is_part_of_compound, index, term.spellings)
     if not len(places.rows):
         return places.rows
     around = units.take(
@@ -60,12 +63,12 @@ def embedding_rows(index: SearchIndex, needle: QueryTerm, places: Places) -> NDA
 
 
 def _is_outside_addresses(word: str, run: str) -> bool:
-    """A run that is too long to be read whole is taken for an address."""
+    """Tell whether a run has the word outside any address. An overlong run is taken for one."""
     return len(run) - len(word) < _REACH and word in re.findall("[a-z]+", prepare(run))
 
 
 def _is_part_of_compound(index: SearchIndex, spellings: list[str], run: str) -> bool:
-    """Whether the run has the word between other words, and inside no word of the dictionary.
+    """Tell whether a run has the word between other words, and inside no dictionary word.
 
     So アプリ is a part of スマホアプリ, but not of アプリケーション or スクエアプリント.
     """
@@ -90,7 +93,7 @@ def _is_part_of_compound(index: SearchIndex, spellings: list[str], run: str) -> 
 
 
 def _has_a_word(index: SearchIndex, strings: list[str]) -> bool:
-    """Whether the dictionary or any article has one of these as a word, as with a new name."""
+    """Tell whether any of these is a word in the dictionary or, like a new name, in an article."""
     loanwords = [*map(look_up_loanword, strings)]
     if not loanwords or any(loanword.is_in_dictionary for loanword in loanwords):
         return bool(loanwords)

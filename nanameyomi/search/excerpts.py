@@ -1,4 +1,4 @@
-"""Where a query's strings stand in a text as it was given: highlights, snippets and contexts."""
+"""Finds a query's strings in a text as it was given, for highlights, snippets and contexts."""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +17,10 @@ Span = tuple[int, int]
 
 
 def find_spans(text: str, strings: Iterable[str], *, whole: bool = False) -> list[Span]:
-    """In order, and the longest where simplified strings overlap. `whole` is as for `Texts`."""
+    """Find simplified strings in a text, in order. Where two start together, the longer wins.
+
+    With `whole`, an occurrence inside a run of Latin letters or katakana does not count.
+    """
     simplified = simplify(fold(text))
     spans = _spans(simplified, strings)
     if whole and spans:
@@ -27,7 +30,7 @@ def find_spans(text: str, strings: Iterable[str], *, whole: bool = False) -> lis
 
 
 def hit_spans(text: str, hits: Hits) -> list[Span]:
-    """The query's pieces. Where one does not stand whole, its words."""
+    """Find the query's pieces in a text, or the single words of a piece that is not there whole."""
     simplified = simplify(fold(text))
     searched = respelled(simplified)
     patterns: list[str] = []
@@ -50,13 +53,13 @@ def _spans(text: str, patterns: Iterable[str]) -> list[Span]:
 
 
 def _traced_back(spans: list[Span], origins: NDArray[np.intp]) -> list[Span]:
-    """A span that ends inside an expanded character, as 株 does in ㈱, takes all of it."""
+    """Map spans to the original text. One that ends inside ㈱, as 株 does, takes all of it."""
     offsets = origins.tolist()
     return [(offsets[start], max(offsets[stop], offsets[stop - 1] + 1)) for start, stop in spans]
 
 
 def snippet(text: str, spans: list[Span], length: int) -> Span:
-    """The stretch with the most different matches, starting a little before the first of them."""
+    """Choose the stretch with the most different matches, starting a little before the first."""
     starts = np.array([start for start, _ in spans], int)
     lead_in = length // 5
     stops = np.searchsorted(starts, starts + length - lead_in).tolist()

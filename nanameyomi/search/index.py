@@ -1,4 +1,4 @@
-"""The search index: parts that each cover a run of rows, and are made one at a time."""
+"""Holds the search index, as shards that each cover a run of rows and are made one at a time."""
 
 import re
 from bisect import bisect_right
@@ -41,6 +41,8 @@ class Variants:
 
 @dataclass(frozen=True)
 class IndexShard:
+    """The words, texts and spellings of a run of articles, whose rows count from 0 inside it."""
+
     postings: Postings
     texts: Texts
     variants: Variants
@@ -48,7 +50,7 @@ class IndexShard:
 
 @dataclass(frozen=True)
 class Places:
-    """Occurrences of a string."""
+    """The occurrences of a string in one set of texts, each with the row of its article."""
 
     texts: Texts
     starts: NDArray[np.intp]  # into `texts.units`
@@ -59,6 +61,8 @@ class Places:
 
 
 class ShardBuilder:
+    """Gathers analysed batches into a shard, which may continue an earlier one."""
+
     def __init__(self, earlier: IndexShard | None = None) -> None:
         self._postings: list[Postings] = []
         self._units: list[Units] = []
@@ -70,7 +74,7 @@ class ShardBuilder:
             self._variants.update(zip(keys.tolist(), spellings.tolist(), strict=True))
 
     def __len__(self) -> int:
-        """In characters."""
+        """Count the characters that have been gathered."""
         return sum(map(len, self._units))
 
     def add(self, batch: AnalysedBatch) -> None:
@@ -79,44 +83,51 @@ class ShardBuilder:
         self._variants |= batch.variants
 
     def finish(self) -> IndexShard:
-        """Uses up what was added."""
+        """Make the shard. This uses up what was gathered, so it can be done only once."""
         postings, texts = join_postings(self._postings), Texts.join(self._units)
         self._postings, self._units = [], []
         pairs = sorted(self._variants)
         keys = np.array([key for key, _ in pairs], np.uint64)
         return IndexShard(
-            postings, texts, Variants(keys, np.array([own for _, own in pairs], np.str_))
+            postings, texts, Variants(keys, np.array([spelling for _, spelling in pairs], np.str_))
         )
 
 
 class SearchIndex:
-    def __init__(self, parts: Sequence[IndexShard]) -> None:
-        self.parts = parts
-        self._first_rows = offsets_of(np.array([len(part.texts.ends) for part in parts])).tolist()
+    """Looks up words and strings in all the shards, and scores them by BM25."""
+
+    def __init__(self, shards: Sequence[IndexShard]) -> None:
+        self.shards = shards
+        self._first_rows = offsets_of(
+            np.array([len(shard.texts.ends) for shard in shards])
+        ).tolist()
         self._half_counts: dict[BM25Params, Values] = {}
 
     def __len__(self) -> int:
         return int(self._first_rows[-1])
 
     def n_articles_with(self, keys: NDArray[np.uint64]) -> NDArray[np.intp]:
-        spans = (_spans(part.postings, keys) for part in self.parts)
+        spans = (_spans(shard.postings, keys) for shard in self.shards)
         return np.asarray(sum(stop - start for start, stop in spans))
 
     def rows_with(self, key: int) -> NDArray[np.int32]:
-        """The rows that have a search word, ascending."""
+        """List the rows that have a search word, in ascending order."""
         rows = []
-        for part, first_row in zip(self.parts, self._first_rows, strict=False):
-            (start,), (stop,) = _spans(part.postings, np.array([key], np.uint64))
-            rows.append(part.postings.rows[start:stop] + first_row)
+        for shard, first_row in zip(self.shards, self._first_rows, strict=False):
+            (start,), (stop,) = _spans(shard.postings, np.array([key], np.uint64))
+            rows.append(shard.postings.rows[start:stop] + first_row)
         return np.concatenate(rows)
 
     def matches(
         self, keys: NDArray[np.uint64], among: NDArray[np.int64] | None = None
     ) -> csr_array:
-        """Counts, words by rows. With `among`, ascending rows, only those rows are looked at."""
+        """Count the words in the articles, as a matrix with a line a word and a column a row.
+
+        If `among` gives ascending rows, only those are looked at and the other columns are empty.
+        """
         tables = []
-        for part, first_row in zip(self.parts, self._first_rows, strict=False):
-            postings, (start, stop) = part.postings, _spans(part.postings, keys)
+        for shard, first_row in zip(self.shards, self._first_rows, strict=False):
+            postings, (start, stop) = shard.postings, _spans(shard.postings, keys)
             if among is None:
                 counts, rows, sizes = _read(postings, start, stop)
             else:
@@ -129,18 +140,18 @@ class SearchIndex:
     def impacts(
         self,
         keys: NDArray[np.uint64],
-        saturation: BM25Params,
+        params: BM25Params,
         among: NDArray[np.int64] | None = None,
     ) -> csr_array:
-        """The `impact` of each of the `matches`."""
+        """Give the matrix of `matches` with each count turned into its `impact`."""
         table = self.matches(keys, among)
-        table.data = self.impact(table.data, table.indices, saturation)
+        table.data = self.impact(table.data, table.indices, params)
         return table
 
     def find(
         self, patterns: Iterable[str], among: NDArray[np.bool_], *, whole: bool = False
     ) -> Iterator[Places]:
-        """Where these patterns stand in the articles `among`. Nothing that it yields is empty."""
+        """Yield where these patterns stand in the articles `among`. No result is empty."""
         for pattern in _shortest(patterns):
             for texts, rows, is_wanted in self._texts_for(pattern, among):
                 if is_wanted.any():
@@ -153,14 +164,14 @@ class SearchIndex:
     def _texts_for(
         self, pattern: str, among: NDArray[np.bool_]
     ) -> Iterator[tuple[Texts, NDArray[np.intp], NDArray[np.bool_]]]:
-        """The texts in which to look for a pattern, their rows, and which of them to read."""
+        """Yield the texts in which to look for a pattern, their rows, and which of them to read."""
         if re.search("[a-z]", pattern) and self._respelled:
             texts, rows = self._respelled
             yield texts, rows, among[rows]
             among = among.copy()
             among[rows] = False
-        for part, (start, stop) in zip(self.parts, pairwise(self._first_rows), strict=True):
-            yield part.texts, self._rows[start:stop], among[start:stop]
+        for shard, (start, stop) in zip(self.shards, pairwise(self._first_rows), strict=True):
+            yield shard.texts, self._rows[start:stop], among[start:stop]
 
     @cached_property
     def _rows(self) -> NDArray[np.intp]:
@@ -169,76 +180,76 @@ class SearchIndex:
     @cached_property
     def _respelled(self) -> tuple[Texts, NDArray[np.intp]] | None:
         """The few texts with a letter such as ł or ß, copied in plain letters, and their rows."""
-        parts = zip(self.parts, self._first_rows, strict=False)
-        rows = np.concatenate([first + texts_to_respell(part.texts) for part, first in parts])
+        shards = zip(self.shards, self._first_rows, strict=False)
+        rows = np.concatenate([first + texts_to_respell(shard.texts) for shard, first in shards])
         copies = [to_units(respelled(self.text(row)) + TEXT_END) for row in rows.tolist()]
         return (Texts.join(copies), rows) if copies else None
 
     def whole_occurrences(self, spellings: Iterable[str]) -> NDArray[np.intp]:
-        """How often each article has any of these simplified strings as a whole word."""
+        """Count how often each article has any of these simplified strings as a whole word."""
         counts = np.zeros(len(self), np.intp)
         for spelling in _shortest(spellings):
             counts += np.concatenate(
-                [part.texts.count(spelling, whole=True) for part in self.parts]
+                [shard.texts.count(spelling, whole=True) for shard in self.shards]
             )
         return counts
 
     def text(self, row: int) -> str:
-        """Simplified, with its headline."""
+        """Give an article's headline and text in their simplified form."""
         number = bisect_right(self._first_rows, row) - 1
-        return self.parts[number].texts[row - self._first_rows[number]]
+        return self.shards[number].texts[row - self._first_rows[number]]
 
     def spellings(self, key: int) -> set[str]:
         found: set[str] = set()
-        for part in self.parts:
-            keys = part.variants.keys
+        for shard in self.shards:
+            keys = shard.variants.keys
             span = slice(*(keys.searchsorted(np.uint64(key), side) for side in ("left", "right")))
-            found.update(part.variants.spellings[span].tolist())
+            found.update(shard.variants.spellings[span].tolist())
         return found
 
-    def rarity(self, n_articles_with: NDArray[np.integer] | int) -> Values:
-        """BM25's inverse document frequency."""
+    def idf(self, n_articles_with: NDArray[np.integer] | int) -> Values:
+        """Give BM25's inverse document frequency of words that so many articles have."""
         odds = (len(self) - n_articles_with + 0.5) / (n_articles_with + 0.5)
         return np.asarray(np.log1p(odds), np.float32)
 
     def impact(
-        self, counts: NDArray[np.integer], rows: NDArray[np.integer], saturation: BM25Params
+        self, counts: NDArray[np.integer], rows: NDArray[np.integer], params: BM25Params
     ) -> Values:
-        """BM25's saturated count, from 0 to 1."""
-        if saturation not in self._half_counts:
-            lengths = np.concatenate([part.postings.lengths for part in self.parts])
-            self._half_counts[saturation] = self.half_count(lengths, saturation)
+        """Give BM25's saturated term frequency, which rises from 0 towards 1 with the count."""
+        if params not in self._half_counts:
+            lengths = np.concatenate([shard.postings.lengths for shard in self.shards])
+            self._half_counts[params] = self.half_count(lengths, params)
         values = counts.astype(np.float32)
-        values /= values + self._half_counts[saturation].take(rows)
+        values /= values + self._half_counts[params].take(rows)
         return values
 
-    def half_count(self, length: NDArray[np.integer] | int, saturation: BM25Params) -> Values:
-        """The count at which a word's impact is a half, in an article of this many words."""
-        k1, b = saturation
+    def half_count(self, length: NDArray[np.integer] | int, params: BM25Params) -> Values:
+        """Give the count at which a word's impact is a half, in an article of this many words."""
+        k1, b = params
         return np.asarray(k1 * (1 - b + b * length / self._mean_length), np.float32)
 
     @cached_property
     def _mean_length(self) -> float:
-        return max(sum(int(part.postings.lengths.sum()) for part in self.parts) / len(self), 1)
+        return max(sum(int(shard.postings.lengths.sum()) for shard in self.shards) / len(self), 1)
 
 
 def best_rows(scores: NDArray[np.number], rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
-    """Of ascending rows, the `n` with the highest scores: best first, and the earlier on a tie."""
-    own = scores[rows]
+    """Choose the `n` best of some ascending rows: the best first, and the earlier on a tie."""
+    kept_scores = scores[rows]
     if len(rows) > n:
-        is_near = own >= np.partition(own, -n)[-n]
-        rows, own = rows[is_near], own[is_near]
-    return rows[np.argsort(-own, stable=True)[:n]]
+        is_near = kept_scores >= np.partition(kept_scores, -n)[-n]
+        rows, kept_scores = rows[is_near], kept_scores[is_near]
+    return rows[np.argsort(-kept_scores, stable=True)[:n]]
 
 
 def _shortest(strings: Iterable[str]) -> list[str]:
-    """Those that hold none of the others: コンピュータ already finds every コンピューター."""
+    """Keep the strings that contain no other: コンピュータ already finds every コンピューター."""
     distinct = set(strings)
     return sorted(one for one in distinct if not any(other in one for other in distinct - {one}))
 
 
 def _spans(postings: Postings, keys: NDArray[np.uint64]) -> tuple[NDArray[np.intp], ...]:
-    """Each key's slice, which is empty if no article has the word."""
+    """Give the start and stop of each key's postings, which are equal if no article has it."""
     sides = postings.keys.searchsorted(keys, "left"), postings.keys.searchsorted(keys, "right")
     return tuple(postings.offsets[place] for place in sides)
 
@@ -255,7 +266,7 @@ def _read(postings: Postings, start: NDArray[np.intp], stop: NDArray[np.intp]) -
 def _probe(
     postings: Postings, start: NDArray[np.intp], stop: NDArray[np.intp], rows: NDArray[np.int64]
 ) -> _Entries:
-    """By binary search, so that the cost follows the rows and hardly the corpus."""
+    """Look up only these rows, by binary search, so that the corpus's size hardly matters."""
     wanted = rows.astype(np.int32)
     places = np.empty((len(start), len(wanted)), np.intp)
     for number, span in enumerate(map(slice, start.tolist(), stop.tolist())):

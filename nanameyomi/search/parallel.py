@@ -1,4 +1,4 @@
-"""Articles with their translations: aligning the two, and finding sentences like a draft's."""
+"""Aligns articles with their translations, and finds the sentences that are like a draft's."""
 
 import re
 from collections.abc import Iterable
@@ -18,8 +18,9 @@ from nanameyomi.search.substrings import simplify
 
 _BUCKET_BITS = 20
 _INNER_STOP = re.compile(r"[。！？].|[.!?] ")
-_MIN_LIKENESS = 0.12
-# At every place: a longer Latin word, or two characters of which the first is no hiragana.
+_MIN_LIKENESS = 0.12  # below this cosine, two sentences share little but particles and endings
+_LATIN_END = 0x250  # the first code point after the Latin letters
+# Wording worth showing is a longer Latin word, or two characters of which the first is no hiragana.
 _TELLING = re.compile(r"(?=((?<![A-Za-z])[A-Za-z]{4,}|[^\WA-Za-zぁ-ゖ][^\WA-Za-z]))")
 
 
@@ -36,7 +37,10 @@ class TranslationExample(NamedTuple):
 
 
 def align(text: str, translation: str) -> list[Pair] | None:
-    """Line by line, and by sentence where two lines have as many. None if the lines differ."""
+    """Pair a text with its translation line by line, or give None if their line counts differ.
+
+    Two lines that have the same number of sentences are paired sentence by sentence.
+    """
     sides = [LINE_BREAK.split(side.strip()) for side in (text, translation)]
     if len(sides[0]) != len(sides[1]):
         sides = [[line for line in side if line.strip()] for side in sides]
@@ -62,7 +66,7 @@ def sentences_of(text: str) -> list[str]:
 
 
 def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
-    """Where a sentence has wording that another has too, in any order. Spans may overlap."""
+    """Find the wording that a sentence shares with another, in any order. Spans may overlap."""
     wanted = {run.lower() for run in _TELLING.findall(other)}
     return [run.span(1) for run in _TELLING.finditer(text) if run[1].lower() in wanted]
 
@@ -74,7 +78,7 @@ class TranslationMemory:
     """
 
     def __init__(self, articles: Iterable[tuple[int, str, str]]) -> None:
-        """Each article's row, text and translation. Of identical pairs the first is kept."""
+        """Take each article's row, text and translation. Of identical pairs the first is kept."""
         self._rows: dict[Pair, int] = {}
         for row, text, translation in articles:
             for pair in filter(all, align(text, translation) or []):
@@ -86,33 +90,35 @@ class TranslationMemory:
         return len(self._pairs)
 
     def closest(self, sentence: str, n: int) -> list[TranslationExample]:
-        """It is compared with the side whose script is more like its own."""
+        """Find the `n` pairs most like a sentence, on the side that is written in its script."""
         share = _latin_share(sentence)
         side = min(self._sides, key=lambda side: round(abs(side.latin_share - share), 1))
         likeness = side.likeness(sentence) if self._pairs else np.empty(0, np.float32)
         best = best_rows(likeness, np.flatnonzero(likeness >= _MIN_LIKENESS), n)
         found = [(self._pairs[place], float(likeness[place])) for place in best]
         return [
-            TranslationExample(self._rows[pair], pair, own, side is self._sides[1])
-            for pair, own in found
+            TranslationExample(self._rows[pair], pair, cosine, side is self._sides[1])
+            for pair, cosine in found
         ]
 
 
 class _Side:
+    """The sentences of one language, as TF-IDF vectors that are made on first use."""
+
     def __init__(self, sentences: list[str]) -> None:
         self._sentences = sentences
         self.latin_share = _latin_share("".join(sentences[:: 1 + len(sentences) // 500]))
 
     def likeness(self, sentence: str) -> NDArray[np.float32]:
-        by_run, rarity = self._vectors
-        own = weighting.unit_vectors(_count_runs([sentence]), rarity)
-        return np.asarray(own.data @ by_run[own.indices])
+        by_run, idf = self._vectors
+        vector = weighting.unit_vectors(_count_runs([sentence]), idf)
+        return np.asarray(vector.data @ by_run[vector.indices])
 
     @cached_property
     def _vectors(self) -> tuple[csr_array, NDArray[np.float32]]:
         runs = _count_runs(self._sentences)
-        rarity = weighting.rarity(weighting.article_frequency(runs), runs.shape[0]) + 1
-        return weighting.unit_vectors(runs, rarity).T.tocsr(), rarity
+        idf = weighting.rarity(weighting.article_frequency(runs), runs.shape[0]) + 1
+        return weighting.unit_vectors(runs, idf).T.tocsr(), idf
 
 
 def _latin_share(text: str) -> float:
@@ -121,12 +127,12 @@ def _latin_share(text: str) -> float:
 
 
 def _count_runs(sentences: list[str]) -> csr_array:
-    """Sentences by hashed runs, 1 where they have one: two characters, or four in Latin script."""
+    """Mark the hashed runs that each sentence has: two characters, or four in Latin script."""
     padded = [f" {sentence}   " for sentence in map(fold, sentences)]
     codes = to_code_points(simplify("".join(padded)))
     factor = np.uint32(0x9E3779B1)
     pairs = (codes[:-1] * factor + codes[1:]) * factor
-    is_latin = np.maximum(codes[:-3], codes[1:-2]) < 0x250
+    is_latin = np.maximum(codes[:-3], codes[1:-2]) < _LATIN_END
     runs = np.where(is_latin, (pairs[:-2] * factor * factor + pairs[2:]) * factor, pairs[:-2])
     sentence = np.repeat(np.arange(len(padded), dtype=np.int64), [*map(len, padded)])
     packed = sentence[:-3] << _BUCKET_BITS | runs >> (32 - _BUCKET_BITS)

@@ -29,16 +29,17 @@ def to_pattern(folded: str) -> str:
 
 
 def to_regex(pattern: str) -> str:
-    """It matches a respelled text whose runs of spaces are still there."""
+    """Make a regular expression of a pattern, for a respelled text that may have runs of spaces."""
     return re.escape(pattern).replace(r"\ ", " +").replace(GAP, " *")
 
 
 def respelled(simplified: str) -> str:
+    """Write letters such as ß and ł as people type them: ss and l."""
     return _SPECIAL_LETTER.sub(lambda letter: _PLAIN_SPELLINGS[letter[0]], simplified)
 
 
 def offsets_before_respelling(simplified: str) -> NDArray[np.intp]:
-    """For each offset into the respelled text, its end included, the offset into this one."""
+    """Map each offset into the respelled text, its end included, to the offset into this one."""
     lengths = np.ones(len(simplified) + 1, np.intp)
     for letter in _SPECIAL_LETTER.finditer(simplified):
         lengths[letter.start()] = len(_PLAIN_SPELLINGS[letter[0]])
@@ -46,7 +47,7 @@ def offsets_before_respelling(simplified: str) -> NDArray[np.intp]:
 
 
 def texts_to_respell(texts: Texts) -> NDArray[np.intp]:
-    """The numbers of the texts that respelling changes, ascending."""
+    """List the numbers of the texts that respelling changes, in ascending order."""
     lowest, highest = _SPECIAL_UNITS[[0, -1]]
     places = []
     for first in range(0, len(texts.units), _UNITS_AT_ONCE):

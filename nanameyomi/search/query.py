@@ -1,4 +1,4 @@
-"""What a typed query asks for. Every string is a query: nothing in it is ever an error.
+"""Parses a typed query. Every string is a query: nothing in it is ever an error.
 
 The grammar is in docs/search.md.
 """
@@ -24,7 +24,7 @@ _GLUED_PHRASE = re.compile(rf"[、,]?((?:(?<![^\s(]){_SIGN})?{QUOTED})[、,]?")
 _GLUED_OR = re.compile(r'(?<=[\s)"“”〟」])OR(?=[\s("“”〝「])')
 # With no more than this outside the quotation marks it is no headline, and needs no spaces.
 _MAX_UNQUOTED = 6
-_MIN_HEADLINE_LENGTH = 12
+_MIN_HEADLINE_LENGTH = 12  # a shorter query was typed, so its dashes are meant as signs
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,11 @@ Clause = Piece | AllOf | AnyOf | Not
 def parse(
     written: str, is_in_articles: Callable[[str], bool] = lambda text: False
 ) -> Clause | None:
-    """None for a blank query. `is_in_articles` tells whether any article has a folded string."""
+    """Parse a query, or give None for a blank one.
+
+    `is_in_articles` tells whether any article has a folded string. If one has it just as typed, its
+    brackets and dashes are taken for punctuation and not for operators.
+    """
     folded = " ".join(fold(written).split())
     as_words = _combine(AllOf, map(Piece, folded.split()))
     text = _GLUED_OR.sub(" OR ", folded)
@@ -84,7 +88,7 @@ def parse(
 
 
 def pieces(clause: Clause, is_wanted: bool = True) -> Iterator[tuple[Piece, bool]]:
-    """Each piece, and whether it is wanted rather than excluded."""
+    """Yield each piece of a clause, and whether it is wanted rather than excluded."""
     if isinstance(clause, Piece):
         yield clause, is_wanted
     elif isinstance(clause, Not):
@@ -127,7 +131,7 @@ def _piece(token: re.Match[str], is_signed: bool) -> Piece:
 
 
 def _combine(kind: type[AllOf] | type[AnyOf], clauses: Iterable[Clause | None]) -> Clause | None:
-    """Without repeats, and without brackets that change nothing."""
+    """Join clauses, leaving out repeats and brackets that change nothing."""
     flat: list[Clause] = []
     for clause in filter(None, clauses):
         flat += clause.clauses if isinstance(clause, kind) else [clause]

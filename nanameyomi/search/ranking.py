@@ -11,19 +11,20 @@ from nanameyomi.search.embedded import embedding_rows, may_be_embedded
 from nanameyomi.search.index import BM25Params, Places, SearchIndex, best_rows
 from nanameyomi.search.patterns import to_pattern
 from nanameyomi.search.query import AllOf, AnyOf, Clause, Not, Piece, parse, pieces
-from nanameyomi.search.query_terms import QueryTerm, make_needle
+from nanameyomi.search.query_terms import QueryTerm, make_query_term
 
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
 Synonyms = Callable[[str], Iterable[str]]
 
-_SATURATION = BM25Params(k1=1.2, b=0.75)
+_BM25 = BM25Params(k1=1.2, b=0.75)
 # What a string counts beside its words, which it adds to where it stands whole.
 _STRING_WEIGHT = 0.3
-# A query with more plain words than the first gets no partial hits inside longer words, and one
-# with more than the second is taken for a text, of which no article needs to have every word.
-_FEW_WORDS, _MANY_WORDS = 3, 16
-_PLENTY = 1000  # nor does a word that so many articles have as a word
+# Looking inside longer words costs a scan. So it is done only in a query of a few plain words, and
+# only for a word that not many articles have as a word already.
+_FEW_WORDS, _MAX_ROWS_FOR_PARTIAL = 3, 1000
+# A query with more plain words is taken for a text, of which no article needs to have every word.
+_MANY_WORDS = 16
 # If no article has every word of a headline, those with this share of the best score are full hits.
 _CLOSE_SHARE = 0.6
 # From this many search words on, BM25 alone ranks. A headline stands whole in the links to its
@@ -33,7 +34,7 @@ _HEADLINE_WORDS = 7
 
 @dataclass(frozen=True)
 class Hits:
-    """By row."""
+    """The answer to a query. Each array has an entry for every row of the corpus."""
 
     scores: Scores
     is_hit: Mask  # is full, or lacks only plain words and has something of the query
@@ -48,24 +49,25 @@ class Hits:
 def search(
     index: SearchIndex, written: str, is_present: Mask, synonyms: Synonyms = lambda word: ()
 ) -> Hits:
+    """Answer a query among the articles that are present. docs/search.md gives the rules."""
     query = parse(written, lambda text: any(index.find([to_pattern(text)], is_present)))
     if query is None:
         return Hits(np.zeros(len(index)), np.zeros_like(is_present), np.zeros_like(is_present), [])
-    needles = {
+    terms = {
         piece: [
-            make_needle(index, text, is_exact=piece.is_exact)
+            make_query_term(index, text, is_exact=piece.is_exact)
             for text in (piece.text, *(() if piece.is_exact else synonyms(piece.text)))
         ]
         for piece, _ in pieces(query)
     }
-    scores, is_hit, is_full, is_headline = _Search(index, is_present, needles).answer(query)
+    scores, is_hit, is_full, is_headline = _Search(index, is_present, terms).answer(query)
     if not is_headline:
         # Just over the best partial hit, as a full one that only lacks a word has no score.
         scores[is_full] += np.nextafter(scores[is_hit & ~is_full].max(initial=0), np.inf)
     highlights = [
         (
-            [spelling for needle in needles[piece] for spelling in needle.spellings],
-            [word for needle in needles[piece] for word in needle.word_spellings if piece.is_plain],
+            [spelling for term in terms[piece] for spelling in term.spellings],
+            [word for term in terms[piece] for word in term.word_spellings if piece.is_plain],
         )
         for piece in _wanted_pieces([query])
     ]
@@ -81,14 +83,18 @@ class _Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class _Search:
-    """A clause is strict if it has no plain piece. An article simply meets it or does not."""
+    """Answers the clauses of one query.
+
+    A clause is called strict if it has no plain piece. An article either meets it or does not, so
+    it gives no partial hits.
+    """
 
     index: SearchIndex
     is_present: Mask
-    needles: dict[Piece, list[QueryTerm]]  # the first is as typed, and the others are its synonyms
+    terms: dict[Piece, list[QueryTerm]]  # the first is as typed, and the others are its synonyms
 
     def answer(self, clause: Clause) -> _Answer:
-        """Each operand of an OR is answered as a query of its own, so that it finds no less."""
+        """Answer a clause. Each operand of an OR is answered alone, so the OR finds no less."""
         if not isinstance(clause, AnyOf) or _is_strict(clause):
             return self._answer_all(clause.clauses if isinstance(clause, AllOf) else [clause])
         scores = np.zeros(len(self.index))
@@ -100,6 +106,7 @@ class _Search:
         return _Answer(scores, is_hit, is_full)
 
     def _answer_all(self, clauses: Sequence[Clause]) -> _Answer:
+        """Answer clauses that must all hold, though a partial hit may lack the plain ones."""
         plain = [clause for clause in clauses if isinstance(clause, Piece) and clause.is_plain]
         choices = [one for one in clauses if isinstance(one, AnyOf) and not _is_strict(one)]
         required = [one for one in clauses if _is_strict(one) and not isinstance(one, Not)]
@@ -115,7 +122,7 @@ class _Search:
             if not all(piece.is_plain for piece, _ in pieces(choice)):
                 allowed = allowed & answer.is_hit
 
-        is_headline = sum(len(self.needles[piece][0].keys) for piece in plain) >= _HEADLINE_WORDS
+        is_headline = sum(len(self.terms[piece][0].keys) for piece in plain) >= _HEADLINE_WORDS
         has_all, by_strings = self._has_plain(
             plain, allowed, len(plain) + len(choices), is_headline
         )
@@ -132,7 +139,7 @@ class _Search:
         return _Answer(scores, is_hit, is_full, is_headline)
 
     def _meets(self, strict: Clause, among: Mask, scores: Scores | None) -> Mask:
-        """Adds the strings that it finds to the scores, if there are any."""
+        """Find the articles that meet a strict clause, and add its strings to `scores` if given."""
         if isinstance(strict, Piece):
             return self._has_strict(strict, among, scores)
         if isinstance(strict, Not):
@@ -148,21 +155,25 @@ class _Search:
         return among
 
     def _has_strict(self, piece: Piece, among: Mask, scores: Scores | None) -> Mask:
-        """As a word or as a string. Letters alone would find AP in Japan, unless in a phrase."""
+        """Find the articles that have a signed or quoted piece, as a word or as a string.
+
+        Outside a phrase, Latin letters must be a whole word, or AP would be found in Japan.
+        """
         has_it = np.zeros_like(among)
-        for needle in self.needles[piece]:
-            has_it[self._rows_with_token(needle)] = True
-            whole = needle.spellings[0].isascii() and not piece.is_phrase
-            found = [*self.index.find(needle.spellings, among, whole=whole)]
+        for term in self.terms[piece]:
+            has_it[self._rows_with_token(term)] = True
+            whole = term.spellings[0].isascii() and not piece.is_phrase
+            found = [*self.index.find(term.spellings, among, whole=whole)]
             has_it[self._score_string(found, scores)] = True
         return has_it & among
 
     def _has_plain(
         self, plain: list[Piece], among: Mask, n_words: int, is_headline: bool
     ) -> tuple[Mask, Scores]:
-        """Which articles have all of these, and what their strings add to the scores.
+        """Find the articles that have all these pieces, and what their strings add to the scores.
 
-        A word must stand as one, or タイ would be found in タイトル. All else is a string.
+        A word must stand as a word, or タイ would be found in タイトル. Anything else is looked for
+        as a string.
         """
         scores = np.zeros(len(among))
         if len(plain) > _MANY_WORDS:
@@ -172,74 +183,78 @@ class _Search:
         may_embed = among if n_words <= _FEW_WORDS or is_headline else self._has_most_tokens(needed)
         for piece in sorted(needed, key=_length, reverse=True):
             has_it = np.zeros_like(among)
-            for needle in self.needles[piece]:
-                rows, found = self._rows_with_token(needle), None
-                if not len(rows) or (n_words <= _FEW_WORDS and len(rows) <= _PLENTY):
-                    found = [*self.index.find(needle.spellings, among)]
+            for term in self.terms[piece]:
+                rows, found = self._rows_with_token(term), None
+                if not len(rows) or (n_words <= _FEW_WORDS and len(rows) <= _MAX_ROWS_FOR_PARTIAL):
+                    found = [*self.index.find(term.spellings, among)]
                     rows_with_string = self._score_string(found, scores)
                 has_it[rows if len(rows) else rows_with_string] = True
-                if len(rows) and not is_headline and may_be_embedded(needle):
+                if len(rows) and not is_headline and may_be_embedded(term):
                     lacking = may_embed & has_all & ~has_it
-                    has_it[self._embedding(needle, lacking, found, scores)] = True
+                    has_it[self._embedding(term, lacking, found, scores)] = True
             has_all &= has_it
         return has_all, scores
 
     def _is_filler(self, piece: Piece) -> bool:
-        """Such as "the", or a stray sign."""
-        typed = self.needles[piece][0]
+        """Tell whether a piece is one that no hit needs, such as "the" or a stray sign."""
+        typed = self.terms[piece][0]
         return not len(typed.keys) and typed.spellings[0].isascii()
 
     def _has_most_tokens(self, plain: list[Piece]) -> Mask:
-        """At least half. Reading the other articles too would cost a whole scan for each word."""
-        typed = [needle for piece in plain if (needle := self.needles[piece][0]).is_one_word]
+        """Find the articles that lack the tokens of at most half of these pieces.
+
+        Only these are read for embedded words, as reading all would cost a scan for each word.
+        """
+        typed = [term for piece in plain if (term := self.terms[piece][0]).is_one_word]
         n_found = np.zeros(len(self.index), np.uint8)
-        for needle in typed:
-            n_found[self._rows_with_token(needle)] += 1
+        for term in typed:
+            n_found[self._rows_with_token(term)] += 1
         return n_found >= len(typed) - len(plain) // 2
 
     def _embedding(
-        self, needle: QueryTerm, among: Mask, found: list[Places] | None, scores: Scores
+        self, term: QueryTerm, among: Mask, found: list[Places] | None, scores: Scores
     ) -> NDArray[np.intp]:
-        """The rows that have the word without its token. What was not yet `found` is scored."""
+        """Find the rows that have a word without its token, and score any not already `found`."""
         rows = [np.empty(0, np.intp)]
-        for places in self.index.find(needle.spellings, among) if found is None else found:
-            rows.append(embedding_rows(self.index, needle, places.where(among[places.rows])))
+        for places in self.index.find(term.spellings, among) if found is None else found:
+            rows.append(embedding_rows(self.index, term, places.where(among[places.rows])))
             if found is None:
                 scores[rows[-1]] += _STRING_WEIGHT
         return np.concatenate(rows)
 
     def _has_every_token(self, plain: list[Piece]) -> Mask:
-        """So that 五輪の開幕 finds 五輪が開幕."""
-        typed = [self.needles[piece][0].keys for piece in plain]
+        """Find the articles that have all the pieces' tokens, so 五輪の開幕 finds 五輪が開幕."""
+        typed = [self.terms[piece][0].keys for piece in plain]
         keys = np.unique(np.concatenate(typed))
         n_found = np.bincount(self.index.matches(keys).indices, minlength=len(self.index))
         return np.asarray((n_found == len(keys)) & all(map(len, typed)))
 
-    def _rows_with_token(self, needle: QueryTerm) -> NDArray[np.int32]:
-        if not needle.is_one_word:
+    def _rows_with_token(self, term: QueryTerm) -> NDArray[np.int32]:
+        if not term.is_one_word:
             return np.empty(0, np.int32)
-        return self.index.rows_with(int(needle.keys[0]))
+        return self.index.rows_with(int(term.keys[0]))
 
     def _score_words(self, wanted: list[Piece]) -> Scores:
+        """Score every article by BM25, with each word weighted by its part of speech."""
         weights = {
             key: weight / 10
             for piece in wanted
-            for needle in self.needles[piece]
-            for key, weight in zip(needle.keys.tolist(), needle.weights.tolist(), strict=True)
+            for term in self.terms[piece]
+            for key, weight in zip(term.keys.tolist(), term.weights.tolist(), strict=True)
         }
         index, keys = self.index, np.array([*weights], np.uint64)
-        merit = (index.rarity(index.n_articles_with(keys)) + 1) * np.array([*weights.values()])
-        return np.asarray(merit @ index.impacts(keys, _SATURATION))
+        importance = (index.idf(index.n_articles_with(keys)) + 1) * np.array([*weights.values()])
+        return np.asarray(importance @ index.impacts(keys, _BM25))
 
     def _score_string(self, found: list[Places], scores: Scores | None) -> NDArray[np.intp]:
-        """Adds to the scores, if there are any, and tells which rows have the string."""
+        """Give the rows in which a string was found, and add it to `scores` if they are given."""
         every = np.concatenate([np.empty(0, np.intp), *(places.rows for places in found)])
         if scores is None or not found:
             return every
         counts = np.bincount(every)
         rows, index = np.flatnonzero(counts > 0), self.index
-        impacts = index.impact(counts[rows], rows, _SATURATION)
-        scores[rows] += _STRING_WEIGHT * index.rarity(len(rows)) * impacts
+        impacts = index.impact(counts[rows], rows, _BM25)
+        scores[rows] += _STRING_WEIGHT * index.idf(len(rows)) * impacts
         return rows
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from nanameyomi.search.templates import Report
+from nanameyomi.search.templates import NewsReport
 
 Signatures = NDArray[np.uint16]  # articles by hash functions
 Pairs = NDArray[np.uint64]  # a later row in the high half, and an earlier one in the low
@@ -24,14 +24,14 @@ _MIN_RESEMBLANCE = 0.48
 _NEAR_IN_TIME, _MIN_RESEMBLANCE_OF_A_RERUN = np.timedelta64(14, "D"), 0.85
 # Fewer pairs could agree by chance. So short an article is only a rewrite of its exact copy.
 _MIN_PAIRS = 6
-_SUBJECT_COUNT = 3
+_SUBJECT_COUNT = 3  # a term that an article uses this often is one of its subjects
 # A template's report resembles thousands, and only so many of them are read against it.
 _MAX_COMPARED = 2
-_REPORTS_KEPT = 20_000
-_BAND = 3
-# A row is in a crowd if it shares its bucket with so many in all, in so many bands.
+_REPORTS_KEPT = 20_000  # bounds the memory that analysed reports take
+_BAND = 3  # two rows become candidates if they agree on this many successive hashes
+# A row is in a crowd if its bucket has at least `_CROWD` rows in at least `_MIN_CROWDS` bands.
 _CROWD, _MIN_CROWDS = 4, 4
-_RARE_SHARE = 0.1  # of the crowd, that may have a word which stands for a subject
+_RARE_SHARE = 0.1  # a word in more of the crowd than this is the template's, not a subject's
 _ROW_BITS = np.uint64(2**26 - 1)
 _PAIRS_AT_ONCE = 60_000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -40,7 +40,7 @@ _MULTIPLIERS = np.array([pow(0x2C9277B5, n + 1, 2**32) for n in range(N_HASHES)]
 
 
 class MinHasher:
-    """Takes the words of successive articles, from a first row on."""
+    """Computes the MinHash signatures of new articles, batch by batch, after the earlier ones."""
 
     def __init__(self, earlier: Signatures, n_more: int, text: Callable[[int], str]) -> None:
         self.signatures: Signatures = np.empty((len(earlier) + n_more, N_HASHES), np.uint16)
@@ -70,16 +70,16 @@ def find_rewrite_groups(
 ) -> NDArray[np.int32]:
     """Give the first row of each article's rewrite group, which is `known` for the first ones."""
     groups = np.append(known, np.arange(len(known), len(signatures), dtype=np.int32))
-    report = lru_cache(_REPORTS_KEPT)(lambda row: Report(text(row)))
+    report = lru_cache(_REPORTS_KEPT)(lambda row: NewsReport(text(row)))
     pairs, crowded = _candidates(signatures, len(known))
     pairs = _closest(pairs, _resemblance(pairs, signatures, days))
-    namesakes = _namesakes(crowded, len(known), report)
-    namesakes = namesakes[_resemblance(namesakes, signatures, days) > 0]
-    later, earlier = _unpack(np.union1d(pairs, namesakes))
+    by_rare_words = _pairs_by_rare_words(crowded, len(known), report)
+    by_rare_words = by_rare_words[_resemblance(by_rare_words, signatures, days) > 0]
+    later, earlier = _unpack(np.union1d(pairs, by_rare_words))
     for first in range(0, len(later), _PAIRS_AT_ONCE):
         one, other = later[first : first + _PAIRS_AT_ONCE], earlier[first : first + _PAIRS_AT_ONCE]
         terms, other_terms = counts[one], counts[other]
-        is_apart = _has_own_subject(terms, other_terms) & _has_own_subject(other_terms, terms)
+        is_apart = _has_other_subject(terms, other_terms) & _has_other_subject(other_terms, terms)
         # The pairs are in order, so each row joins the earliest of which it is a version.
         for row, partner in zip(one[~is_apart].tolist(), other[~is_apart].tolist(), strict=True):
             if groups[row] == row and not report(row).is_another(report(partner)):
@@ -89,13 +89,16 @@ def find_rewrite_groups(
     return groups
 
 
-def _has_own_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_]:
-    """Whether each row keeps naming what its partner never does. Two filled-in forms both do."""
+def _has_other_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_]:
+    """Tell for each row whether it repeats a term that its partner never uses.
+
+    Two reports that fill in one form both do, each with the name of its subject.
+    """
     return np.asarray(((counts >= _SUBJECT_COUNT) > (others > 0)).sum(axis=1) > 0)
 
 
 def _resemblance(pairs: Pairs, signatures: Signatures, days: NDArray[np.datetime64]) -> Agreement:
-    """On how many hashes each pair agrees, or 0 if on too few for versions of one report."""
+    """Count the hashes on which each pair agrees, or give 0 if too few for one report."""
     later, earlier = _unpack(pairs)
     n_agreeing = np.empty(len(pairs), np.int16)
     for first in range(0, len(pairs), _PAIRS_AT_ONCE):
@@ -107,7 +110,7 @@ def _resemblance(pairs: Pairs, signatures: Signatures, days: NDArray[np.datetime
 
 
 def _closest(pairs: Pairs, n_agreeing: Agreement) -> Pairs:
-    """Of ascending pairs, the few in which each later row agrees most."""
+    """Keep, of ascending pairs, the few with which each later row agrees most."""
     pairs, n_agreeing = pairs[n_agreeing > 0], n_agreeing[n_agreeing > 0]
     later, _ = _unpack(pairs)
     rank = np.arange(len(later)) - later.searchsorted(later)
@@ -115,9 +118,10 @@ def _closest(pairs: Pairs, n_agreeing: Agreement) -> Pairs:
 
 
 def _candidates(signatures: Signatures, first_new: int) -> tuple[Pairs, NDArray[np.intp]]:
-    """New rows that agree on a whole band: each with the first that does and the one before it.
+    """Find the pairs worth comparing, and the rows that are often in a crowded bucket.
 
-    Also the rows that are often in a crowd, as a template's reports are.
+    Among the rows that agree on a whole band, each new row is paired with the first and with the
+    one before it. Crowded rows are typically the reports of one template.
     """
     found, n_crowds = [], np.zeros(len(signatures), np.uint8)
     for band in np.split(signatures, N_HASHES // _BAND, axis=1):
@@ -137,8 +141,10 @@ def _candidates(signatures: Signatures, first_new: int) -> tuple[Pairs, NDArray[
     return np.unique(np.concatenate(found)), np.flatnonzero(n_crowds >= _MIN_CROWDS)
 
 
-def _namesakes(crowded: NDArray[np.intp], first_new: int, report: Callable[[int], Report]) -> Pairs:
-    """New rows in a crowd, each with the latest earlier rows that have its rarest words.
+def _pairs_by_rare_words(
+    crowded: NDArray[np.intp], first_new: int, report: Callable[[int], NewsReport]
+) -> Pairs:
+    """Pair each new row in a crowd with the latest earlier rows that have its rarest words.
 
     Signatures hardly tell a template's reports apart, so thousands of others would stand between
     one and its correction.

@@ -22,7 +22,7 @@ GAP = "\1"  # in a string that is looked for, a space or nothing; no folded text
 
 _BLOCK = 512
 _BUCKET_BITS = 11
-_MAX_PAIRS = 16
+_MAX_PAIRS = 16  # a string's further pairs would rule out hardly any more blocks
 _BLOCKS_AT_ONCE = 512  # what fits the processor's cache; a multiple of 8
 
 # Forms that people type for one another, each group with its standard first.
@@ -34,12 +34,16 @@ _ALIKE = (
 
 
 def simplify(folded: str) -> str:
-    """A folded text as it is compared: as long, in plain lower case, with one form of a name."""
+    """Put a folded text into the form in which it is compared, keeping its length.
+
+    Letters lose their case and accents, and variant characters become the standard one, so that
+    Émile becomes emile and 髙橋 becomes 高橋.
+    """
     return to_text(_simpler().take(to_code_points(folded)))
 
 
 def to_units(simplified: str) -> Units:
-    """With each run of white space as one, however a file ends its lines."""
+    """Encode a text as UTF-16 with each run of spaces as one, so that line ends do not matter."""
     units = np.frombuffer(simplified.encode("utf-16-le"), "<u2")
     if "  " not in simplified:
         return units
@@ -52,7 +56,7 @@ def is_katakana(codes: NDArray[np.unsignedinteger]) -> NDArray[np.bool_]:
 
 
 def is_word_edge(codes: NDArray[np.unsignedinteger], places: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """Whether a cut before each place leaves runs of Latin letters and of katakana whole."""
+    """Tell whether a cut before each place leaves runs of Latin letters and katakana whole."""
     sides = codes.take([places - 1, places], mode="clip")
     is_latin = (sides >= ord("a")) & (sides <= ord("z"))
     is_inside = is_latin.all(axis=0) | is_katakana(sides).all(axis=0)
@@ -61,13 +65,15 @@ def is_word_edge(codes: NDArray[np.unsignedinteger], places: NDArray[np.intp]) -
 
 @dataclass(frozen=True)
 class Texts:
+    """Simplified texts laid end to end, with the table that tells where a string may stand."""
+
     units: Units  # padded to whole blocks and one unit more
     ends: NDArray[np.intp]  # (n_texts,): where each text's `TEXT_END` stands
     pair_blocks: NDArray[np.uint8]  # buckets by blocks, eight blocks a byte
 
     @classmethod
     def join(cls, pieces: Iterable[Units]) -> Self:
-        """Each piece holds whole texts, with their ends."""
+        """Join and index pieces that each hold whole texts, with a `TEXT_END` after every text."""
         pieces = list(pieces)
         n_units = sum(map(len, pieces))
         padding = np.full(_BLOCK - n_units % _BLOCK + 1, ord(" "), np.uint16)
@@ -82,14 +88,14 @@ class Texts:
         return self.units[: self.ends[-1] + 1]
 
     def count(self, simplified: str, *, whole: bool = False) -> NDArray[np.intp]:
-        """Its occurrences in each text, or those as `whole` words."""
+        """Count a string's occurrences in each text, or only those that are `whole` words."""
         numbers = self.ends.searchsorted(self.find(simplified, whole=whole))
         return np.bincount(numbers, minlength=len(self.ends))
 
     def find(
         self, simplified: str, among: NDArray[np.bool_] | None = None, *, whole: bool = False
     ) -> NDArray[np.intp]:
-        """Where it starts, ascending. Places in texts that are not `among` these may be missing."""
+        """Find where a string starts, in order. Places outside the texts `among` may be missing."""
         wanted = to_units(simplified)
         anchor, candidates = self._candidate_blocks(wanted)
         if among is not None and len(candidates) and not among.all():
@@ -113,7 +119,7 @@ class Texts:
         return starts
 
     def _candidate_blocks(self, wanted: Units) -> tuple[int, NDArray[np.intp]]:
-        """Where in the string its rarest pair is, and the blocks in which that pair may start."""
+        """Give the offset of the string's rarest pair, and the blocks in which it may start."""
         head = wanted[: _MAX_PAIRS + 1]
         has_gap = (head[:-1] == ord(GAP)) | (head[1:] == ord(GAP))
         has_pair = self.pair_blocks[_bucket(head[:-1], head[1:])]
@@ -129,7 +135,7 @@ class Texts:
         return anchor, np.flatnonzero(is_candidate)
 
     def _overlaps(self, blocks: NDArray[np.intp], among: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Whether each of these blocks holds a part of these texts."""
+        """Tell whether each of these blocks holds a part of these texts."""
         numbers = np.flatnonzero(among)
         if not len(numbers):
             return np.zeros(len(blocks), np.bool_)
@@ -139,7 +145,7 @@ class Texts:
         return np.asarray((starts < (blocks + 1) * _BLOCK) & (stops[following] >= blocks * _BLOCK))
 
     def _starts_in(self, blocks: NDArray[np.intp], head: Units) -> NDArray[np.intp]:
-        """Where one or two units stand in these blocks, and perhaps in some between them."""
+        """Find where one or two units stand in these blocks, and perhaps in some between them."""
         found = [np.empty(0, np.intp)]
         for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             chosen = blocks[first : first + _BLOCKS_AT_ONCE]
@@ -153,7 +159,7 @@ class Texts:
 
 
 def _or_neighbours(bits: NDArray[np.uint8], step: int) -> NDArray[np.uint8]:
-    """Rows of packed bits, each bit also set if the next (1) or previous (-1) one is."""
+    """Set each of these packed bits also if the next (step 1) or previous (-1) one is set."""
     spread = bits.copy()
     if step > 0:
         spread |= bits << 1
@@ -165,7 +171,7 @@ def _or_neighbours(bits: NDArray[np.uint8], step: int) -> NDArray[np.uint8]:
 
 
 def _starts(read: Units, wanted: Units) -> NDArray[np.intp]:
-    """Where its first two units stand. The last of each row is only there to be the second."""
+    """Find the first two wanted units. A row's last unit is there only to be the second."""
     matches = read[..., :-1] == wanted[0]
     if len(wanted) > 1:
         matches &= read[..., 1:] == wanted[1]
@@ -173,7 +179,10 @@ def _starts(read: Units, wanted: Units) -> NDArray[np.intp]:
 
 
 def _blocks(units: Units) -> Units:
-    """Each with the first unit of the next. `sliding_window_view` takes ten times as long."""
+    """View the units as blocks, each with the first unit of the next.
+
+    `sliding_window_view` would do the same, but takes ten times as long.
+    """
     shape = (len(units) - 1) // _BLOCK, _BLOCK + 1
     return np.ndarray(shape, units.dtype, units, strides=(_BLOCK * units.itemsize, units.itemsize))
 

@@ -14,7 +14,7 @@ from language.tokens import look_up_names
 _OPENING_LENGTH = 300  # characters, in which a report says whom it is about
 # The words that a slot may have, if the reports agree on both of its neighbours or on only one.
 _MAX_WORDS_BETWEEN, _MAX_WORDS_BESIDE = 8, 3
-_MIN_OWN_NUMBERS = 3
+_MIN_UNSHARED_NUMBERS = 3  # a correction may well change one or two
 # Two signs of another subject are needed, since one name alone may be a credit or a correction.
 _MIN_SIGNS = 2
 
@@ -33,12 +33,14 @@ _PARTICLES = ("の", "で", "に", "を", "と")
 Stretch = tuple[str, str, list[str]]
 
 
-class Report:
+class NewsReport:
+    """An article's simplified text, analysed as far as comparing it with another requires."""
+
     def __init__(self, simplified: str) -> None:
         self.text = simplified
 
-    def is_another(self, other: "Report") -> bool:
-        """Whether two reports that are worded alike tell of different subjects or occasions."""
+    def is_another(self, other: "NewsReport") -> bool:
+        """Tell whether two reports that are worded alike are of different subjects or occasions."""
         if self.text == other.text:
             return False
         if not self.text.startswith(other.text[:_OPENING_LENGTH]):
@@ -65,8 +67,8 @@ class Report:
     def _numbers(self) -> frozenset[str]:
         return frozenset(_NUMBER.findall(self.text))
 
-    def _stretches(self, other: "Report") -> list[Stretch]:
-        """The short ones in its opening."""
+    def _stretches(self, other: "NewsReport") -> list[Stretch]:
+        """List the short stretches of its opening whose words the other report lacks."""
         words, shared = self._words, {*other._words}
         stretches, start = [], 0
         for stop, word in enumerate(words):
@@ -79,8 +81,8 @@ class Report:
             stretches.append((words[start - 1] if start else "", "", words[start:]))
         return stretches
 
-    def _fills_otherwise(self, slots: list[list[str]], other: "Report") -> bool:
-        """With another subject, or with other figures for another occasion."""
+    def _fills_otherwise(self, slots: list[list[str]], other: "NewsReport") -> bool:
+        """Tell whether these slots name another subject, or give figures for another occasion."""
         words = [word for slot in slots for word in slot]
         n_figures = len(self._figures.intersection(words))
         if 2 * n_figures < len(self._figures):
@@ -94,8 +96,8 @@ class Report:
                 return True
         return False
 
-    def _count_signs(self, word: str, other: "Report", n_figures: int) -> int:
-        """One for a name that the other lacks, and two if the report is plainly about it."""
+    def _count_signs(self, word: str, other: "NewsReport", n_figures: int) -> int:
+        """Give 1 for a name that the other report lacks, and 2 if this one is plainly about it."""
         if word[0].isdigit():  # such as 16gb, unless it recurs as a model's name does
             is_model = word.isascii() and word[-1].isalpha() and self.text.count(word) > 2
             return _MIN_SIGNS * (is_model and word not in other.text)
@@ -113,8 +115,8 @@ class Report:
         is_credit = f"{word})" in self.text or f"{word}】" in self.text
         return int(has_name and not is_credit)
 
-    def _count_signs_of_subject(self, word: str, other: "Report") -> int:
-        """The other may have it inside longer words.
+    def _count_signs_of_subject(self, word: str, other: "NewsReport") -> int:
+        """Count the signs that a subject gives, which the other report may have in longer words.
 
         A name is shortened at its end: トヨタ may be トヨタ自動車, but 大阪市 is not 東大阪市.
         """
@@ -126,7 +128,7 @@ class Report:
         return 1 if any(run.startswith(word) for run in longer) else _MIN_SIGNS
 
     def _is_subject(self, word: str) -> bool:
-        """Of the first sentence, which includes the headline."""
+        """Tell whether a word is the subject of the first sentence, which includes the headline."""
         before, _, after = self.text.partition(word)
         return "。" not in before and (
             word.endswith("氏")
@@ -134,15 +136,15 @@ class Report:
             or (not before and after.startswith(_PARTICLES))
         )
 
-    def _differs_in_most_figures(self, other: "Report") -> bool:
-        """As two days' market reports do, which share all their words."""
+    def _differs_in_most_figures(self, other: "NewsReport") -> bool:
+        """Tell whether most numbers differ, as in two days' market reports with the same words."""
         n_shared = len(self._numbers & other._numbers)
         n_unshared = min(len(self._numbers), len(other._numbers)) - n_shared
-        return n_unshared >= max(_MIN_OWN_NUMBERS, n_shared + 1)
+        return n_unshared >= max(_MIN_UNSHARED_NUMBERS, n_shared + 1)
 
 
 def _slots(stretches: list[Stretch], others: list[Stretch]) -> list[list[str]]:
-    """The words of the stretches that stand where one of the others does."""
+    """List the words of each stretch that stands where one of the other report's does."""
     places = {(before, after) for before, after, _ in others}
     befores, afters = {before for before, _ in places}, {after for _, after in places}
     return [

@@ -31,16 +31,20 @@ def test_marks_outlast_a_batch_and_a_rebuild_and_never_wait_for_one(add, sample_
         marks.set_note(folder, 5, " ")
     add(sample_rows)
     rebuild("news", {"criterion": "variance"})
-    corpus = reopen()
-    assert selected(corpus).marks.picks == {
+    snapshot = reopen()
+    assert selected(snapshot).marks.picks == {
         3: Pick(True, ("朝刊", "要確認")),
         4: Pick(note="'); DROP TABLE picks; --\n😀"),
     }
-    unread = selected(corpus, only="unread")
+    unread = selected(snapshot, only="unread")
     assert {*range(150)} - {*rows_of(unread)} == {1, 3}
-    assert select(corpus, unread.scope, unread.marks, kept=[1]).is_selected[1]
-    assert rows_of(selected(corpus, only="picked")) == [3, 4]
-    assert rows_of(selected(corpus, only="starred")) == rows_of(selected(corpus, tag="朝刊")) == [3]
+    assert select(snapshot, unread.scope, unread.marks, kept=[1]).is_selected[1]
+    assert rows_of(selected(snapshot, only="picked")) == [3, 4]
+    assert (
+        rows_of(selected(snapshot, only="starred"))
+        == rows_of(selected(snapshot, tag="朝刊"))
+        == [3]
+    )
 
 
 def test_filters_agree_with_reading_each_row(build, sample_rows):
@@ -50,10 +54,10 @@ def test_filters_agree_with_reading_each_row(build, sample_rows):
     )
     expected = [
         row
-        for row, own in enumerate(sample_rows)
-        if "2026-05-01" <= own["date"] <= "2026-09-16"
-        and own["source"] in ("汐見日報", "北浜新聞")
-        and own["id"].startswith("weather")
+        for row, article in enumerate(sample_rows)
+        if "2026-05-01" <= article["date"] <= "2026-09-16"
+        and article["source"] in ("汐見日報", "北浜新聞")
+        and article["id"].startswith("weather")
     ]
     assert rows_of(selection) == expected != []
     dates = [sample_rows[row]["date"] for row in selection.ranked_rows(0)]
@@ -63,23 +67,23 @@ def test_filters_agree_with_reading_each_row(build, sample_rows):
 
 
 def test_a_result_and_then_one_of_its_branches_get_a_tree_of_their_own(build):
-    corpus = build(leaf_size=5)
-    found, own = (selected(corpus, query="県", refit_nodes=nodes) for nodes in ((), (0,)))
-    assert sorted(own.snapshot.tree.order) == rows_of(found) == rows_of(own)
-    assert all(map(own.tree.size, range(len(own.tree))))
-    inner = selected(corpus, query="県", refit_nodes=(0, 1))
-    assert rows_of(inner) == sorted(own.tree.rows(1)) and inner.tree.branches(0)
+    snapshot = build(leaf_size=5)
+    found, refitted = (selected(snapshot, query="県", refit_nodes=nodes) for nodes in ((), (0,)))
+    assert sorted(refitted.snapshot.tree.order) == rows_of(found) == rows_of(refitted)
+    assert all(map(refitted.tree.size, range(len(refitted.tree))))
+    inner = selected(snapshot, query="県", refit_nodes=(0, 1))
+    assert rows_of(inner) == sorted(refitted.tree.rows(1)) and inner.tree.branches(0)
 
 
 def test_a_dropped_corpus_takes_its_selections_and_mapped_files_with_it(add, sample_rows):
     add(sample_rows[:100])
-    corpus = add(sample_rows[100:])
+    snapshot = add(sample_rows[100:])
     for scope in (Scope(query="県"), Scope(query="県", refit_nodes=(0,)), Scope(only="misfits")):
-        assert find(corpus, scope) is find(corpus, scope)
-    mapped = corpus.tree.order.base, corpus.contents.search_index.parts[0].texts.units.base
+        assert find(snapshot, scope) is find(snapshot, scope)
+    mapped = snapshot.tree.order.base, snapshot.contents.search_index.shards[0].texts.units.base
     assert all(isinstance(array, np.memmap) for array in mapped)
-    references = [weakref.ref(held) for held in (corpus, corpus.contents, *mapped)]
-    del corpus, mapped
+    references = [weakref.ref(held) for held in (snapshot, snapshot.contents, *mapped)]
+    del snapshot, mapped
     gc.collect()
     assert [reference() for reference in references] == [None] * 4
 
@@ -100,6 +104,6 @@ def test_a_timeline_counts_each_dated_article_in_its_bar(n_days, unit):
 def test_the_typhoon_rises_in_its_month(build, sample_rows):
     months = np.array([row["date"][:7] for row in sample_rows])
     now, before = np.flatnonzero(months == "2026-09"), np.flatnonzero(months < "2026-09")
-    rises = {own.word: own for own in rising(build().terms, now, before, 5)}
+    rises = {rise.word: rise for rise in rising(build().terms, now, before, 5)}
     has_it = np.array(["台風" in row["title"] + row["text"] for row in sample_rows])
     assert rises["台風"][1:] == (has_it[now].sum(), has_it[before].sum())

@@ -93,7 +93,7 @@ def test_small_batches_and_parts_give_the_same_index(sample_rows, write_jsonl, m
     monkeypatch.setattr(indexing, "SHARD_LENGTH", 10_000)
     add(path, "parted")
     whole, parted = (Snapshot.open(catalog.get(own)).contents for own in ("whole", "parted"))
-    assert len(parted.search_index.parts) > 3
+    assert len(parted.search_index.shards) > 3
     assert (whole.terms.counts != parted.terms.counts).nnz == 0
     assert whole.rewrite_groups.tolist() == parted.rewrite_groups.tolist()
     assert whole.search('県 "を受け"').scores == pytest.approx(parted.search('県 "を受け"').scores)

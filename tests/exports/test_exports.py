@@ -34,50 +34,52 @@ class Page(HTMLParser):
 
 
 def test_a_briefing_has_the_picks_under_their_keywords_and_counts_the_unread(build, sample_rows):
-    corpus = build(leaf_size=5)
+    snapshot = build(leaf_size=5)
     folder, (one, two), (three, *_) = (
-        corpus.entry.folder,
-        corpus.tree.rows(1)[:2],
-        corpus.tree.rows(3),
+        snapshot.entry.folder,
+        snapshot.tree.rows(1)[:2],
+        snapshot.tree.rows(3),
     )
     marks.set_star(folder, int(three), True)
     marks.set_tags(folder, int(one), "朝刊")
     marks.set_note(folder, int(two), "裏を取る")
-    marks.set_read(folder, corpus.tree.rows(corpus.tree.branches(1)[0]), True)
+    marks.set_read(folder, snapshot.tree.rows(snapshot.tree.branches(1)[0]), True)
 
-    briefing = gather(selected(corpus), "en")
-    assert [(own.keyword, [item.row for item in own.items]) for own in briefing.sections] == [
-        (corpus.name(1), [one, two]),
-        (corpus.name(3), [three]),
+    briefing = gather(selected(snapshot), "en")
+    assert [
+        (section.keyword, [item.row for item in section.items]) for section in briefing.sections
+    ] == [
+        (snapshot.name(1), [one, two]),
+        (snapshot.name(3), [three]),
     ]
     item, row = briefing.sections[1].items[0], sample_rows[three]
     assert (item.headline, item.date, item.source) == (row["title"], row["date"], row["source"])
-    assert item.key_sentences and all(own in row["text"] for own in item.key_sentences)
-    read, *unopened = corpus.tree.branches(1)
-    (first,) = (own for own in briefing.coverage if own.node == 1)
-    assert first.n_unread == sum(map(corpus.tree.size, unopened))
-    assert {name for name, _ in first.unopened} == {*map(corpus.name, unopened)}
-    tagged = gather(selected(corpus, tag="朝刊"), "en")
-    assert [item.row for own in tagged.sections for item in own.items] == [one]
-    assert tagged.total.n_unread == 150 - corpus.tree.size(read)
+    assert item.key_sentences and all(sentence in row["text"] for sentence in item.key_sentences)
+    read, *unopened = snapshot.tree.branches(1)
+    (first,) = (main for main in briefing.coverage if main.node == 1)
+    assert first.n_unread == sum(map(snapshot.tree.size, unopened))
+    assert {name for name, _ in first.unopened} == {*map(snapshot.name, unopened)}
+    tagged = gather(selected(snapshot, tag="朝刊"), "en")
+    assert [item.row for section in tagged.sections for item in section.items] == [one]
+    assert tagged.total.n_unread == 150 - snapshot.tree.size(read)
 
 
 def test_a_footer_is_never_a_key_sentence(add, sample_rows):
     footer = "\n\n" + "売れ筋の家電と家具は、当社の通販サイトで毎日お得に販売しています。\n" * 12
-    corpus = add([row | {"text": row["text"] + footer} for row in sample_rows[::5]])
+    snapshot = add([row | {"text": row["text"] + footer} for row in sample_rows[::5]])
     for row in range(30):
-        marks.set_star(corpus.entry.folder, row, True)
-    assert "売れ筋" not in export(".md", selected(corpus), "ja").decode()
+        marks.set_star(snapshot.entry.folder, row, True)
+    assert "売れ筋" not in export(".md", selected(snapshot), "ja").decode()
 
 
 @pytest.mark.parametrize("suffix", [".md", ".html"])
 def test_users_text_stays_text_in_a_briefing(add, suffix):
     row = dict.fromkeys(["id", "title", "text", "source"], MARKUP)
     urls = ["javascript:alert(1)", 'https://a.invalid/"><b>']
-    corpus = add([row | {"url": url} for url in urls])
+    snapshot = add([row | {"url": url} for url in urls])
     for number in (0, 1):
-        marks.set_note(corpus.entry.folder, number, f"{MARKUP}\n- x\n===")
-    written = export(suffix, selected(corpus), "en").decode()
+        marks.set_note(snapshot.entry.folder, number, f"{MARKUP}\n- x\n===")
+    written = export(suffix, selected(snapshot), "en").decode()
     to_html = MarkdownIt().enable(["table", "strikethrough"]).render
     page = Page(to_html(written) if suffix == ".md" else written)
     assert not page.tags & {"img", "script", "link", "code", "em", "s", "ol"}
@@ -109,9 +111,9 @@ def test_a_table_loses_nothing_and_has_no_formula(add, suffix):
         "text": text,
         "@x": "http://a.invalid",
     }
-    corpus = add([row | {"メモ": "自前の列"}])
-    marks.set_note(corpus.entry.folder, 0, "-1+2")
-    cells = dict(zip(*read_table(suffix, export(suffix, selected(corpus), "ja")), strict=True))
+    snapshot = add([row | {"メモ": "自前の列"}])
+    marks.set_note(snapshot.entry.folder, 0, "-1+2")
+    cells = dict(zip(*read_table(suffix, export(suffix, selected(snapshot), "ja")), strict=True))
     guard, day = ("'", "2024-01-05") if suffix == ".csv" else ("", datetime(2024, 1, 5))
     names = ("ID", "日付", "見出し", "メモ", "メモ (column)", f"{guard}@x")
     assert [*map(cells.get, names)] == [
@@ -141,6 +143,6 @@ def test_the_table_and_the_tree_give_each_selected_article_the_same_path(build):
 def test_key_sentences_open_with_the_lead_and_skip_links(add, sample_rows):
     body = "\n".join(row["text"] for row in sample_rows[:4])
     text = f"・写真で見るプロ野球の開幕戦\n{body}\n・【詳細はコチラ】プロ野球の汐見シェルダックス"
-    corpus = add([*sample_rows[:30], {"text": text}])
-    lead, *others = key_sentences(text, corpus.contents.vocabulary_edits.mentions, 3)
-    assert body.startswith(lead) and others and all(own in body for own in others)
+    snapshot = add([*sample_rows[:30], {"text": text}])
+    lead, *others = key_sentences(text, snapshot.contents.vocabulary_edits.mentions, 3)
+    assert body.startswith(lead) and others and all(sentence in body for sentence in others)

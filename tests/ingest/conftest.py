@@ -15,8 +15,8 @@ def read(tmp_path, receipt):
     def read(name, content, encoding=None, sheet=None, date_order=None, **columns):
         path = tmp_path / "upload"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        reading = ReadOptions(encoding, {EVERY_LAYOUT: columns}, sheet, date_order)
-        if articles := list(read_articles([(name, path)], reading, receipt)):
+        options = ReadOptions(encoding, {EVERY_LAYOUT: columns}, sheet, date_order)
+        if articles := list(read_articles([(name, path)], options, receipt)):
             return articles
         raise receipt.why_empty()
 

@@ -26,16 +26,16 @@ def test_every_sheet_of_articles_is_read_and_the_others_are_named(read, receipt)
         "下書き": [header, [9, "未定稿だ。"]],
     }
     book = as_xlsx(sheets, finish)
-    assert [(own.id, own.date) for own in read("a.xlsx", book)] == [
+    assert [(article.id, article.date) for article in read("a.xlsx", book)] == [
         ("0007", "2025-01-09"),
         ("12345678901234", "2025-02-01"),
     ]
-    assert [own.details["file"] for own in receipt.skipped_files] == [
+    assert [message.details["file"] for message in receipt.skipped_files] == [
         "a.xlsx [表紙]",
         "a.xlsx [下書き]",
     ]
     assert receipt.skipped_rows[0].text().startswith("a.xlsx [一月], row 3: skipped")
-    assert [own.text for own in read("a.xlsx", book, sheet="下書き")] == ["未定稿だ。"]
+    assert [article.text for article in read("a.xlsx", book, sheet="下書き")] == ["未定稿だ。"]
 
 
 def test_parquet_keeps_the_local_day_and_whole_numbers(read):
@@ -141,7 +141,7 @@ def test_the_layout_of_the_livedoor_corpus(read, receipt):
     assert read("a.tar.gz", as_tar(members)) == [
         Article("sea-news-1", "灯台", "完成した。", "2012-05-01", fields)
     ]
-    assert [own.key for own in receipt.skipped_files] == ["about_the_set"] * 2
+    assert [message.key for message in receipt.skipped_files] == ["about_the_set"] * 2
 
 
 AOZORA = f"""灯台守《とうだいもり》

@@ -115,4 +115,4 @@ def test_each_limit_is_in_the_manual():
     table = (SITE / "docs" / "files.md").read_text(encoding="utf-8").partition("## Limits")[2]
     figures = [value for name, value in vars(limits).items() if name.isupper() and name != "IO"]
     assert len(figures) == 9
-    assert [own for own in figures if f" {own:,} " not in table] == []
+    assert [figure for figure in figures if f" {figure:,} " not in table] == []

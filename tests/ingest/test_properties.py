@@ -36,7 +36,7 @@ WRITERS = {
     "a.txt": lambda rows: as_csv([HEADER, *rows], delimiter="\t").encode("utf-16"),
     "a.json": lambda rows: json.dumps({"count": 40, "data": {"items": objects(rows)}}),
     "a.jsonl": lambda rows: "\r\n".join(
-        json.dumps(own, ensure_ascii=False) for own in objects(rows)
+        json.dumps(row, ensure_ascii=False) for row in objects(rows)
     ),
     "a.parquet": lambda rows: as_parquet(objects(rows)),
     "a.xlsx": lambda rows: as_xlsx({"記事": [HEADER, *rows]}),
@@ -75,8 +75,8 @@ def test_a_stray_quote_never_costs_a_row_unnoticed(read, receipt):
             lines[number] = f'{lines[number][:at]}"{lines[number][at:]}'
         vars(receipt).update(vars(type(receipt)()))
         n_read = len(read("a.csv", "\n".join(["id,title,text", *lines])))
-        merged = [own.details for own in receipt.notes if own.key == "rows_in_a_cell"]
-        n_merged = sum(own["last"] - own["place"].details["number"] for own in merged)
+        merged = [note.details for note in receipt.notes if note.key == "rows_in_a_cell"]
+        n_merged = sum(note["last"] - note["place"].details["number"] for note in merged)
         assert n_read + len(receipt.skipped_rows) + n_merged == 6, lines
 
 
@@ -93,18 +93,18 @@ def test_a_damaged_file_is_read_or_refused_by_name(read, name):
         at = rng.randrange(len(data))
         data[at : rng.choice([at, at + 1, len(data)])] = rng.randbytes(rng.randint(0, 3))
         try:
-            assert all(own.text or own.title for own in read(name, bytes(data)))
-        except UserError as problem:
-            assert problem.message.text("ja")
+            assert all(article.text or article.title for article in read(name, bytes(data)))
+        except UserError as error:
+            assert error.message.text("ja")
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_articles_come_back_from_the_store(seed, write_jsonl):
     rows = random_rows(random.Random(seed), [*PIECES, "\0", "\r\n", "\x0b", "\u200b", "タ\u3099"])
     extra = [{"desk": {"n": [seed, row[1]]}} for row in rows]
-    written = [own | more for own, more in zip(objects(rows), extra, strict=True)]
-    for part in (written[:25], written[15:]):
-        import_files("news", [("a.jsonl", write_jsonl(part))])
+    written = [row | more for row, more in zip(objects(rows), extra, strict=True)]
+    for batch in (written[:25], written[15:]):
+        import_files("news", [("a.jsonl", write_jsonl(batch))])
     with database.connect(catalog.get("news").folder) as stored:
         assert [*stored.articles()] == [
             Article(*row, more) for row, more in zip(rows, extra, strict=True)

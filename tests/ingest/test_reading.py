@@ -44,9 +44,10 @@ SAME_ARTICLES = {
     "copied.csv": "\ufeff" + "\ufeff".join(as_csv([HEADER, row]) for row in ROWS) + "\x1a",
     "labelled.csv": as_csv([["件名", "春の記事", "作成日", "2025/4/1"], HEADER, *ROWS]),
     **{
-        f"{own}.json": pandas.DataFrame(OBJECTS).to_json(orient=own) for own in ("columns", "split")
+        f"{orient}.json": pandas.DataFrame(OBJECTS).to_json(orient=orient)
+        for orient in ("columns", "split")
     },
-    "jq.json": "\n".join(json.dumps(own, indent=2) for own in OBJECTS),
+    "jq.json": "\n".join(json.dumps(row, indent=2) for row in OBJECTS),
     "book.xlsx": as_xlsx({"記事": [["記事一覧"], [], HEADER, ROWS[0], [], ROWS[1]]}),
     "book.XLS": as_xls([HEADER, *ROWS]),
     "frame.parquet": as_parquet(OBJECTS),
@@ -110,7 +111,7 @@ def test_a_table_without_a_header_keeps_its_first_row(read):
 def test_bad_rows_are_skipped_by_line_and_the_rest_read(read, receipt):
     assert len(read("a.jsonl", '{"text": "a"}\n{"text": \n7\n{"text": " "}\n{"text": "b"}')) == 2
     assert len(read("a.csv", 'id,text\n1,"a\nb"\n2,c,d\n3,e\n')) == 2
-    assert [own.text().partition(":")[0] for own in receipt.skipped_rows] == [
+    assert [message.text().partition(":")[0] for message in receipt.skipped_rows] == [
         *(f"a.jsonl, line {line}" for line in (2, 3, 4)),
         "a.csv, line 4",
     ]
@@ -120,14 +121,20 @@ def test_a_stray_quote_is_text_and_a_broken_cell_costs_only_its_row(read, receip
     content = (
         'id,text\n1,"会見した。\n2,火災だ。\n3,"新監督だ。"\n4,"「"朝"」の\n続きだ。"\n5,"夜"だ。'
     )
-    assert [own.text for own in read("a.csv", content)] == [
+    assert [article.text for article in read("a.csv", content)] == [
         '"会見した。',
         "火災だ。",
         "新監督だ。",
         '"夜"だ。',
     ]
-    assert [own.text()[:14] for own in receipt.notes] == ["a.csv, line 2:", "a.csv, line 7:"]
-    assert [own.key for own in receipt.skipped_rows] == ["broken_quote", "rest_of_broken_row"]
+    assert [message.text()[:14] for message in receipt.notes] == [
+        "a.csv, line 2:",
+        "a.csv, line 7:",
+    ]
+    assert [message.key for message in receipt.skipped_rows] == [
+        "broken_quote",
+        "rest_of_broken_row",
+    ]
 
 
 def test_every_skipped_row_is_listed_and_notes_are_not_endless(read, receipt):
@@ -144,8 +151,8 @@ def test_a_bad_member_is_named_and_the_others_are_read(read, receipt):
         "link.txt": None,
         "../d.txt": "朝だ。",
     }
-    assert [own.id for own in read("a.tar.gz", as_tar(members))] == ["../d.txt"]
-    assert [own.key for own in receipt.skipped_files] == [
+    assert [article.id for article in read("a.tar.gz", as_tar(members))] == ["../d.txt"]
+    assert [message.key for message in receipt.skipped_files] == [
         "scanned_pdf",
         "damaged_file",
         "empty_file",
@@ -157,7 +164,7 @@ def test_a_choice_among_columns_or_orders_is_told_or_taken(read, receipt):
     content = "本文,内容,更新\n朝だ。,要旨,2025/3/9\n"
     assert read("a.csv", content)[0].date == "2025-03-09"
     assert read("a.csv", "text,date\nMorning.,03/09/25")[0].date is None
-    assert [own.key for own in receipt.notes] == [
+    assert [message.key for message in receipt.notes] == [
         "several_text_columns",
         "guessed_date_column",
         "ambiguous_date",
@@ -172,7 +179,7 @@ def test_what_only_looks_like_the_text_is_not_taken_for_it(read):
     related = {"title": "灯台", "body": ["朝だ。", "夜だ。"], "related": [{"title": "関連"}]}
     assert read("a.json", json.dumps(related))[0].text == "朝だ。\n夜だ。"
     post = {"title": {"rendered": "A &amp; B"}, "content": {"rendered": "<p>朝だ。</p>"}}
-    assert [(own.title, own.text) for own in read("a.json", json.dumps([post]))] == [
+    assert [(article.title, article.text) for article in read("a.json", json.dumps([post]))] == [
         ("A & B", "朝だ。")
     ]
     assert len(read("a.csv", "1,2024/1/1,灯台が完成\n2,2024/1/2,図書館が開館")) == 2
@@ -183,7 +190,7 @@ def test_a_named_encoding_passes_over_a_bad_byte(read, receipt):
     with pytest.raises(UserError, match="--encoding"):
         read("a.csv", content)
     assert read("a.csv", content, encoding="utf-8")[0] == EXPECTED[0]
-    assert [own.text()[:14] for own in receipt.notes] == ["a.csv, line 4:"]
+    assert [message.text()[:14] for message in receipt.notes] == ["a.csv, line 4:"]
     text = "避難所①を㈱汐見建設が整備することになった。"
     assert read("a.txt", text.encode("euc_jis_2004"))[0].text == text
 

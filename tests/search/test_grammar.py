@@ -16,8 +16,8 @@ WORD_OF = {spelling: word for word in SPELLINGS for spelling in word}
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {ord(" "): "\u3000"}
 
 
-def full_hits(corpus, query):
-    return np.flatnonzero(corpus.contents.search(query).is_full).tolist()
+def full_hits(snapshot, query):
+    return np.flatnonzero(snapshot.contents.search(query).is_full).tolist()
 
 
 def random_query(rng, depth):
@@ -75,14 +75,14 @@ def test_random_queries_agree_with_reading_each_article(add, seed):
         + f"。{number}"
         for number in range(2 ** len(SPELLINGS))
     ]
-    corpus, sizes = add([{"text": text} for text in texts]), set()
+    snapshot, sizes = add([{"text": text} for text in texts]), set()
     for _ in range(150):
         query = random_query(rng, depth=rng.randrange(3))
         expected = [row for row, text in enumerate(texts) if meets(text, query)]
         typed = rng.choice(
             [query, query.translate(FULL_WIDTH), query.replace(") OR (", ")OR(").replace("-", "ー")]
         )
-        hits = corpus.contents.search(typed)
+        hits = snapshot.contents.search(typed)
         assert np.flatnonzero(hits.is_full).tolist() == expected, typed
         assert sorted(hits.top(len(expected) or 1)[: len(expected)]) == expected, typed
         sizes.add(len(expected))
@@ -103,11 +103,11 @@ TEXTS = [
 
 
 @pytest.fixture
-def corpus(add):
+def snapshot(add):
     return add([{"text": text} for text in TEXTS])
 
 
-def test_queries_mean_what_they_say(corpus):
+def test_queries_mean_what_they_say(snapshot):
     expected = {
         "+台風 OR +地震": [0, 1, 5],
         "(台風 OR 地震) 沖縄": [0, 1],
@@ -141,26 +141,26 @@ def test_queries_mean_what_they_say(corpus):
         "台風 () 沖縄 NOT": [0],
         '"青葉 一郎': [2, 6],
     }
-    assert {query: full_hits(corpus, query) for query in expected} == expected
+    assert {query: full_hits(snapshot, query) for query in expected} == expected
 
 
-def test_another_spelling_is_not_even_a_partial_hit_of_a_quoted_operand(corpus):
-    assert np.flatnonzero(corpus.contents.search('"障がい" OR 地震').is_hit).tolist() == [1, 3]
+def test_another_spelling_is_not_even_a_partial_hit_of_a_quoted_operand(snapshot):
+    assert np.flatnonzero(snapshot.contents.search('"障がい" OR 地震').is_hit).tolist() == [1, 3]
 
 
-def test_a_phrase_is_highlighted_with_or_without_its_space(corpus):
-    hits = corpus.contents.search('"青葉 一郎" OR "aoba 7"')
+def test_a_phrase_is_highlighted_with_or_without_its_space(snapshot):
+    hits = snapshot.contents.search('"青葉 一郎" OR "aoba 7"')
     found = [text[slice(*span)] for text in TEXTS for span in hit_spans(text, hits)]
     assert found == ["青葉一郎", "Aoba7", "青葉\n一郎"]
 
 
-def test_nesting_is_bounded(corpus):
-    assert full_hits(corpus, "(" * 5000 + "台風 OR 地震" + ")" * 5000 + " 沖縄") == [0, 1]
-    assert full_hits(corpus, "(沖縄 地震 OR " * 2000 + "台風") == [0, 1]
-    assert full_hits(corpus, "-(" * MAX_DEPTH + "地震" + ")" * MAX_DEPTH) == [1]
+def test_nesting_is_bounded(snapshot):
+    assert full_hits(snapshot, "(" * 5000 + "台風 OR 地震" + ")" * 5000 + " 沖縄") == [0, 1]
+    assert full_hits(snapshot, "(沖縄 地震 OR " * 2000 + "台風") == [0, 1]
+    assert full_hits(snapshot, "-(" * MAX_DEPTH + "地震" + ")" * MAX_DEPTH) == [1]
 
 
-def test_any_string_is_a_query(corpus):
+def test_any_string_is_a_query(snapshot):
     rng = random.Random(0)
     scraps = [
         *'()（）"“”「」+-ー  \n\0\1\2\3\\*\ud800ßゞ',
@@ -173,6 +173,6 @@ def test_any_string_is_a_query(corpus):
         "a",
     ]
     for _ in range(1500):
-        hits = corpus.contents.search("".join(rng.choices(scraps, k=rng.randint(1, 12))))
+        hits = snapshot.contents.search("".join(rng.choices(scraps, k=rng.randint(1, 12))))
         assert np.isfinite(hits.scores).all() and not np.any(hits.is_full & ~hits.is_hit)
         assert all(start < stop for start, stop in hit_spans(TEXTS[5], hits))

@@ -22,7 +22,9 @@ def test_alignment_goes_as_far_as_the_two_agree(text, translation, pairs):
 
 def test_a_reworded_sentence_finds_its_translation_from_either_language(build):
     memory = build().contents.translations
-    corpus_rows = [own for own in build().articles(range(150)) if own.field("translation")]
+    corpus_rows = [
+        article for article in build().articles(range(150)) if article.field("translation")
+    ]
     for article in corpus_rows[::4]:
         pair = align(article.text, article.field("translation"))[0]
         for side, sentence in enumerate(pair):

@@ -7,8 +7,8 @@ from nanameyomi.search.differences import differences
 from tests.search.templated import KINDS, reports
 
 
-def rewrite_groups(corpus):
-    return corpus.contents.rewrite_groups.tolist()
+def rewrite_groups(snapshot):
+    return snapshot.contents.rewrite_groups.tolist()
 
 
 @pytest.fixture
@@ -65,7 +65,10 @@ def test_a_changed_figure_is_the_whole_difference():
     changes = differences(
         "火事があった。けが人は12人だった。", "火事があった。けが人は15人だった。"
     )
-    assert [own for own in changes if own.kind != "same"] == [("removed", "12"), ("added", "15")]
+    assert [change for change in changes if change.kind != "same"] == [
+        ("removed", "12"),
+        ("added", "15"),
+    ]
 
 
 def test_two_days_market_reports_stay_apart_and_a_corrected_one_folds(add):
@@ -74,16 +77,16 @@ def test_two_days_market_reports_stay_apart_and_a_corrected_one_folds(add):
         "東証プライムの売買代金は概算で{}兆円、売買高は{}億株だった。"
     )
     figures = [(4, 500, 33000, 3, 15), (5, 451, 33451, 7, 40), (4, 502, 33002, 3, 15)]
-    corpus = add([{"text": form.format(*own)} for own in figures])
-    assert corpus.contents.rewrite_groups.tolist() == [0, 1, 0]
+    snapshot = add([{"text": form.format(*filled)} for filled in figures])
+    assert snapshot.contents.rewrite_groups.tolist() == [0, 1, 0]
 
 
 def test_weeks_later_only_a_rerun_is_the_same_story(add, sample_rows):
     first = sample_rows[0] | {"date": "2026-04-01"}
     edited = {"text": first["text"] + sample_rows[40]["text"][:70]}
     for number, (changes, is_folded) in enumerate([(edited, False), ({}, True)], 1):
-        corpus = add([first, first | changes | {"id": "later", "date": "2026-06-01"}])
-        assert (corpus.contents.rewrite_groups[number] == 0) == is_folded
+        snapshot = add([first, first | changes | {"id": "later", "date": "2026-06-01"}])
+        assert (snapshot.contents.rewrite_groups[number] == 0) == is_folded
     assert (
         add([first | edited | {"id": "next", "date": "2026-04-02"}]).contents.rewrite_groups[3] == 0
     )

@@ -14,8 +14,8 @@ from nanameyomi.search.query import AllOf, Not, Piece, parse
 from nanameyomi.search.substrings import simplify
 
 
-def full_hits(corpus, query):
-    return np.flatnonzero(corpus.contents.search(query).is_full).tolist()
+def full_hits(snapshot, query):
+    return np.flatnonzero(snapshot.contents.search(query).is_full).tolist()
 
 
 def signed(text):
@@ -53,44 +53,46 @@ def test_signs_count_only_at_the_edges_of_words(written, clauses):
 
 def test_a_headline_is_scored_by_bm25_in_both_parts_of_the_index(add, sample_rows):
     add(sample_rows[:100])
-    corpus = add(sample_rows[100:])
+    snapshot = add(sample_rows[100:])
     documents = [find_words(tokenize([f"{row['title']}\n{row['text']}"])) for row in sample_rows]
-    counts = [Counter(np.repeat(own.key, own.emphasis).tolist()) for own in documents]
-    mean_length = np.mean([len(own.key) for own in documents])
+    counts = [
+        Counter(np.repeat(document.key, document.emphasis).tolist()) for document in documents
+    ]
+    mean_length = np.mean([len(document.key) for document in documents])
     for row in (3, 140):
         title = sample_rows[row]["title"]
         words = [find_words(tokenize([piece])) for piece in fold(title).split()]
         kinds = {
             int(key): weight / 10
-            for own in words
-            for key, weight in zip(own.key, own.weight, strict=True)
+            for document in words
+            for key, weight in zip(document.key, document.weight, strict=True)
         }
         expected = np.zeros(len(counts))
         for key, kind in kinds.items():
-            n_with = sum(key in own for own in counts)
-            rarity = 1 + math.log(1 + (len(counts) - n_with + 0.5) / (n_with + 0.5))
-            for other, own in enumerate(counts):
+            n_with = sum(key in counter for counter in counts)
+            idf = 1 + math.log(1 + (len(counts) - n_with + 0.5) / (n_with + 0.5))
+            for other, counter in enumerate(counts):
                 half = 1.2 * (0.25 + 0.75 * len(documents[other].key) / mean_length)
-                expected[other] += kind * rarity * own[key] / (own[key] + half)
-        hits = corpus.contents.search(title)
+                expected[other] += kind * idf * counter[key] / (counter[key] + half)
+        hits = snapshot.contents.search(title)
         assert hits.scores == pytest.approx(expected, rel=1e-4)
         assert hits.top(1) == [row]
 
 
 def test_any_quoted_string_is_found_wherever_it_stands(add, sample_rows):
     add(sample_rows[:100])
-    corpus, rng = add(sample_rows[100:]), random.Random(0)
+    snapshot, rng = add(sample_rows[100:]), random.Random(0)
     texts = [
         " ".join(simplify(fold(f"{row['title']}\n{row['text']}")).split()) for row in sample_rows
     ]
     for _ in range(200):
         text = rng.choice(texts)
         if wanted := text[rng.randrange(len(text)) :][: rng.randint(1, 12)].strip():
-            having = {row for row, own in enumerate(texts) if wanted in own}
-            found = {*full_hits(corpus, f'"{wanted}"')}
+            having = {row for row, text in enumerate(texts) if wanted in text}
+            found = {*full_hits(snapshot, f'"{wanted}"')}
             assert having <= found
-            assert {*full_hits(corpus, f'-"{wanted}"')} == {*range(150)} - found
-            hits = corpus.contents.search(f'"{wanted}"')
+            assert {*full_hits(snapshot, f'-"{wanted}"')} == {*range(150)} - found
+            hits = snapshot.contents.search(f'"{wanted}"')
             assert all(hit_spans(texts[row], hits) for row in found)
 
 
@@ -147,20 +149,22 @@ def test_a_loanword_is_found_in_compounds_that_the_tagger_does_not_cut(add, monk
         "ヌヴェゾアスマホを買う。",
         "ヌヴェゾアのアプリケーションとヴィゴラスマインド。",
     ]
-    corpus = add([{"text": text} for text in texts])
-    found = [full_hits(corpus, query) for query in ("スマホ", "アプリ", "インド", "スマホ アプリ")]
+    snapshot = add([{"text": text} for text in texts])
+    found = [
+        full_hits(snapshot, query) for query in ("スマホ", "アプリ", "インド", "スマホ アプリ")
+    ]
     assert found == [[0, 1, 2, 3, 4], [0, 1], [0], [0, 1]]
 
 
 def test_accents_and_stroked_letters_never_matter(add):
-    add([{"text": "雨が降る。" * 4000}])  # so that the others are in a second part
+    add([{"text": "雨が降る。" * 4000}])  # so that the others are in a second shard
     texts = [
         "Die Straße nach Łódź, ein Café.",
         "Lodz has a cafe on the Hauptstrasse.",
         "Søren Kierkegaard, who was a Dane.",
         "The cafeteria of the WHO: https://cafe.invalid/lodz",
     ]
-    corpus = add([{"text": text} for text in texts])
+    snapshot = add([{"text": text} for text in texts])
     expected = {
         **dict.fromkeys(["Lodz", "Łódź", "cafe", "café", '"strasse"', '"straße"'], (1, 2)),
         '"nach lodz"': (1,),
@@ -169,8 +173,8 @@ def test_accents_and_stroked_letters_never_matter(add):
         "WHO": (4,),
         "die nach lodz cafe": (1,),
     }
-    assert {query: tuple(full_hits(corpus, query)) for query in expected} == expected
-    spans = hit_spans(texts[0], corpus.contents.search("strasse lodz"))
+    assert {query: tuple(full_hits(snapshot, query)) for query in expected} == expected
+    spans = hit_spans(texts[0], snapshot.contents.search("strasse lodz"))
     assert [texts[0][start:stop] for start, stop in spans] == ["Straße", "Łódź"]
 
 

@@ -17,7 +17,7 @@ def test_scores_agree_with_comparing_every_article_in_turn(add, sample_rows):
     documents = [
         find_words(tokenize([f"{row['title']}\n{row['text']}"])) for row in sample_rows[:90]
     ]
-    mean_length = np.mean([len(own.key) for own in documents])
+    mean_length = np.mean([len(document.key) for document in documents])
     words = find_words(tokenize([sample_rows[120]["text"]]))
     probe = Probe.of(index, words, np.ones(len(words.key), bool))
 
@@ -40,29 +40,31 @@ def test_scores_agree_with_comparing_every_article_in_turn(add, sample_rows):
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_a_pasted_article_takes_the_route_of_its_stored_self(build, sample_rows, criterion):
-    corpus = build(criterion=criterion, leaf_size=5)
+    snapshot = build(criterion=criterion, leaf_size=5)
     for row in range(0, 150, 7):
-        subject = SimilarityQuery(corpus, sample_rows[row]["title"], sample_rows[row]["text"])
-        assert subject.leaf == corpus.tree.leaf_of(row)
-        assert subject.nearest(1) == [(row, pytest.approx(1, abs=1e-3))]
-        near, node = subject.nearest_by_descent(8)
-        assert node in corpus.tree.path(subject.leaf) and corpus.tree.size(node) > 8
-        assert {own.row for own in near} <= {*corpus.tree.rows(node)}
+        query = SimilarityQuery(snapshot, sample_rows[row]["title"], sample_rows[row]["text"])
+        assert query.leaf == snapshot.tree.leaf_of(row)
+        assert query.nearest(1) == [(row, pytest.approx(1, abs=1e-3))]
+        near, node = query.nearest_by_descent(8)
+        assert node in snapshot.tree.path(query.leaf) and snapshot.tree.size(node) > 8
+        assert {version.row for version in near} <= {*snapshot.tree.rows(node)}
 
 
 def test_a_picked_article_finds_its_rewrite_and_says_what_they_share(build, sample_rows):
-    row = next(row for row, own in enumerate(sample_rows) if own["id"] == "weather-11")
-    subject = SimilarityQuery(build(), sample_rows[row]["title"], sample_rows[row]["text"], row)
-    assert subject.nearest(1)[0].row == row + 1
-    shared = subject.shared_keywords(row + 1, 5)
+    row = next(row for row, article in enumerate(sample_rows) if article["id"] == "weather-11")
+    query = SimilarityQuery(build(), sample_rows[row]["title"], sample_rows[row]["text"], row)
+    assert query.nearest(1)[0].row == row + 1
+    shared = query.shared_keywords(row + 1, 5)
     assert len(shared) == 5
-    assert all(word in sample_rows[own]["text"] for word in shared for own in (row, row + 1))
+    assert all(
+        word in sample_rows[version]["text"] for word in shared for version in (row, row + 1)
+    )
 
 
 def test_texts_that_are_analysed_together_get_their_own_answers(add, sample_rows):
     footer = "\n売れ筋の通販はこちら"
-    corpus = add([row | {"text": row["text"] + footer} for row in sample_rows[:90]])
+    snapshot = add([row | {"text": row["text"] + footer} for row in sample_rows[:90]])
     texts = [("", "2026\n" + row["text"] + footer) for row in sample_rows[80:100]]
     texts[3:3] = [("", ""), ("", "51"), ("", footer)]
-    together = [own.nearest(5) for own in SimilarityQuery.each(corpus, texts)]
-    assert together == [SimilarityQuery(corpus, *own).nearest(5) for own in texts]
+    together = [version.nearest(5) for version in SimilarityQuery.each(snapshot, texts)]
+    assert together == [SimilarityQuery(snapshot, *version).nearest(5) for version in texts]

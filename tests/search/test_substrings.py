@@ -22,12 +22,12 @@ def test_counts_agree_with_looking_at_every_place(seed, monkeypatch):
         )
 
     texts = [text() for _ in range(60)]
-    joined = Texts.join(to_units(own + TEXT_END) for own in texts)
+    joined = Texts.join(to_units(text + TEXT_END) for text in texts)
     for source in filter(None, texts * 3):
         start = rng.randrange(len(source))
         wanted = source[start : start + rng.choice([1, 2, 3, 20, 700])]
         expected = np.array(
-            [sum(own.startswith(wanted, at) for at in range(len(own))) for own in texts]
+            [sum(text.startswith(wanted, at) for at in range(len(text))) for text in texts]
         )
         among = np.array([rng.random() < 0.3 for _ in texts])
         assert np.array_equal(joined.count(wanted), expected)
@@ -35,5 +35,5 @@ def test_counts_agree_with_looking_at_every_place(seed, monkeypatch):
         assert np.array_equal(np.bincount(numbers, minlength=60)[among], expected[among])
         if letters := wanted[:20].replace(" ", ""):
             regex = f"(?={' ?'.join(letters)})"
-            expected = [len(re.findall(regex, own)) for own in texts]
+            expected = [len(re.findall(regex, text)) for text in texts]
             assert joined.count(GAP.join(letters)).tolist() == expected
