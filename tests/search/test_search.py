@@ -138,9 +138,9 @@ def test_variants_signs_and_pasted_headlines(add, query, rows):
     assert full_hits(add([{"text": text} for text in TEXTS]), query) == rows
 
 
-@pytest.mark.parametrize("plenty", [0, 1000], ids=["a common word", "a rare word"])
-def test_a_loanword_is_found_in_compounds_that_the_tagger_does_not_cut(add, monkeypatch, plenty):
-    monkeypatch.setattr(ranking, "_PLENTY", plenty)
+@pytest.mark.parametrize("max_rows", [0, 1000], ids=["a common word", "a rare word"])
+def test_a_loanword_is_found_in_compounds_that_the_tagger_does_not_cut(add, monkeypatch, max_rows):
+    monkeypatch.setattr(ranking, "_MAX_ROWS_FOR_PARTIAL", max_rows)
     texts = [
         "スマホを買う。アプリを使う。インドへ行く。",
         "新しいスマホアプリが出た。",
