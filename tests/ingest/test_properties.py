@@ -106,6 +106,6 @@ def test_any_articles_come_back_from_the_store(seed, write_jsonl):
     for batch in (written[:25], written[15:]):
         import_files("news", [("a.jsonl", write_jsonl(batch))])
     with database.connect(catalog.get("news").folder) as stored:
-        assert [*stored.articles()] == [
+        assert [article for _, article in stored.articles.in_order()] == [
             Article(*row, more) for row, more in zip(rows, extra, strict=True)
         ]
