@@ -1,4 +1,6 @@
 import re
+import tomllib
+from functools import cache
 from string import Formatter
 from typing import get_args, get_type_hints
 
@@ -26,6 +28,7 @@ from tests.key_finding import (
     words_in_component,
 )
 
+PAGES = [path.stem for path in SITE.glob("pages/*.py")]
 CUES = {*catalogue._FAMILY_OF, *default_model().weights}
 CUES |= {f"{side}/{measure}/語" for side, measure in FREEDOM}
 SHOWN_ENDINGS = {*get_args(get_type_hints(JobStatus)["state"])} - {"running", "dismissed"}
@@ -97,6 +100,17 @@ def interface_keys():
     }
 
 
+@cache
+def keys_of_page(folder):
+    """Find the keys that one folder of ui/ asks for, in Python, in templates or in its scripts."""
+    keys = keys_in_python(r"(self\.)?text", f"pages/{folder}|nanameyomi/ui/{folder}/")
+    keys |= keys_in_templates(UI.glob(f"{folder}/*.html"), "text")
+    patterns = {re.sub("{.*}", "{}", key) for key in keys}
+    keys |= {key.format(part) for key in patterns for part in INTERFACE_PARTS.get(key, ())}
+    prefixes = keys_in_python(r".*\.starting_with", f"nanameyomi/ui/{folder}/")
+    return keys | {key for key in page_wording() if key.startswith(tuple(prefixes))}
+
+
 def test_both_languages_say_everything_with_the_same_details():
     assert not library_wording().keys() & page_wording().keys()
     for key, forms in (library_wording() | page_wording()).items():
@@ -129,6 +143,18 @@ def test_the_keys_that_are_used_are_those_that_have_wording(wording, find_keys, 
         "without wording": set(),
         "never used": set(),
     }
+
+
+@pytest.mark.parametrize("file", sorted(UI.glob("*/*.toml")), ids=lambda file: file.parent.name)
+def test_a_key_stands_in_the_folder_of_its_page_or_else_in_common(file):
+    keys = tomllib.loads(file.read_text(encoding="utf-8")).keys()
+    users = {key: {page for page in PAGES if key in keys_of_page(page)} for key in keys}
+    if (folder := file.parent.name) == "common":
+        shared = keys_of_page("common") | keys_of_page("server")
+        assert [key for key in keys - shared if len(users[key]) == 1] == []
+    else:
+        others = {*PAGES, "common"} - {folder}
+        assert keys & {key for page in others for key in keys_of_page(page)} == set()
 
 
 def test_english_has_a_singular():

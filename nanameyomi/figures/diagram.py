@@ -59,7 +59,7 @@ class _Drawing:
     def name(self, node: int) -> str:
         keyword, threshold = name_and_threshold(self.selection, node, self.text)
         test = "" if threshold is None else f" > {threshold:.15g}"
-        return for_plotly(shorten(keyword, _MAX_LABEL) + test)
+        return for_plotly(keyword if node == ROOT else shorten(keyword, _MAX_LABEL) + test)
 
     def size(self, node: int) -> str:
         return self.text("n_articles", n=self.selection.tree.size(node))

@@ -16,6 +16,7 @@ from nanameyomi.ui.common.session import choose_corpus
 
 
 def show_briefing(corpora: list[Corpus], text: Translator) -> None:
+    """Draw the filters and the downloads on the left, and the briefing on the right."""
     side, page = st.columns([1, 3], gap="large")
     with side:
         corpus = choose_corpus(corpora, text)
@@ -37,6 +38,7 @@ def show_briefing(corpora: list[Corpus], text: Translator) -> None:
 
 
 def _choose_scope(corpus: Corpus, text: Translator) -> Scope:
+    """Draw the filters, and return what they select."""
     only, tag, entry = "", None, corpus.entry
     if entry.build.added_on and st.toggle(text("only_batch", day=entry.build.added_on)):
         only = "new"

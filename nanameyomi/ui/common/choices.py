@@ -21,7 +21,7 @@ def choose(
     text: Translator,
     **details: Any,
 ) -> Option:
-    """Draws a select box or radio buttons, and returns the choice.
+    """Draw a select box or radio buttons, and return the choice.
 
     Streamlit knows a choice by its label, so it would fall back on the default whenever the
     language or the other options change. Here the choice itself is kept, under `key`.
@@ -40,9 +40,11 @@ def choose(
 
 
 def chosen(key: str, default: Option) -> Option:
+    """Give the choice that is kept under a key, even before its widget is drawn."""
     choice: Option = st.session_state.get(_KEPT, {}).get(key, default)
     return choice
 
 
 def set_choice(key: str, choice: object) -> None:
+    """Change the choice that a widget will show when it is next drawn."""
     st.session_state.setdefault(_KEPT, {})[key] = choice

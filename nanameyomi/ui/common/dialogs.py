@@ -6,7 +6,7 @@ from nanameyomi.messages import Translator
 
 
 def confirm(label: str, text: Translator) -> bool:
-    """A dialog's two buttons. Cancelling closes it."""
+    """Draw a confirm button and a Cancel that closes the dialog. Return whether it is confirmed."""
     with st.container(horizontal=True):
         is_confirmed = st.button(label, type="primary")
         if st.button(text("cancel")):

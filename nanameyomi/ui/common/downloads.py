@@ -14,6 +14,7 @@ from nanameyomi.messages import Translator
 def offer_downloads(
     selection: Selection, suffixes: Iterable[str], subject: str, text: Translator
 ) -> None:
+    """Draw a download button for each file type. `subject` chooses the name of the file."""
     with st.container(horizontal=True, gap="xsmall", width="content"):
         for suffix in suffixes:
             st.download_button(
@@ -28,5 +29,6 @@ def offer_downloads(
 
 
 def show_export(selection: Selection, text: Translator) -> None:
+    """Draw the dialog that exports the articles of a branch."""
     st.markdown(text("export_note", n=int(selection.is_selected.sum())))
     offer_downloads(selection, (".xlsx", ".csv", ".json"), "articles", text)

@@ -21,14 +21,15 @@ Style = Literal["name", "note", "notice", "problem"]
 
 
 def show(text: str, style: Style) -> None:
+    """Show a text as it is written, whatever Markdown or HTML it holds."""
     role = "alert" if style == "problem" else "note"
     st.html(f'<div class="plain-{style}" role="{role}">{html.escape(text)}</div>')
 
 
 @contextmanager
 def problems_shown(text: Translator) -> Iterator[None]:
-    """Shows a problem in place, and lets the rest of the page be drawn."""
+    """Show a `UserError` in place, and let the rest of the page be drawn."""
     try:
         yield
-    except UserError as problem:
-        show(text.of(problem.message), "problem")
+    except UserError as error:
+        show(text.of(error.message), "problem")

@@ -16,7 +16,8 @@ from nanameyomi.ui.common.session import current_session, go_to_skim
 POLL_SECONDS = 0.4
 _FOLLOWED = "followed_job"
 _MAX_LINES = 200
-_NEEDS_NO_READING = {"receipt", "routed", "rebuild_advised"}  # Skim shows the last two itself
+# A receipt with only these messages need not be read first. Skim shows the last two itself.
+_ROUTINE_MESSAGES = {"receipt", "routed", "rebuild_advised"}
 
 
 def follow(job: Job[BuildRequest]) -> None:
@@ -25,7 +26,10 @@ def follow(job: Job[BuildRequest]) -> None:
 
 
 def show_repair(damaged: DamagedIndexError, text: Translator) -> None:
-    """In place of a page whose corpus has lost derived files. A failed rebuild is not repeated."""
+    """Rebuild a corpus that has lost index files, and show the progress in place of the page.
+
+    A rebuild that has failed is shown and not started again.
+    """
     name = damaged.entry.name
     if damaged.entry not in (corpus.entry for corpus in current_session().library.corpora()):
         st.rerun()  # later builds have only cleared its files away
@@ -36,11 +40,12 @@ def show_repair(damaged: DamagedIndexError, text: Translator) -> None:
     )
     job = next((job for job in rebuilds if job.status().state in ("running", "failed")), None)
     follow(job := job or start_rebuild(damaged.entry, {}))
-    show(text.of(Message("mending", {"name": name})), "notice")
+    show(text.of(Message("repairing", {"name": name})), "notice")
     show_jobs(text, [job])
 
 
 def show_jobs(text: Translator, only: list[Job[BuildRequest]] | None = None) -> None:
+    """Draw a card for each build that is running or has ended, or for `only` these."""
     for job in only or list_builds():
         if (status := job.status()).state == "dismissed":  # by another tab, just now
             continue
@@ -54,22 +59,23 @@ def show_jobs(text: Translator, only: list[Job[BuildRequest]] | None = None) -> 
 
 @st.fragment(run_every=POLL_SECONDS)
 def _show_running(job: Job[BuildRequest], text: Translator) -> None:
+    """Redraw a job's progress until it ends, and then go on to Skim if the job is followed."""
     status = job.status()
     if status.state != "running":
-        entry, is_followed = _built(job, status), st.session_state.get(_FOLLOWED) == job.id
+        entry, is_followed = _built_corpus(job, status), st.session_state.get(_FOLLOWED) == job.id
         if (
             entry
             and is_followed
-            and {message.key for message in status.messages} <= _NEEDS_NO_READING
+            and {message.key for message in status.messages} <= _ROUTINE_MESSAGES
         ):
             job.dismiss()
-            go_to_skim(entry, _in_short(status.messages[0], text) if status.messages else "")
+            go_to_skim(entry, _short_receipt(status.messages[0], text) if status.messages else "")
         st.rerun()
     show_progress(job, status, text)
 
 
 def show_progress(job: Job[Kind], status: JobStatus, text: Translator) -> None:
-    """The bar and the Cancel button of a running job of any kind."""
+    """Draw the bar and the Cancel button of a running job of any kind."""
     stage = text.of(Message(f"stage_{status.stage}"))
     doing = text("cancelling") if job.is_cancelled else stage
     parts = [doing, text("elapsed", seconds=time.time() - job.started)]
@@ -84,7 +90,7 @@ def _show_ended(job: Job[BuildRequest], status: JobStatus, text: Translator) -> 
     if status.messages:
         show(report(status.messages, text), "problem" if status.state == "failed" else "note")
     with st.container(horizontal=True):
-        entry = _built(job, status)
+        entry = _built_corpus(job, status)
         if entry and st.button(text("skim"), key=f"open-{job.id}", type="primary"):
             job.dismiss()
             go_to_skim(entry)
@@ -99,16 +105,18 @@ def _show_ended(job: Job[BuildRequest], status: JobStatus, text: Translator) -> 
         st.button(text("dismiss"), key=f"dismiss-{job.id}", on_click=job.dismiss)
 
 
-def _in_short(totals: Message, text: Translator) -> str:
+def _short_receipt(totals: Message, text: Translator) -> str:
+    """Say only how many articles were imported, unless some rows were not."""
     n_added = totals.details["n_added"]
     return text("imported", n=n_added) if n_added == totals.details["n_rows"] else text.of(totals)
 
 
-def _built(job: Job[BuildRequest], status: JobStatus) -> CatalogEntry | None:
+def _built_corpus(job: Job[BuildRequest], status: JobStatus) -> CatalogEntry | None:
     return job.request.find_corpus() if status.state == "done" else None
 
 
 def report(messages: list[Message], text: Translator, limit: int = _MAX_LINES) -> str:
+    """Word messages one to a line, and say how many are left out past the limit."""
     lines = [text.of(message) for message in messages[:limit]]
     return "\n".join(
         lines + [text("more_lines", n=len(messages) - limit)] * (len(messages) > limit)

@@ -1,4 +1,4 @@
-"""One browser tab's stay. The URL says where it is; the session remembers that on other pages."""
+"""The state of one browser tab. Skim's URL says where it is, and other pages remember that."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,8 +20,10 @@ from nanameyomi.ui.server.visitors import Visitor, current_visitor
 
 @dataclass
 class SessionState:
+    """Where a tab is in Skim, and what it is to be told there."""
+
     entry: CatalogEntry | None = None  # the build that it last saw
-    query: dict[str, str] = field(default_factory=dict)  # and where
+    query: dict[str, str] = field(default_factory=dict)  # the parameters of its last URL in Skim
     is_away: bool = False
     request: dict[str, Any] = field(default_factory=dict)  # the latest from ui/skim/skim.js
     notice: str = ""  # shown until the next move
@@ -35,10 +37,11 @@ class SessionState:
         return self.visitor.library
 
     def tell(self, notice: str = "", undo: Action | None = None) -> None:
+        """Set the notice that Skim shows until the next move. With no arguments, clear it."""
         self.notice, self.undo = notice, undo
 
     def take_request(self, request: dict[str, Any]) -> None:
-        """A request stores nothing, and may come twice: see ui/common/channel.js."""
+        """Follow a request from the browser. It stores nothing, as it may come twice."""
         if request["number"] == self.request.get("number"):
             return
         self.request, shown = dict(request), request["shown"]
@@ -57,10 +60,12 @@ class SessionState:
         return self.query.get("corpus"), read_scope(self.query)
 
     def leave(self) -> None:
+        """Note that another page is open, so that Skim will come back to the same place."""
         self.is_away, self.request = True, {}
         self.tell()
 
     def locate(self, corpora: list[Corpus], text: Translator) -> tuple[Corpus, Selection]:
+        """Find the corpus and the selection that the URL names, and note any that has gone."""
         by_id = self.library.by_link(corpora)
         if self.is_away and "corpus" not in st.query_params and self.query.get("corpus") in by_id:
             st.query_params.from_dict(self.query)
@@ -72,7 +77,7 @@ class SessionState:
         scope = read_scope(query)
         linked = query.pop("corpus", entry.id)
         if self.entry and self.entry.id == linked and linked not in by_id:
-            # Under the reader's hands. Their next keys must not mark some other corpus.
+            # It went while being read. The reader's next keys must not mark some other corpus.
             raise UserError("corpus_left", name=self.entry.name)
         if linked not in by_id:
             self.tell(text("corpus_gone"))
@@ -94,7 +99,7 @@ class SessionState:
         return corpus, corpus.select(scope, self.opened, self._previewed_marks(corpus))
 
     def _previewed_marks(self, corpus: Corpus) -> Marks:
-        """Every turn to an article is a read mark, which the view shows before it is stored."""
+        """Give the stored marks, with the read marks that the browser is still sending."""
         stored = corpus.marks.load()
         for action in self.request.get("reading", []):
             if action["corpus"] == corpus.id:
@@ -103,6 +108,7 @@ class SessionState:
         return stored
 
     def _is_renumbered(self, entry: CatalogEntry, scope: Scope) -> bool:
+        """Tell whether the tree has been built again since this tab saw it."""
         if self.entry is None or self.entry.id != entry.id:
             return False
         before, now = self.entry.build.folders, entry.build.folders
@@ -110,17 +116,19 @@ class SessionState:
 
 
 def current_session() -> SessionState:
+    """Give the state of the tab whose page is being drawn."""
     session: SessionState = st.session_state.setdefault("session", SessionState())
     return session
 
 
 def go_to_skim(entry: StoredCorpus, notice: str = "") -> None:
+    """Switch to the Skim page, at the root of this corpus."""
     current_session().tell(notice)
     st.switch_page(SKIM_PAGE, query_params={"corpus": entry.id})
 
 
 def choose_corpus(corpora: list[Corpus], text: Translator) -> Corpus:
-    """For the pages beside Skim, which all follow one choice."""
+    """Draw the choice of a corpus. All pages share it, and Skim follows it too."""
     session, by_name = current_session(), {corpus.name: corpus for corpus in corpora}
     wanted = st.query_params.pop("corpus", session.query.get("corpus", ""))
     st.session_state.corpus_choice = session.library.by_link(corpora).get(wanted, corpora[0]).name
@@ -135,6 +143,7 @@ def choose_corpus(corpora: list[Corpus], text: Translator) -> Corpus:
 
 
 def _url_part(values: Mapping[str, Any]) -> dict[str, str]:
+    """Keep those values that belong in Skim's URL, in their usual spelling."""
     query = {key: str(value) for key, value in values.items() if value is not None}
     place = {key: query[key] for key in ("corpus", "node", "article") if key in query}
     return place | write_scope(read_scope(query))

@@ -1,4 +1,4 @@
-"""What every page has around it: title, styles, language, log-out and the last word on errors."""
+"""What every page has around it: title, styles, language, log-out and uncaught errors."""
 
 import streamlit as st
 
@@ -22,7 +22,7 @@ _SINGLE_CLICK = (UI / "common" / "single_click.js").read_text(encoding="utf-8")
 
 
 def show_corner() -> Translator:
-    """The language switch and the log-out. It comes first, to read the language from the URL."""
+    """Draw the language switch and the log-out. Call it first, as it reads the URL's language."""
     st.html(UI / "common" / "shell.css")
     with st.container(key="language", horizontal=True, vertical_alignment="center"):
         st.segmented_control(
@@ -48,13 +48,14 @@ def show_corner() -> Translator:
 
 
 def set_title(text: Translator, page_title: str) -> None:
+    """Set the title and the icon of the browser's tab."""
     st.set_page_config(
         f"{page_title} · {text('product')}", UI / "common" / "icon.svg", layout="wide"
     )
 
 
 def show_error(error: Exception) -> bool:
-    """Replaces Streamlit's own display. A demo's visitors are not told the server's paths."""
+    """Show an error in place of Streamlit's traceback, hiding the server's paths in a demo."""
     message, text = log.explain(error, "Page"), current_translator()
     is_private = is_read_only() and not isinstance(error, UserError)
     show(text("unexpected_error") if is_private else text.of(message), "problem")

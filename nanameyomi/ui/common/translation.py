@@ -8,6 +8,7 @@ LANGUAGE_KEY = "lang"  # in the session, and in the URL when it is not the brows
 
 
 def language_of(locale: str | None) -> str:
+    """Choose Japanese for a locale such as "ja-JP", and English for any other."""
     return "ja" if (locale or "").lower().startswith("ja") else "en"
 
 
@@ -16,4 +17,5 @@ def browser_language() -> str:
 
 
 def current_translator() -> Translator:
+    """Give the translator for the language that was chosen, or else for the browser's."""
     return Translator(st.session_state.get(LANGUAGE_KEY) or browser_language())

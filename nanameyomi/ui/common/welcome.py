@@ -17,6 +17,7 @@ _SAMPLE_SETTINGS = {"leaf_size": 5, "max_branches": 11}
 
 
 def show_welcome(text: Translator, page_purpose: str = "") -> None:
+    """Draw what a page shows while there is no corpus, with the ways to get one."""
     with st.container(key="welcome"):
         st.title(text("product"), anchor=False)
         st.markdown(text("welcome"))
@@ -34,6 +35,8 @@ def show_welcome(text: Translator, page_purpose: str = "") -> None:
 
 
 def offer_sample(text: Translator, *, is_primary: bool) -> None:
+    """Draw the button that imports the sample."""
+
     def start() -> None:
         files = [("samples", SAMPLE_NEWS)]
         follow(builds.start_import(text("sample_name"), files, ReadOptions(), _SAMPLE_SETTINGS))

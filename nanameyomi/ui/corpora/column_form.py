@@ -21,28 +21,29 @@ _SHOWN_ROLES = ("title", "text", "date", "id")
 _MAX_FORMS = 12
 
 
-def choose_reading(
-    uploads: Sequence[UploadedFile], reading: ReadOptions, key: str, text: Translator
+def choose_read_options(
+    uploads: Sequence[UploadedFile], options: ReadOptions, key: str, text: Translator
 ) -> ReadOptions | None:
-    """The roles for each layout of columns. None, with the reason shown, if they will not do.
+    """Let the user give the columns their roles, for each layout of columns in the files.
 
-    `reading` has the chosen encoding, and what the target remembers. The form starts from that.
+    The form starts from `options`, which hold the chosen encoding and what the target remembers. If
+    the choices will not do, the reason is shown and the result is None.
     """
-    previews = _preview(uploads, reading, text)
+    previews = _preview(uploads, options, text)
     chosen = {
         preview.layout: _show_form(preview, key, text, is_alone=len(previews) == 1)
         for preview in previews[:_MAX_FORMS]
     }
     valid = {layout: columns for layout, columns in chosen.items() if columns}
-    if valid != chosen or not any(any(own.values()) for own in valid.values()):
+    if valid != chosen or not any(any(columns.values()) for columns in valid.values()):
         return None
     days = (
         preview.unordered.get(valid.get(preview.layout, preview.guess)["date"] or "")
         for preview in previews
     )
     if not (example := next(filter(None, days), None)):
-        return ReadOptions(reading.encoding, valid)
-    usual = reading.usual.date_order if reading.usual else None
+        return ReadOptions(options.encoding, valid)
+    usual = options.usual.date_order if options.usual else None
     show(text("date_order_usual" if usual else "date_order_help", value=example), "notice")
     order = choose(
         st.selectbox,
@@ -55,14 +56,14 @@ def choose_reading(
         format_func=lambda order: text(f"date_order_{order}"),
         placeholder=text("date_order_choose"),
     )
-    return None if order is None else ReadOptions(reading.encoding, valid, date_order=order)
+    return None if order is None else ReadOptions(options.encoding, valid, date_order=order)
 
 
 def _preview(
-    uploads: Sequence[UploadedFile], reading: ReadOptions, text: Translator
+    uploads: Sequence[UploadedFile], options: ReadOptions, text: Translator
 ) -> list[Preview]:
-    """Read once for each choice of files and options. A problem is shown, and gives none."""
-    choice = [upload.file_id for upload in uploads], reading
+    """Read the first rows, once for each choice of files and options, and show any error."""
+    choice = [upload.file_id for upload in uploads], options
     if st.session_state.get("preview", (None,))[0] != choice:
         with (
             st.spinner(text("reading"), show_time=True),
@@ -70,10 +71,10 @@ def _preview(
         ):
             receipt = Receipt()
             try:
-                previews = preview_files(files, reading, receipt)
+                previews = preview_files(files, options, receipt)
                 st.session_state.preview = choice, previews, receipt.remarks()
-            except UserError as problem:
-                st.session_state.preview = choice, [], [problem.message]
+            except UserError as error:
+                st.session_state.preview = choice, [], [error.message]
     _, previews, messages = st.session_state.preview
     if messages:
         show(report(messages, text), "notice" if previews else "problem")
@@ -81,6 +82,7 @@ def _preview(
 
 
 def _show_form(preview: Preview, key: str, text: Translator, *, is_alone: bool) -> Columns | None:
+    """Draw the form for one layout, and return its columns' roles, or None if they clash."""
     first, *others = preview.files
     caption = "preview_files" if others else "preview_file"
     show(text(caption, file=first, more=len(others), n=preview.n_rows), "note")
@@ -114,7 +116,7 @@ def _show_form(preview: Preview, key: str, text: Translator, *, is_alone: bool) 
 
 
 def _show_rows(preview: Preview, chosen: Columns, text: Translator) -> None:
-    """The chosen columns first, under the names of their roles."""
+    """Show the first rows, with the chosen columns first and named after their roles."""
     config = {
         column: st.column_config.TextColumn(
             text(f"role_{role}"), width="medium" if role in ("text", "title") else None

@@ -15,12 +15,14 @@ from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.common.progress import follow
 from nanameyomi.ui.common.session import go_to_skim
 from nanameyomi.ui.common.welcome import SAMPLE_NAMES, offer_sample
-from nanameyomi.ui.corpora.taking_back import offer_removed, offer_undo, show_erasure_report
+from nanameyomi.ui.corpora.removed_articles import offer_removed, show_erasure_report
 from nanameyomi.ui.corpora.tree_options import choose_settings
-from nanameyomi.ui.corpora.upload import aim_at
+from nanameyomi.ui.corpora.undo_batch import offer_undo
+from nanameyomi.ui.corpora.upload import set_upload_target
 
 
 def show_corpus_list(library: Library, text: Translator) -> None:
+    """Draw a card for each stored corpus, those that cannot be opened first."""
     show_erasure_report(text)
     corpora = library.corpora()
     for unreadable in library.unreadable():
@@ -69,7 +71,7 @@ def _show_corpus(corpus: Corpus, text: Translator) -> None:
 
 
 def _offer_changes(corpus: Corpus, text: Translator) -> None:
-    st.button(text("extend"), f"extend-{corpus.id}", on_click=aim_at, args=(corpus.id,))
+    st.button(text("extend"), f"extend-{corpus.id}", on_click=set_upload_target, args=(corpus.id,))
     forms = {"rename": _rename, "rebuild": _rebuild, "back_up": _back_up, "delete": _delete}
     for action, form in forms.items():
         if st.button(text(action), key=f"{action}-{corpus.id}"):
@@ -117,7 +119,7 @@ def _delete_stored(library: Library, stored: StoredCorpus, text: Translator) -> 
 
 
 def _back_up(corpus: Corpus, text: Translator) -> None:
-    """Made here and not at the click, so that a failure can be shown."""
+    """Make the backup as the dialog opens, since a download button could not show a failure."""
     st.markdown(text("back_up_note"))
     with problems_shown(text), st.spinner(text("backing_up"), show_time=True):
         name = re.sub(r"[^\w-]+", "_", corpus.name) + f"-{date.today()}{BACKUP_SUFFIX}"

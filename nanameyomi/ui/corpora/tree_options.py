@@ -10,7 +10,7 @@ from nanameyomi.ui.common.choices import choose
 
 
 def choose_settings(current: TreeSettings, key: str, text: Translator) -> dict[str, Any]:
-    """The chosen fields of `TreeSettings`."""
+    """Draw the controls, and return the chosen values by their names in `TreeSettings`."""
     left, right = st.columns([3, 1])
     criterion = choose(
         left.radio,

@@ -1,4 +1,4 @@
-"""From dropped files to a build."""
+"""The form that imports uploaded files into a new corpus or a stored one."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -20,32 +20,35 @@ from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.common.progress import follow
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.uploads import choose_encoding, named_bytes
-from nanameyomi.ui.corpora.column_form import choose_reading
+from nanameyomi.ui.corpora.column_form import choose_read_options
 from nanameyomi.ui.corpora.tree_options import choose_settings
 
 _TARGET = "upload-target"
 _NEW = ""  # the target that is a new corpus; any other is a corpus's id
 
 
-def aim_at(corpus_id: str) -> None:
+def set_upload_target(corpus_id: str) -> None:
     """Make a corpus the target of the next upload."""
     set_choice(_TARGET, corpus_id)
 
 
 def show_upload(library: Library, text: Translator) -> None:
+    """Draw the uploader and, once it holds files, the form that starts their import."""
     corpora = {corpus.id: corpus for corpus in sorted(library.corpora(), key=attrgetter("name"))}
-    aimed = chosen(_TARGET, _NEW)
-    st.subheader(text("extend_heading" if aimed in corpora else "upload_heading"), anchor=False)
+    target_id = chosen(_TARGET, _NEW)
+    st.subheader(text("extend_heading" if target_id in corpora else "upload_heading"), anchor=False)
     # A new key is the only way to empty an uploader.
     turn = st.session_state.setdefault("upload_turn", 0)
     uploads = st.file_uploader(
         text("upload_label"), accept_multiple_files=True, key=f"files-{turn}"
     )
     if not uploads:
-        if aimed in corpora:
+        if target_id in corpora:
             with st.container(horizontal=True, vertical_alignment="center"):
-                show(text("extending", name=corpora[aimed].name), "notice")
-                st.button(text("cancel"), "stop-extending", on_click=aim_at, args=(_NEW,))
+                show(text("extending", name=corpora[target_id].name), "notice")
+                st.button(
+                    text("cancel"), "stop-extending", on_click=set_upload_target, args=(_NEW,)
+                )
         st.caption(text("upload_help"))
         return
 
@@ -54,8 +57,9 @@ def show_upload(library: Library, text: Translator) -> None:
         if st.button(text("open_backup"), type="primary"):
             _start(name, uploads, ReadOptions(), {}, text)
         return
-    if aimed not in (_NEW, *corpora):
-        aim_at(_NEW)  # and this run has no button, so a click that was meant for it does nothing
+    if target_id not in (_NEW, *corpora):
+        set_upload_target(_NEW)
+        # This run draws no Add button, so a click that was meant for the lost corpus does nothing.
         show(text("target_gone"), "problem")
         st.button(text("dismiss"))
         return
@@ -65,6 +69,7 @@ def show_upload(library: Library, text: Translator) -> None:
 def _show_form(
     uploads: Sequence[UploadedFile], corpora: dict[str, Corpus], key: str, text: Translator
 ) -> None:
+    """Ask for the target, the encoding, the columns and the tree's settings."""
     preview_area = st.container()
     target_cell, name_cell, encoding_cell = st.columns([3, 3, 2])
     labels = {id_: text("add_to", name=corpus.name) for id_, corpus in corpora.items()}
@@ -88,12 +93,12 @@ def _show_form(
         disabled=target is not None,
     )
     with encoding_cell:
-        reading = ReadOptions(
+        options = ReadOptions(
             choose_encoding(f"{key}-encoding", text),
             usual=target.remembered_options() if target else None,
         )
     with preview_area:
-        if (settled := choose_reading(uploads, reading, key, text)) is None:
+        if (chosen_options := choose_read_options(uploads, options, key, text)) is None:
             return
 
     current = target.entry.build.settings if target else TreeSettings()
@@ -106,26 +111,26 @@ def _show_form(
     if st.button(
         text("add" if is_routed else "build"), type="primary", icon=":material/account_tree:"
     ):
-        _start(target.entry if target else name, uploads, settled, changes, text)
+        _start(target.entry if target else name, uploads, chosen_options, changes, text)
 
 
 def _start(
     target: str | CatalogEntry,
     uploads: Sequence[UploadedFile],
-    reading: ReadOptions,
+    options: ReadOptions,
     changes: dict[str, Any],
     text: Translator,
 ) -> None:
-    """A name asks for a new corpus."""
+    """Start the import as a job. A target that is only a name asks for a new corpus."""
     with problems_shown(text):
         if (
             isinstance(target, str)
             and current_session().library.clean_name(target) in _taken_names()
         ):
             raise UserError("name_taken", name=target)
-        follow(builds.start_import(target, named_bytes(uploads), reading, changes))
+        follow(builds.start_import(target, named_bytes(uploads), options, changes))
         st.session_state.upload_turn += 1
-        aim_at(_NEW)
+        set_upload_target(_NEW)
         st.rerun()
 
 

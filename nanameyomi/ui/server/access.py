@@ -18,7 +18,10 @@ def password() -> str:
 
 
 def allowed_emails(secrets: Mapping[str, Any]) -> list[str]:
-    """Empty unless OpenID Connect is set up. A provider such as Google logs in anyone at all."""
+    """List who may log in by OpenID Connect, since a provider such as Google admits anyone.
+
+    The list is empty unless OpenID Connect is set up.
+    """
     allowed = secrets.get("nanameyomi", {}).get("allowed_emails", [])
     if allowed and "auth" not in secrets:
         raise UserError("no_auth_section")
@@ -26,7 +29,10 @@ def allowed_emails(secrets: Mapping[str, Any]) -> list[str]:
 
 
 def is_allowed(user: Mapping[str, Any], patterns: Iterable[str]) -> bool:
-    """Some providers do not say whether an address is verified. One that says no is believed."""
+    """Tell whether a logged-in user's address matches one of the patterns.
+
+    Some providers do not say whether an address is verified, so only an explicit no is refused.
+    """
     if not user.get("is_logged_in") or user.get("email_verified") in (False, "false"):
         return False
     email = str(user.get("email") or "").lower()
@@ -34,7 +40,10 @@ def is_allowed(user: Mapping[str, Any], patterns: Iterable[str]) -> bool:
 
 
 def check_exposure(address: str | None, names: list[str], secrets: Mapping[str, Any]) -> None:
-    """`names` are the hosts that it answers to; with none, it answers to any."""
+    """Raise if other computers could reach the server without a log-in.
+
+    `names` are the host names that it answers to. With none, it answers to any.
+    """
     if 0 < len(password()) < MIN_PASSWORD_LENGTH:
         raise UserError("short_password", length=MIN_PASSWORD_LENGTH)
     if allowed_emails(secrets) or password():

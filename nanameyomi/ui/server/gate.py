@@ -24,6 +24,7 @@ _POLICY_VIOLATION = 1008  # a WebSocket's closing code
 
 
 def middleware() -> list[Middleware]:
+    """List the checks that every request passes, the outermost first."""
     log_ins: list[LogIn] = []
     try:
         if emails := check_configuration():
@@ -31,8 +32,8 @@ def middleware() -> list[Middleware]:
             from nanameyomi.ui.server.openid import OpenIdLogIn
 
             log_ins.append(OpenIdLogIn(emails))
-    except UserError as problem:
-        raise SystemExit(str(problem)) from None
+    except UserError as error:
+        raise SystemExit(str(error)) from None
     if password := access.password():
         log_ins.insert(0, PasswordLogIn(password))
     chain = [
@@ -58,7 +59,10 @@ class ErrorLog:
 
 
 class KnownHost:
-    """Streamlit checks Host on its WebSocket only, and Starlette's check misreads `[::1]`."""
+    """Refuses a request for a host name that the server was not told to answer to.
+
+    Streamlit checks the Host header on its WebSocket only, and Starlette's check misreads `[::1]`.
+    """
 
     def __init__(self, app: ASGIApp, patterns: Sequence[str]) -> None:
         self._app, self._patterns = app, [pattern.lower() for pattern in patterns]
@@ -79,7 +83,11 @@ class KnownHost:
 
 
 class SameOrigin:
-    """Streamlit lets a page on any port of localhost connect, and looks up other origins online."""
+    """Refuses a WebSocket that a page of another origin opens.
+
+    Streamlit itself would let any port of localhost connect, and would look up other origins
+    online.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -118,6 +126,7 @@ class LogInGate:
         await app(scope, receive, send)
 
     def _first_lacking(self, tickets: dict[LogIn, bytes | None]) -> LogIn | None:
+        """Find the first log-in that the visitor has not made, or has ended."""
         for log_in, ticket in tickets.items():
             if ticket is None or ticket in self._log_outs:
                 return log_in

@@ -22,7 +22,7 @@ def serve(
     is_read_only: bool,
     open_browser: bool,
 ) -> None:
-    """Does what `python -m streamlit run app.py` does, so both read one config.toml."""
+    """Run the app as `python -m streamlit run app.py` would, so both read one config.toml."""
     if is_read_only:
         os.environ[read_only.VARIABLE] = "1"
     host = host or LOOPBACK[0]
@@ -42,7 +42,7 @@ def serve(
 
 
 def _secrets() -> dict[str, Any]:
-    """From where Streamlit will read them. Asking it now would fix its settings too early."""
+    """Read the secrets where Streamlit will. Asking it now would fix its settings too early."""
     secrets: dict[str, Any] = {}
     for path in (
         folder / ".streamlit" / "secrets.toml" for folder in (Path.home(), Path.cwd(), SITE)

@@ -29,20 +29,22 @@ _MAX_FORM = 4096
 
 
 class LogIn(Protocol):
+    """A way to log in, such as a password or OpenID Connect."""
+
     open_paths: Sequence[str]  # what a browser must be able to GET in order to log in
 
     def ticket(self, connection: HTTPConnection) -> bytes | None:
-        """What tells this log-in from all others. None if the visitor may not come in."""
+        """Give the bytes that identify this visitor's log-in, or None if they may not come in."""
 
     async def answer(self, request: Request) -> Response:
-        """For a visitor who may not come in: the form, or the next step once it is sent."""
+        """Answer a visitor who may not come in with the form or, once it is sent, the next step."""
 
     def log_out(self, response: RedirectResponse) -> None:
         """Make the response clear this log-in from the browser."""
 
 
 def check_configuration() -> list[str]:
-    """Returns the addresses that may log in, if that is how people come in."""
+    """Raise if the server is open to all, and list the e-mail addresses that may log in."""
     settings: dict[str, Any] = {}
     with suppress(StreamlitSecretNotFoundError):
         settings = st.secrets.to_dict()
@@ -56,19 +58,20 @@ def has_log_in() -> bool:
 
 
 def form(request: Request, status: int = 401, **details: Any) -> Response:
+    """Answer with the log-in page, in the browser's language."""
     text = Translator(language_of(request.headers.get("accept-language")))
     page = TEMPLATES.get_template("server/log_in.html").render(text=text, **details)
     return HTMLResponse(page, status, {"Cache-Control": "no-store"})
 
 
 def is_form_sent(request: Request) -> bool:
-    """An open tab whose log-in has ended posts other things, and those are no tries to log in."""
+    """Tell the log-in form from other posts, such as those of a tab whose log-in has ended."""
     content_type = request.headers.get("content-type", "")
     return request.method == "POST" and content_type.startswith("application/x-www-form-urlencoded")
 
 
 class PasswordLogIn:
-    """Any address shows the form, and leads on to itself. A new password logs everyone out."""
+    """Shows the form at any address, and then leads there. A new password logs everyone out."""
 
     open_paths: Sequence[str] = ()
 
@@ -86,7 +89,7 @@ class PasswordLogIn:
     async def answer(self, request: Request) -> Response:
         is_a_try = is_form_sent(request)
         if not (is_a_try and await self._has_password(request)):
-            return form(request, asks_password=True, has_failed=is_a_try, stranger=None)
+            return form(request, asks_password=True, has_failed=is_a_try, refused_email=None)
         # One slash, or the browser would take the path for another site.
         path = "/" + quote(request.scope["path"].lstrip("/"))
         query = request.scope["query_string"].decode("latin-1")
@@ -112,7 +115,7 @@ class PasswordLogIn:
 
 
 def _server_secret() -> bytes:
-    """It is kept, so that open tabs can connect again after a restart and save their notes."""
+    """Give the key that signs cookies. It is stored, so that log-ins outlast a restart."""
     path = data_folder("server") / "secret"
     if not path.exists():
         with replacing(path) as file:

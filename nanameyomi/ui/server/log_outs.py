@@ -7,6 +7,8 @@ from nanameyomi.paths import data_folder
 
 
 class LogOuts:
+    """The set of ended log-ins. It stores only a hash of each ticket."""
+
     def __init__(self) -> None:
         self._path = data_folder("server") / "logged-out"
         stored = self._path.read_text(encoding="ascii") if self._path.exists() else ""

@@ -25,6 +25,8 @@ _LOG_OUT_ROUTE = "/auth/logout"
 
 
 class OpenIdLogIn:
+    """Admits those whom the provider has logged in, if their e-mail address is allowed."""
+
     open_paths: Sequence[str] = ("/auth/login", "/oauth2callback", _LOG_OUT_ROUTE)
 
     def __init__(self, allowed_emails: Sequence[str]) -> None:
@@ -35,7 +37,7 @@ class OpenIdLogIn:
             raise UserError("bad_auth_section", reason=" ".join(str(error).split())) from error
 
     def ticket(self, connection: HTTPConnection) -> bytes | None:
-        """The provider's claims, which hold the time and a random number of this log-in."""
+        """Give the provider's claims, which hold the time and a random number of this log-in."""
         claims = _signed_claims(connection)
         is_allowed = claims and access.is_allowed(json.loads(claims), self._allowed_emails)
         return claims if is_allowed else None
@@ -46,8 +48,8 @@ class OpenIdLogIn:
         claims = _signed_claims(request)
         if claims and not self.ticket(request):
             email = json.loads(claims).get("email") or ""
-            return form(request, 403, stranger=email, log_out_route=_LOG_OUT_ROUTE)
-        return form(request, asks_password=False, has_failed=False, stranger=None)
+            return form(request, 403, refused_email=email, log_out_route=_LOG_OUT_ROUTE)
+        return form(request, asks_password=False, has_failed=False, refused_email=None)
 
     def log_out(self, response: RedirectResponse) -> None:
         """Streamlit's route clears the cookies, and ends the provider's session where it can."""

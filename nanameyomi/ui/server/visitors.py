@@ -9,6 +9,8 @@ from nanameyomi import Library, PrivateMarks
 
 
 class Visitor:
+    """One session's view of the library, with an id by which the browser's posts name it."""
+
     def __init__(self) -> None:
         self.id = secrets.token_hex(16)
         # A page repairs a corpus in the background, and shows progress in its own way.
@@ -29,5 +31,5 @@ def current_visitor() -> Visitor:
 
 
 def find_visitor(visitor_id: str) -> Visitor | None:
-    """None once the session has ended."""
+    """Find a visitor by id, or give None once their session has ended."""
     return _visitors.get(visitor_id)

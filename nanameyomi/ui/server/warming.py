@@ -13,19 +13,20 @@ from nanameyomi.ui.server.visitors import SERVER_LIBRARY
 from nanameyomi.ui.skim.page import describe
 from nanameyomi.ui.skim.place import find_place
 
-_FIRST_PAGE_SECONDS = 3
+_FIRST_PAGE_SECONDS = 3  # for which compiling waits, to leave the processor to the first page
 _TIDY_EVERY_SECONDS = 5
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    """Start the server's background threads."""
     Thread(target=_warm_up, daemon=True).start()
     Thread(target=_keep_tidy, daemon=True).start()
     yield
 
 
 def _keep_tidy() -> None:
-    """Commands replace and delete corpora beside the server, which must then let go of them."""
+    """Keep letting go of the corpora that commands have replaced or deleted."""
     while True:
         time.sleep(_TIDY_EVERY_SECONDS)
         with suppress(UserError):  # a page will tell it
@@ -36,7 +37,7 @@ def _warm_up() -> None:
     try:
         clear_ended()
         if corpora := SERVER_LIBRARY.corpora():
-            _rehearse(corpora[0])
+            _fill_caches(corpora[0])
             time.sleep(_FIRST_PAGE_SECONDS)
     except Exception as error:  # the first page will meet it too, and tell it
         log.explain(error, "Warming up")
@@ -44,7 +45,7 @@ def _warm_up() -> None:
     run_in_background("-c", "import clustering as c; [*map(c.compile_kernels, c.CRITERIA)]")
 
 
-def _rehearse(corpus: Corpus) -> None:
-    """Fills the caches that the first page reads, while the browser is still loading Streamlit."""
+def _fill_caches(corpus: Corpus) -> None:
+    """Work out the first page once, while the browser is still loading Streamlit."""
     selection = corpus.select()
     describe(selection, find_place(selection, {}), wanted={}, text=Translator("ja"))

@@ -1,4 +1,4 @@
-"""The dialogs that take things back: restoring or erasing removed articles, and undoing a batch."""
+"""The dialog in which removed articles are restored, or erased for good."""
 
 import streamlit as st
 from pandas import DataFrame
@@ -12,6 +12,7 @@ _ERASING, _ERASED = "rows_to_erase", "erasure_report"
 
 
 def offer_removed(corpus: Corpus, text: Translator) -> None:
+    """Draw the button that opens the dialog, if any article has been removed."""
     label = text("removed_articles", n=corpus.entry.build.n_removed)
     if corpus.entry.build.n_removed and st.button(label, f"restore-{corpus.id}"):
         st.session_state.pop(_ERASING, None)
@@ -21,16 +22,16 @@ def offer_removed(corpus: Corpus, text: Translator) -> None:
 
 
 def show_erasure_report(text: Translator) -> None:
-    """Once, after the dialog has closed."""
+    """Show how an erasure went, once, after its dialog has closed."""
     if report := st.session_state.pop(_ERASED, None):
         lines = "\n".join(map(text.of, report.messages()))
         show(lines, "problem" if report.failures else "notice")
 
 
 def _show_removed(corpus: Corpus, articles: DataFrame, text: Translator) -> None:
-    """The articles are those of the moment when it opened, so a tick stays on its article."""
-    if doomed := st.session_state.get(_ERASING):
-        return _confirm_erasure(corpus, articles.loc[doomed], text)
+    """List the articles as they were when the dialog opened, so that a tick stays on its own."""
+    if rows_to_erase := st.session_state.get(_ERASING):
+        return _confirm_erasure(corpus, articles.loc[rows_to_erase], text)
     ticked = st.dataframe(_table(articles, text), hide_index=True, on_select="rerun")
     chosen = articles.index[ticked["selection"]["rows"]].tolist()
     with st.container(horizontal=True):
@@ -56,21 +57,3 @@ def _confirm_erasure(corpus: Corpus, articles: DataFrame, text: Translator) -> N
 
 def _table(articles: DataFrame, text: Translator) -> DataFrame:
     return articles.rename(columns=lambda role: text(f"role_{role}"))
-
-
-def offer_undo(corpus: Corpus, text: Translator) -> None:
-    if corpus.entry.build.added_on and st.button(text("undo_batch"), f"undo-batch-{corpus.id}"):
-        batch = corpus.batches()[-1]
-
-        @st.dialog(text("undo_batch"), width="medium")
-        def ask() -> None:
-            show(corpus.name, "name")
-            st.markdown(text("undo_batch_warning", n=len(batch.rows), added=batch.added))
-            if batch.files:
-                show("\n".join(batch.files), "note")
-            if confirm(text("undo_batch_confirm"), text):
-                with problems_shown(text):
-                    corpus.undo_batch(batch)
-                    st.rerun()
-
-        ask()
