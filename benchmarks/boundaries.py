@@ -6,7 +6,14 @@ from benchmarks import common
 from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled
 from segmentation import Thesaurus, default_model, read_thesaurus
-from segmentation.experiments import TEST, Outcome, Protocol, Result, apply_model, run_method
+from segmentation.experiments import (
+    TEST,
+    CrossValidation,
+    MethodResult,
+    Prediction,
+    apply_model,
+    run_method,
+)
 from segmentation.labelled import (
     MAJORITY,
     UNNAMED,
@@ -44,7 +51,7 @@ def prepare(texts: list[LabelledText], thesaurus: Thesaurus, *, lines: bool) -> 
     )
 
 
-def report(name: str, label: str, results: list[Result]) -> None:
+def report(name: str, label: str, results: list[MethodResult]) -> None:
     (figures,) = (result.figures for result in results if result.part == TEST)
     values = (
         figures.f_at_true_count,
@@ -58,12 +65,12 @@ def report(name: str, label: str, results: list[Result]) -> None:
 
 def report_baselines(name: str, examples: list[Example]) -> None:
     for method in BASELINES:
-        report(name, method, results := run_method(method, examples, Protocol()))
+        report(name, method, results := run_method(method, examples, CrossValidation()))
     told = [
-        Outcome(own, scores, top(scores, own.n_boundaries))
-        for own, scores, _ in results[0].outcomes
+        Prediction(own, scores, top(scores, own.n_boundaries))
+        for own, scores, _ in results[0].predictions
     ]
-    report(name, "texttiling, told the true count", [Result("", TEST, told)])
+    report(name, "texttiling, told the true count", [MethodResult("", TEST, told)])
 
 
 def english(data: Path) -> list[LabelledText]:
@@ -118,7 +125,9 @@ def thesauri(data: Path) -> None:
             examples = load(data, f"{genre}-train", thesaurus)
             n_links = sum(len(example.text.chains.word) for example in examples)
             n_nouns = sum(example.text.word_table.records["is_noun"].sum() for example in examples)
-            figures = run_method("regression", examples, Protocol(by_author=True))[-1].figures
+            figures = run_method("regression", examples, CrossValidation(by_author=True))[
+                -1
+            ].figures
             cells.append(
                 f"{n_links / n_nouns:.0%}, {figures.f_at_true_count:.3f}, {figures.recall:.3f}"
             )
@@ -129,12 +138,12 @@ def cross_validation(data: Path) -> None:
     """One model for both genres in each fold, as the default is."""
     by_genre = {genre: load(data, f"{genre}-train") for genre in GENRES}
     everything = [example for examples in by_genre.values() for example in examples]
-    tested = run_method("logistic", everything, Protocol(4, by_author=True))[-1]
+    tested = run_method("logistic", everything, CrossValidation(4, by_author=True))[-1]
     common.heading("Texts", "Method", *COLUMNS)
     for genre, examples in by_genre.items():
         report_baselines(f"{genre}-train", examples)
-        own = [outcome for outcome in tested.outcomes if outcome.example in examples]
-        report(f"{genre}-train", "**logistic**", [Result("", tested.part, own)])
+        own = [outcome for outcome in tested.predictions if outcome.example in examples]
+        report(f"{genre}-train", "**logistic**", [MethodResult("", tested.part, own)])
 
 
 def main() -> None:

@@ -11,13 +11,13 @@ from segmentation.analysis import AnalysedText
 from segmentation.errors import SegmentationError
 from segmentation.model import Model
 from segmentation.model_file import default_model, read_model, write_model
-from segmentation.paragraphs import Paragraph, describe_paragraphs
+from segmentation.paragraphs import ParagraphSpan, describe_paragraphs
 from segmentation.thesaurus import Thesaurus, read_thesaurus
 
 __all__ = [
     "AnalysedText",
     "Model",
-    "Paragraph",
+    "ParagraphSpan",
     "SegmentationError",
     "Thesaurus",
     "default_model",

@@ -14,7 +14,7 @@ from segmentation.chains import Chains, find_chains
 from segmentation.cues import Values, bayes, cohesion, layout, mentions, paper, shape
 from segmentation.cues.catalogue import MEASURED_NAMES
 from segmentation.cues.terms import find_terms
-from segmentation.cues.wording import Wording
+from segmentation.cues.wording import SentencePhrases
 from segmentation.thesaurus import BUILT_IN, Thesaurus
 from segmentation.word_table import WordTable
 
@@ -88,8 +88,8 @@ class AnalysedText:
         return WordTable(self.sentences)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.word_table)
+    def wording(self) -> SentencePhrases:
+        return SentencePhrases(self.word_table)
 
     @cached_property
     def layout_values(self) -> Values:

@@ -22,12 +22,12 @@ _MIN_TEXTS_PER_PHRASE = 12  # in a large set. Never 1, or a model would quote a 
 
 
 @dataclass(frozen=True)
-class Candidates:
+class CandidateCues:
     """The table's dense columns are the constant, the plain cues and then the products."""
 
     dense_names: list[str]
     phrase_names: list[str]
-    table: ridge.Table
+    table: ridge.DesignMatrix
 
     @property
     def names(self) -> list[str]:
@@ -45,7 +45,7 @@ class Candidates:
             *[_PLAIN_PENALTY] * sum(is_used),
             *(_WORDING_PENALTY / wording.FREEDOM[parse(cue)[:2]] ** 2 for cue in phrases),
         ]
-        table = ridge.Table(
+        table = ridge.DesignMatrix(
             np.insert(plain, 0, 1, axis=1),
             hstack([ridge.no_columns(len(plain)), *(fired for _, fired in sides)], format="csr"),
             np.array(penalties),
@@ -60,14 +60,16 @@ class Candidates:
         kept = np.zeros(len(worth), np.bool_)
         kept[np.argsort(-worth, stable=True)[: is_known.sum() + _MAX_NEW_PHRASES]] = True
         dense_penalties, penalties = np.split(self.table.penalties, [n_dense])
-        table = ridge.Table(
+        table = ridge.DesignMatrix(
             self.table.dense,
             self.table.sparse[:, kept],
             np.append(dense_penalties, penalties[kept]),
         )
         return type(self)(self.dense_names, [*compress(self.phrase_names, kept)], table)
 
-    def with_best_products(self, points: ridge.Points, weights: ridge.Floats, count: int) -> Self:
+    def with_best_products(
+        self, points: ridge.TrainingPoints, weights: ridge.Floats, count: int
+    ) -> Self:
         """Adds the products that go most with the errors left by these weights."""
         n_plain = sum(products.SIGN not in name for name in self.dense_names)
         plain = self.table.dense[:, :n_plain]
@@ -91,7 +93,7 @@ class Candidates:
         }
         names = [name for name in named if name not in self.dense_names][:count]
         pairs = np.array([named[name] for name in names], np.intp).reshape(-1, 2)
-        table = ridge.Table(
+        table = ridge.DesignMatrix(
             np.hstack([self.table.dense, products.values(plain.T, pairs).T]),
             self.table.sparse,
             np.insert(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from segmentation.cues import Indices
 from segmentation.thesaurus import Thesaurus
-from segmentation.word_table import Form, WordTable
+from segmentation.word_table import WordForm, WordTable
 
 # A chain has a gap where this many sentences in a row lack it.
 MIN_GAP = 3
@@ -40,7 +40,7 @@ class Chains(NamedTuple):
 def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     word = np.flatnonzero(table.records["is_noun"])
     sentence = table.sentence[word]
-    hashes = table.records["hashes"][word, Form.LEMMA]
+    hashes = table.records["hashes"][word, WordForm.LEMMA]
     _, first, lemma = np.unique(hashes, return_index=True, return_inverse=True)
     senses = [thesaurus.senses(table.words[place].lemma) for place in word[first].tolist()]
     # A group is named by its first link: that of a lemma, or of any lemma with the same sense.

@@ -8,13 +8,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from segmentation import measures, regression
+from segmentation import measures
 from segmentation.baselines import text_tiling
 from segmentation.errors import SegmentationError
 from segmentation.folds import make_folds
 from segmentation.labelled import Example
-from segmentation.measures import Figures
-from segmentation.methods import BASELINES, CLUSTER_METHODS
+from segmentation.measures import Metrics
+from segmentation.methods import BASELINES, CLUSTER_METHODS, DEFAULT_ALPHA
 from segmentation.model import Cuts, Model, Scores, top
 from segmentation.text_clusters import Dendrogram
 from segmentation.training import cluster_model, train
@@ -26,19 +26,19 @@ N_FOLDS = 3
 _N_CHANCE_DRAWS = 20
 
 
-class Outcome(NamedTuple):
+class Prediction(NamedTuple):
     example: Example
     scores: Scores
     cuts: Cuts
 
 
 @dataclass(frozen=True)
-class Result:
+class MethodResult:
     """A text appears once in a test, and in training once for each fold that trained on it."""
 
     method: str  # or a model's name
     part: str  # `TEST`, `TRAINING`, `ORACLE` or `ORACLE_TRAINING`
-    outcomes: list[Outcome]
+    predictions: list[Prediction]
     is_model: bool = False
 
     @property
@@ -47,50 +47,52 @@ class Result:
         return self.is_model or self.method != "no-boundaries"
 
     def split_by_text(self) -> dict[Example, Self]:
-        groups: dict[Example, list[Outcome]] = {}
-        for outcome in self.outcomes:
+        groups: dict[Example, list[Prediction]] = {}
+        for outcome in self.predictions:
             groups.setdefault(outcome.example, []).append(outcome)
-        return {example: replace(self, outcomes=group) for example, group in groups.items()}
+        return {example: replace(self, predictions=group) for example, group in groups.items()}
 
     @cached_property
-    def by_text(self) -> dict[Example, Figures]:
-        rows: dict[Example, list[Figures]] = {}
-        for example, scores, cuts in self.outcomes:
+    def by_text(self) -> dict[Example, Metrics]:
+        rows: dict[Example, list[Metrics]] = {}
+        for example, scores, cuts in self.predictions:
             rows.setdefault(example, []).append(measures.measure(scores, cuts, example))
         means = {example: _mean(own) if len(own) > 1 else own[0] for example, own in rows.items()}
         if not self.ranks:
-            unranked = dict.fromkeys(measures.RANKED_FIGURES, np.nan)
+            unranked = dict.fromkeys(measures.RANKED_METRICS, np.nan)
             return {example: own._replace(**unranked) for example, own in means.items()}
         return means
 
     @cached_property
-    def figures(self) -> Figures:
+    def figures(self) -> Metrics:
         return _mean(list(self.by_text.values()))
 
     @cached_property
     def curve(self) -> NDArray[np.float64]:
         """(2, n_shares): mean recall and precision."""
         own = [
-            measures.curve(scores, text) for text, scores, _ in self.outcomes if text.n_boundaries
+            measures.curve(scores, text)
+            for text, scores, _ in self.predictions
+            if text.n_boundaries
         ]
         return np.asarray(np.mean(own, axis=0)) if own else np.zeros((2, 0))
 
 
-def _mean(rows: list[Figures]) -> Figures:
+def _mean(rows: list[Metrics]) -> Metrics:
     table = np.array(rows)
     counts = np.count_nonzero(~np.isnan(table), axis=0)
     means = np.where(counts > 0, np.nansum(table, axis=0) / np.maximum(counts, 1), np.nan)
-    return Figures._make(means.tolist())
+    return Metrics._make(means.tolist())
 
 
 @dataclass(frozen=True)
-class Protocol:
+class CrossValidation:
     n_folds: int = N_FOLDS
     by_author: bool = False  # no author has texts on both sides of a fold
-    alpha: float = regression.DEFAULT_ALPHA
+    alpha: float = DEFAULT_ALPHA
 
 
-def apply_model(name: str, model: Model, examples: Sequence[Example]) -> list[Result]:
+def apply_model(name: str, model: Model, examples: Sequence[Example]) -> list[MethodResult]:
     """Texts that the model was trained on give training figures, whoever calls them a test."""
     return [replace(result, is_model=True) for result in _results(name, _apply(model, examples))]
 
@@ -98,15 +100,15 @@ def apply_model(name: str, model: Model, examples: Sequence[Example]) -> list[Re
 def run_method(
     method: str,
     examples: Sequence[Example],
-    protocol: Protocol,
+    protocol: CrossValidation,
     on_progress: Callable[[float], None] = lambda share_done: None,
-) -> list[Result]:
+) -> list[MethodResult]:
     """A baseline, or a training method under cross-validation."""
     if method in BASELINES:
-        return [Result(method, TEST, [*_baseline(method, examples)])]
+        return [MethodResult(method, TEST, [*_baseline(method, examples)])]
     if method == "hand":
         return _results(method, _apply(train(method, examples), examples))
-    outcomes: list[tuple[str, Outcome]] = []
+    predictions: list[tuple[str, Prediction]] = []
     folds = make_folds(examples, protocol.n_folds, by_author=protocol.by_author)
     if (n_found := sum(any(own.truth.any() for own in fold) for fold in folds)) < len(folds):
         key = "too_few_authors" if protocol.by_author else "too_few_texts"
@@ -115,15 +117,15 @@ def run_method(
         on_progress(n_done / len(folds))
         training = [example for other in folds if other is not test for example in other]
         if method in CLUSTER_METHODS:
-            outcomes += _cluster_fold(method, training, test)
+            predictions += _cluster_fold(method, training, test)
         else:
-            outcomes += _apply(train(method, training, alpha=protocol.alpha), [*training, *test])
-    return _results(method, outcomes)
+            predictions += _apply(train(method, training, alpha=protocol.alpha), [*training, *test])
+    return _results(method, predictions)
 
 
 def _cluster_fold(
     method: str, training: list[Example], test: list[Example]
-) -> Iterator[tuple[str, Outcome]]:
+) -> Iterator[tuple[str, Prediction]]:
     dendrogram = Dendrogram(training, CLUSTER_METHODS[method])
     stopped, best = (
         cluster_model(method, training, dendrogram, stage)
@@ -134,33 +136,33 @@ def _cluster_fold(
         yield ORACLE if part == TEST else ORACLE_TRAINING, outcome
 
 
-def _apply(model: Model, examples: Sequence[Example]) -> list[tuple[str, Outcome]]:
+def _apply(model: Model, examples: Sequence[Example]) -> list[tuple[str, Prediction]]:
     scored = [(example, model.scores(example.text)) for example in examples]
     return [
         (
             TRAINING if model.was_trained_on(own.text) else TEST,
-            Outcome(own, scores, model.cuts(scores)),
+            Prediction(own, scores, model.cuts(scores)),
         )
         for own, scores in scored
     ]
 
 
-def _results(method: str, outcomes: list[tuple[str, Outcome]]) -> list[Result]:
+def _results(method: str, predictions: list[tuple[str, Prediction]]) -> list[MethodResult]:
     results = [
-        Result(method, part, [outcome for own, outcome in outcomes if own == part])
+        MethodResult(method, part, [outcome for own, outcome in predictions if own == part])
         for part in (TRAINING, TEST, ORACLE_TRAINING, ORACLE)
     ]
-    return [result for result in results if result.outcomes]
+    return [result for result in results if result.predictions]
 
 
-def _baseline(method: str, examples: Sequence[Example]) -> Iterator[Outcome]:
+def _baseline(method: str, examples: Sequence[Example]) -> Iterator[Prediction]:
     for example in examples:
         n_points = example.text.n_points
         if method == "texttiling":
-            yield Outcome(example, *text_tiling(example.text))
+            yield Prediction(example, *text_tiling(example.text))
         elif method == "no-boundaries":
-            yield Outcome(example, np.zeros(n_points), np.zeros(n_points, np.bool_))
+            yield Prediction(example, np.zeros(n_points), np.zeros(n_points, np.bool_))
         else:  # chance is told the true number of boundaries
             random = np.random.default_rng(int(example.text.fingerprint, 16))
             for scores in random.random((_N_CHANCE_DRAWS, n_points)):
-                yield Outcome(example, scores, top(scores, example.n_boundaries))
+                yield Prediction(example, scores, top(scores, example.n_boundaries))

@@ -7,7 +7,7 @@ import numpy as np
 
 from segmentation.analysis import AnalysedText
 from segmentation.cues import PREVIOUS, SIDES, layout, paper, products, shape, spacing
-from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, Cue, factors, parse
+from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, CueName, factors, parse
 from segmentation.model import Model
 
 MAX_WORDS = 8
@@ -51,7 +51,7 @@ def explain(model: Model, text: AnalysedText, point: int) -> list[Contribution]:
     ]
 
 
-class Evidence:
+class CueWords:
     """The words that fire each cue at one point."""
 
     def __init__(self, text: AnalysedText, point: int) -> None:
@@ -85,7 +85,7 @@ class Evidence:
             words = []
         return [*filter(None, dict.fromkeys(words))][:MAX_WORDS]
 
-    def _trait_words(self, cue: Cue) -> list[str]:
+    def _trait_words(self, cue: CueName) -> list[str]:
         table = self._text.word_table
         trait, size = cue.details or ("year", "1")
         marks = dict(zip(shape.TRAITS, shape.trait_words(table), strict=False))
@@ -94,7 +94,7 @@ class Evidence:
         places = np.flatnonzero(in_window & marks.get(trait, False))
         return [table.words[place].surface for place in places]
 
-    def _shared_terms(self, cue: Cue, terms: list[list[str]], sentence: int) -> list[str]:
+    def _shared_terms(self, cue: CueName, terms: list[list[str]], sentence: int) -> list[str]:
         def within(start: int, stop: int) -> list[str]:
             return [term for own in terms[max(start, 0) : stop] for term in own]
 

@@ -14,7 +14,7 @@ from language.words import unwrap
 from segmentation.analysis import AnalysedText, fingerprint
 from segmentation.cues import Indices
 from segmentation.errors import SegmentationError
-from segmentation.model import Cuts
+from segmentation.model import FINGERPRINT_LENGTH, Cuts
 from segmentation.thesaurus import Thesaurus
 
 UNNAMED, MAJORITY = "", "majority"
@@ -55,6 +55,11 @@ class Example:
     truth: Cuts
     n_boundaries: int  # with any that lie inside a sentence, where no point can find them
     n_line_breaks: Indices  # at each point, before they were removed
+
+
+def short_id(text: str) -> str:
+    """Make an id for a text that came without one, such as a pasted text."""
+    return fingerprint(text)[:FINGERPRINT_LENGTH]
 
 
 def join_sections(sections: Iterable[Iterable[str]]) -> tuple[str, tuple[int, ...]]:

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from segmentation import ridge
-from segmentation.candidates import Candidates
+from segmentation.candidates import CandidateCues
 from segmentation.cues import Values, layout, spacing
 from segmentation.cues.catalogue import CONSTANT
 from segmentation.folds import make_folds
@@ -45,14 +45,14 @@ def train(start: Model, examples: Sequence[Example], on_progress: Callable[[floa
     # NumPy and SciPy each have a pool of BLAS threads, and in turns they only hinder each other.
     with threadpool_limits(1):
         if japanese := [example for example in examples if example.text.is_japanese]:
-            run = _Run(japanese, is_neutral=False)
+            run = _ColumnTrainer(japanese, is_neutral=False)
             model = run.train(model, lambda done: on_progress(0.7 * done))
-        run = _Run(examples, is_neutral=True)
+        run = _ColumnTrainer(examples, is_neutral=True)
         model = run.train(model, lambda done: on_progress(0.7 + 0.3 * done))
     return replace(model, weights={cue: row for cue, row in model.weights.items() if any(row)})
 
 
-class _Run:
+class _ColumnTrainer:
     """Trains either the two Japanese columns or the neutral one. Arrays have all texts' points."""
 
     def __init__(self, examples: Sequence[Example], *, is_neutral: bool) -> None:
@@ -70,7 +70,7 @@ class _Run:
     def train(self, model: Model, on_progress: Callable[[float], None]) -> Model:
         on_progress(0)
         points = self._content_points(model)
-        cues = Candidates.find(self._examples, model, is_neutral=self._is_neutral)
+        cues = CandidateCues.find(self._examples, model, is_neutral=self._is_neutral)
         on_progress(0.15)
         moves = ridge.fit(points, cues.table)
         cues = cues.with_best_phrases(moves, model)
@@ -105,7 +105,7 @@ class _Run:
         values = [[*map(spacing.values, np.split(scores, edges))] for scores in versions]
         return self._fit_late(model, spacing.NAMES, values, versions)
 
-    def _content_points(self, model: Model) -> ridge.Points:
+    def _content_points(self, model: Model) -> ridge.TrainingPoints:
         has_break = np.concatenate([example.n_line_breaks > 0 for example in self._examples])
         # Figures are averaged by text, so a text with many boundaries must not drown the others.
         importance = np.repeat(
@@ -115,11 +115,11 @@ class _Run:
             model.content_scores, [example.text for example in self._examples], self._mixes
         )
         target = np.maximum(self._truth, _LINE_BREAK_TARGET * has_break)
-        return ridge.Points(
+        return ridge.TrainingPoints(
             target, importance / importance.mean(), np.concatenate([*scores]), self._lean
         )
 
-    def _held_out_scores(self, points: ridge.Points, table: ridge.Table) -> Scores:
+    def _held_out_scores(self, points: ridge.TrainingPoints, table: ridge.DesignMatrix) -> Scores:
         scores = np.zeros(len(self._truth))
         for fold in map(set, make_folds(self._examples, _N_INNER_FOLDS, by_author=True)):
             is_held = np.repeat([example in fold for example in self._examples], self._sizes)
@@ -133,14 +133,16 @@ class _Run:
         """`values` and `scores` have an entry for each version of the texts."""
         n_versions = len(scores)
         present = np.concatenate([self._contribution(model, cues, own) for own in values])
-        points = ridge.Points(
+        points = ridge.TrainingPoints(
             np.tile(self._truth, n_versions),
             np.full(len(present), 1 / n_versions),
             np.concatenate(scores) + present,
             np.tile(self._lean, n_versions),
         )
         dense = np.hstack([own for version in values for own in version], dtype=np.float32).T
-        table = ridge.Table(dense, ridge.no_columns(len(dense)), np.full(len(cues), _LATE_PENALTY))
+        table = ridge.DesignMatrix(
+            dense, ridge.no_columns(len(dense)), np.full(len(cues), _LATE_PENALTY)
+        )
         return self._moved(model, cues, ridge.fit(points, table))
 
     def _contribution(self, model: Model, cues: list[str], values: list[Values]) -> Scores:

@@ -12,7 +12,7 @@ from segmentation.presets import TOP_SHARE
 CURVE_SHARES = (0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1.0)
 
 
-class Figures(NamedTuple):
+class Metrics(NamedTuple):
     """NaN where a text has no boundary to find, or nothing was output."""
 
     # With the top fifth of the points, as in the paper.
@@ -32,17 +32,17 @@ class Figures(NamedTuple):
 
 
 # Those that need the points in an order, which a method that only cuts does not give.
-RANKED_FIGURES = Figures._fields[: Figures._fields.index("own_recall")]
-_UNKNOWN = Figures._make(np.nan for _ in Figures._fields)
+RANKED_METRICS = Metrics._fields[: Metrics._fields.index("own_recall")]
+_UNKNOWN = Metrics._make(np.nan for _ in Metrics._fields)
 
 
-def measure(scores: Scores, cuts: Cuts, example: Example) -> Figures:
+def measure(scores: Scores, cuts: Cuts, example: Example) -> Metrics:
     truth, n_true = example.truth, example.n_boundaries
     errors = window_errors(cuts, truth)
     if not n_true:
         return _UNKNOWN._replace(pk=errors[0], window_diff=errors[1])
     fifth = top(scores, _count(TOP_SHARE, len(scores)))
-    return Figures(
+    return Metrics(
         *agreement(int((fifth & truth).sum()), int(fifth.sum()), n_true),
         *agreement(count_near_hits(fifth, truth), int(fifth.sum()), n_true)[:2],
         int(truth[top(scores, n_true)].sum()) / n_true,

@@ -32,7 +32,7 @@ class Significance(NamedTuple):
     p: float
 
 
-class Step(NamedTuple):
+class SelectionStep(NamedTuple):
     """Of stepwise selection."""
 
     action: str  # "add" or "remove"
@@ -42,16 +42,16 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Statistics:
+class RegressionStatistics:
     """What a regression says of the first column's weights."""
 
     significance: dict[str, Significance] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)  # cue to reason
-    steps: list[Step] = field(default_factory=list)
+    steps: list[SelectionStep] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Clusters:
+class TextClusters:
     """Groups of training texts. Column 0 is for texts that are like none; column i for group i."""
 
     similarity: str  # "inner" or "cosine"
@@ -80,8 +80,8 @@ class Model:
     # The share of points to cut. None where the scores are log odds, which say it for each text.
     boundary_share: float | None = None
     thesaurus: str = ""
-    clusters: Clusters | None = None
-    statistics: Statistics = field(default_factory=Statistics)
+    clusters: TextClusters | None = None
+    statistics: RegressionStatistics = field(default_factory=RegressionStatistics)
     trained_on: frozenset[str] = frozenset()  # the start of each text's fingerprint
     note: str = ""
 
@@ -157,7 +157,7 @@ class Model:
         """The best points, as many as the model expects boundaries, times the fineness."""
         if self.boundary_share is not None:
             return top(scores, round(fineness * self.boundary_share * len(scores)))
-        expected = chances(scores).sum()
+        expected = probabilities(scores).sum()
         return top(scores, round(fineness * _CUTS_PER_EXPECTED * expected))
 
     def weight(self, cue: str, text: AnalysedText) -> float:
@@ -165,7 +165,9 @@ class Model:
 
     def with_weights(self, weights: Mapping[str, tuple[float, ...]]) -> Self:
         """The regression's statistics no longer hold then."""
-        return replace(self, weights=self.weights | dict(weights), statistics=Statistics())
+        return replace(
+            self, weights=self.weights | dict(weights), statistics=RegressionStatistics()
+        )
 
     def with_weight_for(self, text: AnalysedText, cue: str, weight: float) -> Self:
         """Moves the columns that this text uses, so that it gets just this weight."""
@@ -210,7 +212,7 @@ _BLOCKS = {
 }
 
 
-def chances(log_odds: Scores) -> Scores:
+def probabilities(log_odds: Scores) -> Scores:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 

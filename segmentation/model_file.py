@@ -14,11 +14,11 @@ from segmentation.model import (
     ALL_TEXTS,
     REASONS_TO_LEAVE_OUT,
     REGISTERS,
-    Clusters,
     Model,
+    RegressionStatistics,
+    SelectionStep,
     Significance,
-    Statistics,
-    Step,
+    TextClusters,
 )
 
 FORMAT, FORMAT_VERSION = "nanameyomi segmentation model", 1
@@ -106,14 +106,14 @@ def _model(document: dict[str, Any]) -> Model:
         boundary_share=share,
         thesaurus=str(document.get("thesaurus", "")),
         clusters=clusters,
-        statistics=Statistics(
+        statistics=RegressionStatistics(
             significance={
                 cue: Significance(*_numbers(cue, row, 3, math.inf))
                 for cue, row in document.get("significance", {}).items()
             },
             left_out={cue: str(why) for cue, why in document.get("left_out", {}).items()},
             steps=[
-                Step(str(action), str(cue), *_numbers(cue, test, 2, math.inf))
+                SelectionStep(str(action), str(cue), *_numbers(cue, test, 2, math.inf))
                 for action, cue, *test in document.get("steps", [])
             ],
         ),
@@ -122,12 +122,12 @@ def _model(document: dict[str, Any]) -> Model:
     )
 
 
-def _clusters(stored: dict[str, Any]) -> Clusters:
+def _clusters(stored: dict[str, Any]) -> TextClusters:
     if stored["similarity"] not in ("inner", "cosine") or not stored["centres"]:
         raise ValueError('"clusters" needs centres, and "inner" or "cosine"')
     centres = [[*_numbers("centres", row, len(paper.NAMES))] for row in stored["centres"]]
     (threshold,) = _numbers("threshold", stored["threshold"], 1)
-    return Clusters(stored["similarity"], threshold, centres)
+    return TextClusters(stored["similarity"], threshold, centres)
 
 
 def _numbers(name: str, row: Any, count: int, limit: float = MAX_WEIGHT) -> tuple[float, ...]:

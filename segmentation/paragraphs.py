@@ -24,7 +24,7 @@ _MIN_LENGTH = 8  # words
 _GOOD_LENGTH = 25  # words; a shorter sentence is not favoured for its density
 
 
-class Paragraph(NamedTuple):
+class ParagraphSpan(NamedTuple):
     sentences: range
     start: int  # code points into the text
     stop: int
@@ -32,21 +32,21 @@ class Paragraph(NamedTuple):
     key_sentence: int
 
 
-class _Phrases(NamedTuple):
+class _KeywordCandidates(NamedTuple):
     by_sentence: list[list[int]]  # keys
     n_sentences_with: Counter[int]
     spelling: dict[int, str]
     merit: dict[int, float]  # as a keyword, wherever it stands
 
 
-def describe_paragraphs(text: AnalysedText, cuts: Cuts) -> list[Paragraph]:
+def describe_paragraphs(text: AnalysedText, cuts: Cuts) -> list[ParagraphSpan]:
     if not text.sentences:
         return []
     edges = [0, *(np.flatnonzero(cuts) + 1).tolist(), len(text.sentences)]
     return [_describe(text, range(start, stop)) for start, stop in pairwise(edges)]
 
 
-def _describe(text: AnalysedText, sentences: range) -> Paragraph:
+def _describe(text: AnalysedText, sentences: range) -> ParagraphSpan:
     phrases = _find_phrases(text)
     counts = Counter(key for number in sentences for key in phrases.by_sentence[number])
     weight = {
@@ -68,7 +68,7 @@ def _describe(text: AnalysedText, sentences: range) -> Paragraph:
         return float((shared + 0.1) * standing / max(len(words), _GOOD_LENGTH) ** 0.6)
 
     start, stop = text.sentences[sentences.start].start, text.sentences[sentences[-1]].stop
-    return Paragraph(sentences, start, stop, keywords, max(sentences, key=merit))
+    return ParagraphSpan(sentences, start, stop, keywords, max(sentences, key=merit))
 
 
 def _prominence(n_here: int, n_in_text: int) -> float:
@@ -82,7 +82,7 @@ def _is_prose(words: list[Word]) -> bool:
 
 
 @lru_cache(8)
-def _find_phrases(text: AnalysedText) -> _Phrases:
+def _find_phrases(text: AnalysedText) -> _KeywordCandidates:
     tokens = tokenize([unwrap(text.text[start:stop]) for start, stop, *_ in text.sentences])
     found = find_phrases(tokens)
     is_whole = np.isin(found.key, found.key[found.is_compound])
@@ -98,4 +98,4 @@ def _find_phrases(text: AnalysedText) -> _Phrases:
             spelling[key] = tokens.text[start:stop]
             merit[key] = _USAGE_MERIT.get(usage, 1.0) * min(stop - start, 4) ** 0.4
     counts = Counter(key for keys in by_sentence for key in keys)
-    return _Phrases([[*keys] for keys in by_sentence], counts, spelling, merit)
+    return _KeywordCandidates([[*keys] for keys in by_sentence], counts, spelling, merit)

@@ -13,20 +13,20 @@ from scipy.special import fdtrc
 from segmentation.cues import paper
 from segmentation.cues.catalogue import CONSTANT
 from segmentation.labelled import Example
-from segmentation.model import Significance, Statistics, Step
+from segmentation.methods import DEFAULT_ALPHA
+from segmentation.model import RegressionStatistics, SelectionStep, Significance
 
 BOUNDARY, NO_BOUNDARY = 10, -1  # the targets
 NAMES = [CONSTANT, *paper.NAMES]
-DEFAULT_ALPHA = 0.05
 
 # (25, 25): products of the constant, the 23 cues and the target, summed over points.
 Sums = NDArray[np.float64]
 _TOLERANCE = 1e-9
 
 
-class Fit(NamedTuple):
+class RegressionFit(NamedTuple):
     weights: NDArray[np.float64]  # in the order of `NAMES`; 0 where a cue is left out
-    statistics: Statistics
+    statistics: RegressionStatistics
 
 
 def sums_of(example: Example) -> Sums:
@@ -35,14 +35,16 @@ def sums_of(example: Example) -> Sums:
     return np.asarray(rows @ rows.T)
 
 
-def least_squares(sums: Sums) -> Fit:
+def least_squares(sums: Sums) -> RegressionFit:
     """With all cues but those that the data cannot tell from the constant or from earlier cues."""
     usable, left_out = _usable(sums)
     weights, tests = _solve(sums, usable)
-    return Fit(weights, Statistics({NAMES[cue]: test for cue, test in tests.items()}, left_out))
+    return RegressionFit(
+        weights, RegressionStatistics({NAMES[cue]: test for cue, test in tests.items()}, left_out)
+    )
 
 
-def stepwise(sums: Sums, alpha: float = DEFAULT_ALPHA) -> Fit:
+def stepwise(sums: Sums, alpha: float = DEFAULT_ALPHA) -> RegressionFit:
     """Adds the most significant cue and removes any that lost its significance, in turns."""
     usable, left_out = _usable(sums)
     chosen, steps = [0], []
@@ -57,20 +59,20 @@ def stepwise(sums: Sums, alpha: float = DEFAULT_ALPHA) -> Fit:
         if best is None or tested[best].p >= alpha:
             break
         chosen.append(best)
-        steps.append(Step("add", NAMES[best], *tested[best][1:]))
+        steps.append(SelectionStep("add", NAMES[best], *tested[best][1:]))
         while weakest := _weakest(sums, chosen, alpha):
             chosen.remove(NAMES.index(weakest.cue))
             steps.append(weakest)
     weights, tests = _solve(sums, sorted(chosen))
     left_out |= {NAMES[cue]: "not_selected" for cue in usable if cue not in chosen}
     significance = {NAMES[cue]: test for cue, test in tests.items()}
-    return Fit(weights, Statistics(significance, left_out, steps))
+    return RegressionFit(weights, RegressionStatistics(significance, left_out, steps))
 
 
-def _weakest(sums: Sums, chosen: list[int], alpha: float) -> Step | None:
+def _weakest(sums: Sums, chosen: list[int], alpha: float) -> SelectionStep | None:
     tests = _solve(sums, chosen)[1]
     weak = [(test.f, cue) for cue, test in tests.items() if cue and test.p >= alpha]
-    return Step("remove", NAMES[min(weak)[1]], *tests[min(weak)[1]][1:]) if weak else None
+    return SelectionStep("remove", NAMES[min(weak)[1]], *tests[min(weak)[1]][1:]) if weak else None
 
 
 def _usable(sums: Sums) -> tuple[list[int], dict[str, str]]:

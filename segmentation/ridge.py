@@ -15,7 +15,7 @@ _CURVATURE = 0.06  # of the loss at a typical point
 
 
 @dataclass(frozen=True)
-class Points:
+class TrainingPoints:
     """What is to be predicted, one entry for each point."""
 
     target: Floats  # from 0 to 1
@@ -25,7 +25,7 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Table:
+class DesignMatrix:
     """The cues' values, a row for each point. The dense columns come first."""
 
     dense: Floats
@@ -42,13 +42,13 @@ def no_columns(n_points: int) -> csr_array:
     return csr_array((n_points, 0), dtype=np.float32)
 
 
-def predict(points: Points, table: Table, weights: Floats) -> NDArray[np.float64]:
+def predict(points: TrainingPoints, table: DesignMatrix, weights: Floats) -> NDArray[np.float64]:
     dense, sparse = np.split(weights.astype(np.float32), [table.dense.shape[1]])
     shared, difference = (table.dense @ dense + table.sparse @ sparse).T
     return np.asarray(points.offset + shared + points.lean * difference)
 
 
-def fit(points: Points, table: Table) -> Floats:
+def fit(points: TrainingPoints, table: DesignMatrix) -> Floats:
     """(n_cues, 2): each cue's shared weight and difference."""
     dense, transposed, penalties = table.dense, table.sparse.T.tocsr(), table.penalties
     n_dense, importance = dense.shape[1], points.importance.astype(np.float32)

@@ -12,7 +12,7 @@ from segmentation import regression
 from segmentation.errors import SegmentationError
 from segmentation.labelled import Example
 from segmentation.measures import recall_at_fifth
-from segmentation.model import Clusters, profile
+from segmentation.model import TextClusters, profile
 
 _N_DRAWS = 100  # of random texts, for each cluster's perplexity ratio
 
@@ -44,9 +44,9 @@ class Dendrogram:
     def clusters_at(self, stage: int) -> NDArray[np.intp]:
         return np.setdiff1d(np.arange(self.n_texts + stage + 1), self.merged[: stage + 1])
 
-    def describe(self, stage: int) -> Clusters:
+    def describe(self, stage: int) -> TextClusters:
         centres = self.centres[self.clusters_at(stage)].tolist()
-        return Clusters(self.similarity, float(self.thresholds[stage]), centres)
+        return TextClusters(self.similarity, float(self.thresholds[stage]), centres)
 
     def weights(self, cluster: int) -> NDArray[np.float64]:
         """The last cluster, -1, holds all texts."""

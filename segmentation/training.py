@@ -9,7 +9,7 @@ from segmentation import logistic, regression
 from segmentation.cues import Values
 from segmentation.errors import SegmentationError
 from segmentation.labelled import Example
-from segmentation.methods import CLUSTER_METHODS
+from segmentation.methods import CLUSTER_METHODS, DEFAULT_ALPHA
 from segmentation.model import ALL_TEXTS, FINGERPRINT_LENGTH, Model
 from segmentation.model_file import default_model
 from segmentation.presets import HAND_MODEL
@@ -20,7 +20,7 @@ def train(
     method: str,
     examples: Sequence[Example],
     *,
-    alpha: float = regression.DEFAULT_ALPHA,
+    alpha: float = DEFAULT_ALPHA,
     on_progress: Callable[[float], None] = lambda share_done: None,
 ) -> Model:
     """`alpha` is the significance level of `stepwise`. `hand` learns nothing."""
@@ -56,7 +56,7 @@ def cluster_model(
 
 
 def _paper_model(
-    method: str, examples: Sequence[Example], columns: list[Values], fit: regression.Fit
+    method: str, examples: Sequence[Example], columns: list[Values], fit: regression.RegressionFit
 ) -> Model:
     rows = map(tuple, (np.array(columns).T.round(6) + 0.0).tolist())
     share = float(np.concatenate([example.truth for example in examples]).mean())

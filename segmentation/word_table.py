@@ -15,7 +15,7 @@ from language.words import LATIN, NAME, NUMBER, SYMBOL, Sentence, Word
 from segmentation.grammar import CLOSING_QUOTES, OPENING_QUOTES
 
 
-class Form(IntEnum):
+class WordForm(IntEnum):
     """The ways to write a word down, from particular to general. Classes are in angle brackets."""
 
     LEMMA = 0
@@ -32,14 +32,14 @@ _FLAGS = (
 )  # fmt: skip
 RECORD = np.dtype(
     [
-        ("hashes", np.uint64, len(Form)),  # of each form and a space after it
+        ("hashes", np.uint64, len(WordForm)),  # of each form and a space after it
         ("year", np.int16),  # or 0
-        ("lengths", np.uint8, len(Form)),
+        ("lengths", np.uint8, len(WordForm)),
         ("quoting", np.int8),  # 1 if it opens a quotation, -1 if it closes one
         *((flag, np.bool_) for flag in _FLAGS),
     ]
 )
-_PACKED = struct.Struct(f"={len(Form)}Qh{len(Form)}Bb{len(_FLAGS)}?")
+_PACKED = struct.Struct(f"={len(WordForm)}Qh{len(WordForm)}Bb{len(_FLAGS)}?")
 
 MAX_TOPIC_WORDS = 12
 _UNMARKED_TOPIC_WORDS = 4

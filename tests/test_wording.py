@@ -45,6 +45,8 @@ def keys_of_cue_labels(prefix):
 # The part that varies is written `{}`, or as in the source if that is all there is to the key.
 MESSAGE_PARTS = {
     **dict.fromkeys(["articles_per_{}", "bar_{}"], get_args(trends.Unit)),
+    "figure_{}": reports.SHOWN_METRICS,
+    "in_{}": {part for _, parts in reports._PAPER_TABLES.values() for part in parts},
     "paper_table_{}": reports._PAPER_TABLES,
     "place_{}": ["line", "row", "item", "file"],
     "stage_{}": arguments_of(r"(.*\.)?(report|_progress|on_progress)", 0),
@@ -64,7 +66,6 @@ INTERFACE_PARTS = {
     "download_{}": ["html", "md", "csv", "xlsx", "json"],
     "family_{}": {*map(catalogue.family, CUES)},
     "file_{}": ["briefing", "picks", "articles"],
-    "in_{}": {part for _, parts in reports._PAPER_TABLES.values() for part in parts},
     **dict.fromkeys(["job_{}", "study_{}"], SHOWN_ENDINGS),
     "left_out_{}": REASONS_TO_LEAVE_OUT,
     "method_{}": [*methods.TRAINING_METHODS, *methods.BASELINES],

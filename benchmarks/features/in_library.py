@@ -24,12 +24,12 @@ from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.messages import Translator
 from nanameyomi.paths import data_folder
 from nanameyomi.segments import thesauri
-from nanameyomi.segments.study import Study
+from nanameyomi.segments.dataset import LabelledDataset
 from nanameyomi.storage import backups
 from nanameyomi.ui.skim.article import versions
 from nanameyomi.ui.skim.trend import trend
 from segmentation import AnalysedText, default_model, describe_paragraphs
-from segmentation.experiments import Protocol
+from segmentation.experiments import CrossValidation
 from segmentation.methods import BASELINES, PAPER_METHODS
 
 NAME = "articles"
@@ -96,17 +96,19 @@ def _segmenting(inputs: Inputs) -> Steps:
         text, model = AnalysedText(inputs.long_text.read_text(encoding="utf-8")), default_model()
         return describe_paragraphs(text, model.cuts(model.scores(text)))
 
-    def study() -> Study:
+    def dataset() -> LabelledDataset:
         texts = read_labelled(_named(inputs.labelled), ReadOptions(), Receipt())
-        return Study(texts, thesauri.get(""), lambda stage, share_done: None)
+        return LabelledDataset(texts, thesauri.get(""), lambda stage, share_done: None)
 
-    def compare(study: Study) -> object:
+    def compare(dataset: LabelledDataset) -> object:
         methods, models = [*BASELINES, *PAPER_METHODS], {"default": default_model()}
-        return study.compare(methods, models, Protocol(), study.answer_sets, keep_line_breaks=False)
+        return dataset.compare(
+            methods, models, CrossValidation(), dataset.answer_sets, keep_line_breaks=False
+        )
 
     yield "segment a text", segment
-    yield "train", lambda: (opened := study()).train("adapted", opened.answer_sets[0], 0.05)
-    yield "compare methods", lambda: compare(study())
+    yield "train", lambda: (opened := dataset()).train("adapted", opened.answer_sets[0], 0.05)
+    yield "compare methods", lambda: compare(dataset())
 
 
 def _named(path: Path) -> list[tuple[str, Path]]:

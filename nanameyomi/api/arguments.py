@@ -1,20 +1,21 @@
 """The keyword arguments that many methods share, checked and put into the library's types."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, TypeVar
 
 from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope
 from nanameyomi.errors import UserError
-from nanameyomi.ingest import EVERY_LAYOUT, ROLES, ReadOptions
+from nanameyomi.ingest import EVERY_LAYOUT, ROLES, ReadOptions, Receipt
 from nanameyomi.ingest.dates import ORDERS, parse_date
 from nanameyomi.ingest.records import as_json
 from nanameyomi.storage.marks import clean_tag
 
 PathLike = str | os.PathLike[str]
 Ids = str | int | Iterable[str | int]
+Item = TypeVar("Item")
 
 
 class Filters(TypedDict, total=False):
@@ -113,6 +114,20 @@ def to_named_paths(paths: PathLike | Iterable[PathLike]) -> list[tuple[str, Path
     return [
         (path.name or str(path), path) for path in (Path(given).expanduser() for given in listed)
     ]
+
+
+def with_remarks(
+    items: Iterable[Item], receipt: Receipt, on_note: Callable[[str], None]
+) -> Iterator[Item]:
+    """Yield what a reader finds. Then tell what it skipped, or fail if that was everything."""
+    is_empty = True
+    for item in items:
+        is_empty = False
+        yield item
+    if is_empty:
+        raise receipt.why_empty()
+    for note in receipt.remarks():
+        on_note(note.text())
 
 
 def to_strings(values: Any) -> list[str]:

@@ -1,13 +1,17 @@
-"""The segmentation commands and their options."""
+"""The commands that segment texts, and that train, evaluate and manage the models."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
 import click
 
+import nanameyomi
 from nanameyomi.cli.options import Command, as_json, encoding
+from nanameyomi.cli.output import plain, print_json, print_record, print_table, tell
+from nanameyomi.messages import Message
 
-# Repeated from the segmentation package, which takes a tenth of a second to import.
+# These are repeated from the segmentation package, whose import would slow every --help.
 TRAINING_METHODS = (
     "adapted", "logistic", "hand", "regression", "stepwise", "cluster-inner", "cluster-cosine",
 )  # fmt: skip
@@ -54,14 +58,17 @@ def _labelled_options(command: Command) -> Command:
 )
 @click.option("--paragraphs", is_flag=True, help="With --json: add keywords and key sentences.")
 @as_json
-def segment(**options: Any) -> None:
+def segment(paragraphs: bool, as_json: bool, **options: Any) -> None:
     """Cut each text into semantic paragraphs. With --json, print every point's score.
 
     Example: nanameyomi segment essay.txt --fineness 2
     """
-    from nanameyomi.cli.segmenting import print_segments
-
-    print_segments(**options)
+    gc.set_threshold(100_000)  # the many small objects of an analysis form no cycles
+    for scored in nanameyomi.score_texts(on_note=tell, **options):
+        if as_json:
+            print_json(scored.to_record(paragraphs=paragraphs))
+        else:
+            print(*map(plain, scored.to_markdown().split("\n")), sep="\n")
 
 
 @click.command()
@@ -76,14 +83,37 @@ def segment(**options: Any) -> None:
 )
 @click.option("--answers", default="majority", show_default=True, help="The answer set to learn.")
 @click.option("--note", default="", help="A line to keep in the file, such as the texts' credits.")
-def train(**options: Any) -> None:
+def train(out: Path, **options: Any) -> None:
     """Train a segmentation model on labelled texts.
 
     Example: nanameyomi train essays.jsonl --method stepwise --out mine.json
     """
-    from nanameyomi.cli.studies import train_model
+    model = nanameyomi.SegmentationModel.train(out=out, on_note=tell, **options)
+    _print_statistics(model)
+    tell(Message("model_written", {"file": str(out), **model.counts}).text())
 
-    train_model(**options)
+
+def _print_statistics(model: "nanameyomi.SegmentationModel") -> None:
+    """Print the steps and the F tests of a model that one of the paper's regressions made."""
+    if steps := model.step_records():
+        rows = [
+            (*(step[key] for key in ("step", "action", "cue", "f")), _p(step)) for step in steps
+        ]
+        print_table(Message("steps_table").text(), ("step", "action", "cue", "F", "p"), rows)
+    cues = model.weight_records()
+    if any(cue["p"] is not None or cue["left_out"] for cue in cues):
+        keys = "cue", model.weight_columns[0], "standard_error", "f"
+        rows = [
+            (*(cue[key] for key in keys), _p(cue), cue["left_out"].replace("_", " "))
+            for cue in cues
+        ]
+        columns = "cue", "weight", "standard error", "F", "p", "left out"
+        print_table(Message("weights_table").text(), columns, rows)
+
+
+def _p(record: dict[str, Any]) -> str | None:
+    """Write a p-value to two significant digits, since three places would often show 0.000."""
+    return None if record["p"] is None else f"{record['p']:.2g}"
 
 
 @click.command()
@@ -95,7 +125,7 @@ def train(**options: Any) -> None:
     multiple=True,
     help="Cross-validate this method. [default: the paper's, unless a model is named]",
 )
-@click.option("--model", "model_names", multiple=True, help="Test this file or saved model.")
+@click.option("--model", "models", multiple=True, help="Test this file or saved model.")
 @click.option("--answers", multiple=True, help="An answer set. [default: each, and the majority]")
 @click.option("--folds", type=click.IntRange(2, 100), default=3, show_default=True)
 @click.option("--by-author", is_flag=True, help="Keep each author's texts in one fold.")
@@ -104,14 +134,23 @@ def train(**options: Any) -> None:
 )
 @click.option("--per-text", is_flag=True, help="Print each text's figures in place of the means.")
 @as_json
-def evaluate(**options: Any) -> None:
+def evaluate(per_text: bool, as_json: bool, **options: Any) -> None:
     """Measure recall, precision and Pk on labelled texts, and print the paper's Tables 2 to 6.
 
     Example: nanameyomi evaluate essays.jsonl --model mine.json
     """
-    from nanameyomi.cli.studies import print_evaluation
-
-    print_evaluation(**options)
+    evaluation = nanameyomi.evaluate(on_note=tell, **options)
+    if as_json:
+        for record in evaluation.records(per_text=per_text):
+            print_json(record)
+    else:
+        for table in evaluation.titled_tables(per_text=per_text):
+            print_table(*table)
+        print(Message("figures_help").text())
+    for note in evaluation.notes:
+        tell(note)
+    if options["methods"] and evaluation.notes:  # a method that was asked for could not run
+        raise SystemExit(1)
 
 
 @click.command()
@@ -129,32 +168,26 @@ def models(
 
     Example: nanameyomi models mine --import mine.json
     """
-    from nanameyomi.cli.segmenting import print_models
-    from nanameyomi.segments import models
-
     if sum(map(bool, (source, target, delete))) != (name is not None):
         raise click.UsageError(
             "Give a NAME with one of --import, --export and --delete, or nothing."
         )
     if name is None:
-        print_models(as_json=as_json)
+        for model in nanameyomi.SegmentationModel.all():
+            print_record(model.to_record(), as_json=as_json)
     elif source:
-        models.save(name, models.read(source.name, source))
+        nanameyomi.SegmentationModel.read(source).save(name)
     elif target:
-        models.write(target, models.get(name))
+        nanameyomi.SegmentationModel.open(name).export(target)
     else:
-        models.delete(name)
+        nanameyomi.delete_model(name)
 
 
 @click.command()
 def corrections() -> None:
     """Print the cuts that were corrected on the page, as JSON Lines for train and evaluate."""
-    from nanameyomi.cli.output import print_json
-    from nanameyomi.ingest.texts import labelled_row
-    from nanameyomi.segments import corrections
-
-    for text in corrections.all_texts():
-        print_json(labelled_row(text))
+    for record in nanameyomi.correction_records():
+        print_json(record)
 
 
 COMMANDS = (segment, train, evaluate, models, corrections)

@@ -1,9 +1,10 @@
 """Reads files as texts for segmentation, with their boundaries where the files have any."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from language.sentences import LINE_BREAK
@@ -17,17 +18,24 @@ from nanameyomi.ingest.tables import InputTable
 from segmentation.labelled import UNNAMED, LabelledText, join_sections, split_at_markers
 
 
-def read_texts(files: Files, options: ReadOptions, receipt: Receipt) -> Iterator[Article]:
+def read_texts(
+    files: Files, options: ReadOptions, receipt: Receipt, *, tables: Iterable[InputTable] = ()
+) -> Iterator[Article]:
     """Read each text exactly as it is given, or make it from its `sections`."""
-    tables = _read_as_given(files, options, receipt)
+    tables = _read_as_given(files, tables, options, receipt)
     return (article for _, article in articles_in(tables, options, receipt))
 
 
 def read_labelled(
-    files: Files, options: ReadOptions, receipt: Receipt, *, markers: bool = True
+    files: Files,
+    options: ReadOptions,
+    receipt: Receipt,
+    *,
+    markers: bool = True,
+    tables: Iterable[InputTable] = (),
 ) -> Iterator[LabelledText]:
     """Read texts with the boundaries that `boundaries`, `sections` or marker lines give them."""
-    tables = _read_as_given(files, options, receipt)
+    tables = _read_as_given(files, tables, options, receipt)
     for place, article in articles_in(tables, options, receipt):
         fields = article.fields
         name = as_text(fields.get("answer_set")) or UNNAMED
@@ -61,8 +69,11 @@ def labelled_row(text: LabelledText) -> dict[str, Any]:
     return {"id": text.id, "title": text.title, "text": text.text, "boundaries": boundaries}
 
 
-def _read_as_given(files: Files, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
-    return map(_with_text_column, read_tables(files, replace(options, as_given=True), receipt))
+def _read_as_given(
+    files: Files, tables: Iterable[InputTable], options: ReadOptions, receipt: Receipt
+) -> Iterator[InputTable]:
+    of_files = read_tables(files, replace(options, as_given=True), receipt)
+    return map(_with_text_column, chain(tables, of_files))
 
 
 def _with_text_column(table: InputTable) -> InputTable:

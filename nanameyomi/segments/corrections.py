@@ -1,28 +1,25 @@
-"""The boundaries that users have set on the page. They are training data."""
+"""The boundaries that users have set by hand. They are training data, and readers see them too.
 
-import json
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+A text is known by its fingerprint, so a copy with other white space finds the same correction.
+"""
 
-from nanameyomi import once
+from collections.abc import Iterable, Mapping
+
 from nanameyomi.once import ActionId
-from nanameyomi.read_only import check_writable
 from nanameyomi.storage import segmentation_database
+from nanameyomi.storage.segmentation_database import StoredCorrection
 from segmentation.analysis import fingerprint
 from segmentation.labelled import UNNAMED, LabelledText, move_offsets
 
-_SELECT = "SELECT id, title, text, boundaries FROM corrections"
-
 
 def all_texts() -> list[LabelledText]:
-    with segmentation_database.connect() as stored:
-        return [_text(*row) for row in stored.execute(f"{_SELECT} ORDER BY rowid")]
+    """List every corrected text, with its boundaries as its one answer."""
+    return [_to_labelled(stored) for stored in segmentation_database.all_corrections()]
 
 
 def find(text: str) -> LabelledText | None:
-    with segmentation_database.connect() as stored:
-        return _find(stored, text)
+    stored = segmentation_database.find_correction(fingerprint(text))
+    return _to_labelled(stored) if stored else None
 
 
 def amend(
@@ -35,43 +32,34 @@ def amend(
 
     A text's first correction starts from the boundaries that the user had `seen`.
     """
-    with _writing(action_id) as stored:
-        if found := _find(stored, text.text):
-            seen = move_offsets(found.answers[UNNAMED], found.text, text.text).tolist()
-        offsets = sorted(int(offset) for offset in {*seen, *changes} if changes.get(offset, True))
-        stored.execute(
-            "INSERT INTO corrections VALUES (?, ?, ?, ?, ?) ON CONFLICT (fingerprint)"
-            " DO UPDATE SET text = excluded.text, boundaries = excluded.boundaries",
-            (text.fingerprint, text.id, text.title, text.text, json.dumps(offsets)),
-        )
+
+    def amended(stored: StoredCorrection | None) -> StoredCorrection:
+        before = move_offsets(stored.boundaries, stored.text, text.text) if stored else seen
+        offsets = {*map(int, before), *changes}
+        return _to_stored(text, (offset for offset in offsets if changes.get(offset, True)))
+
+    segmentation_database.update_correction(text.fingerprint, amended, action_id)
+
+
+def overwrite(text: LabelledText, offsets: Iterable[int]) -> None:
+    """Make these the text's only boundaries, whatever was stored before."""
+    stored = _to_stored(text, offsets)
+    segmentation_database.update_correction(text.fingerprint, lambda _: stored, None)
 
 
 def discard(text: str, action_id: ActionId | None = None) -> None:
-    with _writing(action_id) as stored:
-        stored.execute("DELETE FROM corrections WHERE fingerprint = ?", (fingerprint(text),))
+    segmentation_database.delete_corrections([fingerprint(text)], action_id)
 
 
 def erase(texts: Iterable[str]) -> None:
     """Discard these texts' corrections, and leave no trace of any discarded one in the file."""
-    with _writing(None) as stored:
-        doomed = ((fingerprint(text),) for text in texts)
-        stored.executemany("DELETE FROM corrections WHERE fingerprint = ?", doomed)
-    with segmentation_database.connect() as stored:
-        stored.execute("VACUUM")
+    segmentation_database.delete_corrections(map(fingerprint, texts))
+    segmentation_database.vacuum()
 
 
-@contextmanager
-def _writing(action_id: ActionId | None) -> Iterator[sqlite3.Connection]:
-    check_writable()  # first, as a read-only server leaves a file of format 1 as it is
-    with segmentation_database.connect() as stored:
-        once.begin(stored, action_id)
-        yield stored
+def _to_stored(text: LabelledText, offsets: Iterable[int]) -> StoredCorrection:
+    return StoredCorrection(text.id, text.title, text.text, tuple(sorted({*map(int, offsets)})))
 
 
-def _find(stored: sqlite3.Connection, text: str) -> LabelledText | None:
-    row = stored.execute(f"{_SELECT} WHERE fingerprint = ?", (fingerprint(text),)).fetchone()
-    return _text(*row) if row else None
-
-
-def _text(id_: str, title: str, text: str, boundaries: str) -> LabelledText:
-    return LabelledText(id_, title, text, {UNNAMED: tuple(json.loads(boundaries))})
+def _to_labelled(stored: StoredCorrection) -> LabelledText:
+    return LabelledText(stored.id, stored.title, stored.text, {UNNAMED: stored.boundaries})

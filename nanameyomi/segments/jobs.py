@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from nanameyomi.build.jobs.job import Job, JobOutcome, JobRequest, list_jobs, start
-from nanameyomi.errors import UserError, explained
+from nanameyomi.errors import UserError
 from nanameyomi.progress import OnProgress
 from nanameyomi.read_only import check_writable, is_read_only
 from nanameyomi.segments import models, reports, thesauri
-from nanameyomi.segments.study import Study
+from nanameyomi.segments.dataset import LabelledDataset
+from nanameyomi.segments.errors import as_user_errors
 from nanameyomi.storage.catalog import clean_name
 from segmentation import Model, Thesaurus, read_model, write_model
-from segmentation.experiments import Protocol
+from segmentation.experiments import CrossValidation
 from segmentation.labelled import LabelledText
 
 _TEXTS, _MODELS = range(2)  # the numbers of the inputs
@@ -33,9 +34,9 @@ class TrainingRequest(JobRequest):
     alpha: float
 
     def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
-        with explained():
-            study = _open_study(input_path(_TEXTS), self.thesaurus, on_progress)
-            model, examples = study.train(self.method, self.answers, self.alpha)
+        with as_user_errors():
+            dataset = _open_dataset(input_path(_TEXTS), self.thesaurus, on_progress)
+            model, examples = dataset.train(self.method, self.answers, self.alpha)
             on_progress("save", 1)  # the last moment at which it can be cancelled
             # If the name has been taken since the start, the work is kept under another.
             name = models.free_name(self.name) if self.name in models.names() else self.name
@@ -44,7 +45,7 @@ class TrainingRequest(JobRequest):
 
 @dataclass(frozen=True)
 class ComparisonRequest(JobRequest):
-    """Its result is the fields of a `reports.Report`."""
+    """Its result is the fields of a `reports.ComparisonReport`."""
 
     thesaurus: str
     methods: list[str]
@@ -52,14 +53,14 @@ class ComparisonRequest(JobRequest):
     keeps_line_breaks: bool
 
     def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
-        with explained():
-            study = _open_study(input_path(_TEXTS), self.thesaurus, on_progress)
+        with as_user_errors():
+            dataset = _open_dataset(input_path(_TEXTS), self.thesaurus, on_progress)
             documents = json.loads(input_path(_MODELS).read_bytes())
-            comparison = study.compare(
+            comparison = dataset.compare(
                 self.methods,
                 {name: read_model(name, document) for name, document in documents.items()},
-                Protocol(**self.protocol),
-                study.answer_sets,
+                CrossValidation(**self.protocol),
+                dataset.answer_sets,
                 keep_line_breaks=self.keeps_line_breaks,
             )
             return JobOutcome(result=asdict(reports.make_report(comparison)))
@@ -76,7 +77,7 @@ def start_training(
     check_writable()
     if (name := clean_name(name)) in models.names():
         raise UserError("model_name_taken", name=name)
-    with explained():
+    with as_user_errors():
         return start(TrainingRequest(name, thesaurus.name, method, answers, alpha), [_pack(texts)])
 
 
@@ -85,14 +86,14 @@ def start_comparing(
     thesaurus: Thesaurus,
     methods: Sequence[str],
     named_models: Mapping[str, Model],
-    protocol: Protocol,
+    protocol: CrossValidation,
     *,
     keep_line_breaks: bool,
 ) -> Job[ComparisonRequest]:
     """It stores nothing, so a read-only server runs it too."""
     request = ComparisonRequest(thesaurus.name, [*methods], asdict(protocol), keep_line_breaks)
     documents = {name: write_model(model) for name, model in named_models.items()}
-    with explained():
+    with as_user_errors():
         if is_read_only():
             _dismiss_abandoned()
         return start(request, [_pack(texts), json.dumps(documents).encode()])
@@ -109,9 +110,9 @@ def _pack(texts: Sequence[LabelledText]) -> bytes:
     return json.dumps([asdict(text) for text in texts]).encode()
 
 
-def _open_study(path: Path, thesaurus: str, on_progress: OnProgress) -> Study:
+def _open_dataset(path: Path, thesaurus: str, on_progress: OnProgress) -> LabelledDataset:
     texts = []
     for stored in json.loads(path.read_bytes()):
         answers = {name: tuple(offsets) for name, offsets in stored.pop("answers").items()}
         texts.append(LabelledText(**stored, answers=answers))
-    return Study(texts, thesauri.get(thesaurus), on_progress)
+    return LabelledDataset(texts, thesauri.get(thesaurus), on_progress)

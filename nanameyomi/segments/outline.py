@@ -22,14 +22,14 @@ _PROSE = re.compile(r"[^・•■□●◆▼※「].*[。．.!?！？][\"”]?"
 _analyse = lru_cache(8)(AnalysedText)
 
 
-class Part(NamedTuple):
+class OutlineEntry(NamedTuple):
     keywords: list[str]
     start: int
     key_start: int
     key_stop: int
 
 
-def outline(text: str) -> list[Part]:
+def outline(text: str) -> list[OutlineEntry]:
     """By the user's own cuts where there are any, and otherwise by the default model's."""
     correction = corrections.find(text)
     if correction is None:
@@ -39,14 +39,16 @@ def outline(text: str) -> list[Part]:
 
 
 @lru_cache(256)
-def _uncorrected_outline(text: str) -> list[Part]:
+def _uncorrected_outline(text: str) -> list[OutlineEntry]:
     analysed, model = _analyse(text), default_model()
     return _parts(analysed, model.cuts(model.scores(analysed)))
 
 
-def _parts(analysed: AnalysedText, cuts: NDArray[np.bool_]) -> list[Part]:
+def _parts(analysed: AnalysedText, cuts: NDArray[np.bool_]) -> list[OutlineEntry]:
     return [
-        Part(paragraph.keywords, paragraph.start, *analysed.sentences[paragraph.key_sentence][:2])
+        OutlineEntry(
+            paragraph.keywords, paragraph.start, *analysed.sentences[paragraph.key_sentence][:2]
+        )
         for paragraph in describe_paragraphs(analysed, cuts)
     ]
 

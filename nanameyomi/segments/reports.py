@@ -1,19 +1,24 @@
 """A comparison as rows and tables, for the command line and the page alike."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from language.lead import headline
 from nanameyomi.messages import Message
-from nanameyomi.segments.study import Comparison
-from segmentation.experiments import ORACLE, ORACLE_TRAINING, TEST, TRAINING, Result
-from segmentation.measures import Figures
-from segmentation.methods import CLUSTER_METHODS
+from nanameyomi.segments.dataset import MethodComparison
+from segmentation.experiments import ORACLE, ORACLE_TRAINING, TEST, TRAINING, MethodResult
+from segmentation.measures import Metrics
+from segmentation.methods import BASELINES, CLUSTER_METHODS
 
-Row = dict[str, Any]
+ResultRow = dict[str, Any]
 
-# The paper's tables: their methods, and the parts that stand side by side.
+# The metrics that tables for people have room for. JSON and CSV have all of them.
+SHOWN_METRICS = [name for name in Metrics._fields if name not in ("own_recall", "own_precision")]
+
+_PAPER_METRICS = ("recall", "precision")
+# The paper's tables by their numbers: the methods of each, and the parts that stand side by side.
 _PAPER_TABLES = {
     2: (("hand",), (TEST,)),
     3: (("regression",), (TRAINING, TEST)),
@@ -24,14 +29,38 @@ _PAPER_TABLES = {
 
 
 class PaperTable(NamedTuple):
+    """One of Mochizuki, Honda and Okumura's tables, filled in with the user's results."""
+
     number: int
-    parts: tuple[str, ...]
-    # Method, answers, and each part's recall and precision.
+    parts: tuple[str, ...]  # such as training and test, which stand side by side
+    # Each row has a method, an answer set, and the figures that `columns` names.
     rows: list[tuple[str, str, list[float]]]
+
+    @property
+    def title(self) -> Message:
+        return Message(f"paper_table_{self.number}")
+
+    @property
+    def columns(self) -> list[Message]:
+        """The headings of the figures, such as "Training Recall"."""
+        return [
+            Message("paper_column", {"part": Message(f"in_{part}"), "measure": heading(metric)})
+            for part in self.parts
+            for metric in _PAPER_METRICS
+        ]
+
+    def cells(self) -> list[tuple[Any, ...]]:
+        """Give each row flat: its method, its answer set, and then its figures."""
+        return [(method, answers, *figures) for method, answers, figures in self.rows]
+
+
+def heading(metric: str) -> Message:
+    """Give the column heading for one of `SHOWN_METRICS`."""
+    return Message(f"figure_{metric}")
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class ComparisonReport:
     """All that the page shows of a comparison, in values that JSON can hold.
 
     It waits on disk until it is fetched, so it knows texts by their fingerprints and has none of
@@ -40,8 +69,8 @@ class Report:
 
     n_folds: int
     keeps_line_breaks: bool
-    summary: list[Row]  # as `summary_rows`
-    texts: list[Row]  # as `text_rows`, with a `fingerprint` and an empty `title`
+    summary: list[ResultRow]  # as `summary_rows`
+    texts: list[ResultRow]  # as `text_rows`, with a `fingerprint` and an empty `title`
     tables: list[PaperTable]
     notes: list[tuple[str, Message]]  # by answer set
 
@@ -52,7 +81,7 @@ class Report:
         return replace(cls(**stored), tables=tables, notes=notes)
 
 
-def make_report(comparison: Comparison) -> Report:
+def make_report(comparison: MethodComparison) -> ComparisonReport:
     results = [result for results in comparison.results.values() for result in results]
     by_text = [pair for result in results for pair in result.split_by_text().items()]
     summary = [
@@ -62,7 +91,7 @@ def make_report(comparison: Comparison) -> Report:
         row | _curve(result) | {"title": "", "fingerprint": example.source.fingerprint}
         for row, (example, result) in zip(text_rows(comparison), by_text, strict=True)
     ]
-    return Report(
+    return ComparisonReport(
         comparison.protocol.n_folds,
         comparison.keeps_line_breaks,
         summary,
@@ -72,15 +101,26 @@ def make_report(comparison: Comparison) -> Report:
     )
 
 
-def _curve(result: Result) -> Row:
+def _curve(result: MethodResult) -> ResultRow:
     has_curve = result.part == TEST and result.ranks and result.curve.size
     return {"curve": result.curve.tolist()} if has_curve else {}
 
 
-def paper_tables(comparison: Comparison) -> list[PaperTable]:
+def curves(
+    rows: Iterable[ResultRow], name_of: Callable[[ResultRow], str]
+) -> dict[str, list[list[float]]]:
+    """Gather a report's curves by name, with the models first and the baselines last."""
+    ranked = [row for row in rows if "curve" in row]
+    ranked.sort(key=lambda row: (not row["is_model"], row["method"] in BASELINES))
+    return {name_of(row): row["curve"] for row in ranked}
+
+
+def paper_tables(comparison: MethodComparison) -> list[PaperTable]:
     """Tables 2 to 6, as far as their methods were run."""
     figures = {
-        (result.method, answers, result.part): (result.figures.recall, result.figures.precision)
+        (result.method, answers, result.part): [
+            getattr(result.figures, metric) for metric in _PAPER_METRICS
+        ]
         for answers, results in comparison.results.items()
         for result in results
         if not result.is_model
@@ -101,7 +141,7 @@ def paper_tables(comparison: Comparison) -> list[PaperTable]:
     return [table for table in tables if table.rows]
 
 
-def summary_rows(comparison: Comparison) -> list[Row]:
+def summary_rows(comparison: MethodComparison) -> list[ResultRow]:
     """Means over the texts. A figure that does not exist is None."""
     return [
         _place(answers, result) | {"n_texts": len(result.by_text)} | _numbers(result.figures)
@@ -110,7 +150,7 @@ def summary_rows(comparison: Comparison) -> list[Row]:
     ]
 
 
-def text_rows(comparison: Comparison) -> list[Row]:
+def text_rows(comparison: MethodComparison) -> list[ResultRow]:
     return [
         _place(answers, result)
         | {
@@ -126,7 +166,7 @@ def text_rows(comparison: Comparison) -> list[Row]:
     ]
 
 
-def _place(answers: str, result: Result) -> Row:
+def _place(answers: str, result: MethodResult) -> ResultRow:
     return {
         "answers": answers,
         "method": result.method,
@@ -135,7 +175,7 @@ def _place(answers: str, result: Result) -> Row:
     }
 
 
-def _numbers(figures: Figures) -> Row:
+def _numbers(figures: Metrics) -> ResultRow:
     return {
         name: None if math.isnan(value) else round(value, 6)
         for name, value in figures._asdict().items()

@@ -1,4 +1,4 @@
-"""The thesauri that users have loaded. A name ends in a digest, so it means one content."""
+"""The thesauri that users have loaded. Each name ends in a digest of the file's content."""
 
 import hashlib
 from dataclasses import replace
@@ -7,53 +7,49 @@ from pathlib import Path
 
 from nanameyomi.errors import UserError
 from nanameyomi.ingest.files import read_file
-from nanameyomi.segments.failures import explained
+from nanameyomi.segments.errors import as_user_errors
 from nanameyomi.storage import segmentation_database
 from segmentation import Model, Thesaurus, read_thesaurus
 from segmentation.thesaurus import BUILT_IN
 
-_read = explained()(read_thesaurus)
+_DIGEST_LENGTH = 8  # hexadecimal digits; it is part of the names that model files hold
+
+_read = as_user_errors()(read_thesaurus)
 
 
 def names() -> list[str]:
-    with segmentation_database.connect() as stored:
-        return [name for (name,) in stored.execute("SELECT name FROM thesauri ORDER BY rowid")]
+    return segmentation_database.document_names("thesauri")
 
 
 def load(file_name: str, path: Path) -> Thesaurus:
-    """Keeps a copy, so that the models trained with it find it again."""
+    """Read a thesaurus and keep a copy, so that the models trained with it find it again."""
     document = read_file(file_name, path)
-    digest = hashlib.sha256(document.encode()).hexdigest()[:8]
+    digest = hashlib.sha256(document.encode()).hexdigest()[:_DIGEST_LENGTH]
     name = f"{file_name.removesuffix('.gz')} {digest}"
     thesaurus = replace(_read(file_name, document), name=name)
-    with segmentation_database.connect() as stored:
-        stored.execute("INSERT OR IGNORE INTO thesauri VALUES (?, ?)", (name, document))
+    segmentation_database.add_document("thesauri", name, document)
     return thesaurus
 
 
-def from_option(path: Path | None) -> Thesaurus:
-    return load(path.name, path) if path else BUILT_IN
-
-
 def get(name: str) -> Thesaurus:
-    """By the digest alone, as the file may have had another name on another computer."""
+    """Find a thesaurus by the digest in its name. The empty name is the built-in one.
+
+    The rest of the name is ignored, as the file may have had another name on another computer.
+    """
     if not name:
         return BUILT_IN
-    own_name = next((own for own in names() if own[-8:] == name[-8:]), None)
-    if own_name is None:
+    digest = name[-_DIGEST_LENGTH:]
+    stored_name = next((known for known in names() if known[-_DIGEST_LENGTH:] == digest), None)
+    if stored_name is None:
         raise UserError("thesaurus_missing", name=name)
-    return _stored(own_name)
+    return _stored(stored_name)
 
 
 def for_model(model: Model, chosen: Thesaurus) -> Thesaurus:
-    """A model that was trained with a thesaurus keeps using that one."""
+    """Give the thesaurus that the model was trained with, or else the chosen one."""
     return get(model.thesaurus) if model.thesaurus else chosen
 
 
 @lru_cache(4)
 def _stored(name: str) -> Thesaurus:
-    with segmentation_database.connect() as stored:
-        (document,) = stored.execute(
-            "SELECT document FROM thesauri WHERE name = ?", (name,)
-        ).fetchone()
-    return _read(name, document)
+    return _read(name, segmentation_database.read_document("thesauri", name) or "")

@@ -8,7 +8,7 @@ probability of being a boundary.
 import numpy as np
 
 from segmentation.cues import Values, standardized
-from segmentation.cues.terms import UNITS, Terms
+from segmentation.cues.terms import UNITS, TermOccurrences
 
 MAX_SENTENCES = 32  # in a paragraph
 _UNITS = UNITS[:2]
@@ -19,7 +19,7 @@ _BOUNDARY_COST = 2
 NAMES = [f"{measure}/{unit}" for measure in ("bayes", "bayes_rank") for unit in _UNITS]
 
 
-def values(terms: Terms) -> Values:
+def values(terms: TermOccurrences) -> Values:
     merit = paragraph_merits(terms.first_units(len(_UNITS)))
     log_probability = boundary_log_probabilities(merit * _TEMPERATURE - _BOUNDARY_COST)
     return np.concatenate(
@@ -27,7 +27,7 @@ def values(terms: Terms) -> Values:
     )
 
 
-def paragraph_merits(terms: Terms) -> Values:
+def paragraph_merits(terms: TermOccurrences) -> Values:
     """(n_units, n_sentences, `MAX_SENTENCES`): at [u, i, k], the merit of sentences i to i + k.
 
     It is their log likelihood, less that of drawing every term by the text's proportions alone.

@@ -38,7 +38,7 @@ _FAMILIES = {
 _FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in names}
 
 
-class Cue(NamedTuple):
+class CueName(NamedTuple):
     """The parts of a name."""
 
     side: str  # or ""
@@ -51,13 +51,13 @@ class Cue(NamedTuple):
 
 
 @memoized
-def parse(name: str) -> Cue:
+def parse(name: str) -> CueName:
     side, _, rest = name.partition("/")
     side, rest = (side, rest) if side in SIDES else ("", name)
     measure, _, details = rest.partition("/")
     if (side, measure) in wording.FREEDOM:
-        return Cue(side, measure, (details,) if details else ())
-    return Cue(side, measure, tuple(details.split("/")) if details else ())
+        return CueName(side, measure, (details,) if details else ())
+    return CueName(side, measure, tuple(details.split("/")) if details else ())
 
 
 def factors(name: str) -> tuple[int, int] | None:

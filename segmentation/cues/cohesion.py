@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from segmentation.cues import Values, at_points, distances, on_both_sides, standardized
-from segmentation.cues.terms import UNITS, Terms
+from segmentation.cues.terms import UNITS, TermOccurrences
 
 # Sentences before and after the point.
 WINDOWS = ((1, 1), (2, 2), (3, 3), (5, 5), (8, 8), (15, 15), (1, 5), (5, 1))
@@ -39,7 +39,7 @@ NAMES = [
 FORM_NAMES = [name for name in NAMES if any(unit in name for unit in UNITS[_FORM])]
 
 
-def values(terms: Terms) -> Values:
+def values(terms: TermOccurrences) -> Values:
     products = sentence_products(terms)
     overlap = window_cosines(products[_SUBJECT], WINDOWS) ** 0.5
     dips = dip_depths(overlap[[WINDOWS.index((size, size)) for size in _DIP_WINDOWS]])
@@ -51,17 +51,17 @@ def values(terms: Terms) -> Values:
     return np.concatenate([standardized(by_point), at_points(np.concatenate(by_sentence))])
 
 
-def sentence_products(terms: Terms) -> Values:
+def sentence_products(terms: TermOccurrences) -> Values:
     """(n_units, n_sentences, n_sentences): inner products of sentences as weighted terms.
 
     A sentence's vector has the square root of its TF-IDF length, so long ones count a little more.
     """
-    lengths = np.sqrt(terms.total([terms.rarity**2])[0])
+    lengths = np.sqrt(terms.total([terms.idf**2])[0])
     shared = np.flatnonzero(terms.n_with > 1)  # the others only add to the diagonal
     unit, sentence = terms.unit[shared], terms.sentence[shared]
     column = np.cumsum(np.isinf(terms.since[shared]))
     vectors = np.zeros((column.max(initial=0) + 1, terms.n_sentences), np.float32)
-    vectors[column, sentence] = terms.rarity[shared] / np.sqrt(lengths[unit, sentence])
+    vectors[column, sentence] = terms.idf[shared] / np.sqrt(lengths[unit, sentence])
     edges = np.append(column, len(vectors))[np.searchsorted(unit, np.arange(terms.n_units + 1))]
     products = np.array([own.T @ own for own in np.split(vectors, edges)[1:-1]])
     np.einsum("uii->ui", products)[:] = lengths

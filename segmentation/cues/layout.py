@@ -39,7 +39,7 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
     log_size = np.log(np.minimum(size, _PARAGRAPH_SIZES[0]))
     # A blank line says little where most paragraphs have one.
     is_blank = n_breaks > 1
-    rarity = 1 - is_blank.sum() / is_break.sum()
+    idf = 1 - is_blank.sum() / is_break.sum()
 
     is_closing = np.arange(len(table.words)) >= table.predicate_stop[table.sentence]
     is_prose = table.has(is_closing & table.records["ends_prose"])
@@ -55,7 +55,7 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
             is_break,
             is_break * log_size[:-1],
             is_break * log_size[1:],
-            is_blank * rarity,
+            is_blank * idf,
             (is_heading | is_bulleted)[1:],
             is_bulleted[1:],
             is_bare[:-1],

@@ -3,7 +3,7 @@
 import numpy as np
 
 from segmentation.cues import Values, at_points, distances, on_both_sides, standardized
-from segmentation.cues.terms import Terms
+from segmentation.cues.terms import TermOccurrences
 
 UNITS = ("words", "kanji")  # the first of `terms.UNITS`
 _REACHES = (2, 6)  # sentences over which a mention fades to 1/e
@@ -29,7 +29,7 @@ NAMES = [
 ]
 
 
-def values(terms: Terms) -> Values:
+def values(terms: TermOccurrences) -> Values:
     terms = terms.first_units(len(UNITS))
     relative = standardized(np.concatenate([_novelty(terms), _flow(terms)]))
     by_sentence = np.concatenate([relative, _topics(terms)]).reshape(-1, terms.n_sentences)
@@ -37,7 +37,7 @@ def values(terms: Terms) -> Values:
     return np.concatenate([at_points(by_sentence), by_point])
 
 
-def _novelty(terms: Terms) -> Values:
+def _novelty(terms: TermOccurrences) -> Values:
     is_first, is_last = np.isinf(terms.since), np.isinf(terms.until)
     importance = np.log1p(terms.n_with) * (terms.n_with > 1)
     totals = terms.total([is_first, is_first * importance, is_last * importance, terms.n_with > 0])
@@ -47,7 +47,7 @@ def _novelty(terms: Terms) -> Values:
     return detrended
 
 
-def _flow(terms: Terms) -> Values:
+def _flow(terms: TermOccurrences) -> Values:
     """The strongest term of each sentence that looks back, forward, only forward, or only back."""
     earlier, later = terms.pairs(within=5 * max(_REACHES))
     gap = terms.sentence[later] - terms.sentence[earlier] - 1
@@ -55,12 +55,12 @@ def _flow(terms: Terms) -> Values:
     for reach in _REACHES:
         closeness = np.exp(-gap / reach)
         back, forward = (np.bincount(own, closeness, len(terms.term)) for own in (later, earlier))
-        ways = terms.rarity * np.array([back, forward, forward - 3 * back, back - 3 * forward])
+        ways = terms.idf * np.array([back, forward, forward - 3 * back, back - 3 * forward])
         amounts += [ways, ways * terms.in_topic]
     return np.log1p(terms.highest(np.concatenate(amounts)))
 
 
-def _topics(terms: Terms) -> Values:
+def _topics(terms: TermOccurrences) -> Values:
     """How long ago the freshest topic word was last seen, and how common the commonest is."""
     ages = np.searchsorted([*_TOPIC_AGES.values()], terms.since)
     freshness = (len(_TOPIC_AGES) - ages) * terms.in_topic
@@ -69,10 +69,10 @@ def _topics(terms: Terms) -> Values:
     return np.concatenate([2.0 * is_age, np.log1p(10 * commonest / terms.n_sentences)[None]])
 
 
-def _bridges(terms: Terms) -> Values:
+def _bridges(terms: TermOccurrences) -> Values:
     """Terms whose successive mentions span the point, the closer the stronger."""
     change = 1 / terms.until - 1 / terms.since
     in_band = [(low <= terms.n_with) & (terms.n_with <= high) for low, high in _BANDS.values()]
     spans = terms.total(change * np.array(in_band)).cumsum(axis=2)[..., :-1]
-    taken_up = terms.total([terms.rarity * terms.in_topic * (terms.since == 1)])[..., 1:]
+    taken_up = terms.total([terms.idf * terms.in_topic * (terms.since == 1)])[..., 1:]
     return np.asarray(np.sqrt(np.maximum(np.concatenate([spans, taken_up]) - 1e-9, 0)))

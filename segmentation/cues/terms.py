@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from language.strings import to_code_points
 from segmentation.cues import Indices, Values
-from segmentation.word_table import Form, WordTable
+from segmentation.word_table import WordForm, WordTable
 
 # What counts as a term: nouns; single kanji, which link 寺 with 寺院; pairs of characters; and, for
 # parallel wording, a sentence's first and last words with their places.
@@ -21,7 +21,7 @@ _TERM, _UNIT = 11, 53
 _WORDS, _KANJI, _PAIRS, _OPENINGS, _ENDINGS = (unit << _UNIT for unit in range(len(UNITS)))
 
 
-class Terms(NamedTuple):
+class TermOccurrences(NamedTuple):
     """One entry for each term in each sentence that has it, ordered by unit, term and sentence."""
 
     n_units: int
@@ -31,7 +31,7 @@ class Terms(NamedTuple):
     sentence: Indices
     in_topic: NDArray[np.bool_]  # it is among the sentence's topic words
     n_with: Indices  # the number of sentences with the term
-    rarity: NDArray[np.floating]  # inverse sentence frequency
+    idf: NDArray[np.floating]  # inverse sentence frequency
     since: NDArray[np.floating]  # sentences since its last mention; infinite for the first
     until: NDArray[np.floating]  # and until its next
 
@@ -65,12 +65,12 @@ class Terms(NamedTuple):
         return np.asarray(later - n_back, np.intp), later
 
 
-def find_terms(table: WordTable, sentences: range) -> Terms:
+def find_terms(table: WordTable, sentences: range) -> TermOccurrences:
     """For at most 1,024 sentences, which are numbered from 0."""
     own = slice(table.start[sentences[0]], table.stop[sentences[-1]])
     records, from_start, from_end = table.records[own], table.from_start[own], table.from_end[own]
     place = (table.sentence[own] - sentences[0]) << 1 | ~table.in_topic[own]
-    lemma = (records["hashes"][:, Form.LEMMA] >> np.uint64(25)).astype(np.int64)
+    lemma = (records["hashes"][:, WordForm.LEMMA] >> np.uint64(25)).astype(np.int64)
     surfaces = [word.surface for word in table.words[own]]
     code = to_code_points("".join(surfaces)).astype(np.int64)
     code_place = np.repeat(place, np.fromiter(map(len, surfaces), np.intp, len(surfaces)))
@@ -92,13 +92,13 @@ def _differs(values: NDArray[np.int64]) -> NDArray[np.bool_]:
     return differs
 
 
-def _unpack(entries: NDArray[np.int64], n_sentences: int) -> Terms:
+def _unpack(entries: NDArray[np.int64], n_sentences: int) -> TermOccurrences:
     is_first = _differs(entries >> _TERM)
     term, sentence = np.cumsum(is_first) - 1, entries >> 1 & 1023
     n_with = np.bincount(term)[term]
     steps = np.full(len(entries) + 1, np.inf)
     steps[1:-1] = np.where(is_first[1:], np.inf, sentence[1:] - sentence[:-1])
-    return Terms(
+    return TermOccurrences(
         n_units=len(UNITS),
         n_sentences=n_sentences,
         unit=entries >> _UNIT,
@@ -106,7 +106,7 @@ def _unpack(entries: NDArray[np.int64], n_sentences: int) -> Terms:
         sentence=sentence,
         in_topic=entries & 1 == 0,
         n_with=n_with,
-        rarity=np.log((n_sentences + 1) / (n_with + 0.5)),
+        idf=np.log((n_sentences + 1) / (n_with + 0.5)),
         since=steps[:-1],
         until=steps[1:],
     )

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from language.hashing import RunHasher
 from segmentation.cues import NEXT, PREVIOUS, Indices
-from segmentation.word_table import MAX_TOPIC_WORDS, Form, WordTable, forms, hash_phrase
+from segmentation.word_table import MAX_TOPIC_WORDS, WordForm, WordTable, forms, hash_phrase
 
 # What is read on each side of a point, and how freely its weights may move in training.
 FREEDOM = {
@@ -24,17 +24,17 @@ FREEDOM = {
 MEASURES = [measure for side, measure in FREEDOM if side == NEXT]
 # Forms, and numbers of words.
 _OPENINGS = (
-    (Form.LEMMA, 1),
-    (Form.LEMMA, 2),
-    (Form.CLASS, 1),
-    (Form.PATTERN, 2),
-    (Form.PATTERN, 3),
+    (WordForm.LEMMA, 1),
+    (WordForm.LEMMA, 2),
+    (WordForm.CLASS, 1),
+    (WordForm.PATTERN, 2),
+    (WordForm.PATTERN, 3),
 )
 _CLOSINGS = (
-    *(("topic_end", form, 2) for form in (Form.LEMMA, Form.PATTERN, Form.CLASS)),
-    ("topic_end", Form.PATTERN, 3),
-    *(("ends", Form.PATTERN, size) for size in (2, 3, 4)),
-    ("ends", Form.INFLECTION, 1),
+    *(("topic_end", form, 2) for form in (WordForm.LEMMA, WordForm.PATTERN, WordForm.CLASS)),
+    ("topic_end", WordForm.PATTERN, 3),
+    *(("ends", WordForm.PATTERN, size) for size in (2, 3, 4)),
+    ("ends", WordForm.INFLECTION, 1),
 )
 
 Keys = NDArray[np.uint64]
@@ -45,7 +45,7 @@ def key_of(measure: str, phrase: str) -> int:
     return (hash_phrase(phrase) + MEASURES.index(measure)) % 2**64
 
 
-class Wording:
+class SentencePhrases:
     """Each sentence's phrases, once each. A phrase is a run of words in one of their forms.
 
     Phrases are found and compared as hashes, and spelt out only to be named.
@@ -53,12 +53,12 @@ class Wording:
 
     def __init__(self, table: WordTable) -> None:
         self._table = table
-        slots = table.records["hashes"][:, Form.SLOT]
+        slots = table.records["hashes"][:, WordForm.SLOT]
         is_new = (slots != np.roll(slots, 1)) | (table.from_start == 0)
         self._outline = np.flatnonzero(is_new & (table.from_start < MAX_TOPIC_WORDS))
         # One sequence holds the text in each form in turn, and then the outlines.
         hashes, lengths = (
-            np.append(column.T, column[self._outline, Form.SLOT])
+            np.append(column.T, column[self._outline, WordForm.SLOT])
             for column in (table.records["hashes"], table.records["lengths"])
         )
         measures, *columns = zip(*self._word_runs(), *self._edge_runs(), strict=True)
@@ -83,8 +83,8 @@ class Wording:
         words = self._table.words
         form, first = divmod(int(self._start[entry]), len(words))
         places = np.arange(first, first + self._stop[entry] - self._start[entry])
-        if form == len(Form):
-            form, places = Form.SLOT, self._outline[places]
+        if form == len(WordForm):
+            form, places = WordForm.SLOT, self._outline[places]
         phrase = " ".join(forms(words[place])[form] for place in places)
         return f"{side}/{MEASURES[self.measure[entry]]}/{phrase}"
 
@@ -96,11 +96,15 @@ class Wording:
         n_content_left = n_content[table.stop][table.sentence] - n_content[:-1]
         runs = []
         for measure, form, is_read in (
-            ("topic", Form.LEMMA, table.in_topic),
-            ("topic", Form.CLASS, table.in_topic),
-            ("uses", Form.LEMMA, ~is_content),
-            ("predicate", Form.LEMMA, is_content & (n_content_left <= 2) & (to_predicate <= 10)),
-            ("ends", Form.LEMMA, to_predicate <= 4),
+            ("topic", WordForm.LEMMA, table.in_topic),
+            ("topic", WordForm.CLASS, table.in_topic),
+            ("uses", WordForm.LEMMA, ~is_content),
+            (
+                "predicate",
+                WordForm.LEMMA,
+                is_content & (n_content_left <= 2) & (to_predicate <= 10),
+            ),
+            ("ends", WordForm.LEMMA, to_predicate <= 4),
         ):
             start = np.flatnonzero(is_read) + form * len(is_read)
             runs.append((measure, table.sentence[is_read], start, start + 1))
@@ -118,7 +122,7 @@ class Wording:
             start = np.maximum(stop - size, table.start)
             runs.append((measure, sentence, start + form * n_words, stop + form * n_words))
         start, stop = (
-            np.searchsorted(self._outline, [table.start, table.stop]) + len(Form) * n_words
+            np.searchsorted(self._outline, [table.start, table.stop]) + len(WordForm) * n_words
         )
         return runs + [
             ("outline", sentence, start, np.minimum(start + size, stop)) for size in (2, 3, 4, 5)

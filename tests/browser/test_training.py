@@ -65,7 +65,7 @@ def test_training_survives_a_change_of_page_and_a_reload(server, open_page):
         expect(page.get_by_text("Import articles")).to_be_visible()
         expect(page.get_by_role("progressbar")).to_have_count(0)
         page.get_by_role("link", name="Segment").click()
-        expect(page.get_by_text('TrainingRequest "*mine*"')).to_be_visible()
+        expect(page.get_by_text('Training "*mine*"')).to_be_visible()
         page.reload()
         expect(page.get_by_role("progressbar")).to_be_visible()
     expect(button(page, "Use this model")).to_be_visible()

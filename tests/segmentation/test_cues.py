@@ -34,8 +34,8 @@ def measured(content, cue):
 def test_window_cosines(text):
     bags = nouns(text)
     n_with = Counter(term for bag in bags for term in bag)
-    rarity = {term: math.log((len(bags) + 1) / (n + 0.5)) for term, n in n_with.items()}
-    vectors = np.array([[rarity[term] * (term in bag) for term in rarity] for bag in bags])
+    idf = {term: math.log((len(bags) + 1) / (n + 0.5)) for term, n in n_with.items()}
+    vectors = np.array([[idf[term] * (term in bag) for term in idf] for bag in bags])
     vectors /= np.sqrt(np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
     found = cohesion.window_cosines(cohesion.sentence_products(terms_of(text)), cohesion.WINDOWS)
     for (before, after), row in zip(cohesion.WINDOWS, found[:, 0], strict=True):

@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 
 from segmentation import SegmentationError, default_model
-from segmentation.experiments import ORACLE, TEST, TRAINING, Protocol, apply_model, run_method
+from segmentation.experiments import (
+    ORACLE,
+    TEST,
+    TRAINING,
+    CrossValidation,
+    apply_model,
+    run_method,
+)
 from segmentation.folds import make_folds
 from segmentation.training import train
 from tests.segmentation.making import example
@@ -13,9 +20,9 @@ def by_part(results):
 
 
 def test_every_text_is_tested_once_by_weights_that_have_not_seen_it(examples):
-    results = by_part(run_method("regression", examples, Protocol()))
-    assert (len(results[TEST].outcomes), len(results[TRAINING].outcomes)) == (24, 48)
-    scores = {outcome.example: outcome.scores for outcome in results[TEST].outcomes}
+    results = by_part(run_method("regression", examples, CrossValidation()))
+    assert (len(results[TEST].predictions), len(results[TRAINING].predictions)) == (24, 48)
+    scores = {outcome.example: outcome.scores for outcome in results[TEST].predictions}
     for fold in make_folds(examples, 3, by_author=False):
         model = train("regression", [own for own in examples if own not in fold])
         assert len(fold) == 8
@@ -37,13 +44,13 @@ def test_a_models_own_texts_never_count_as_a_test(examples):
 
 
 def test_the_oracle_is_kept_apart_and_is_an_upper_bound(examples):
-    results = by_part(run_method("cluster-cosine", examples, Protocol()))
+    results = by_part(run_method("cluster-cosine", examples, CrossValidation()))
     assert results[ORACLE].figures.recall >= results[TEST].figures.recall
 
 
 def test_the_default_model_beats_the_baselines_on_the_samples(examples):
     chance, nothing, tiling = (
-        run_method(method, examples, Protocol())[0].figures
+        run_method(method, examples, CrossValidation())[0].figures
         for method in ("chance", "no-boundaries", "texttiling")
     )
     default = by_part(apply_model("", default_model(), examples))[TEST].figures
@@ -54,7 +61,7 @@ def test_the_default_model_beats_the_baselines_on_the_samples(examples):
 
 def test_too_few_texts_for_the_folds(examples):
     with pytest.raises(SegmentationError) as raised:
-        run_method("regression", [*examples[:2], example("雨だ。雪だ。")], Protocol())
+        run_method("regression", [*examples[:2], example("雨だ。雪だ。")], CrossValidation())
     assert (raised.value.key, raised.value.details) == (
         "too_few_texts",
         {"n_found": 2, "n_folds": 3},

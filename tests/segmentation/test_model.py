@@ -15,7 +15,7 @@ from segmentation import (
 )
 from segmentation.cues import layout
 from segmentation.cues.catalogue import family, is_language_neutral
-from segmentation.explanation import Evidence, explain
+from segmentation.explanation import CueWords, explain
 from segmentation.methods import TRAINING_METHODS
 from segmentation.model_file import DEFAULT_FILE
 from segmentation.presets import HAND_MODEL
@@ -54,7 +54,7 @@ def test_a_model_survives_its_file_and_its_contributions_add_up(examples, method
 
 def test_contributions_name_their_words():
     text = AnalysedText("猫は眠る。猫が鳴く。ところで、電車は走る。電車が止まる。")
-    words = {own.cue: Evidence(text, 1).of(own.cue) for own in explain(default_model(), text, 1)}
+    words = {own.cue: CueWords(text, 1).of(own.cue) for own in explain(default_model(), text, 1)}
     assert words["next/conjunction/change"] == ["ところで"]
     assert words["previous/ga"] == ["猫が"]
     assert words["previous/chain_end"] == words["previous/retires/words"] == ["猫"]

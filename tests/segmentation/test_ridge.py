@@ -16,8 +16,8 @@ def test_the_fit_is_scikit_learns_on_the_doubled_table():
         rng.uniform(1, 9, 10),
     )
     target = rng.random(600) < expit(dense[:, 0] + lean * dense[:, 1] - 2 * sparse[:, 0])
-    points = ridge.Points(target * 1.0, importance, np.zeros(600), lean)
-    weights = ridge.fit(points, ridge.Table(dense, csr_array(sparse), penalties))
+    points = ridge.TrainingPoints(target * 1.0, importance, np.zeros(600), lean)
+    weights = ridge.fit(points, ridge.DesignMatrix(dense, csr_array(sparse), penalties))
 
     scaled = np.hstack([dense, sparse]) / np.sqrt(penalties)
     peer = LogisticRegression(fit_intercept=False, tol=1e-9)

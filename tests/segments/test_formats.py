@@ -60,7 +60,7 @@ def test_a_read_only_server_reads_format_1_as_it_is(home, monkeypatch):
 
 _KILLED_AT_COMMIT = """
 import os, sqlite3
-from nanameyomi.segments import database
+from nanameyomi.storage import segmentation_database
 
 def connect(*arguments, connect=sqlite3.connect, **options):
     connection = connect(*arguments, **options)

@@ -3,57 +3,54 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from language.lead import headline
 from nanameyomi.exports.spreadsheets import to_csv
+from nanameyomi.figures.segmentation import curve_chart
 from nanameyomi.messages import Message, Translator
 from nanameyomi.segments import models, reports
 from nanameyomi.segments.jobs import start_comparing
-from nanameyomi.segments.reports import Report, Row
+from nanameyomi.segments.reports import SHOWN_METRICS, ComparisonReport, PaperTable, ResultRow
 from nanameyomi.ui.common.escaping import problems_shown, show
-from nanameyomi.ui.segment.bench import Bench
-from nanameyomi.ui.segment.charts import curve_chart
 from nanameyomi.ui.segment.labels import answers_label, method_label, model_label
 from nanameyomi.ui.segment.sources import CORRECTED, choose_labelled, known_texts, numbered_titles
+from nanameyomi.ui.segment.state import SegmentPageState
 from nanameyomi.ui.segment.training import choose_alpha, choose_answers
-from segmentation.experiments import N_FOLDS, TEST, TRAINING, Protocol
+from segmentation.experiments import N_FOLDS, TEST, TRAINING, CrossValidation
 from segmentation.labelled import LabelledText
-from segmentation.measures import Figures
 from segmentation.methods import BASELINES, PAPER_METHODS, TRAINING_METHODS
 
-_FIGURES = [name for name in Figures._fields if name not in ("own_recall", "own_precision")]
 
-
-def show_comparison(bench: Bench, text: Translator) -> None:
+def show_comparison(state: SegmentPageState, text: Translator) -> None:
+    """Show the form, and beside it the results of this tab's latest comparison."""
     form, shown = st.columns([3, 9.5], gap="medium")
     with form:
-        _show_form(bench, text)
+        _show_form(state, text)
     with shown:
-        if bench.comparison is None:
+        if state.comparison is None:
             st.subheader(text("results_heading"), anchor=False)
             st.markdown(text("compare_intro"))
         else:
-            _show_results(bench, bench.comparison, text)
+            _show_results(state, state.comparison, text)
 
 
-def _show_form(bench: Bench, text: Translator) -> None:
+def _show_form(state: SegmentPageState, text: Translator) -> None:
     st.subheader(text("compare_heading"), anchor=False)
-    texts = choose_labelled(bench, text)
-    bench.chosen.setdefault("methods", [*PAPER_METHODS])
+    texts = choose_labelled(state, text)
+    state.chosen.setdefault("methods", [*PAPER_METHODS])
     labels = {method: method_label(method, text) for method in TRAINING_METHODS}
-    methods = bench.ask(
+    methods = state.ask(
         st.pills, "methods", text("methods"), labels, selection_mode="multi", wrap=True
     )
-    if CORRECTED in bench.chosen["sets"]:
+    if CORRECTED in state.chosen["sets"]:
         st.caption(text("corrections_flatter"))
     # Each model has its own selection, which starts as itself and the default.
-    choice = f"models-beside-{bench.model_name}"
-    bench.chosen.setdefault(choice, [*dict.fromkeys([models.DEFAULT, bench.model_name])])
+    choice = f"models-beside-{state.model_name}"
+    state.chosen.setdefault(choice, [*dict.fromkeys([models.DEFAULT, state.model_name])])
     labels = {name: model_label(name, text) for name in models.names()}
-    names = bench.ask(st.multiselect, choice, text("models"), labels, placeholder="")
+    names = state.ask(st.multiselect, choice, text("models"), labels, placeholder="")
     with st.expander(text("protocol")):
         n_folds = st.number_input(
             text("n_folds"), 2, 20, N_FOLDS, key="segment-folds", persist_state="session"
@@ -62,26 +59,26 @@ def _show_form(bench: Bench, text: Translator) -> None:
             st.checkbox(text(name), key=f"segment-{name}", persist_state="session")
             for name in ("by_author", "keep_line_breaks")
         )
-        protocol = Protocol(n_folds, by_author, choose_alpha(text))
+        validation = CrossValidation(n_folds, by_author, choose_alpha(text))
     if st.button(text("compare"), type="primary", disabled=not texts):
-        edited = {name: model_label(name, text) + text("edited_mark") for name in bench.edited}
-        chosen = {edited.get(name, name): bench.model_named(name) for name in names}
+        edited = {name: model_label(name, text) + text("edited_mark") for name in state.edited}
+        chosen = {edited.get(name, name): state.model_named(name) for name in names}
         with problems_shown(text):
             job = start_comparing(
                 texts,
-                bench.thesaurus,
+                state.thesaurus,
                 [*BASELINES, *methods],
                 chosen,
-                protocol,
+                validation,
                 keep_line_breaks=keep_line_breaks,
             )
-            bench.started_jobs.add(job.id)
-            bench.comparison = None
+            state.started_jobs.add(job.id)
+            state.comparison = None
             st.rerun()
 
 
-def _show_results(bench: Bench, report: Report, text: Translator) -> None:
-    known = known_texts(bench)
+def _show_results(state: SegmentPageState, report: ComparisonReport, text: Translator) -> None:
+    known = known_texts(state)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.subheader(text("results_heading"), anchor=False)
         for name, rows in {"summary": report.summary, "texts": report.texts}.items():
@@ -92,12 +89,12 @@ def _show_results(bench: Bench, report: Report, text: Translator) -> None:
                 "text/csv",
                 on_click="ignore",
             )
-    answers = choose_answers(bench, [*{row["answers"]: None for row in report.summary}], text)
+    answers = choose_answers(state, [*{row["answers"]: None for row in report.summary}], text)
     for name, note in report.notes:
         if name == answers:
             show(text.of(note), "problem")
 
-    def rows_in(part: str, rows: Sequence[Row]) -> list[Row]:
+    def rows_in(part: str, rows: Sequence[ResultRow]) -> list[ResultRow]:
         return [row for row in rows if (row["answers"], row["part"]) == (answers, part)]
 
     overall, by_text, paper = st.tabs(
@@ -106,31 +103,32 @@ def _show_results(bench: Bench, report: Report, text: Translator) -> None:
     with overall:
         key = "test_with_lines" if report.keeps_line_breaks else "test_without_lines"
         st.markdown(text(key, n=report.n_folds))
-        _show_figures(rows_in(TEST, report.summary), ["n_texts"], text)
-        st.caption(text("figures_help"))
+        _show_metrics(rows_in(TEST, report.summary), ["n_texts"], text)
+        st.caption(text.of(Message("figures_help")))
         _show_curves(rows_in(TEST, report.summary), "overall", text)
         if trained := rows_in(TRAINING, report.summary):
             st.markdown(text("training_figures"))
-            _show_figures(trained, ["n_texts"], text)
+            _show_metrics(trained, ["n_texts"], text)
     with by_text:
         tested = rows_in(TEST, report.texts)
         texts = {row["fingerprint"]: _text_of(row, known) for row in tested}
-        chosen = bench.ask(
+        chosen = state.ask(
             st.selectbox, "compared-text", text("which_text"), numbered_titles(texts)
         )
         rows = [row for row in tested if row["fingerprint"] == chosen]
-        _show_figures(rows, [], text)
+        _show_metrics(rows, [], text)
         _show_curves(rows, "text", text)
     with paper:
         _show_paper_tables(report.tables, text)
 
 
-def _text_of(row: Row, known: Mapping[str, LabelledText]) -> LabelledText:
-    """An uploaded text is gone after a reload, and then its id stands in for its title."""
+def _text_of(row: ResultRow, known: Mapping[str, LabelledText]) -> LabelledText:
+    """Find a row's text. An upload is gone after a reload, so its id stands in for its title."""
     return known.get(row["fingerprint"]) or LabelledText(row["id"], row["id"], "")
 
 
-def _export(rows: Sequence[Row], known: Mapping[str, LabelledText]) -> bytes:
+def _export(rows: Sequence[ResultRow], known: Mapping[str, LabelledText]) -> bytes:
+    """Write the rows as CSV, with the titles that the stored report leaves out."""
     exported = []
     for row in rows:
         cells = {name: cell for name, cell in row.items() if name not in ("curve", "fingerprint")}
@@ -141,22 +139,24 @@ def _export(rows: Sequence[Row], known: Mapping[str, LabelledText]) -> bytes:
     return to_csv(exported)
 
 
-def _name(row: Row, text: Translator) -> str:
+def _method_name(row: ResultRow, text: Translator) -> str:
     if row["is_model"]:
         return text("model_option", name=model_label(row["method"], text))
     return method_label(row["method"], text)
 
 
-def _show_figures(rows: Sequence[Row], counts: Sequence[str], text: Translator) -> None:
+def _show_metrics(rows: Sequence[ResultRow], counts: Sequence[str], text: Translator) -> None:
+    """Show a table with a row for each method. `counts` names columns to put first."""
     table = pd.DataFrame(
-        [row | {"method": _name(row, text)} for row in rows], columns=["method", *counts, *_FIGURES]
+        [row | {"method": _method_name(row, text)} for row in rows],
+        columns=["method", *counts, *SHOWN_METRICS],
     )
     columns = {
-        name: st.column_config.NumberColumn(text(f"figure_{name}"), format="%.3f")
-        for name in _FIGURES
+        name: st.column_config.NumberColumn(text.of(reports.heading(name)), format="%.3f")
+        for name in SHOWN_METRICS
     }
     st.dataframe(
-        table.astype(dict.fromkeys(_FIGURES, float)),
+        table.astype(dict.fromkeys(SHOWN_METRICS, float)),
         hide_index=True,
         height="content",
         row_height=30,
@@ -165,28 +165,22 @@ def _show_figures(rows: Sequence[Row], counts: Sequence[str], text: Translator) 
     )
 
 
-def _show_curves(rows: Sequence[Row], tab: str, text: Translator) -> None:
-    ranked = [row for row in rows if "curve" in row]
-    ranked.sort(key=lambda row: (not row["is_model"], row["method"] in BASELINES))
-    if curves := {_name(row, text): np.array(row["curve"]) for row in ranked}:
+def _show_curves(rows: Sequence[ResultRow], tab: str, text: Translator) -> None:
+    if curves := reports.curves(rows, lambda row: _method_name(row, text)):
         key = f"segment-curve-{tab}"
         st.plotly_chart(curve_chart(curves, text), key=key, config={"displayModeBar": False})
         st.caption(text("curve_help"))
 
 
-def _show_paper_tables(tables: Sequence[reports.PaperTable], text: Translator) -> None:
+def _show_paper_tables(tables: Sequence[PaperTable], text: Translator) -> None:
     if not tables:
         st.caption(text("no_paper_tables"))
-    for number, parts, rows in tables:
-        st.markdown(f"**{text.of(Message(f'paper_table_{number}'))}**")
-        columns = [
-            f"{text(f'in_{part}')} {text(f'figure_{name}')}"
-            for part in parts
-            for name in ("recall", "precision")
-        ]
+    for table in tables:
+        st.markdown(f"**{text.of(table.title)}**")
+        columns = [text.of(column) for column in table.columns]
         cells = [
             (method_label(method, text), answers_label(answers, text), *figures)
-            for method, answers, figures in rows
+            for method, answers, *figures in table.cells()
         ]
         st.dataframe(
             pd.DataFrame(cells, columns=[text("method"), text("answers"), *columns]),

@@ -9,6 +9,7 @@ from segmentation.model import ALL_TEXTS, REGISTERS
 
 
 def cue_label(name: str, text: Translator) -> str:
+    """Put a cue's name, such as `next/conjunction/change`, into words."""
     if factors(name):
         return products.SIGN.join(cue_label(factor, text) for factor in name.split(products.SIGN))
     cue = parse(name)
@@ -31,6 +32,7 @@ def method_label(method: str, text: Translator) -> str:
 
 
 def column_label(column: str, text: Translator) -> str:
+    """Name one of a model's columns of weights."""
     if column in (*ALL_TEXTS, *REGISTERS):
         return text(f"column_{column}")
     return text("column_cluster", number=column.removeprefix("cluster "))

@@ -15,8 +15,8 @@ from nanameyomi.paths import SAMPLE_ESSAYS
 from nanameyomi.segments import corrections
 from nanameyomi.ui.common.address import number_below
 from nanameyomi.ui.common.session import current_session
-from nanameyomi.ui.segment.adding import OPENED, show_adding
-from nanameyomi.ui.segment.bench import Bench
+from nanameyomi.ui.segment.opening import OPENED, show_open_buttons
+from nanameyomi.ui.segment.state import SegmentPageState
 from segmentation.labelled import LabelledText, merge_answers
 
 SAMPLES, CORRECTED = "samples", "corrected"
@@ -26,69 +26,76 @@ _MAX_LABEL = 60
 
 @cache
 def samples() -> list[LabelledText]:
+    """Read the sample essays, which are model-written."""
     return merge_answers(
         read_labelled([(SAMPLE_ESSAYS.name, SAMPLE_ESSAYS)], ReadOptions(), Receipt())
     )
 
 
-def _collections(bench: Bench) -> dict[str, list[LabelledText]]:
+def _collections(state: SegmentPageState) -> dict[str, list[LabelledText]]:
     return {
         SAMPLES: samples(),
-        OPENED: [*bench.opened.values()],
+        OPENED: [*state.opened.values()],
         CORRECTED: corrections.all_texts(),
     }
 
 
-def known_texts(bench: Bench) -> dict[str, LabelledText]:
-    """By fingerprint, all that can be trained on or tested."""
-    return {one.fingerprint: one for texts in _collections(bench).values() for one in texts}
+def known_texts(state: SegmentPageState) -> dict[str, LabelledText]:
+    """Gather all the texts that can be trained on or tested, by fingerprint."""
+    return {
+        member.fingerprint: member for texts in _collections(state).values() for member in texts
+    }
 
 
-def choose_text(bench: Bench, text: Translator) -> LabelledText | None:
-    collections = {name: texts for name, texts in _collections(bench).items() if texts}
+def choose_text(state: SegmentPageState, text: Translator) -> LabelledText | None:
+    """Ask for a source and for one of its texts. Return None if it has none."""
+    collections = {name: texts for name, texts in _collections(state).items() if texts}
     corpora = {corpus.id: corpus for corpus in current_session().library.corpora()}
-    _follow_link(bench, corpora)
+    _follow_link(state, corpora)
     sources = {name: text(f"source_{name}") for name in collections}
     sources |= {id_: text("source_corpus", name=corpus.name) for id_, corpus in corpora.items()}
-    source = bench.ask(
+    source = state.ask(
         st.selectbox, "source", text("source"), sources, label_visibility="collapsed", width=230
     )
     texts: Mapping[Any, LabelledText] = (
-        _find_articles(bench, corpora[source], text)
+        _find_articles(state, corpora[source], text)
         if source in corpora
-        else {own.fingerprint: own for own in collections[source]}
+        else {labelled.fingerprint: labelled for labelled in collections[source]}
     )
-    chosen = bench.ask(
+    chosen = state.ask(
         st.selectbox,
         f"text-{source}",
         text("which_text"),
         numbered_titles(texts),
         label_visibility="collapsed",
     )
-    show_adding(bench, text, reads_markers=False)
+    show_open_buttons(state, text, reads_markers=False)
     return texts.get(chosen)
 
 
 def numbered_titles(texts: Mapping[Any, LabelledText]) -> dict[Any, str]:
-    """No two are the same, which a selectbox needs."""
+    """Number the texts' headlines, since a selectbox needs labels that all differ."""
     return {
-        key: f"{number}. {headline(own.title, own.text)[:_MAX_LABEL]}"
-        for number, (key, own) in enumerate(texts.items(), 1)
+        key: f"{number}. {headline(labelled.title, labelled.text)[:_MAX_LABEL]}"
+        for number, (key, labelled) in enumerate(texts.items(), 1)
     }
 
 
-def _follow_link(bench: Bench, corpora: dict[str, Corpus]) -> None:
-    """The Skim page links to an article by its corpus and row."""
+def _follow_link(state: SegmentPageState, corpora: dict[str, Corpus]) -> None:
+    """Choose the article that a link from the Skim page names by its corpus and row."""
     corpus, written = (st.query_params.pop(key, "") for key in ("corpus", "article"))
     if (
         corpus in corpora
         and (row := number_below(written, corpora[corpus].entry.build.n_rows)) is not None
     ):
-        bench.chosen |= {"source": corpus, f"text-{corpus}": row}
+        state.chosen |= {"source": corpus, f"text-{corpus}": row}
         st.session_state[f"segment-find-{corpus}"] = ""
 
 
-def _find_articles(bench: Bench, corpus: Corpus, text: Translator) -> dict[int, LabelledText]:
+def _find_articles(
+    state: SegmentPageState, corpus: Corpus, text: Translator
+) -> dict[int, LabelledText]:
+    """Ask for words of a headline, and return the articles that have them, by row."""
     words = st.text_input(
         text("find_headline"),
         placeholder=text("find_headline"),
@@ -97,32 +104,41 @@ def _find_articles(bench: Bench, corpus: Corpus, text: Translator) -> dict[int, 
         label_visibility="collapsed",
         width=170,
     ).strip()
-    chosen = None if words else bench.chosen.get(f"text-{corpus.id}")
+    chosen = None if words else state.chosen.get(f"text-{corpus.id}")
     articles = corpus.records.with_words(words, _MAX_HEADLINES, also=chosen)
-    return {row: LabelledText(own.id, own.title, own.text) for row, own in articles.items()}
+    return {
+        row: LabelledText(article.id, article.title, article.text)
+        for row, article in articles.items()
+    }
 
 
-def choose_labelled(bench: Bench, text: Translator) -> list[LabelledText]:
-    """A correction takes the place of the answers that its text came with."""
+def choose_labelled(state: SegmentPageState, text: Translator) -> list[LabelledText]:
+    """Ask which sets of labelled texts to use, and return their texts.
+
+    A correction takes the place of the answers that its text came with.
+    """
     collections = {
         name: labelled
-        for name, texts in _collections(bench).items()
-        if (labelled := [one for one in texts if one.answers])
+        for name, texts in _collections(state).items()
+        if (labelled := [member for member in texts if member.answers])
     }
     # A set is chosen when it first has texts, but the samples only while nothing else is opened.
-    new = collections.keys() - bench.offered_sets - ({SAMPLES} if OPENED in collections else set())
-    bench.chosen["sets"] = [*{*bench.chosen.get("sets", []), *new}]
-    bench.offered_sets = {*collections}
+    new = collections.keys() - state.offered_sets - ({SAMPLES} if OPENED in collections else set())
+    state.chosen["sets"] = [*{*state.chosen.get("sets", []), *new}]
+    state.offered_sets = {*collections}
     labels = {
-        name: text("labelled_set", name=text(f"source_{name}"), n=len(own))
-        for name, own in collections.items()
+        name: text("labelled_set", name=text(f"source_{name}"), n=len(members))
+        for name, members in collections.items()
     }
-    chosen = bench.ask(
+    chosen = state.ask(
         st.pills, "sets", text("labelled_sets"), labels, selection_mode="multi", wrap=True
     )
     with st.container(horizontal=True, gap="xsmall"):
-        show_adding(bench, text, reads_markers=True)
+        show_open_buttons(state, text, reads_markers=True)
     texts = {
-        own.fingerprint: own for name in collections if name in chosen for own in collections[name]
+        member.fingerprint: member
+        for name in collections
+        if name in chosen
+        for member in collections[name]
     }
     return [*texts.values()]

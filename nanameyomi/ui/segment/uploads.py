@@ -8,15 +8,15 @@ import streamlit as st
 
 from nanameyomi.ingest.uploads import saved_uploads
 from nanameyomi.ui.common.uploads import named_bytes
-from nanameyomi.ui.segment.bench import Bench
+from nanameyomi.ui.segment.state import SegmentPageState
 
 
 @contextmanager
 def take_uploads(
-    bench: Bench, label: str, key: str, *, many: bool = False
+    state: SegmentPageState, label: str, key: str, *, many: bool = False
 ) -> Iterator[list[tuple[str, Path]]]:
-    """The files by name. The uploader is emptied when the bench restarts the page."""
-    key = f"{key}-files-{bench.n_restarts}"  # a new key is the only way to empty an uploader
+    """Show an uploader, and give its files with their names. A restart empties it."""
+    key = f"{key}-files-{state.n_restarts}"  # a new key is the only way to empty an uploader
     if many:
         uploads = st.file_uploader(label, accept_multiple_files=True, key=key)
     else:

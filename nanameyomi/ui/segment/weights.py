@@ -12,31 +12,37 @@ from nanameyomi.search.containing import contains
 from nanameyomi.segments import models
 from nanameyomi.ui.common.dialogs import confirm
 from nanameyomi.ui.common.escaping import problems_shown, show
-from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import column_label, cue_label, method_label, model_label
+from nanameyomi.ui.segment.state import SegmentPageState
 from nanameyomi.ui.segment.uploads import take_uploads
 from segmentation import Model, write_model
 from segmentation.cues.catalogue import family
 from segmentation.methods import TRAINING_METHODS
 
 _MAX_WEIGHT = 1000
-_STARS = {0.001: "***", 0.01: "**", 0.05: "*"}
+_STARS = {0.001: "***", 0.01: "**", 0.05: "*"}  # for a p below each level
+# A table of the paper's cues has fewer rows than this. A longer one gets a search box above it,
+# and shows fewer rows to make room.
+_MAX_SHORT_TABLE = 30
+_SHORT_TABLE_ROWS, _LONG_TABLE_ROWS = 24, 17
+_ROW_PIXELS, _HEADER_PIXELS = 28, 31
 
 
-def show_model(bench: Bench, text: Translator) -> None:
-    model, name = bench.model, bench.model_name
+def show_model(state: SegmentPageState, text: Translator) -> None:
+    """Show the chosen model's weights and steps, with buttons to export, import and delete."""
+    model, name = state.model, state.model_name
     st.subheader(text("weights_heading"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        show(model_label(name, text) + text("edited_mark") * (name in bench.edited), "name")
+        show(model_label(name, text) + text("edited_mark") * (name in state.edited), "name")
         st.download_button(
             text("export_model"), write_model(model), f"{name}.json", on_click="ignore"
         )
         if st.button(text("import_model")):
-            st.dialog(text("import_model"))(_import)(bench, text)
+            st.dialog(text("import_model"))(_import)(state, text)
         if name not in models.BUILT_IN and st.button(text("delete")):
-            st.dialog(text("delete"))(_delete)(bench, text)
+            st.dialog(text("delete"))(_delete)(state, text)
     show(_facts(model, text), "note")
-    _show_weights(bench, text)
+    _show_weights(state, text)
     if steps := model.statistics.steps:
         st.markdown(text("steps_heading"))
         rows = [
@@ -54,17 +60,18 @@ def show_model(bench: Bench, text: Translator) -> None:
 
 
 def _facts(model: Model, text: Translator) -> str:
+    """Sum up a model in one line: its method, cues, training texts and thesaurus."""
     method = method_label(model.method, text) if model.method in TRAINING_METHODS else model.method
     facts = [method, text("n_cues", n=len(model.weights))]
-    facts += [text("n_trained_on", n=n)] if (n := models.n_own_texts(model)) else []
+    facts += [text("n_trained_on", n=n)] if (n := models.n_training_texts(model)) else []
     facts += [text("with_thesaurus", name=model.thesaurus)] if model.thesaurus else []
     return " · ".join(facts)
 
 
-def _show_weights(bench: Bench, text: Translator) -> None:
-    model = bench.model
+def _show_weights(state: SegmentPageState, text: Translator) -> None:
+    model = state.model
     table = weight_table(model, text)
-    if len(table) > 30 and (
+    if len(table) > _MAX_SHORT_TABLE and (
         words := st.text_input(
             text("find_cue"), placeholder=text("find_cue"), label_visibility="collapsed"
         ).strip()
@@ -79,9 +86,9 @@ def _show_weights(bench: Bench, text: Translator) -> None:
             cue = table.index[row]
             old = enumerate(model.weights[cue])
             changed[cue] = tuple(
-                float(cells.get(f"weight {place}", own) or 0) for place, own in old
+                float(cells.get(f"weight {place}", weight) or 0) for place, weight in old
             )
-        bench.edit(model.with_weights(changed))
+        state.edit(model.with_weights(changed))
 
     weights = {
         f"weight {place}": st.column_config.NumberColumn(
@@ -89,11 +96,12 @@ def _show_weights(bench: Bench, text: Translator) -> None:
         )
         for place, column in enumerate(model.columns)
     }
+    max_rows = _SHORT_TABLE_ROWS if len(table) <= _MAX_SHORT_TABLE else _LONG_TABLE_ROWS
     st.data_editor(
         table,
         hide_index=True,
-        height=min(len(table), 24 if len(table) <= 30 else 17) * 28 + 31,
-        row_height=28,
+        height=min(len(table), max_rows) * _ROW_PIXELS + _HEADER_PIXELS,
+        row_height=_ROW_PIXELS,
         placeholder="",
         column_config=_columns(text)
         | weights
@@ -107,7 +115,7 @@ def _show_weights(bench: Bench, text: Translator) -> None:
 
 @lru_cache(4)
 def weight_table(model: Model, text: Translator) -> pd.DataFrame:
-    """A row for each cue, indexed by its name."""
+    """Make a table with a row for each cue, indexed by the cue's name."""
     statistics, rows = model.statistics, {}
     for cue, weights in model.weights.items():
         row: dict[str, Any] = {"cue": cue_label(cue, text)}
@@ -131,18 +139,18 @@ def _columns(text: Translator) -> dict[str, Any]:
     }
 
 
-def _import(bench: Bench, text: Translator) -> None:
-    with problems_shown(text), take_uploads(bench, text("import_model_label"), "model") as files:
+def _import(state: SegmentPageState, text: Translator) -> None:
+    with problems_shown(text), take_uploads(state, text("import_model_label"), "model") as files:
         for name, path in files:
             model = models.read(name, path)
-            bench.restart({"model": models.save(models.free_name(PurePosixPath(name).stem), model)})
+            state.restart({"model": models.save(models.free_name(PurePosixPath(name).stem), model)})
 
 
-def _delete(bench: Bench, text: Translator) -> None:
-    show(bench.model_name, "name")
+def _delete(state: SegmentPageState, text: Translator) -> None:
+    show(state.model_name, "name")
     st.markdown(text("delete_model_warning"))
     if confirm(text("delete_for_good"), text):
         with problems_shown(text):
-            models.delete(bench.model_name)
-            bench.forget_edits()
-            bench.restart({"model": models.DEFAULT})
+            models.delete(state.model_name)
+            state.forget_edits()
+            state.restart({"model": models.DEFAULT})

@@ -1,42 +1,40 @@
-"""The view of one text: gathers what ui/segment/workbench.js draws, and shows what it asks for."""
+"""The view of one text. It sends workbench.js what to draw, and answers its requests."""
 
-from functools import lru_cache
 from typing import Any
 
 import streamlit as st
 
-from language.words import unwrap
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Translator
-from nanameyomi.segments import corrections, thesauri
+from nanameyomi.segments import corrections
+from nanameyomi.segments.scored_text import ScoredText, score
 from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.escaping import show
-from nanameyomi.ui.segment.adding import OPENED
-from nanameyomi.ui.segment.bar import LINE_BREAKS
-from nanameyomi.ui.segment.bench import Bench
-from nanameyomi.ui.segment.sheet import Sheet, describe
+from nanameyomi.ui.segment.opening import OPENED
 from nanameyomi.ui.segment.sources import choose_text
+from nanameyomi.ui.segment.state import SegmentPageState
+from nanameyomi.ui.segment.top_bar import LINE_BREAKS
+from nanameyomi.ui.segment.workbench_data import workbench_data
 from segmentation import AnalysedText
-from segmentation.labelled import UNNAMED, LabelledText, boundaries, make_example, move_offsets
+from segmentation.labelled import UNNAMED, LabelledText, boundaries, move_offsets
 
 MAX_CHARACTERS = 100_000
-_FINENESS = (0.25, 0.5, 0.7, 1, 1.4, 2, 3, 4)
-
-_analyse = lru_cache(16)(AnalysedText)
+_FINENESS_STEPS = (0.25, 0.5, 0.7, 1, 1.4, 2, 3, 4)
 
 
-def show_workbench(bench: Bench, text: Translator) -> None:
+def show_workbench(state: SegmentPageState, text: Translator) -> None:
+    """Show the choice of text and fineness, and below it the text with its scores."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        source = choose_text(bench, text)
+        source = choose_text(state, text)
         st.space("xsmall")
         st.caption(text("coarser"), width="content")
         fineness = st.select_slider(
             text("fineness"),
-            _FINENESS,
+            _FINENESS_STEPS,
             1,
             format_func=lambda times: f"×{times:g}",
             key="segment-fineness",
-            on_change=bench.follow_model,
+            on_change=state.follow_model,
             persist_state="session",
             label_visibility="collapsed",
             width=130,
@@ -47,81 +45,73 @@ def show_workbench(bench: Bench, text: Translator) -> None:
     if len(source.text) > MAX_CHARACTERS:
         raise UserError("text_too_long", n=len(source.text), limit=MAX_CHARACTERS)
 
-    _show_sheet(bench, source, fineness, _state_shown_above(bench, source), text)
+    _show_text(state, source, fineness, _state_shown_above(state, source), text)
 
 
-def _state_shown_above(bench: Bench, source: LabelledText) -> tuple[bool, bool]:
-    return bench.model_name in bench.edited, corrections.find(source.text) is not None
+def _state_shown_above(state: SegmentPageState, source: LabelledText) -> tuple[bool, bool]:
+    """Give what the bars above depend on: unsaved weights, and a stored correction."""
+    return state.model_name in state.edited, corrections.find(source.text) is not None
 
 
 @st.fragment
-def _show_sheet(
-    bench: Bench,
+def _show_text(
+    state: SegmentPageState,
     source: LabelledText,
     fineness: float,
     shown_above: tuple[bool, bool],
     text: Translator,
 ) -> None:
-    """A request redraws only this, unless the bars above have to change too."""
-    if lost := bench.request.pop("restore", None):
-        _restore(bench, lost)
-    if lost or _state_shown_above(bench, source) != shown_above or bench.notices:
+    """Draw the component. A request redraws only this, unless the bars above must change."""
+    if lost := state.request.pop("restore", None):
+        _restore(state, lost)
+    if lost or _state_shown_above(state, source) != shown_above or state.notices:
         st.rerun()
-    sheet = _open_sheet(bench, source, fineness)
-    if sheet.id != bench.text_id:
-        bench.text_id, bench.point, bench.follows_answer = sheet.id, None, None
+    keep_line_breaks = st.session_state.get(LINE_BREAKS, True)
+    scored = score(
+        source, state.model, state.thesaurus, fineness, keep_line_breaks=keep_line_breaks
+    )
+    if scored.id != state.text_id:
+        state.text_id, state.point, state.follows_answer = scored.id, None, None
 
     def on_request(request: dict[str, Any]) -> None:
-        if request["number"] == bench.request.get("number"):
+        if request["number"] == state.request.get("number"):
             return  # sent again, as the browser could not tell whether it had arrived
-        bench.request = dict(request)
-        for wish in request.get("wishes", []):
-            if wish["text_id"] == sheet.id:
+        state.request = dict(request)
+        for change in request.get("wishes", []):
+            if change["text_id"] == scored.id:
                 try:
-                    _grant(bench, sheet.text, wish)
-                except UserError as problem:
-                    bench.notices.append(text.of(problem.message))
+                    _apply_change(state, scored.text, change)
+                except UserError as error:
+                    state.notices.append(text.of(error.message))
 
-    data = describe(sheet, bench.point, bench.follows_answer, text)
-    bench.point = data["point"] and data["point"]["number"]
-    data |= _for_corrections(source, sheet)
-    data |= {"request": bench.request.get("number"), "choices": _choices(bench)}
+    data = workbench_data(scored, state.point, state.follows_answer, text)
+    state.point = data["point"] and data["point"]["number"]
+    data |= _for_corrections(source, scored)
+    data |= {"request": state.request.get("number"), "choices": _choices(state)}
     mount("segment/workbench", data, on_request)
 
 
-def _open_sheet(bench: Bench, source: LabelledText, fineness: float) -> Sheet:
-    model = bench.model
-    thesaurus = thesauri.for_model(model, bench.thesaurus)
-    keeps_lines = st.session_state.get(LINE_BREAKS, True)
-    analysed = _analyse(source.text if keeps_lines else unwrap(source.text), thesaurus)
-    correction = corrections.find(source.text)
-    labelled = correction or source
-    offsets = boundaries(labelled)
-    example = None if offsets is None else make_example(labelled, analysed, offsets)
-    scores = model.scores(analysed)
-    return Sheet(analysed, model, scores, model.cuts(scores, fineness), example, bool(correction))
-
-
-def _grant(bench: Bench, analysed: AnalysedText, wish: dict[str, Any]) -> None:
-    """A wish changes only this tab. What is stored comes as an action: see `ui.actions`."""
-    match wish["do"]:
+def _apply_change(state: SegmentPageState, analysed: AnalysedText, change: dict[str, Any]) -> None:
+    """Apply a change to this tab alone. What is stored goes through `actions`."""
+    match change["do"]:
         case "pick":
-            bench.point = int(wish["point"])
+            state.point = int(change["point"])
         case "follow":
-            bench.follows_answer = wish["answer"]
+            state.follows_answer = change["answer"]
         case "weigh":
-            bench.edit(bench.model.with_weight_for(analysed, wish["cue"], wish["weight"]))
+            state.edit(state.model.with_weight_for(analysed, change["cue"], change["weight"]))
 
 
-def _for_corrections(source: LabelledText, sheet: Sheet) -> dict[str, Any]:
-    """What an action needs to stand alone: the text, and offsets into it of points and boundaries.
+def _for_corrections(source: LabelledText, scored: ScoredText) -> dict[str, Any]:
+    """Give what a correction needs to stand alone: its text, points and boundaries.
 
-    An answer's boundaries are all there, even those at which this view has no point.
+    Offsets count into the source's text. All of an answer's boundaries are included, even those at
+    which this view has no point.
     """
-    points = move_offsets(sheet.text.offsets.tolist(), sheet.text.text, source.text)
-    seen = points[sheet.cuts]
-    if sheet.example:
-        labelled = sheet.example.source
+    points = move_offsets(scored.text.offsets.tolist(), scored.text.text, source.text)
+    seen = points[scored.cuts]
+    if scored.example:
+        labelled = scored.example.source
         seen = move_offsets(boundaries(labelled) or (), labelled.text, source.text)
     return {
         "source": {"id": source.id, "title": source.title, "text": source.text},
@@ -130,22 +120,22 @@ def _for_corrections(source: LabelledText, sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _choices(bench: Bench) -> dict[str, Any]:
-    """What the browser hands back to `_restore`, if the session is lost."""
-    chosen = bench.chosen
+def _choices(state: SegmentPageState) -> dict[str, Any]:
+    """Give the choices that the browser hands back to `_restore` if the session is lost."""
+    chosen = state.chosen
     which = f"text-{chosen['source']}"
-    opened = bench.opened.get(chosen[which]) if chosen["source"] == OPENED else None
+    opened = state.opened.get(chosen[which]) if chosen["source"] == OPENED else None
     return {
         "chosen": {name: chosen[name] for name in ("source", which, "model", "thesaurus")},
         "answer": opened and boundaries(opened),
     }
 
 
-def _restore(bench: Bench, lost: dict[str, Any]) -> None:
+def _restore(state: SegmentPageState, lost: dict[str, Any]) -> None:
     """Go back to the text that was on the screen, which only the browser may still have."""
-    bench.chosen |= lost["chosen"]
+    state.chosen |= lost["chosen"]
     if lost["chosen"]["source"] == OPENED:
         answers = {} if lost["answer"] is None else {UNNAMED: tuple(lost["answer"])}
         source = LabelledText(**lost["source"], answers=answers)
-        bench.opened.setdefault(source.fingerprint, source)
-    bench.text_id, bench.point = lost["text_id"], lost["point"]
+        state.opened.setdefault(source.fingerprint, source)
+    state.text_id, state.point = lost["text_id"], lost["point"]

@@ -22,7 +22,7 @@ from nanameyomi.messages import Translator
 from nanameyomi.search.differences import differences
 from nanameyomi.search.excerpts import hit_spans
 from nanameyomi.search.parallel import align_or_whole
-from nanameyomi.segments.outline import MAX_LENGTH, Part, outline
+from nanameyomi.segments.outline import MAX_LENGTH, OutlineEntry, outline
 from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
 from nanameyomi.ui.common.reasons import describe_steps
 from nanameyomi.ui.common.stretches import (
@@ -106,7 +106,7 @@ def _paragraphs(text: str, highlights: Marking) -> list[dict[str, Any]]:
     text.
     """
     parts = outline(text) if len(text) in _FOLDABLE_LENGTHS else []
-    parts = parts if len(parts) > 1 else [Part([], 0, 0, len(text))]
+    parts = parts if len(parts) > 1 else [OutlineEntry([], 0, 0, len(text))]
     edges = [0, *(part.start for part in parts[1:]), len(text)]
     return [
         {

@@ -8,9 +8,9 @@ from nanameyomi.errors import UserError
 from nanameyomi.messages import Message
 from nanameyomi.progress import OnProgress
 from nanameyomi.segments import thesauri
-from nanameyomi.segments.failures import explained
+from nanameyomi.segments.errors import as_user_errors
 from segmentation import AnalysedText, Model, Thesaurus, experiments, training
-from segmentation.experiments import Protocol, Result
+from segmentation.experiments import CrossValidation, MethodResult
 from segmentation.labelled import (
     Example,
     LabelledText,
@@ -22,15 +22,15 @@ from segmentation.labelled import (
 
 
 @dataclass(eq=False)
-class Comparison:
-    protocol: Protocol
+class MethodComparison:
+    protocol: CrossValidation
     keeps_line_breaks: bool
-    results: dict[str, list[Result]] = field(default_factory=dict)  # by answer set
+    results: dict[str, list[MethodResult]] = field(default_factory=dict)  # by answer set
     # By answer set, why a method is missing.
     notes: list[tuple[str, Message]] = field(default_factory=list)
 
 
-class Study:
+class LabelledDataset:
     """Each text is analysed once, however many methods and answer sets use it."""
 
     def __init__(
@@ -52,7 +52,7 @@ class Study:
         self.notes = [Message("unlabelled_texts", {"n": n_unlabelled})] if n_unlabelled else []
         self.answer_sets = answer_sets(self._texts)
 
-    @explained()
+    @as_user_errors()
     def train(self, method: str, answers: str, alpha: float) -> tuple[Model, list[Example]]:
         """On the texts as they are, since line breaks are cues too."""
         examples = self._examples(answers, self._thesaurus, keep_line_breaks=True)
@@ -60,18 +60,18 @@ class Study:
         progress(0)
         return training.train(method, examples, alpha=alpha, on_progress=progress), examples
 
-    @explained()
+    @as_user_errors()
     def compare(
         self,
         methods: Sequence[str],
         models: Mapping[str, Model],
-        protocol: Protocol,
+        protocol: CrossValidation,
         answers: Sequence[str],
         *,
         keep_line_breaks: bool,
-    ) -> Comparison:
+    ) -> MethodComparison:
         """A method that these texts cannot support gets a note, and the others still run."""
-        comparison = Comparison(protocol, keep_line_breaks)
+        comparison = MethodComparison(protocol, keep_line_breaks)
         examples = {
             name: self._examples(name, self._thesaurus, keep_line_breaks) for name in answers
         }
@@ -83,12 +83,12 @@ class Study:
 
             progress(0)
             try:
-                with explained():
+                with as_user_errors():
                     results = experiments.run_method(method, examples[name], protocol, progress)
                 comparison.results.setdefault(name, []).extend(results)
-            except UserError as problem:
-                if (name, problem.message) not in comparison.notes:
-                    comparison.notes.append((name, problem.message))
+            except UserError as error:
+                if (name, error.message) not in comparison.notes:
+                    comparison.notes.append((name, error.message))
         for name in answers:
             for model_name, model in models.items():
                 own = thesauri.for_model(model, self._thesaurus)

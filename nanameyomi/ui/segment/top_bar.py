@@ -7,61 +7,62 @@ from nanameyomi.messages import Translator
 from nanameyomi.paths import UI
 from nanameyomi.segments import models, thesauri
 from nanameyomi.ui.common.escaping import problems_shown, show
-from nanameyomi.ui.segment.bench import Bench
 from nanameyomi.ui.segment.labels import model_label
+from nanameyomi.ui.segment.state import SegmentPageState
 from nanameyomi.ui.segment.uploads import take_uploads
 
 LINE_BREAKS = "segment-line-breaks"
 _VIEWS = ("text", "train", "compare")
 
 
-def show_bar(bench: Bench, text: Translator) -> str:
-    """Returns the view."""
+def show_top_bar(state: SegmentPageState, text: Translator) -> str:
+    """Show the bar and any notices, and return the name of the chosen view."""
     st.html(UI / "segment" / "segment.css")
     views = {view: text(f"view_{view}") for view in _VIEWS}
     names = {name: text("model_option", name=model_label(name, text)) for name in models.names()}
     hidden = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center"):
-        view = bench.ask(
+        view = state.ask(
             st.segmented_control, "view", text("segment_view"), views, required=True, **hidden
         )
         st.space("stretch")
-        bench.ask(st.selectbox, "model", text("model"), names, width=280, **hidden)
-        _show_saving(bench, text)
+        state.ask(st.selectbox, "model", text("model"), names, width=280, **hidden)
+        _show_saving(state, text)
         with st.popover(text("reading_options")):
-            _show_options(bench, text)
+            _show_options(state, text)
     with st.container():
-        while bench.notices:
-            show(bench.notices.pop(0), "notice")
+        while state.notices:
+            show(state.notices.pop(0), "notice")
     return str(view)
 
 
-def _show_saving(bench: Bench, text: Translator) -> None:
+def _show_saving(state: SegmentPageState, text: Translator) -> None:
+    """Offer to save or undo the edits, if the chosen model has any."""
     with st.container(horizontal=True, width="content", gap="xsmall"):
-        if bench.model_name in bench.edited:
+        if state.model_name in state.edited:
             if st.button(text("save_weights"), type="primary"):
-                st.dialog(text("save_weights"))(_save)(bench, text)
-            st.button(text("undo_weights"), on_click=bench.forget_edits)
+                st.dialog(text("save_weights"))(_save)(state, text)
+            st.button(text("undo_weights"), on_click=state.forget_edits)
 
 
-def _save(bench: Bench, text: Translator) -> None:
-    suggestion = models.free_name(text("edited_name", name=model_label(bench.model_name, text)))
+def _save(state: SegmentPageState, text: Translator) -> None:
+    suggestion = models.free_name(text("edited_name", name=model_label(state.model_name, text)))
     with st.form("save-weights", border=False):
         name = st.text_input(text("model_name"), suggestion, MAX_NAME_LENGTH)
         if st.form_submit_button(text("save"), type="primary"):
             with problems_shown(text):
-                name = models.save(name, bench.model)
-                bench.forget_edits()
-                bench.restart({"model": name})
+                name = models.save(name, state.model)
+                state.forget_edits()
+                state.restart({"model": name})
 
 
-def _show_options(bench: Bench, text: Translator) -> None:
+def _show_options(state: SegmentPageState, text: Translator) -> None:
     st.toggle(text("use_line_breaks"), True, LINE_BREAKS, persist_state="session")
     st.caption(text("use_line_breaks_help"))
     names = {name: name or text("no_thesaurus") for name in ("", *thesauri.names())}
-    bench.ask(st.selectbox, "thesaurus", text("thesaurus"), names)
-    with problems_shown(text), take_uploads(bench, text("load_thesaurus"), "thesaurus") as files:
+    state.ask(st.selectbox, "thesaurus", text("thesaurus"), names)
+    with problems_shown(text), take_uploads(state, text("load_thesaurus"), "thesaurus") as files:
         for loaded in (thesauri.load(*file) for file in files):
             notice = text("thesaurus_loaded", name=loaded.name, n=len(loaded.classes))
-            bench.restart({"thesaurus": loaded.name}, notice)
+            state.restart({"thesaurus": loaded.name}, notice)
     st.caption(text("thesaurus_help"))

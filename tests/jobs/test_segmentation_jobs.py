@@ -6,10 +6,10 @@ import pytest
 
 from nanameyomi.errors import UserError
 from nanameyomi.segments import jobs, models, reports
-from nanameyomi.segments.study import Study
+from nanameyomi.segments.dataset import LabelledDataset
 from nanameyomi.ui.segment.sources import samples
 from segmentation import measures, write_model
-from segmentation.experiments import Protocol
+from segmentation.experiments import CrossValidation
 from segmentation.thesaurus import BUILT_IN
 from tests.jobs.requests import outcome
 
@@ -19,8 +19,8 @@ def texts():
     return samples()[:6]
 
 
-def study_of(texts):
-    return Study(texts, BUILT_IN, lambda stage, share_done: None)
+def dataset_of(texts):
+    return LabelledDataset(texts, BUILT_IN, lambda stage, share_done: None)
 
 
 def train(name, texts, method="regression"):
@@ -32,7 +32,7 @@ def test_training_that_is_asked_for_twice_saves_the_one_right_model(texts):
     assert (outcome(job).state, again.id) == ("done", job.id)
     assert job.result() == {"name": "mine", "n_texts": 6}
     assert models.names() == [*models.BUILT_IN, "mine"]
-    expected, _ = study_of(texts).train("regression", "1", 0.05)
+    expected, _ = dataset_of(texts).train("regression", "1", 0.05)
     assert write_model(models.get("mine")) == write_model(expected)
     with pytest.raises(UserError, match="already exists"):
         train("mine", texts)
@@ -55,17 +55,17 @@ def test_cancelled_or_failed_training_saves_nothing(texts):
 
 def test_a_comparison_gives_the_figures_of_the_command_and_keeps_no_text(texts):
     chosen = {"edited": models.get("hand").with_weights({"next/wa": (7.0,)})}
-    arguments = ["chance", "no-boundaries", "regression"], chosen, Protocol(2)
+    arguments = ["chance", "no-boundaries", "regression"], chosen, CrossValidation(2)
     job = jobs.start_comparing(texts, BUILT_IN, *arguments, keep_line_breaks=False)
     assert outcome(job).state == "done"
-    report = reports.Report.from_json(job.result())
+    report = reports.ComparisonReport.from_json(job.result())
 
-    expected = study_of(texts).compare(*arguments, ["1"], keep_line_breaks=False)
+    expected = dataset_of(texts).compare(*arguments, ["1"], keep_line_breaks=False)
     for row, plain in zip(report.summary, reports.summary_rows(expected), strict=True):
         assert row.items() >= plain.items()
     for row, plain in zip(report.texts, reports.text_rows(expected), strict=True):
         assert row.items() >= (plain | {"title": ""}).items()
-    example, scores, _ = expected.results["1"][-1].outcomes[-1]
+    example, scores, _ = expected.results["1"][-1].predictions[-1]
     assert report.texts[-1]["fingerprint"] == example.source.fingerprint
     assert np.allclose(report.texts[-1]["curve"], measures.curve(scores, example))
     assert [table.number for table in report.tables] == [3]
@@ -83,7 +83,9 @@ def test_a_demo_compares_outside_the_data_folder_and_does_not_train(texts, home,
     started = []
     for _ in ("abandoned", "latest"):
         started.append(
-            jobs.start_comparing(texts, BUILT_IN, ["hand"], {}, Protocol(), keep_line_breaks=True)
+            jobs.start_comparing(
+                texts, BUILT_IN, ["hand"], {}, CrossValidation(), keep_line_breaks=True
+            )
         )
         assert outcome(started[-1]).state == "done"
     assert [job.status().state for job in started] == ["dismissed", "done"]

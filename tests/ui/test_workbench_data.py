@@ -7,10 +7,11 @@ import pytest
 
 from nanameyomi.exports.spreadsheets import to_csv
 from nanameyomi.messages import LANGUAGES, Translator
+from nanameyomi.segments.scored_text import ScoredText
 from nanameyomi.ui.segment.labels import cue_label
-from nanameyomi.ui.segment.sheet import Sheet, describe
 from nanameyomi.ui.segment.sources import samples
 from nanameyomi.ui.segment.weights import weight_table
+from nanameyomi.ui.segment.workbench_data import workbench_data
 from segmentation import default_model
 from segmentation.cues.catalogue import PLAIN_NAMES
 from segmentation.presets import HAND_MODEL
@@ -18,11 +19,13 @@ from segmentation.training import train
 from tests.segmentation.making import example
 
 
-def view(own, model, language="en", *, has_answer=True):
-    scores = model.scores(own.text)
-    sheet = Sheet(own.text, model, scores, model.cuts(scores), own if has_answer else None, False)
+def view(labelled, model, language="en", *, has_answer=True):
+    scores = model.scores(labelled.text)
+    scored = ScoredText(
+        labelled.text, model, scores, model.cuts(scores), labelled if has_answer else None, False
+    )
     return json.loads(
-        json.dumps(describe(sheet, None, None, Translator(language)), allow_nan=False)
+        json.dumps(workbench_data(scored, None, None, Translator(language)), allow_nan=False)
     )
 
 
@@ -44,14 +47,16 @@ def test_every_cue_has_a_label_of_its_own(language):
 
 
 def test_training_figures_are_called_so():
-    own = example("雨が降る。風も吹く。|さて、寝る。夢を見る。")
-    assert "not trained on this text" in view(own, default_model())["figures"]["caption"]
-    assert "Training figures" in view(own, train("regression", [own]))["figures"]["caption"]
+    labelled = example("雨が降る。風も吹く。|さて、寝る。夢を見る。")
+    assert "not trained on this text" in view(labelled, default_model())["figures"]["caption"]
+    assert (
+        "Training figures" in view(labelled, train("regression", [labelled]))["figures"]["caption"]
+    )
 
 
 def test_the_weight_table_has_each_cues_test_or_why_it_has_none():
-    own = example("雨が降る。風も吹く。|さて、寝る。夢を見る。朝は来る。|さて、起きる。" * 4)
-    table = weight_table(train("stepwise", [own]), Translator("en"))
+    labelled = example("雨が降る。風も吹く。|さて、寝る。夢を見る。朝は来る。|さて、起きる。" * 4)
+    table = weight_table(train("stepwise", [labelled]), Translator("en"))
     assert table.loc["next/conjunction/change", ["weight 0", "verdict"]].tolist() == [11, "***"]
     assert table.loc["next/demonstrative/a", "verdict"] == "never varies"
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from language.words import unwrap
 from nanameyomi.figures.escaping import for_plotly
-from nanameyomi.messages import Translator
+from nanameyomi.messages import Message, Translator
+from nanameyomi.segments.scored_text import ScoredText
 from segmentation import AnalysedText
 from segmentation.measures import CURVE_SHARES
-from segmentation.model import Cuts, Scores
+from segmentation.model import Cuts
 from segmentation.presets import TOP_SHARE
 
 Figure = dict[str, Any]
@@ -25,15 +25,9 @@ _COLOURS = (
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 
-def score_chart(
-    analysed: AnalysedText,
-    scores: Scores,
-    cuts: Cuts,
-    truth: Cuts | None,
-    point: int | None,
-    text: Translator,
-) -> Figure:
+def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figure:
     """A bar for each point, which stands between the numbers of its two sentences."""
+    analysed, scores, cuts, truth = scored.text, scored.scores, scored.cuts, scored.truth
     low, high = (scores.min(), scores.max()) if len(scores) else (0, 1)
     span = high - low or 1
     floor = low - 0.06 * span
@@ -56,7 +50,7 @@ def score_chart(
         point,
         {
             "range": [floor, high + 0.36 * span],
-            "title": {"text": text("workbench_score"), "font": {"size": 11}},
+            "title": {"text": text.of(Message("chart_score")), "font": {"size": 11}},
         },
     )
     if cuts.any() and not cuts.all():
@@ -77,10 +71,9 @@ def score_chart(
     return {"data": [bars, *marks], "layout": layout | {"hovermode": "x", "bargap": 0.25}}
 
 
-def chain_chart(
-    analysed: AnalysedText, cuts: Cuts, truth: Cuts | None, point: int | None, text: Translator
-) -> Figure:
+def chain_chart(scored: ScoredText, point: int | None, text: Translator) -> Figure:
     """The longest chains in the order of their starts: solid through runs, dotted over gaps."""
+    analysed, cuts, truth = scored.text, scored.cuts, scored.truth
     chains, words = analysed.chains, analysed.word_table.words
     shown = np.sort(np.argsort(-np.bincount(chains.chain), stable=True)[:MAX_CHAINS])
     names: list[str] = []
@@ -112,7 +105,12 @@ def chain_chart(
     ]
     if not len(shown):
         layout["annotations"] = [
-            {"text": text("no_chains"), "showarrow": False, "xref": "paper", "yref": "paper"}
+            {
+                "text": text.of(Message("no_chains")),
+                "showarrow": False,
+                "xref": "paper",
+                "yref": "paper",
+            }
         ]
     data = [
         {
@@ -176,27 +174,29 @@ def _layout(analysed: AnalysedText, point: int | None, y_axis: Figure) -> Figure
     }
 
 
-def curve_chart(curves: Mapping[str, NDArray[np.float64]], text: Translator) -> Figure:
+def curve_chart(curves: Mapping[str, list[list[float]]], text: Translator) -> Figure:
     """Each method's recall and precision as more points are output. The top fifth is enlarged."""
     data = [
         {
             "name": for_plotly(name),
             "mode": "lines+markers",
-            "x": recall.tolist(),
-            "y": precision.tolist(),
+            "x": recall,
+            "y": precision,
             "line": {"color": _COLOURS[number % len(_COLOURS)], "width": 1.5},
             "marker": {
                 "symbol": _SYMBOLS[number % len(_SYMBOLS)],
                 "size": [13 if share == TOP_SHARE else 6 for share in CURVE_SHARES],
             },
-            "hovertext": [text("curve_share", share=share) for share in CURVE_SHARES],
+            "hovertext": [
+                text.of(Message("curve_share", {"share": share})) for share in CURVE_SHARES
+            ],
             "hovertemplate": "%{hovertext}<br>%{x:.2f}, %{y:.2f}",
         }
         for number, (name, (recall, precision)) in enumerate(curves.items())
     ]
     layout = {
-        "xaxis": {"title": {"text": text("figure_recall")}, "range": [0, 1.02]},
-        "yaxis": {"title": {"text": text("figure_precision")}, "rangemode": "tozero"},
+        "xaxis": {"title": {"text": text.of(Message("figure_recall"))}, "range": [0, 1.02]},
+        "yaxis": {"title": {"text": text.of(Message("figure_precision"))}, "rangemode": "tozero"},
         "margin": {"t": 10, "b": 10},
         "showlegend": True,
         "height": 380,

@@ -10,61 +10,67 @@ from nanameyomi.ingest.texts import read_labelled, take_out_markers
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.escaping import problems_shown
 from nanameyomi.ui.common.uploads import choose_encoding
-from nanameyomi.ui.segment.bench import Bench
+from nanameyomi.ui.segment.state import SegmentPageState
 from nanameyomi.ui.segment.uploads import take_uploads
-from segmentation.analysis import fingerprint
-from segmentation.labelled import LabelledText, merge_answers, move_offsets
+from segmentation.labelled import LabelledText, merge_answers, move_offsets, short_id
 
 OPENED = "opened"
 
 
-def show_adding(bench: Bench, text: Translator, *, reads_markers: bool) -> None:
-    """Marker lines are taken out of a text, so they are read only where answers are wanted."""
+def show_open_buttons(state: SegmentPageState, text: Translator, *, reads_markers: bool) -> None:
+    """Show the Paste and Upload buttons.
+
+    Reading marker lines takes them out of a text, so `reads_markers` is on by default only in the
+    views that need true boundaries.
+    """
     for action, form in {"paste_text": _paste, "open_files": _upload}.items():
         if st.button(text(action)):
-            st.dialog(text(action), width="medium")(form)(bench, text, reads_markers)
+            st.dialog(text(action), width="medium")(form)(state, text, reads_markers)
 
 
-def _paste(bench: Bench, text: Translator, reads_markers: bool) -> None:
+def _paste(state: SegmentPageState, text: Translator, reads_markers: bool) -> None:
     with st.form("paste", border=False):
         pasted = st.text_area(text("paste_label"), height=320)
         reads_markers = st.checkbox(text("read_markers"), reads_markers)
         if st.form_submit_button(text("cut_it"), type="primary") and pasted.strip():
             content, answers = take_out_markers(pasted) if reads_markers else (pasted, {})
             notices = [text("no_markers")] if reads_markers and not answers else []
-            _open(bench, [LabelledText(fingerprint(pasted)[:8], "", content, answers)], *notices)
+            _open(state, [LabelledText(short_id(pasted), "", content, answers)], *notices)
 
 
-def _upload(bench: Bench, text: Translator, reads_markers: bool) -> None:
+def _upload(state: SegmentPageState, text: Translator, reads_markers: bool) -> None:
     st.caption(text("files_help"))
     reads_markers = st.checkbox(text("read_markers"), reads_markers)
-    reading, receipt = ReadOptions(choose_encoding("segment-encoding", text)), Receipt()
+    options, receipt = ReadOptions(choose_encoding("segment-encoding", text)), Receipt()
     with (
         problems_shown(text),
-        take_uploads(bench, text("upload_label"), "texts", many=True) as files,
+        take_uploads(state, text("upload_label"), "texts", many=True) as files,
     ):
         if files:
-            texts = merge_answers(read_labelled(files, reading, receipt, markers=reads_markers))
+            texts = merge_answers(read_labelled(files, options, receipt, markers=reads_markers))
             if not texts:
                 raise receipt.why_empty()
             counts = text(
-                "files_opened", n=len(texts), n_labelled=sum(bool(one.answers) for one in texts)
+                "files_opened",
+                n=len(texts),
+                n_labelled=sum(bool(labelled.answers) for labelled in texts),
             )
             notes = [text.of(note) for note in receipt.remarks()]
-            _open(bench, texts, "\n".join([counts, *notes]))
+            _open(state, texts, "\n".join([counts, *notes]))
 
 
-def _open(bench: Bench, texts: Sequence[LabelledText], *notices: str) -> None:
+def _open(state: SegmentPageState, texts: Sequence[LabelledText], *notices: str) -> None:
+    """Add the texts to this tab's opened ones, and go to the first of them."""
     for opened in merge_answers(texts):
-        earlier = bench.opened.get(opened.fingerprint)
-        bench.opened[opened.fingerprint] = _with_answers_of(earlier, opened) if earlier else opened
+        earlier = state.opened.get(opened.fingerprint)
+        state.opened[opened.fingerprint] = _with_answers_of(earlier, opened) if earlier else opened
     choices = {"source": OPENED, f"text-{OPENED}": texts[0].fingerprint}
-    has_answers = any(one.answers for one in texts)
-    bench.restart(choices | ({"sets": [OPENED]} if has_answers else {}), *notices)
+    has_answers = any(labelled.answers for labelled in texts)
+    state.restart(choices | ({"sets": [OPENED]} if has_answers else {}), *notices)
 
 
 def _with_answers_of(earlier: LabelledText, opened: LabelledText) -> LabelledText:
-    """A text that is opened again replaces only those answer sets that it names again."""
+    """Keep the earlier answer sets of a text that is opened again, unless it names them."""
     kept = {
         name: tuple(move_offsets(offsets, earlier.text, opened.text).tolist())
         for name, offsets in earlier.answers.items()

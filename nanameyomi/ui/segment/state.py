@@ -1,4 +1,4 @@
-"""What one browser tab holds on the Segment page."""
+"""What the Segment page remembers for one browser tab."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,26 +7,29 @@ from typing import Any
 import streamlit as st
 
 from nanameyomi.segments import models, thesauri
-from nanameyomi.segments.reports import Report
+from nanameyomi.segments.reports import ComparisonReport
 from segmentation import Model, Thesaurus
 from segmentation.labelled import LabelledText
 
 
 @dataclass
-class Bench:
-    opened: dict[str, LabelledText] = field(default_factory=dict)  # pasted or uploaded
-    edited: dict[str, Model] = field(default_factory=dict)  # with unsaved weights, by name
-    comparison: Report | None = None
+class SegmentPageState:
+    """The tab's choices, its pasted and uploaded texts, and its unsaved weights."""
+
+    opened: dict[str, LabelledText] = field(default_factory=dict)  # by fingerprint
+    edited: dict[str, Model] = field(default_factory=dict)  # models with unsaved weights, by name
+    comparison: ComparisonReport | None = None
     started_jobs: set[str] = field(default_factory=set)  # the ids of those that this tab started
     notices: list[str] = field(default_factory=list)  # shown once
     chosen: dict[str, Any] = field(default_factory=dict)  # by the name of the choice
-    offered_sets: set[str] = field(default_factory=set)  # of labelled texts, so far
-    n_restarts: int = 0
+    offered_sets: set[str] = field(default_factory=set)  # the labelled sets listed so far
+    n_restarts: int = 0  # part of the keys of widgets that a restart should empty
 
-    text_id: str = ""  # of the text on the workbench, and for that text:
+    # These belong to the text on the workbench, and start afresh with another text.
+    text_id: str = ""
     point: int | None = None
     follows_answer: bool | None = None  # whether its paragraphs are the answer's, once chosen
-    request: dict[str, Any] = field(default_factory=dict)  # the latest from ui/segment/workbench.js
+    request: dict[str, Any] = field(default_factory=dict)  # the latest from workbench.js
 
     @property
     def model_name(self) -> str:
@@ -37,6 +40,7 @@ class Bench:
         return self.model_named(self.model_name)
 
     def model_named(self, name: str) -> Model:
+        """Get a model, with this tab's unsaved edits if it has any."""
         return self.edited.get(name) or models.get(name)
 
     @property
@@ -44,12 +48,14 @@ class Bench:
         return thesauri.get(self.chosen.get("thesaurus", ""))
 
     def edit(self, model: Model) -> None:
+        """Use this in place of the chosen model, until it is saved or the edits are undone."""
         self.edited[self.model_name] = model
 
     def forget_edits(self) -> None:
         self.edited.pop(self.model_name, None)
 
     def follow_model(self) -> None:
+        """Show the model's paragraphs, so that a change of fineness can be seen."""
         self.follows_answer = False
 
     def ask(
@@ -60,10 +66,10 @@ class Bench:
         options: Mapping[Any, str],
         **style: Any,
     ) -> Any:
-        """Draws a widget with these labelled options, and keeps its choice in `chosen`.
+        """Draw a widget with these labelled options, and keep its choice in `chosen`.
 
-        That is one option, by default the first, or a list if `chosen` has a list. The browser
-        sends a choice as its label, so the widget is made anew whenever a label changes.
+        The choice is one option, by default the first, or a list if `chosen` has a list. The
+        browser sends a choice as its label, so the widget is made anew whenever a label changes.
         """
         value = self.chosen.get(name)
         if isinstance(value, list):
@@ -80,13 +86,13 @@ class Bench:
         return value
 
     def restart(self, choices: dict[str, Any], *notices: str) -> None:
-        """Runs the page again with these choices, and closes any dialog."""
+        """Run the page again with these choices, which also closes any dialog."""
         self.chosen |= choices
         self.notices += notices
         self.n_restarts += 1
         st.rerun()
 
 
-def current_bench() -> Bench:
-    bench: Bench = st.session_state.setdefault("segment-bench", Bench())
-    return bench
+def current_state() -> SegmentPageState:
+    state: SegmentPageState = st.session_state.setdefault("segment-state", SegmentPageState())
+    return state

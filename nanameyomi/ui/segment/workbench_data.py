@@ -1,0 +1,141 @@
+"""Turns a scored text into the message from which workbench.js draws the workbench."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from language.words import unwrap
+from nanameyomi.figures.segmentation import chain_chart, score_chart
+from nanameyomi.messages import Translator
+from nanameyomi.segments.reports import heading
+from nanameyomi.segments.scored_text import ScoredText
+from nanameyomi.ui.segment.contributions import families
+from segmentation import describe_paragraphs
+from segmentation.measures import measure
+from segmentation.model import probabilities, ranking
+
+_CONTEXT_LENGTH = 34  # characters that are quoted on either side of the chosen point
+# The keys, after `workbench_`, of the wording that the script needs.
+_WORDS = (
+    "scores", "chains", "text", "help", "point", "add", "accept", "remove", "really_discard",
+    "score", "formula", "no_points", "gap_cut", "gap_right", "gap_wrong", "gap_missed",
+    "unsaved",
+)  # fmt: skip
+
+
+def workbench_data(
+    scored: ScoredText, point: int | None, follows_answer: bool | None, text: Translator
+) -> dict[str, Any]:
+    """Describe the text, its paragraphs and charts, and one point's score.
+
+    `point` is the chosen point, and `follows_answer` says whether the paragraphs are cut at the
+    true boundaries. Either is None until the user has chosen.
+    """
+    analysed, truth = scored.text, scored.truth
+    follows_answer = scored.is_corrected if follows_answer is None else follows_answer
+    if analysed.n_points and (point is None or not 0 <= point < analysed.n_points):
+        point = int(np.argmax(scored.cuts))  # the first cut is the likeliest to be in sight
+    kinds = ["", "cut"] if truth is None else ["", "wrong", "missed", "right"]
+    marks = [
+        ("model", text("legend_model")),
+        *[("answer", text("legend_answer"))] * (truth is not None),
+    ]
+    return {
+        "text_id": scored.id,
+        "words": {word: text(f"workbench_{word}") for word in _WORDS},
+        "sentences": [
+            (unwrap(analysed.sentence_text(number)), sentence.n_line_breaks > 0)
+            for number, sentence in enumerate(analysed.sentences)
+        ],
+        "paragraphs": [
+            {
+                "first": paragraph.sentences.start,
+                "stop": paragraph.sentences.stop,
+                "keywords": paragraph.keywords,
+                "key_sentence": paragraph.key_sentence,
+            }
+            for paragraph in describe_paragraphs(
+                analysed, scored.boundaries if follows_answer else scored.cuts
+            )
+        ],
+        "gaps": np.take(kinds, scored.cuts + 2 * (0 if truth is None else truth)).tolist(),
+        "boundaries": scored.boundaries.tolist(),
+        "tools": _tools(scored, follows_answer, text),
+        "status": text("correction_saved" if scored.is_corrected else "key_sentences_bold"),
+        "figures": _metrics_table(scored, text),
+        "legends": {
+            "scores": [*marks, ("line", text("legend_threshold"))],
+            "chains": [("line", text("legend_chains")), *marks],
+        },
+        "charts": {
+            "scores": score_chart(scored, point, text),
+            "chains": chain_chart(scored, point, text),
+        },
+        "point": _point_data(scored, point, text)
+        if analysed.n_points and point is not None
+        else None,
+    }
+
+
+def _tools(scored: ScoredText, follows_answer: bool, text: Translator) -> list[dict[str, Any]]:
+    """List the buttons above the text."""
+    if scored.example is None:
+        return [{"action": "accept", "label": text("accept_cuts")}] if scored.text.n_points else []
+    return [
+        {"action": "follow_model", "label": text("follow_model"), "is_on": not follows_answer},
+        {"action": "follow_answer", "label": text("follow_answer"), "is_on": follows_answer},
+        *[{"action": "discard", "label": text("discard_correction")}] * scored.is_corrected,
+    ]
+
+
+def _metrics_table(scored: ScoredText, text: Translator) -> dict[str, Any]:
+    """Measure the cuts against the true boundaries, or say why that cannot be done."""
+    rows = []
+    if not scored.text.n_points:
+        caption = ""
+    elif scored.example is None:
+        caption = text("figures_need_answer")
+    elif not scored.example.n_boundaries:
+        caption = text("figures_no_boundary", n=int(scored.cuts.sum()))
+    else:
+        figures = measure(scored.scores, scored.cuts, scored.example)
+        of_cuts = figures.own_recall, figures.own_precision, figures.own_f1
+        rows = [
+            [name, *("–" if math.isnan(value) else f"{value:.2f}" for value in values)]
+            for name, values in (
+                (text("own_cuts", n=int(scored.cuts.sum())), of_cuts),
+                (text("top_fifth"), (figures.recall, figures.precision, figures.f1)),
+            )
+        ]
+        is_training = scored.model.was_trained_on(scored.text)
+        caption = text(
+            "figures_training" if is_training else "figures_test", n=scored.example.n_boundaries
+        )
+        caption += text("figures_corrected") * (scored.is_corrected and not is_training)
+    columns = ["", *(text.of(heading(name)) for name in ("recall", "precision", "f1"))]
+    return {"caption": caption, "columns": columns, "rows": rows}
+
+
+def _point_data(scored: ScoredText, point: int, text: Translator) -> dict[str, Any]:
+    """Describe the chosen point: the words around it, its rank, and its contributions."""
+    before, after = (unwrap(scored.text.sentence_text(number)) for number in (point, point + 1))
+    score = float(scored.scores[point])
+    rank = int(np.argmax(ranking(scored.scores) == point)) + 1
+    standing = text("point_rank", rank=rank, n=len(scored.scores))
+    if scored.model.boundary_share is None:
+        standing += text("point_chance", chance=probabilities(scored.scores)[point])
+    return {
+        "number": point,
+        "heading": text("point_heading", before=point + 1, after=point + 2),
+        "before": "…" * (len(before) > _CONTEXT_LENGTH) + before[-_CONTEXT_LENGTH:],
+        "after": after[:_CONTEXT_LENGTH] + "…" * (len(after) > _CONTEXT_LENGTH),
+        "score": score,
+        "standing": standing,
+        "change": "remove"
+        if scored.boundaries[point]
+        else "accept"
+        if scored.cuts[point]
+        else "add",
+        "families": families(scored.model, scored.text, point, text),
+    }
