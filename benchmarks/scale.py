@@ -2,6 +2,7 @@
 
 import random
 import statistics
+from itertools import islice
 from pathlib import Path
 
 from playwright.sync_api import Page
@@ -43,7 +44,9 @@ def figures(pools: synthetic.Pools, n_articles: int, home: Path) -> dict[str, st
     """Measure a corpus of this many articles, and return one column of the table."""
 
     def import_(n: int, seed: int) -> tuple[float, float]:
-        path = synthetic.write(home / "articles.jsonl", synthetic.articles(pools, seed), n)
+        path = common.write_jsonl(
+            home / "articles.jsonl", islice(synthetic.articles(pools, seed), n)
+        )
         return measure("nanameyomi", "import", "synthetic", path)
 
     seconds, gigabytes = import_(n_articles, seed=0)

@@ -1,10 +1,9 @@
 """Synthetic corpora of any size, from real sentences. They are for timing, never for quality."""
 
-import json
 import random
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -68,11 +67,3 @@ def articles(pools: Pools, seed: int = 0) -> Iterator[dict[str, Any]]:
             "date": str(date(2000, 1, 1) + timedelta(rng.randrange(9000))),
             "source": f"outlet {rng.randrange(20)}",
         }
-
-
-def write(path: Path, rows: Iterator[dict[str, Any]], n_articles: int) -> Path:
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(
-            json.dumps(row, ensure_ascii=False) + "\n" for row in islice(rows, n_articles)
-        )
-    return path

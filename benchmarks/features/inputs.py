@@ -68,21 +68,18 @@ def _write(
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return folder / name
 
-    def lines(rows: list[Row]) -> str:
-        return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-
     folder.mkdir()
     articles = [_with_date_and_source(number, row) for number, row in enumerate(articles)]
     articles.append(articles[0] | {"id": "rewrite", "text": articles[0]["text"] + "続報あり。"})
     some = [{key: row[key] for key in _COLUMNS} for row in articles[:n_in_formats]]
     labelled = common.read_jsonl(data / "sections" / "wiki-dev.jsonl.gz")[:n_labelled]
     return Inputs(
-        articles=saved("articles.jsonl", lines(articles)),
+        articles=common.write_jsonl(folder / "articles.jsonl", articles),
         formats={kind: saved(*file) for kind, file in _in_each_format(some).items()},
-        batch=saved("batch.jsonl", lines(batch)),
+        batch=common.write_jsonl(folder / "batch.jsonl", batch),
         draft=saved("draft.txt", batch[0]["text"]),
         long_text=saved("long.txt", "".join(row["text"] for row in batch)[: 100 * len(batch)]),
-        labelled=saved("labelled.jsonl", lines(labelled)),
+        labelled=common.write_jsonl(folder / "labelled.jsonl", labelled),
     )
 
 

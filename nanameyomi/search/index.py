@@ -25,7 +25,7 @@ _Entries = tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.intp]]
 
 
 class BM25Params(NamedTuple):
-    """BM25's constants."""
+    """BM25's constants: `k1` sets how soon a count saturates, and `b` how much length counts."""
 
     k1: float
     b: float
@@ -33,7 +33,7 @@ class BM25Params(NamedTuple):
 
 @dataclass(frozen=True)
 class Variants:
-    """The spellings of words that the articles do not always write in the standard way."""
+    """The spellings of the words that articles do not always write in the standard way."""
 
     keys: NDArray[np.uint64]  # ascending
     spellings: NDArray[np.str_]

@@ -98,7 +98,7 @@ def _has_other_subject(counts: csr_array, others: csr_array) -> NDArray[np.bool_
 
 
 def _resemblance(pairs: Pairs, signatures: Signatures, days: NDArray[np.datetime64]) -> Agreement:
-    """Count the hashes on which each pair agrees, or give 0 if too few for one report."""
+    """Count the hashes on which each pair agrees, or give 0 if they are too few for a rewrite."""
     later, earlier = _unpack(pairs)
     n_agreeing = np.empty(len(pairs), np.int16)
     for first in range(0, len(pairs), _PAIRS_AT_ONCE):
