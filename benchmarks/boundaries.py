@@ -52,13 +52,13 @@ def prepare(texts: list[LabelledText], thesaurus: Thesaurus, *, lines: bool) -> 
 
 
 def report(name: str, label: str, results: list[MethodResult]) -> None:
-    (figures,) = (result.figures for result in results if result.part == TEST)
+    (metrics,) = (result.metrics for result in results if result.part == TEST)
     values = (
-        figures.f_at_true_count,
-        *figures[:2],
-        figures.own_f1,
-        figures.pk,
-        figures.window_diff,
+        metrics.f_at_true_count,
+        *metrics[:2],
+        metrics.own_f1,
+        metrics.pk,
+        metrics.window_diff,
     )
     common.row(name, label, *(f"{value:.3f}".replace("nan", "") for value in values))
 
@@ -67,14 +67,14 @@ def report_baselines(name: str, examples: list[Example]) -> None:
     for method in BASELINES:
         report(name, method, results := run_method(method, examples, CrossValidation()))
     told = [
-        Prediction(own, scores, top(scores, own.n_boundaries))
-        for own, scores, _ in results[0].predictions
+        Prediction(example, scores, top(scores, example.n_boundaries))
+        for example, scores, _ in results[0].predictions
     ]
     report(name, "texttiling, told the true count", [MethodResult("", TEST, told)])
 
 
 def english(data: Path) -> list[LabelledText]:
-    """The translations of wiki-dev's articles, with each line in the section of its original."""
+    """Translate wiki-dev's articles, keeping each line in the section of its original."""
     originals = {
         row["id"]: row for row in common.read_jsonl(data / "sections" / "wiki-dev.jsonl.gz")
     }
@@ -125,35 +125,37 @@ def thesauri(data: Path) -> None:
             examples = load(data, f"{genre}-train", thesaurus)
             n_links = sum(len(example.text.chains.word) for example in examples)
             n_nouns = sum(example.text.word_table.records["is_noun"].sum() for example in examples)
-            figures = run_method("regression", examples, CrossValidation(by_author=True))[
+            metrics = run_method("regression", examples, CrossValidation(by_author=True))[
                 -1
-            ].figures
+            ].metrics
             cells.append(
-                f"{n_links / n_nouns:.0%}, {figures.f_at_true_count:.3f}, {figures.recall:.3f}"
+                f"{n_links / n_nouns:.0%}, {metrics.f_at_true_count:.3f}, {metrics.recall:.3f}"
             )
         common.row(label, *cells)
 
 
 def cross_validation(data: Path) -> None:
-    """One model for both genres in each fold, as the default is."""
+    """Cross-validate with one model for both genres in each fold, as the default is trained."""
     by_genre = {genre: load(data, f"{genre}-train") for genre in GENRES}
     everything = [example for examples in by_genre.values() for example in examples]
     tested = run_method("logistic", everything, CrossValidation(4, by_author=True))[-1]
     common.heading("Texts", "Method", *COLUMNS)
     for genre, examples in by_genre.items():
         report_baselines(f"{genre}-train", examples)
-        own = [outcome for outcome in tested.predictions if outcome.example in examples]
-        report(f"{genre}-train", "**logistic**", [MethodResult("", tested.part, own)])
+        of_genre = [
+            prediction for prediction in tested.predictions if prediction.example in examples
+        ]
+        report(f"{genre}-train", "**logistic**", [MethodResult("", tested.part, of_genre)])
 
 
 def main() -> None:
-    parts = {"dev": default_on_dev, "thesauri": thesauri, "folds": cross_validation}
+    benchmarks = {"dev": default_on_dev, "thesauri": thesauri, "folds": cross_validation}
     arguments = common.parser(__doc__)
-    arguments.add_argument("--only", choices=parts)
+    arguments.add_argument("--only", choices=benchmarks)
     options = arguments.parse_args()
-    for name, part in parts.items():
+    for name, benchmark in benchmarks.items():
         if options.only in (None, name):
-            part(options.data)
+            benchmark(options.data)
 
 
 if __name__ == "__main__":

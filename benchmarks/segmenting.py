@@ -33,7 +33,7 @@ _EDIT_WEIGHT = f"""(weight) => {{
 
 
 def time_command(*arguments: object) -> float:
-    """On one core, from the start of Python."""
+    """Time a command on one core, from the start of Python."""
 
     def run() -> None:
         command = [sys.executable, "-m", "nanameyomi", *map(str, arguments)]
@@ -52,7 +52,7 @@ def flat_texts(*paths: Path) -> list[str]:
 
 
 def peer_speed(texts: list[str]) -> float:
-    """NLTK's TextTiling on fugashi's words. It reads only Latin letters, so words are renamed."""
+    """Time NLTK's TextTiling on fugashi's words, renamed because it reads only Latin letters."""
     tagger, tiler = fugashi.Tagger(), TextTilingTokenizer(stopwords=[])
     letters = str.maketrans("0123456789", "abcdefghij")
     names: dict[str, str] = {}
@@ -61,9 +61,9 @@ def peer_speed(texts: list[str]) -> float:
         sentences = [
             " ".join(
                 names.setdefault(word.surface, f"{len(names)}".translate(letters))
-                for word in tagger(own)
+                for word in tagger(sentence)
             )
-            for own in text.split("。")
+            for sentence in text.split("。")
         ]
         tiler.tokenize("\n\n".join(sentences))
         n_sentences += len(sentences)
@@ -71,7 +71,7 @@ def peer_speed(texts: list[str]) -> float:
 
 
 def tagger_speed(texts: list[str]) -> float:
-    """The floor, and a gauge of how fast the machine is just now."""
+    """Time the tagger alone, which bounds our speed and shows how fast the machine is now."""
     sentences = [
         normalize(text[start:stop]) for text in texts for start, stop, _ in split_sentences(text)
     ]

@@ -12,7 +12,10 @@ _DEPTH = MEASURED_NAMES.index("dip/words/5")
 
 
 def text_tiling(text: AnalysedText) -> tuple[Scores, Cuts]:
-    """Each point's depth, and as cuts the valleys deeper than their mean less half a deviation."""
+    """Score each point by its depth, and cut at the valleys that pass Hearst's cut-off.
+
+    The cut-off is the valleys' mean depth less half their standard deviation.
+    """
     depth = text.measured_values[_DEPTH].astype(np.float64)
     padded = np.pad(depth, 1, "edge")
     is_valley = (depth > padded[:-2]) & (depth >= padded[2:])

@@ -1,4 +1,4 @@
-"""Lexical chains: the nouns of a text that repeat each other or share a sense."""
+"""Finds lexical chains: the nouns of a text that repeat each other or share a sense."""
 
 import itertools
 from collections import Counter, defaultdict
@@ -14,13 +14,14 @@ from segmentation.word_table import WordForm, WordTable
 # A chain has a gap where this many sentences in a row lack it.
 MIN_GAP = 3
 # A word further away than this many sentences says nothing about which sense is meant.
-_CONTEXT = 10
+_CONTEXT_SENTENCES = 10
 
 
 class Chains(NamedTuple):
-    """One entry for each link, by chain and then in the order of the text.
+    """A text's chains, with one entry for each link, by chain and then in the text's order.
 
-    A chain spans two sentences or more. Chains are numbered from 0 in the order of their starts.
+    A link is one noun. A chain spans two sentences or more, and chains are numbered from 0 in the
+    order of their starts.
     """
 
     chain: Indices
@@ -33,11 +34,12 @@ class Chains(NamedTuple):
 
     @property
     def main(self) -> NDArray[np.bool_]:
-        """The links of the chain that has most, the earliest of equals."""
+        """Which links belong to the longest chain. Of equally long ones, it is the earliest."""
         return np.asarray(self.chain == np.bincount(self.chain, minlength=1).argmax())
 
 
 def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
+    """Group the nouns by lemma or chosen sense, and keep the groups that span sentences."""
     word = np.flatnonzero(table.records["is_noun"])
     sentence = table.sentence[word]
     hashes = table.records["hashes"][word, WordForm.LEMMA]
@@ -47,8 +49,8 @@ def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     leader = first.copy()
     leader_of: dict[str, int] = {}
     chosen = choose_senses(senses, lemma, sentence)
-    for own in sorted(chosen, key=first.__getitem__):
-        leader[own] = leader_of.setdefault(chosen[own], first[own])
+    for linked_lemma in sorted(chosen, key=first.__getitem__):
+        leader[linked_lemma] = leader_of.setdefault(chosen[linked_lemma], first[linked_lemma])
     group = leader[lemma]
 
     order = np.argsort(group, stable=True)
@@ -81,8 +83,11 @@ def choose_senses(
         for sense in senses[lemma]:
             other, other_sentence = latest.get(sense, (lemma, sentence))
             latest[sense] = lemma, sentence
-            if other != lemma and (distance := sentence - other_sentence) <= _CONTEXT:
+            if other != lemma and (distance := sentence - other_sentence) <= _CONTEXT_SENTENCES:
                 support[lemma][sense] += 1 / (1 + distance)
                 support[other][sense] += 1 / (1 + distance)
     # Ties go by the class's name, so that two words that share several classes meet in one.
-    return {lemma: max(sorted(own), key=own.__getitem__) for lemma, own in support.items()}
+    return {
+        lemma: max(sorted(by_sense), key=by_sense.__getitem__)
+        for lemma, by_sense in support.items()
+    }

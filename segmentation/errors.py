@@ -7,6 +7,11 @@ from typing import Any
 
 
 class SegmentationError(ValueError):
+    """A text, model or thesaurus cannot be used. It prints as an English sentence.
+
+    The application words its `key` and `details` in the reader's language.
+    """
+
     def __init__(self, key: str, **details: Any) -> None:
         super().__init__(key, details)
         self.key = key

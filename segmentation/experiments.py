@@ -1,4 +1,4 @@
-"""Methods compared under the paper's protocol, with training and test figures kept apart."""
+"""Compares methods under the paper's protocol, with training and test figures kept apart."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,14 +19,17 @@ from segmentation.model import Cuts, Model, Scores, top
 from segmentation.text_clusters import Dendrogram
 from segmentation.training import cluster_model, train
 
+# The parts of an evaluation. These values are printed as `part`.
 TEST, TRAINING = "test", "training"
 ORACLE = "oracle"  # test texts, after their answers chose the clustering's stage
 ORACLE_TRAINING = "oracle-training"
 N_FOLDS = 3
-_N_CHANCE_DRAWS = 20
+_N_CHANCE_DRAWS = 20  # random orders, whose mean is the `chance` baseline
 
 
 class Prediction(NamedTuple):
+    """The scores and cuts that one run of a method gave one text."""
+
     example: Example
     scores: Scores
     cuts: Cuts
@@ -34,7 +37,10 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True)
 class MethodResult:
-    """A text appears once in a test, and in training once for each fold that trained on it."""
+    """One method's predictions on one part, such as the test texts.
+
+    A text appears once in a test, and in training once for each fold that trained on it.
+    """
 
     method: str  # or a model's name
     part: str  # `TEST`, `TRAINING`, `ORACLE` or `ORACLE_TRAINING`
@@ -42,40 +48,44 @@ class MethodResult:
     is_model: bool = False
 
     @property
-    def ranks(self) -> bool:
+    def has_ranking(self) -> bool:
         """Whether its scores put the points in any order."""
         return self.is_model or self.method != "no-boundaries"
 
     def split_by_text(self) -> dict[Example, Self]:
         groups: dict[Example, list[Prediction]] = {}
-        for outcome in self.predictions:
-            groups.setdefault(outcome.example, []).append(outcome)
+        for prediction in self.predictions:
+            groups.setdefault(prediction.example, []).append(prediction)
         return {example: replace(self, predictions=group) for example, group in groups.items()}
 
     @cached_property
     def by_text(self) -> dict[Example, Metrics]:
+        """Each text's metrics, averaged over its predictions."""
         rows: dict[Example, list[Metrics]] = {}
         for example, scores, cuts in self.predictions:
             rows.setdefault(example, []).append(measures.measure(scores, cuts, example))
-        means = {example: _mean(own) if len(own) > 1 else own[0] for example, own in rows.items()}
-        if not self.ranks:
+        means = {
+            example: _mean(runs) if len(runs) > 1 else runs[0] for example, runs in rows.items()
+        }
+        if not self.has_ranking:
             unranked = dict.fromkeys(measures.RANKED_METRICS, np.nan)
-            return {example: own._replace(**unranked) for example, own in means.items()}
+            return {example: mean._replace(**unranked) for example, mean in means.items()}
         return means
 
     @cached_property
-    def figures(self) -> Metrics:
+    def metrics(self) -> Metrics:
+        """The means over the texts, without those for which a metric does not exist."""
         return _mean(list(self.by_text.values()))
 
     @cached_property
     def curve(self) -> NDArray[np.float64]:
-        """(2, n_shares): mean recall and precision."""
-        own = [
+        """Mean recall and precision at each of `CURVE_SHARES`, as (2, n_shares)."""
+        curves = [
             measures.curve(scores, text)
             for text, scores, _ in self.predictions
             if text.n_boundaries
         ]
-        return np.asarray(np.mean(own, axis=0)) if own else np.zeros((2, 0))
+        return np.asarray(np.mean(curves, axis=0)) if curves else np.zeros((2, 0))
 
 
 def _mean(rows: list[Metrics]) -> Metrics:
@@ -87,31 +97,35 @@ def _mean(rows: list[Metrics]) -> Metrics:
 
 @dataclass(frozen=True)
 class CrossValidation:
+    """How texts are dealt into folds, and the significance level for `stepwise`."""
+
     n_folds: int = N_FOLDS
     by_author: bool = False  # no author has texts on both sides of a fold
     alpha: float = DEFAULT_ALPHA
 
 
 def apply_model(name: str, model: Model, examples: Sequence[Example]) -> list[MethodResult]:
-    """Texts that the model was trained on give training figures, whoever calls them a test."""
+    """Test a model as it is. Texts that it was trained on give training figures."""
     return [replace(result, is_model=True) for result in _results(name, _apply(model, examples))]
 
 
 def run_method(
     method: str,
     examples: Sequence[Example],
-    protocol: CrossValidation,
+    validation: CrossValidation,
     on_progress: Callable[[float], None] = lambda share_done: None,
 ) -> list[MethodResult]:
-    """A baseline, or a training method under cross-validation."""
+    """Run a baseline, or cross-validate a training method."""
     if method in BASELINES:
         return [MethodResult(method, TEST, [*_baseline(method, examples)])]
     if method == "hand":
         return _results(method, _apply(train(method, examples), examples))
     predictions: list[tuple[str, Prediction]] = []
-    folds = make_folds(examples, protocol.n_folds, by_author=protocol.by_author)
-    if (n_found := sum(any(own.truth.any() for own in fold) for fold in folds)) < len(folds):
-        key = "too_few_authors" if protocol.by_author else "too_few_texts"
+    folds = make_folds(examples, validation.n_folds, by_author=validation.by_author)
+    if (n_found := sum(any(example.truth.any() for example in fold) for fold in folds)) < len(
+        folds
+    ):
+        key = "too_few_authors" if validation.by_author else "too_few_texts"
         raise SegmentationError(key, n_found=n_found, n_folds=len(folds))
     for n_done, test in enumerate(folds):
         on_progress(n_done / len(folds))
@@ -119,37 +133,42 @@ def run_method(
         if method in CLUSTER_METHODS:
             predictions += _cluster_fold(method, training, test)
         else:
-            predictions += _apply(train(method, training, alpha=protocol.alpha), [*training, *test])
+            predictions += _apply(
+                train(method, training, alpha=validation.alpha), [*training, *test]
+            )
     return _results(method, predictions)
 
 
 def _cluster_fold(
     method: str, training: list[Example], test: list[Example]
 ) -> Iterator[tuple[str, Prediction]]:
+    """Test the clustering at the stage where it stops, and at the best stage for Table 6."""
     dendrogram = Dendrogram(training, CLUSTER_METHODS[method])
     stopped, best = (
         cluster_model(method, training, dendrogram, stage)
         for stage in (dendrogram.stopping_stage(), dendrogram.best_stage_for(test))
     )
     yield from _apply(stopped, [*training, *test])
-    for part, outcome in _apply(best, [*training, *test]):
-        yield ORACLE if part == TEST else ORACLE_TRAINING, outcome
+    for part, prediction in _apply(best, [*training, *test]):
+        yield ORACLE if part == TEST else ORACLE_TRAINING, prediction
 
 
 def _apply(model: Model, examples: Sequence[Example]) -> list[tuple[str, Prediction]]:
     scored = [(example, model.scores(example.text)) for example in examples]
     return [
         (
-            TRAINING if model.was_trained_on(own.text) else TEST,
-            Prediction(own, scores, model.cuts(scores)),
+            TRAINING if model.was_trained_on(example.text) else TEST,
+            Prediction(example, scores, model.cuts(scores)),
         )
-        for own, scores in scored
+        for example, scores in scored
     ]
 
 
 def _results(method: str, predictions: list[tuple[str, Prediction]]) -> list[MethodResult]:
     results = [
-        MethodResult(method, part, [outcome for own, outcome in predictions if own == part])
+        MethodResult(
+            method, part, [prediction for its_part, prediction in predictions if its_part == part]
+        )
         for part in (TRAINING, TEST, ORACLE_TRAINING, ORACLE)
     ]
     return [result for result in results if result.predictions]

@@ -1,4 +1,4 @@
-"""A point's score as the contributions that add up to it, and the words behind each."""
+"""Breaks a point's score into the contributions that add up to it, and finds their words."""
 
 import re
 from typing import NamedTuple
@@ -10,8 +10,8 @@ from segmentation.cues import PREVIOUS, SIDES, layout, paper, products, shape, s
 from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, CueName, factors, parse
 from segmentation.model import Model
 
-MAX_WORDS = 8
-_NEAR = 5  # sentences that are searched for a shared word, where the cue names no window
+MAX_WORDS = 8  # that are shown for one cue
+_NEAR_SENTENCES = 5  # that are searched for a shared word, where the cue names no window
 _KANJI = re.compile("[一-鿿]")
 # Which of a sentence's terms a measure reads: those that are also in these other sentences.
 _LOOKS_BACK = {"like_earlier", "echoes", "drops", "kept", "recent", "taken_up"}
@@ -19,6 +19,8 @@ _LOOKS_FORWARD = {"like_later", "leads", "raises"}
 
 
 class Contribution(NamedTuple):
+    """What one cue adds to a point's score."""
+
     cue: str
     value: float
     weight: float
@@ -29,7 +31,7 @@ class Contribution(NamedTuple):
 
 
 def explain(model: Model, text: AnalysedText, point: int) -> list[Contribution]:
-    """Every cue of the model but the phrases that are not there, whether it fires or not."""
+    """List every cue of the model at a point, even idle ones, apart from absent phrases."""
     mix = model.mix(text)
     spacing_values = spacing.values(model.scores_before_spacing(text, mix))
     values = {CONSTANT: 1.0}
@@ -52,7 +54,7 @@ def explain(model: Model, text: AnalysedText, point: int) -> list[Contribution]:
 
 
 class CueWords:
-    """The words that fire each cue at one point."""
+    """Finds the words that fire each cue at one point, to show why it has its value."""
 
     def __init__(self, text: AnalysedText, point: int) -> None:
         self._text = text
@@ -69,6 +71,7 @@ class CueWords:
         }
 
     def of(self, name: str) -> list[str]:
+        """List the words behind a cue, such as さて for `next/conjunction/change`."""
         cue = parse(name)
         sentence = self._point + (cue.side != PREVIOUS)
         if factors(name):
@@ -96,28 +99,38 @@ class CueWords:
 
     def _shared_terms(self, cue: CueName, terms: list[list[str]], sentence: int) -> list[str]:
         def within(start: int, stop: int) -> list[str]:
-            return [term for own in terms[max(start, 0) : stop] for term in own]
+            return [term for of_sentence in terms[max(start, 0) : stop] for term in of_sentence]
 
-        measure, own = cue.measure.removeprefix("topic_"), terms[sentence]
+        measure, candidates = cue.measure.removeprefix("topic_"), terms[sentence]
         if cue.measure.startswith("topic_"):
             table = self._text.word_table
             topic = table.words[table.start[sentence] : table.topic_stop[sentence]]
-            own = [term for term in own if any(term in word.lemma + word.surface for word in topic)]
+            candidates = [
+                term
+                for term in candidates
+                if any(term in word.lemma + word.surface for word in topic)
+            ]
         if measure in ("new", "introduces", "retires"):
             earlier, later = set(within(0, sentence)), set(within(sentence + 1, len(terms)))
             present, absent = (earlier, later) if measure == "retires" else (later, earlier)
-            return [t for t in own if t not in absent and (t in present or measure == "new")]
+            return [
+                term
+                for term in candidates
+                if term not in absent and (term in present or measure == "new")
+            ]
         if measure in _LOOKS_BACK:
-            others = within(sentence - _NEAR, sentence)
+            others = within(sentence - _NEAR_SENTENCES, sentence)
         elif measure in _LOOKS_FORWARD:
-            others = within(sentence + 1, sentence + 1 + _NEAR)
+            others = within(sentence + 1, sentence + 1 + _NEAR_SENTENCES)
         elif not cue.side:
-            sizes = cue.details[1].split("-") if len(cue.details) > 1 else [_NEAR]
-            own = within(sentence, sentence + int(sizes[-1]))
+            sizes = cue.details[1].split("-") if len(cue.details) > 1 else [_NEAR_SENTENCES]
+            candidates = within(sentence, sentence + int(sizes[-1]))
             others = within(sentence - int(sizes[0]), sentence)
         elif measure == "like_first":
             others = terms[0]
         else:
-            others = within(0, sentence - _NEAR) + within(sentence + _NEAR, len(terms))
+            others = within(0, sentence - _NEAR_SENTENCES) + within(
+                sentence + _NEAR_SENTENCES, len(terms)
+            )
         shared = set(others)
-        return [term for term in own if term in shared]
+        return [term for term in candidates if term in shared]

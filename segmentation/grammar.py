@@ -21,8 +21,11 @@ class SentenceType(StrEnum):
 
 
 def opening(words: list[Word]) -> list[tuple[str, int, int]]:
-    """The class, start and stop of the conjunction that opens a sentence, and of the demonstrative
-    that opens it or comes next. Those inside a quotation link the quotation, and are not found."""
+    """Find the conjunction that opens a sentence, and the demonstrative that opens or follows.
+
+    Each is given as its class, such as `conjunction/contrast`, and the start and stop of its words.
+    Those inside a quotation link only the quotation, so they are not found.
+    """
     first = 0
     while first < len(words) and words[first].category == SYMBOL:
         if words[first].surface in OPENING_QUOTES:
@@ -42,6 +45,7 @@ def opening(words: list[Word]) -> list[tuple[str, int, int]]:
 
 
 def _conjunction(words: list[Word]) -> tuple[str, int] | None:
+    """Give the class and the number of words of the longest conjunction at the start."""
     found, written = None, ""
     for n_words, word in enumerate(words, 1):
         written += word.surface
@@ -50,7 +54,9 @@ def _conjunction(words: list[Word]) -> tuple[str, int] | None:
             break
         name = CONJUNCTIONS.get(written) or (is_variant and CONJUNCTIONS.get(word.lemma))
         after = words[n_words : n_words + 1]
-        is_noun = word.kind == NAME or any(own.surface in ("の", "を", "が", "的") for own in after)
+        is_noun = word.kind == NAME or any(
+            following.surface in ("の", "を", "が", "的") for following in after
+        )
         if name and (_is_comma(after) or not (is_noun or written in NEED_COMMA)):  # not 一方の手
             found = name, n_words
     return found
@@ -61,7 +67,7 @@ def _is_comma(words: list[Word]) -> bool:
 
 
 def sentence_type(ending: list[Word], marks: list[Word]) -> SentenceType:
-    """From a sentence's last words, and the punctuation after them."""
+    """Tell a sentence's type from its last words and the punctuation after them."""
     if not ending or any(mark.surface in _OTHER_MARKS for mark in marks):
         return SentenceType.OTHER
     last = ending[-1]
@@ -85,7 +91,7 @@ def _type_of_lemmas(lemmas: tuple[str, ...]) -> SentenceType:
 
 
 def _without_copula(lemmas: tuple[str, ...]) -> tuple[str, ...]:
-    """Takes off だ, です, である and ではない, and the の of のだ."""
+    """Take off だ, です, である and ではない, and the の of のだ."""
     end = len(lemmas)
     while end and lemmas[end - 1] in ("ない", "ある", "ござる", "は", "も"):
         end -= 1
@@ -95,7 +101,7 @@ def _without_copula(lemmas: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def modifier(before: list[Word]) -> list[Word]:
-    """Of the two words before a noun, those that modify it: 白い, 日本の, 伝統 in 伝統文化."""
+    """Pick which of the two words before a noun modify it: 白い, 日本の, 伝統 in 伝統文化."""
     if not before:
         return []
     last = before[-1]

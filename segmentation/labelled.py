@@ -25,6 +25,7 @@ _MARKER = re.compile(
     r"|[■□◆◇§][^。]{1,60}|【[^】。]{1,60}】"  # headings as newspapers set them
     r"|[(（]?[\d一二三四五六七八九十]{1,3}[)）.．]?|第[\d一二三四五六七八九十]{1,3}[章節部](\s[^。]{0,60})?"
 )
+_MAX_MARKER_LENGTH = 200  # characters; a longer line is prose, however it begins
 # What two copies of a text may differ in: white space, and marks that combine with a letter.
 _NOT_LETTERS = np.r_[
     [code for code in range(0x3001) if chr(code).isspace()],
@@ -34,6 +35,8 @@ _NOT_LETTERS = np.r_[
 
 @dataclass(frozen=True)
 class LabelledText:
+    """A text with the boundaries that each answer set gives it. It may have none."""
+
     id: str
     title: str
     text: str
@@ -63,9 +66,10 @@ def short_id(text: str) -> str:
 
 
 def join_sections(sections: Iterable[Iterable[str]]) -> tuple[str, tuple[int, ...]]:
-    """A line for each paragraph, and where each section after the first begins.
+    """Join paragraphs into a text, and give where each section after the first begins.
 
-    Blank lines are dropped, so that nothing in the text gives its boundaries away.
+    Each paragraph is a line. Blank lines are dropped, so that nothing in the text gives its
+    boundaries away.
     """
     filled = ["\n".join(line for line in lines if line.strip()) for lines in sections]
     filled = [section for section in filled if section]
@@ -74,13 +78,13 @@ def join_sections(sections: Iterable[Iterable[str]]) -> tuple[str, tuple[int, ..
 
 
 def split_at_markers(text: str) -> list[list[str]] | None:
-    """The lines between marker lines and headings. None if the text has neither."""
+    """Group the lines between marker lines and headings. Give None if there are no two groups."""
     sections: list[list[str]] = [[]]
     lines = LINE_BREAK.split(text)
     for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         bullet = line.strip()[:1]
         is_list = bullet in "■□◆◇【" and bullet in (above.strip()[:1], below.strip()[:1])
-        if len(line) < 200 and _MARKER.fullmatch(line.strip()) and not is_list:
+        if len(line) < _MAX_MARKER_LENGTH and _MARKER.fullmatch(line.strip()) and not is_list:
             sections.append([])
         else:
             sections[-1].append(line)
@@ -88,7 +92,7 @@ def split_at_markers(text: str) -> list[list[str]] | None:
 
 
 def merge_answers(texts: Iterable[LabelledText]) -> list[LabelledText]:
-    """One entry for each text. The unnamed answers of its copies become sets 1, 2 and so on."""
+    """Merge the copies of each text. Their unnamed answers become sets 1, 2 and so on."""
     merged: dict[str, LabelledText] = {}
     for text in texts:
         first = merged.setdefault(text.fingerprint, replace(text, answers={}))
@@ -101,7 +105,7 @@ def merge_answers(texts: Iterable[LabelledText]) -> list[LabelledText]:
 
 
 def answer_sets(texts: Sequence[LabelledText]) -> list[str]:
-    """The names of the sets, and last the majority if there are several."""
+    """List the names of the answer sets, and last the majority if there are several."""
     names = list(dict.fromkeys(name for text in texts for name in text.answers))
     return [*names, MAJORITY] if len(names) > 1 and MAJORITY not in names else names
 
@@ -109,10 +113,10 @@ def answer_sets(texts: Sequence[LabelledText]) -> list[str]:
 def boundaries(
     text: LabelledText, answers: str = MAJORITY, voters: Sequence[str] = ()
 ) -> tuple[int, ...] | None:
-    """One set's offsets, or those that over half of the voters chose. None if it has no answer."""
+    """Give one set's offsets, or those that most voters chose. None means no answer."""
     if answers in text.answers or answers != MAJORITY:
         return text.answers.get(answers)
-    ballots = [own for name, own in text.answers.items() if name in voters or not voters]
+    ballots = [offsets for name, offsets in text.answers.items() if name in voters or not voters]
     votes = Counter(
         at for ballot in ballots for at in set(move_offsets(ballot, text.text, text.text).tolist())
     )
@@ -124,7 +128,10 @@ def analyse(text: LabelledText, thesaurus: Thesaurus, *, keep_line_breaks: bool)
 
 
 def make_example(source: LabelledText, text: AnalysedText, offsets: Sequence[int]) -> Example:
-    """`text` is the source's text, perhaps with other white space. The offsets are the source's."""
+    """Carry offsets into the source over to the points of its analysed text.
+
+    The two texts may differ in white space, as when the line breaks have been removed.
+    """
     starts = np.unique(move_offsets(offsets, source.text, text.text))
     first = text.sentences[0].start if text.sentences else 0
     n_boundaries = np.count_nonzero((starts > first) & (starts < len(text.text)))
@@ -138,7 +145,7 @@ def make_example(source: LabelledText, text: AnalysedText, offsets: Sequence[int
 def examples_of(
     texts: Sequence[tuple[LabelledText, AnalysedText]], answers: str, voters: Sequence[str] = ()
 ) -> list[Example]:
-    """The texts that have this answer and at least one point."""
+    """Make examples of the texts that have this answer and at least one point."""
     known = answer_sets([source for source, _ in texts])
     for name in (answers, *voters):
         if name not in (*known, MAJORITY):
@@ -151,7 +158,11 @@ def examples_of(
 
 
 def move_offsets(offsets: Sequence[int], source: str, target: str) -> Indices:
-    """Where the first letter from each offset on stands in a text with other white space."""
+    """Carry offsets over to a copy of the text that has other white space.
+
+    Each goes to the first letter at or after it. For example, offset 2 in "a\\n\\nb" becomes 1 in
+    "ab".
+    """
     old, new = (
         np.flatnonzero(~np.isin(to_code_points(text), _NOT_LETTERS)) for text in (source, target)
     )

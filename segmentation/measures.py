@@ -1,4 +1,4 @@
-"""How well one text's scores and cuts agree with its answer."""
+"""Measures how well one text's scores and cuts agree with its answer."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,11 @@ CURVE_SHARES = (0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0
 
 
 class Metrics(NamedTuple):
-    """NaN where a text has no boundary to find, or nothing was output."""
+    """The measures of one text. Each is NaN if there is no boundary to find, or no output.
+
+    The fields' names are the keys of `evaluate --json` and the columns of the exports, so they must
+    stay as they are.
+    """
 
     # With the top fifth of the points, as in the paper.
     recall: float
@@ -31,7 +35,7 @@ class Metrics(NamedTuple):
     window_diff: float
 
 
-# Those that need the points in an order, which a method that only cuts does not give.
+# These metrics need the points in an order, which a method that only cuts does not give.
 RANKED_METRICS = Metrics._fields[: Metrics._fields.index("own_recall")]
 _UNKNOWN = Metrics._make(np.nan for _ in Metrics._fields)
 
@@ -41,7 +45,7 @@ def measure(scores: Scores, cuts: Cuts, example: Example) -> Metrics:
     errors = window_errors(cuts, truth)
     if not n_true:
         return _UNKNOWN._replace(pk=errors[0], window_diff=errors[1])
-    fifth = top(scores, _count(TOP_SHARE, len(scores)))
+    fifth = top(scores, _n_output(TOP_SHARE, len(scores)))
     return Metrics(
         *agreement(int((fifth & truth).sum()), int(fifth.sum()), n_true),
         *agreement(count_near_hits(fifth, truth), int(fifth.sum()), n_true)[:2],
@@ -52,18 +56,18 @@ def measure(scores: Scores, cuts: Cuts, example: Example) -> Metrics:
 
 
 def agreement(n_hits: int, n_output: int, n_true: int) -> tuple[float, float, float]:
-    """Recall, precision and F1."""
+    """Compute recall, precision and F1 from counts."""
     precision = n_hits / n_output if n_output else np.nan
     return n_hits / n_true, precision, 2 * n_hits / (n_output + n_true)
 
 
 def recall_at_fifth(scores: Scores, example: Example) -> float:
-    best = ranking(scores)[: _count(TOP_SHARE, len(scores))]
+    best = ranking(scores)[: _n_output(TOP_SHARE, len(scores))]
     return np.count_nonzero(example.truth[best]) / max(example.n_boundaries, 1)
 
 
 def count_near_hits(cuts: Cuts, truth: Cuts) -> int:
-    """The most boundaries that can each be given a cut of their own, at most one point away."""
+    """Count the boundaries that can each be paired with a cut at most one point away."""
     unused = set(np.flatnonzero(cuts).tolist())
     for boundary in np.flatnonzero(truth).tolist():
         unused -= set(sorted(unused & {boundary - 1, boundary, boundary + 1})[:1])
@@ -71,7 +75,7 @@ def count_near_hits(cuts: Cuts, truth: Cuts) -> int:
 
 
 def window_errors(cuts: Cuts, truth: Cuts) -> tuple[float, float]:
-    """Pk and WindowDiff, with a window of half the true mean paragraph, and at least 2."""
+    """Compute Pk and WindowDiff. The window is half the true mean paragraph, and at least 2."""
     width = min(max(round((len(truth) + 1) / (int(truth.sum()) + 1) / 2), 2), len(truth))
     before = np.zeros((2, len(truth) + 1), np.intp)
     np.cumsum([cuts, truth], axis=1, out=before[:, 1:])
@@ -80,11 +84,11 @@ def window_errors(cuts: Cuts, truth: Cuts) -> tuple[float, float]:
 
 
 def curve(scores: Scores, example: Example) -> NDArray[np.float64]:
-    """(2, n_shares): recall and precision with each of `CURVE_SHARES` of the points."""
-    n_output = np.array([_count(share, len(scores)) for share in CURVE_SHARES])
+    """Compute recall and precision with each of `CURVE_SHARES` of the points, as (2, n_shares)."""
+    n_output = np.array([_n_output(share, len(scores)) for share in CURVE_SHARES])
     n_hits = example.truth[ranking(scores)].cumsum()[n_output - 1]
     return np.array([n_hits / example.n_boundaries, n_hits / n_output])
 
 
-def _count(share: float, n_points: int) -> int:
+def _n_output(share: float, n_points: int) -> int:
     return max(round(share * n_points), 1)

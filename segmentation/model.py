@@ -27,13 +27,15 @@ _CUTS_PER_EXPECTED = 0.7
 
 
 class Significance(NamedTuple):
+    """The F test of one weight in a regression."""
+
     standard_error: float
     f: float
     p: float
 
 
 class SelectionStep(NamedTuple):
-    """Of stepwise selection."""
+    """One step of stepwise selection, with the F test that decided it."""
 
     action: str  # "add" or "remove"
     cue: str
@@ -59,20 +61,25 @@ class TextClusters:
     centres: list[list[float]]  # each group's mean profile
 
     def column(self, text: AnalysedText) -> int:
+        """Choose the column of the group that is most like this text, if any is like enough."""
         # The product with the mean is the mean of the products: average linkage.
         similarities = np.array(self.centres) @ profile(text, self.similarity)
         return int(similarities.argmax()) + 1 if similarities.max() >= self.threshold else 0
 
 
 def profile(text: AnalysedText, similarity: str) -> Scores:
-    """The mean of each of the paper's cues; of length 1 for the cosine."""
+    """Describe a text by the mean of each of the paper's cues, at length 1 for the cosine."""
     means: Scores = text.paper_values.sum(axis=1, dtype=np.float64) / max(text.n_points, 1)
     return means / (np.linalg.norm(means) or 1) if similarity == "cosine" else means
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Each cue has a weight in every column, and a text takes its own mix of the columns."""
+    """Weights for cues. A point's score is the sum of the cues' values times their weights.
+
+    Each cue has a weight in every column, and each text takes a mix of the columns. The default
+    model, for example, mixes `essay` and `reference` by the text's share of hiragana.
+    """
 
     method: str
     weights: dict[str, tuple[float, ...]]
@@ -89,7 +96,7 @@ class Model:
         return text.fingerprint[:FINGERPRINT_LENGTH] in self.trained_on
 
     def mix(self, text: AnalysedText) -> Scores:
-        """The share of each column in this text's weights."""
+        """Give the share that each column has in this text's weights."""
         if self.columns == REGISTERS:
             share = text.essay_share
             return np.array([share, 1 - share, 0] if text.is_japanese else [0.0, 0, 1])
@@ -97,6 +104,7 @@ class Model:
         return np.eye(1, len(self.columns), column).ravel()
 
     def scores(self, text: AnalysedText) -> Scores:
+        """Score each point of a text. A higher score is more like a boundary."""
         if not text.n_points:
             return np.zeros(0)
         mix = self.mix(text)
@@ -106,7 +114,7 @@ class Model:
         return scores
 
     def scores_of_all(self, texts: Sequence[AnalysedText]) -> list[Scores]:
-        """Takes each step for all the texts in turn, which keeps its tables in the CPU's cache."""
+        """Score several texts. Each step is taken for all in turn, to stay in the CPU's cache."""
         steps = ["word_table", "chains", "paper_values"]
         steps += ["wording"] * bool(self._phrases) + ["measured_values"] * self._has["measured"]
         for step, text in itertools.product(steps, texts):
@@ -121,7 +129,7 @@ class Model:
         return scores
 
     def content_scores(self, text: AnalysedText, mix: Scores) -> Scores:
-        """From the cues that the text would have without its line breaks."""
+        """Score by the cues that the text would have without its line breaks."""
         scores: Scores = self._blocks["paper"] @ mix @ text.paper_values
         scores += self._blocks[CONSTANT] @ mix
         if self._has["measured"]:
@@ -145,7 +153,7 @@ class Model:
         return np.array([*map(factors, self.product_names)], np.intp).reshape(-1, 2)
 
     def find_phrases(self, text: AnalysedText, side: str) -> tuple[Indices, Indices, Values]:
-        """The entries of the text's wording that are cues on this side, with points and weights."""
+        """Find the text's phrases that are cues on this side: entries, points and weights."""
         if side not in self._phrases:
             return np.zeros(0, np.intp), np.zeros(0, np.intp), self.matrix([])
         keys, weights = self._phrases[side]
@@ -154,29 +162,30 @@ class Model:
         return entries[rows >= 0], points[rows >= 0], weights[rows[rows >= 0]]
 
     def cuts(self, scores: Scores, fineness: float = 1) -> Cuts:
-        """The best points, as many as the model expects boundaries, times the fineness."""
+        """Cut at the best points, as many as the model expects boundaries times the fineness."""
         if self.boundary_share is not None:
             return top(scores, round(fineness * self.boundary_share * len(scores)))
         expected = probabilities(scores).sum()
         return top(scores, round(fineness * _CUTS_PER_EXPECTED * expected))
 
     def weight(self, cue: str, text: AnalysedText) -> float:
+        """Give the weight that a cue has for this text, once the columns are mixed."""
         return float(self.mix(text) @ self.weights[cue]) if cue in self.weights else 0.0
 
     def with_weights(self, weights: Mapping[str, tuple[float, ...]]) -> Self:
-        """The regression's statistics no longer hold then."""
+        """Copy the model with these weights, and without the statistics that they outdate."""
         return replace(
             self, weights=self.weights | dict(weights), statistics=RegressionStatistics()
         )
 
     def with_weight_for(self, text: AnalysedText, cue: str, weight: float) -> Self:
-        """Moves the columns that this text uses, so that it gets just this weight."""
+        """Copy the model, moving the columns that this text uses so that it gets this weight."""
         old = np.array(self.weights.get(cue, [0.0] * len(self.columns)))
         new = old + (weight - self.weight(cue, text)) * (self.mix(text) > 0)
         return self.with_weights({cue: tuple(new.round(6).tolist())})
 
     def matrix(self, cues: list[str]) -> Values:
-        """(n_cues, n_columns)"""
+        """Gather these cues' weights as (n_cues, n_columns), with 0 for those that it lacks."""
         absent = (0.0,) * len(self.columns)
         rows = [self.weights.get(cue, absent) for cue in cues]
         return np.array(rows, np.float64).reshape(len(cues), len(self.columns))
@@ -192,14 +201,17 @@ class Model:
 
     @cached_property
     def _phrases(self) -> dict[str, tuple[wording.Keys, Values]]:
-        """By side: the phrases' keys in ascending order, and their weights."""
+        """For each side, the keys of the model's phrases in ascending order, and their weights."""
         names: dict[str, dict[int, str]] = {}
         for name in self.weights:
             if (cue := parse(name)).is_wording:
                 names.setdefault(cue.side, {})[wording.key_of(cue.measure, *cue.details)] = name
         return {
-            side: (np.array(sorted(own), np.uint64), self.matrix([own[key] for key in sorted(own)]))
-            for side, own in names.items()
+            side: (
+                np.array(sorted(by_key), np.uint64),
+                self.matrix([by_key[key] for key in sorted(by_key)]),
+            )
+            for side, by_key in names.items()
         }
 
 
@@ -217,12 +229,13 @@ def probabilities(log_odds: Scores) -> Scores:
 
 
 def ranking(scores: Scores) -> Indices:
-    """The points from best to worst. Of equals, the earlier comes first."""
+    """Order the points from best to worst. Of equals, the earlier comes first."""
     # Rounded, so that equal sums stay equal in whatever order they were added up.
     return np.argsort(-scores.round(9), stable=True)
 
 
 def top(scores: Scores, n_points: int) -> Cuts:
+    """Mark the best `n_points` points."""
     cuts = np.zeros(len(scores), np.bool_)
     cuts[ranking(scores)[:n_points]] = True
     return cuts

@@ -1,8 +1,10 @@
-"""The one format of all models: JSON with a line for each cue, for people to read and edit."""
+"""Reads and writes model files: JSON with a line for each cue, for people to read and edit.
+
+Users keep these files, so every key is spelt out here and none comes from the name of a field.
+"""
 
 import json
 import math
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,10 +30,13 @@ MAX_WEIGHT = 1e6
 
 @cache
 def default_model() -> Model:
+    """Read the model that comes with the package. NOTICE.md credits its training texts."""
     return read_model(DEFAULT_FILE.name, DEFAULT_FILE.read_text(encoding="utf-8"))
 
 
 def write_model(model: Model) -> str:
+    """Give the text of a model's file, without the keys that have nothing to say."""
+    statistics = model.statistics
     document = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
@@ -39,23 +44,37 @@ def write_model(model: Model) -> str:
         "note": model.note,
         "thesaurus": model.thesaurus,
         "boundary_share": model.boundary_share,
-        "clusters": model.clusters and asdict(model.clusters),
+        "clusters": model.clusters and _clusters_document(model.clusters),
         "columns": model.columns,
         "weights": model.weights,
-        "significance": model.statistics.significance,
-        "left_out": model.statistics.left_out,
-        "steps": model.statistics.steps,
+        "significance": {
+            cue: [test.standard_error, test.f, test.p]
+            for cue, test in statistics.significance.items()
+        },
+        "left_out": statistics.left_out,
+        "steps": [[step.action, step.cue, step.f, step.p] for step in statistics.steps],
         "trained_on": " ".join(sorted(model.trained_on)),
     }
     return (
-        _lines({key: value for key, value in document.items() if value or key == "weights"}) + "\n"
+        _as_lines({key: value for key, value in document.items() if value or key == "weights"})
+        + "\n"
     )
 
 
-def _lines(values: dict[str, Any], indent: str = "") -> str:
+def _clusters_document(clusters: TextClusters) -> dict[str, Any]:
+    return {
+        "similarity": clusters.similarity,
+        "threshold": clusters.threshold,
+        "centres": clusters.centres,
+    }
+
+
+def _as_lines(values: dict[str, Any], indent: str = "") -> str:
+    """Write JSON with a line for each key of the top two levels, and no other line breaks."""
+
     def dump(value: Any) -> str:
         if isinstance(value, dict) and not indent:
-            return _lines(value, " ")
+            return _as_lines(value, " ")
         return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
     lines = ",\n".join(f"{indent} {dump(key)}: {dump(value)}" for key, value in values.items())
@@ -63,6 +82,7 @@ def _lines(values: dict[str, Any], indent: str = "") -> str:
 
 
 def read_model(file: str, text: str) -> Model:
+    """Parse and check the text of a model's file. `file` is what an error calls it."""
     try:
         document = json.loads(text) if text.lstrip().startswith("{") else None
     except (ValueError, RecursionError) as error:
@@ -72,7 +92,7 @@ def read_model(file: str, text: str) -> Model:
     try:
         if document["version"] > FORMAT_VERSION:
             raise SegmentationError("newer_model", file=file)
-        model = _model(document)
+        model = _to_model(document)
     except SegmentationError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -81,16 +101,16 @@ def read_model(file: str, text: str) -> Model:
     for cue in [
         *model.weights,
         *model.statistics.left_out,
-        *(s.cue for s in model.statistics.steps),
+        *(step.cue for step in model.statistics.steps),
     ]:
         if family(cue) is None:
             raise SegmentationError("unknown_cue", file=file, cue=cue)
     return model
 
 
-def _model(document: dict[str, Any]) -> Model:
+def _to_model(document: dict[str, Any]) -> Model:
     columns = tuple(map(str, document.get("columns", ALL_TEXTS)))
-    clusters = _clusters(document["clusters"]) if "clusters" in document else None
+    clusters = _to_clusters(document["clusters"]) if "clusters" in document else None
     n_columns = 1 + len(clusters.centres) if clusters else 1
     if len(columns) != n_columns and (clusters or columns != REGISTERS):
         raise ValueError(f'"columns" should have {n_columns}')
@@ -101,19 +121,21 @@ def _model(document: dict[str, Any]) -> Model:
         raise ValueError(f'"left_out" should have only {", ".join(REASONS_TO_LEAVE_OUT)}')
     return Model(
         method=str(document["method"]),
-        weights={cue: _numbers(cue, row, len(columns)) for cue, row in document["weights"].items()},
+        weights={
+            cue: _to_numbers(cue, row, len(columns)) for cue, row in document["weights"].items()
+        },
         columns=columns,
         boundary_share=share,
         thesaurus=str(document.get("thesaurus", "")),
         clusters=clusters,
         statistics=RegressionStatistics(
             significance={
-                cue: Significance(*_numbers(cue, row, 3, math.inf))
+                cue: Significance(*_to_numbers(cue, row, 3, math.inf))
                 for cue, row in document.get("significance", {}).items()
             },
             left_out={cue: str(why) for cue, why in document.get("left_out", {}).items()},
             steps=[
-                SelectionStep(str(action), str(cue), *_numbers(cue, test, 2, math.inf))
+                SelectionStep(str(action), str(cue), *_to_numbers(cue, test, 2, math.inf))
                 for action, cue, *test in document.get("steps", [])
             ],
         ),
@@ -122,16 +144,16 @@ def _model(document: dict[str, Any]) -> Model:
     )
 
 
-def _clusters(stored: dict[str, Any]) -> TextClusters:
+def _to_clusters(stored: dict[str, Any]) -> TextClusters:
     if stored["similarity"] not in ("inner", "cosine") or not stored["centres"]:
         raise ValueError('"clusters" needs centres, and "inner" or "cosine"')
-    centres = [[*_numbers("centres", row, len(paper.NAMES))] for row in stored["centres"]]
-    (threshold,) = _numbers("threshold", stored["threshold"], 1)
+    centres = [[*_to_numbers("centres", row, len(paper.NAMES))] for row in stored["centres"]]
+    (threshold,) = _to_numbers("threshold", stored["threshold"], 1)
     return TextClusters(stored["similarity"], threshold, centres)
 
 
-def _numbers(name: str, row: Any, count: int, limit: float = MAX_WEIGHT) -> tuple[float, ...]:
-    """A single number stands for all columns, which is how people write a weight."""
+def _to_numbers(name: str, row: Any, count: int, limit: float = MAX_WEIGHT) -> tuple[float, ...]:
+    """Check a row of numbers. A single number stands for all columns, as people write it."""
     values = row if isinstance(row, list) else [row] * count
     are_numbers = all(type(value) in (int, float) and abs(value) < limit for value in values)
     if len(values) != count or not are_numbers:

@@ -30,13 +30,14 @@ class RegressionFit(NamedTuple):
 
 
 def sums_of(example: Example) -> Sums:
+    """Sum the products of the constant, the cues and the target over one text's points."""
     target = np.where(example.truth, BOUNDARY, NO_BOUNDARY)
     rows = np.vstack([np.ones(len(target)), example.text.paper_values, target])
     return np.asarray(rows @ rows.T)
 
 
 def least_squares(sums: Sums) -> RegressionFit:
-    """With all cues but those that the data cannot tell from the constant or from earlier cues."""
+    """Fit all cues but those that the data cannot tell from the constant or from earlier cues."""
     usable, left_out = _usable(sums)
     weights, tests = _solve(sums, usable)
     return RegressionFit(
@@ -45,7 +46,7 @@ def least_squares(sums: Sums) -> RegressionFit:
 
 
 def stepwise(sums: Sums, alpha: float = DEFAULT_ALPHA) -> RegressionFit:
-    """Adds the most significant cue and removes any that lost its significance, in turns."""
+    """Add the most significant cue, remove any that has lost its significance, and repeat."""
     usable, left_out = _usable(sums)
     chosen, steps = [0], []
     seen: set[frozenset[int]] = set()
@@ -70,13 +71,18 @@ def stepwise(sums: Sums, alpha: float = DEFAULT_ALPHA) -> RegressionFit:
 
 
 def _weakest(sums: Sums, chosen: list[int], alpha: float) -> SelectionStep | None:
+    """Find the step that removes the least significant cue, if any falls short of `alpha`."""
     tests = _solve(sums, chosen)[1]
     weak = [(test.f, cue) for cue, test in tests.items() if cue and test.p >= alpha]
     return SelectionStep("remove", NAMES[min(weak)[1]], *tests[min(weak)[1]][1:]) if weak else None
 
 
 def _usable(sums: Sums) -> tuple[list[int], dict[str, str]]:
-    """Gaussian elimination in the cues' order: a cue with nothing left of it depends on others."""
+    """Sort the cues into those that can be fitted, and the others with the reason why not.
+
+    This is Gaussian elimination in the cues' order: a cue of which nothing is left depends on
+    earlier ones.
+    """
     usable, left_out = [], {}
     remainder = sums[:-1, :-1].copy()
     for cue, name in enumerate(NAMES):
@@ -90,16 +96,16 @@ def _usable(sums: Sums) -> tuple[list[int], dict[str, str]]:
 
 
 def _solve(sums: Sums, cues: Sequence[int]) -> tuple[NDArray[np.float64], dict[int, Significance]]:
-    """All weights, and the F test of each cue's. There is no test without points to spare."""
+    """Fit these cues and test each by F. There are no tests without points to spare."""
     inverse = np.linalg.inv(sums[np.ix_(cues, cues)])
     weights = np.zeros(len(NAMES))
-    weights[cues] = own = inverse @ sums[cues, -1]
-    freedom = sums[0, 0] - len(cues)
-    if freedom < 1:
+    weights[cues] = fitted = inverse @ sums[cues, -1]
+    degrees_of_freedom = sums[0, 0] - len(cues)
+    if degrees_of_freedom < 1:
         return weights, {}
     # A perfect fit leaves only rounding, which must not make idle cues look significant.
-    residual = max(sums[-1, -1] - own @ sums[cues, -1], _TOLERANCE * sums[-1, -1])
-    errors = np.sqrt(inverse.diagonal() * residual / freedom)
-    f = (own / errors) ** 2
-    tests = map(Significance, errors.tolist(), f.tolist(), fdtrc(1, freedom, f).tolist())
+    residual = max(sums[-1, -1] - fitted @ sums[cues, -1], _TOLERANCE * sums[-1, -1])
+    errors = np.sqrt(inverse.diagonal() * residual / degrees_of_freedom)
+    f = (fitted / errors) ** 2
+    tests = map(Significance, errors.tolist(), f.tolist(), fdtrc(1, degrees_of_freedom, f).tolist())
     return weights, dict(zip(cues, tests, strict=True))

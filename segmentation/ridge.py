@@ -16,7 +16,7 @@ _CURVATURE = 0.06  # of the loss at a typical point
 
 @dataclass(frozen=True)
 class TrainingPoints:
-    """What is to be predicted, one entry for each point."""
+    """What is to be predicted. Each array has one entry for each point."""
 
     target: Floats  # from 0 to 1
     importance: Floats
@@ -26,14 +26,14 @@ class TrainingPoints:
 
 @dataclass(frozen=True)
 class DesignMatrix:
-    """The cues' values, a row for each point. The dense columns come first."""
+    """The cues' values, with a row for each point. The dense columns come first."""
 
     dense: Floats
     sparse: csr_array  # of ones
     penalties: Floats  # the loss has half of each times its cue's squared weights
 
-    def worth(self, weights: Floats) -> Floats:
-        """Roughly how much the loss would rise without each sparse column, given their weights."""
+    def usefulness(self, weights: Floats) -> Floats:
+        """Estimate how much the loss would rise without each sparse column."""
         curvature = self.penalties[self.dense.shape[1] :] + _CURVATURE * self.sparse.sum(axis=0)
         return np.asarray((weights**2).sum(axis=1) * curvature)
 
@@ -42,15 +42,16 @@ def no_columns(n_points: int) -> csr_array:
     return csr_array((n_points, 0), dtype=np.float32)
 
 
-def predict(points: TrainingPoints, table: DesignMatrix, weights: Floats) -> NDArray[np.float64]:
-    dense, sparse = np.split(weights.astype(np.float32), [table.dense.shape[1]])
-    shared, difference = (table.dense @ dense + table.sparse @ sparse).T
+def predict(points: TrainingPoints, design: DesignMatrix, weights: Floats) -> NDArray[np.float64]:
+    """Give the points' log odds under these weights, which are shaped as `fit` returns them."""
+    dense, sparse = np.split(weights.astype(np.float32), [design.dense.shape[1]])
+    shared, difference = (design.dense @ dense + design.sparse @ sparse).T
     return np.asarray(points.offset + shared + points.lean * difference)
 
 
-def fit(points: TrainingPoints, table: DesignMatrix) -> Floats:
-    """(n_cues, 2): each cue's shared weight and difference."""
-    dense, transposed, penalties = table.dense, table.sparse.T.tocsr(), table.penalties
+def fit(points: TrainingPoints, design: DesignMatrix) -> Floats:
+    """Find each cue's shared weight and its difference, as an array of (n_cues, 2)."""
+    dense, transposed, penalties = design.dense, design.sparse.T.tocsr(), design.penalties
     n_dense, importance = dense.shape[1], points.importance.astype(np.float32)
     # The search runs in coordinates in which the loss is roughly round. Many cues are near copies
     # of each other, and it would otherwise take many times as many steps.
@@ -65,7 +66,7 @@ def fit(points: TrainingPoints, table: DesignMatrix) -> Floats:
 
     def loss_and_gradient(place: Floats) -> tuple[float, Floats]:
         weights = weights_at(place)
-        scores = predict(points, table, weights)
+        scores = predict(points, design, weights)
         loss = points.importance @ (np.logaddexp(0, scores) - points.target * scores)
         errors = mix * (expit(scores) - points.target).astype(np.float32)
         gradient = (

@@ -18,7 +18,7 @@ _N_DRAWS = 100  # of random texts, for each cluster's perplexity ratio
 
 
 class Dendrogram:
-    """Average linkage over n texts. Cluster i is text i, and stage s makes cluster n + s."""
+    """Merges n texts by average linkage. Cluster i is text i, and stage s makes cluster n + s."""
 
     def __init__(self, examples: Sequence[Example], similarity: str) -> None:
         if len(examples) < 2:
@@ -26,11 +26,11 @@ class Dendrogram:
         self.similarity = similarity
         self.n_texts = len(examples)
         profiles = np.array([profile(example.text, similarity) for example in examples])
-        alike = (profiles @ profiles.T)[np.triu_indices(self.n_texts, 1)]
+        similarities = (profiles @ profiles.T)[np.triu_indices(self.n_texts, 1)]
         # Averages pass through a reflection, so distances from the maximum merge in the same order.
-        merges = linkage(alike.max() - alike, "average")
+        merges = linkage(similarities.max() - similarities, "average")
         self.merged = merges[:, :2].astype(np.intp)
-        self.thresholds: NDArray[np.float64] = alike.max() - merges[:, 2]
+        self.thresholds: NDArray[np.float64] = similarities.max() - merges[:, 2]
         self.centres = self._add_up(profiles) / self._add_up(np.ones((self.n_texts, 1)))
         self.sums = self._add_up(np.array([regression.sums_of(example) for example in examples]))
         self._weights: dict[int, NDArray[np.float64]] = {}
@@ -49,7 +49,7 @@ class Dendrogram:
         return TextClusters(self.similarity, float(self.thresholds[stage]), centres)
 
     def weights(self, cluster: int) -> NDArray[np.float64]:
-        """The last cluster, -1, holds all texts."""
+        """Fit the regression to one cluster's texts. The last cluster, -1, holds all of them."""
         if cluster not in self._weights:
             self._weights[cluster] = regression.least_squares(self.sums[cluster]).weights
         return self._weights[cluster]
@@ -69,19 +69,20 @@ class Dendrogram:
         return np.asarray(totals / np.arange(self.n_texts - 1, 0, -1))
 
     def stopping_stage(self) -> int:
+        """Choose the stage whose clusters are least like random ones, as the paper does."""
         return int(self.perplexity_ratios.argmin())
 
     def best_stage_for(self, test: Sequence[Example]) -> int:
-        """The stage with the best recall on these texts. It looks at their answers: an oracle."""
-        alike = (
+        """Choose the stage with the best recall on these texts, as only an oracle could."""
+        similarities = (
             np.array([profile(example.text, self.similarity) for example in test]) @ self.centres.T
         )
         recalls = np.full((len(test), len(self.centres)), np.nan)  # filled as they are needed
         texts, means = np.arange(len(test)), []
         for stage, threshold in enumerate(self.thresholds):
             clusters = self.clusters_at(stage)
-            nearest = clusters[alike[:, clusters].argmax(axis=1)]
-            assigned = np.where(alike[texts, nearest] >= threshold, nearest, -1)
+            nearest = clusters[similarities[:, clusters].argmax(axis=1)]
+            assigned = np.where(similarities[texts, nearest] >= threshold, nearest, -1)
             for text in np.flatnonzero(np.isnan(recalls[texts, assigned])).tolist():
                 scores = self.weights(assigned[text])[1:] @ test[text].text.paper_values
                 recalls[text, assigned[text]] = recall_at_fifth(scores, test[text])
@@ -90,6 +91,6 @@ class Dendrogram:
 
 
 def perplexity(counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Of the distribution along the last axis."""
+    """Compute the perplexity of the distribution along the last axis."""
     shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
     return np.asarray(np.exp(entr(shares).sum(axis=-1)))

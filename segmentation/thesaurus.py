@@ -1,4 +1,4 @@
-"""Which classes of meaning a word may belong to."""
+"""Reads thesauri, which say what classes of meaning a word may belong to."""
 
 import csv
 import io
@@ -19,6 +19,7 @@ _WORD_HEADINGS = {"word", "term", "lemma", "単語", "語", "語句", "見出し
 _CLASS_HEADINGS = {"class", "category", "group", "分類", "クラス", "意味分類", "カテゴリ"}
 _KANJI_STEM = re.compile("[一-鿿]{1,2}")
 _SUDACHI_NEVER_EXPANDED = "2"
+_SAMPLE_LENGTH = 5000  # characters, from which a file's format and separator are told
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +46,12 @@ BUILT_IN = Thesaurus()
 
 
 def read_thesaurus(name: str, text: str) -> Thesaurus:
-    """From Japanese WordNet's rows, Sudachi's synonym file, or a table of word and class."""
-    if _WORDNET_ROW.search(text[:5000]):
+    """Parse Japanese WordNet's rows, Sudachi's synonym file, or a table of word and class."""
+    if _WORDNET_ROW.search(text[:_SAMPLE_LENGTH]):
         pairs: Iterable[tuple[str, str]] = (
             (word.removesuffix("+する"), synset) for synset, word in _WORDNET_ROW.findall(text)
         )
-    elif _SUDACHI_ROW.search(text[:5000]):
+    elif _SUDACHI_ROW.search(text[:_SAMPLE_LENGTH]):
         rows = (cells for _, cells in _rows(name, text) if len(cells) > 8)
         pairs = ((row[8], row[0]) for row in rows if row[2] != _SUDACHI_NEVER_EXPANDED)
     else:
@@ -64,6 +65,7 @@ def read_thesaurus(name: str, text: str) -> Thesaurus:
 
 
 def _table(name: str, text: str) -> Iterator[tuple[str, str]]:
+    """Yield each word with its class. Headings are optional, and may put the class first."""
     is_swapped = False
     rows = ((line, [*filter(None, cells)]) for line, cells in _rows(name, text))
     below_titles = dropwhile(lambda row: len(row[1]) < 2, rows)
@@ -78,7 +80,7 @@ def _table(name: str, text: str) -> Iterator[tuple[str, str]]:
 
 
 def _rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
-    separator = max(",\t;，、", key=text[:5000].count)
+    separator = max(",\t;，、", key=text[:_SAMPLE_LENGTH].count)
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:

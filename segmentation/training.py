@@ -1,4 +1,4 @@
-"""Examples to a model, by any method."""
+"""Trains a model on examples, by any of the methods."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ def train(
     alpha: float = DEFAULT_ALPHA,
     on_progress: Callable[[float], None] = lambda share_done: None,
 ) -> Model:
-    """`alpha` is the significance level of `stepwise`. `hand` learns nothing."""
+    """Train by one of `TRAINING_METHODS`. `alpha` is for `stepwise`, and `hand` learns nothing."""
     if not examples:
         raise SegmentationError("no_labelled_texts")
     if method == "hand":
@@ -46,6 +46,7 @@ def train(
 def cluster_model(
     method: str, examples: Sequence[Example], dendrogram: Dendrogram, stage: int
 ) -> Model:
+    """Make a model with a column for all texts, and one for each cluster at this stage."""
     clusters = dendrogram.clusters_at(stage).tolist()
     overall = regression.least_squares(dendrogram.sums[-1])
     model = _paper_model(
@@ -67,6 +68,7 @@ def _paper_model(
 
 
 def _with_provenance(model: Model, method: str, examples: Sequence[Example]) -> Model:
+    """Record in a model its method, its thesaurus and the texts that it was trained on."""
     texts = {example.text.fingerprint[:FINGERPRINT_LENGTH] for example in examples}
     thesaurus = examples[0].text.thesaurus.name
     return replace(

@@ -1,4 +1,4 @@
-"""A text's words as arrays, so that most cues need no loop over them."""
+"""Holds a text's words as arrays, so that most cues need no loop over them."""
 
 import re
 import struct
@@ -51,7 +51,10 @@ _YEAR = re.compile(r"1\d{3}|20\d\d")
 
 
 class WordTable:
-    """Words are numbered through the text. A sentence may have none, if it was only an address."""
+    """The words of a text, numbered through it, with a `RECORD` for each.
+
+    A sentence may have no words, as when it was only a web address.
+    """
 
     def __init__(self, sentences: list[Sentence]) -> None:
         self.words = [*chain.from_iterable(sentence.words for sentence in sentences)]
@@ -83,29 +86,29 @@ class WordTable:
         return "".join(word.surface + " " * (word.category == LATIN) for word in words).rstrip()
 
     def has(self, is_wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """By sentence, from a mark for each word."""
+        """Tell for each sentence whether it has a wanted word, given a mark for each word."""
         return np.bincount(self.sentence[is_wanted], minlength=len(self.sizes)) > 0
 
 
 def forms(word: Word) -> tuple[str, ...]:
-    """In the order of `Form`."""
+    """Write a word in each `WordForm`. As a pattern, for example, 灯台 is `<名詞>`."""
     name = _CLASS_NAMES.get(word.kind, word.category)
     lemma = f"<{name}>" if word.kind == NUMBER else word.lemma[:20]
     pattern = f"<{name}>" if word.is_content else lemma
-    own_class = lemma if word.category == SYMBOL else f"<{_TELLING_USES.get(word.use, name)}>"
+    word_class = lemma if word.category == SYMBOL else f"<{_TELLING_USES.get(word.use, name)}>"
     slot = "<名詞句>" if word.category in ("名詞", "接頭辞", "接尾辞") else pattern
-    return lemma, pattern, own_class, slot, f"<{word.form or word.category}>"
+    return lemma, pattern, word_class, slot, f"<{word.form or word.category}>"
 
 
 @memoized
 def hash_phrase(phrase: str) -> int:
-    """Forms with spaces between them hash like the run of words that has them."""
+    """Hash forms with spaces between them, to the same number as the run of words has."""
     return hash_string(phrase + " ")
 
 
 @memoized
 def _record(word: Word) -> bytes:
-    surface, lemma, own = word.surface, word.lemma, forms(word)
+    surface, lemma, written = word.surface, word.lemma, forms(word)
     particle = word.kind in ("係助詞", "格助詞") and surface
     flags = {
         "is_noun": word.is_noun,
@@ -129,7 +132,7 @@ def _record(word: Word) -> bytes:
     }
     year = int(surface) if _YEAR.fullmatch(surface) else 0
     quoting = (surface in OPENING_QUOTES) - (surface in CLOSING_QUOTES)
-    lengths = [len(form) + 1 for form in own]
+    lengths = [len(form) + 1 for form in written]
     return _PACKED.pack(
-        *map(hash_phrase, own), year, *lengths, quoting, *map(flags.__getitem__, _FLAGS)
+        *map(hash_phrase, written), year, *lengths, quoting, *map(flags.__getitem__, _FLAGS)
     )

@@ -32,7 +32,10 @@ def test_offsets_count_code_points_of_the_text_as_given(write_jsonl):
     first, second = lines(
         "segment", write_jsonl([{"id": 7, "text": text}, {"id": "b", "text": "一文。"}])
     )
-    assert (first["id"], [text[own["offset"]] for own in first["points"]]) == ("7", ["「", "Ｂ"])
+    assert (first["id"], [text[point["offset"]] for point in first["points"]]) == (
+        "7",
+        ["「", "Ｂ"],
+    )
     assert first["points"][0].keys() == {"offset", "score", "boundary"}
     assert second == {"id": "b", "points": []}
 

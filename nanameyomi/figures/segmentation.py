@@ -1,4 +1,4 @@
-"""Plotly figures as plain data: a text's scores and chains, and the precision-recall curves."""
+"""Draws a text's scores and lexical chains, and the precision-recall curves of a comparison."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,23 +16,29 @@ from segmentation.presets import TOP_SHARE
 
 Figure = dict[str, Any]
 
-MAX_CHAINS = 14
-_MODEL, _ANSWER, _PLAIN, _GRID = "#3f74c0", "#c2700a", "#a9adb5", "rgba(128,128,128,0.2)"
+MAX_CHAINS = 14  # as many rows as the chart has room for
+_HINT_LENGTH, _WORD_LENGTH = 24, 20  # characters of a sentence and of a word that are quoted
+_MODEL_COLOUR, _ANSWER_COLOUR, _PLAIN_COLOUR, _GRID_COLOUR = (
+    "#3f74c0",
+    "#c2700a",
+    "#a9adb5",
+    "rgba(128,128,128,0.2)",
+)
 _COLOURS = (
-    _MODEL, _ANSWER, "#3d8f7c", "#c4524f", "#8a63b8", "#8f7a1e", "#c65f9b", "#7d828b", "#2fa3bf",
-    "#6fa83c", "#94613f",
+    _MODEL_COLOUR, _ANSWER_COLOUR, "#3d8f7c", "#c4524f", "#8a63b8", "#8f7a1e", "#c65f9b",
+    "#7d828b", "#2fa3bf", "#6fa83c", "#94613f",
 )  # fmt: skip
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 
 def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figure:
-    """A bar for each point, which stands between the numbers of its two sentences."""
+    """Draw a bar for each point, between the numbers of its two sentences."""
     analysed, scores, cuts, truth = scored.text, scored.scores, scored.cuts, scored.truth
     low, high = (scores.min(), scores.max()) if len(scores) else (0, 1)
     span = high - low or 1
     floor = low - 0.06 * span
     hints = [
-        f"{score:+.2f}　{for_plotly(unwrap(analysed.sentence_text(number))[:24])}"
+        f"{score:+.2f}　{for_plotly(unwrap(analysed.sentence_text(number))[:_HINT_LENGTH])}"
         for number, score in enumerate(scores, 1)
     ]
     bars = {
@@ -41,7 +47,7 @@ def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
         "y": (scores - floor).round(3).tolist(),
         "base": float(floor),
         "customdata": list(range(len(scores))),
-        "marker": {"color": np.where(cuts, _MODEL, _PLAIN).tolist()},
+        "marker": {"color": np.where(cuts, _MODEL_COLOUR, _PLAIN_COLOUR).tolist()},
         "hovertext": hints,
         "hoverinfo": "text",
     }
@@ -55,7 +61,7 @@ def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
     )
     if cuts.any() and not cuts.all():
         level = (scores[cuts].min() + scores[~cuts].max()) / 2
-        line = {"color": _MODEL, "width": 1, "dash": "dot"}
+        line = {"color": _MODEL_COLOUR, "width": 1, "dash": "dot"}
         layout["shapes"].append(
             {
                 "type": "line",
@@ -72,7 +78,7 @@ def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
 
 
 def chain_chart(scored: ScoredText, point: int | None, text: Translator) -> Figure:
-    """The longest chains in the order of their starts: solid through runs, dotted over gaps."""
+    """Draw the longest chains in the order of their starts, dotted where they have gaps."""
     analysed, cuts, truth = scored.text, scored.cuts, scored.truth
     chains, words = analysed.chains, analysed.word_table.words
     shown = np.sort(np.argsort(-np.bincount(chains.chain), stable=True)[:MAX_CHAINS])
@@ -80,7 +86,7 @@ def chain_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
     spans: dict[str, list[float | None]] = {"x": [], "y": []}
     runs: dict[str, list[Any]] = {"x": [], "y": [], "hovertext": [], "customdata": []}
     for row, links in enumerate(np.flatnonzero(chains.chain == chain) for chain in shown):
-        members = [for_plotly(words[word].surface[:20]) for word in chains.word[links]]
+        members = [for_plotly(words[word].surface[:_WORD_LENGTH]) for word in chains.word[links]]
         distinct = list(dict.fromkeys(members))
         names.append("・".join(distinct[:2]) + "…" * (len(distinct) > 2))
         sentences = chains.sentence[links].tolist()
@@ -98,7 +104,7 @@ def chain_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
         "ticktext": names,
     }
     layout = _layout(analysed, point, axis)
-    line = {"color": _MODEL, "width": 1, "dash": "dot"}
+    line = {"color": _MODEL_COLOUR, "width": 1, "dash": "dot"}
     layout["shapes"] += [
         {"type": "line", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 0.85, "line": line}
         for x in (np.flatnonzero(cuts) + 1.5).tolist()
@@ -115,7 +121,7 @@ def chain_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
     data = [
         {
             "mode": "lines",
-            "line": {"color": _PLAIN, "width": 1, "dash": "dot"},
+            "line": {"color": _PLAIN_COLOUR, "width": 1, "dash": "dot"},
             "hoverinfo": "skip",
             **spans,
         },
@@ -132,7 +138,11 @@ def chain_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
 def _boundary_marks(
     cuts: Cuts, truth: Cuts | None, cut_level: float, truth_level: float
 ) -> list[Figure]:
-    kinds = [(cuts, cut_level, "triangle-down", _MODEL), (truth, truth_level, "diamond", _ANSWER)]
+    """Mark the model's cuts and the true boundaries, each in a row at the given height."""
+    kinds = [
+        (cuts, cut_level, "triangle-down", _MODEL_COLOUR),
+        (truth, truth_level, "diamond", _ANSWER_COLOUR),
+    ]
     return [
         {
             "mode": "markers",
@@ -148,7 +158,13 @@ def _boundary_marks(
 
 
 def _layout(analysed: AnalysedText, point: int | None, y_axis: Figure) -> Figure:
-    axis = {"fixedrange": True, "zeroline": False, "gridcolor": _GRID, "tickfont": {"size": 11}}
+    """Make the axes that both charts of a text share, with the chosen point shaded."""
+    axis = {
+        "fixedrange": True,
+        "zeroline": False,
+        "gridcolor": _GRID_COLOUR,
+        "tickfont": {"size": 11},
+    }
     x_range = [0.5, len(analysed.sentences) + 0.5]
     selection = [
         {
@@ -175,7 +191,10 @@ def _layout(analysed: AnalysedText, point: int | None, y_axis: Figure) -> Figure
 
 
 def curve_chart(curves: Mapping[str, list[list[float]]], text: Translator) -> Figure:
-    """Each method's recall and precision as more points are output. The top fifth is enlarged."""
+    """Draw each method's recall and precision as more points are output.
+
+    The mark for the top fifth, which the paper reports, is larger than the others.
+    """
     data = [
         {
             "name": for_plotly(name),

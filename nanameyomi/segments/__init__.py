@@ -1,1 +1,1 @@
-"""Segmentation as users meet it: saved models, corrections, and studies of labelled texts."""
+"""Segmentation as users meet it: saved models, corrections, thesauri, training and comparison."""

@@ -1,4 +1,4 @@
-"""Training and comparison on a set of labelled texts, with progress."""
+"""Trains and compares methods on a set of labelled texts, and reports the progress."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,9 @@ from segmentation.labelled import (
 
 @dataclass(eq=False)
 class MethodComparison:
-    protocol: CrossValidation
+    """The results of some methods and models, with the settings that gave them."""
+
+    validation: CrossValidation
     keeps_line_breaks: bool
     results: dict[str, list[MethodResult]] = field(default_factory=dict)  # by answer set
     # By answer set, why a method is missing.
@@ -31,7 +33,7 @@ class MethodComparison:
 
 
 class LabelledDataset:
-    """Each text is analysed once, however many methods and answer sets use it."""
+    """Labelled texts, each analysed once however many methods and answer sets use it."""
 
     def __init__(
         self,
@@ -54,7 +56,7 @@ class LabelledDataset:
 
     @as_user_errors()
     def train(self, method: str, answers: str, alpha: float) -> tuple[Model, list[Example]]:
-        """On the texts as they are, since line breaks are cues too."""
+        """Train a model and return it with its examples. Line breaks stay, as they are cues."""
         examples = self._examples(answers, self._thesaurus, keep_line_breaks=True)
         progress = partial(self._progress, "training")
         progress(0)
@@ -65,13 +67,13 @@ class LabelledDataset:
         self,
         methods: Sequence[str],
         models: Mapping[str, Model],
-        protocol: CrossValidation,
+        validation: CrossValidation,
         answers: Sequence[str],
         *,
         keep_line_breaks: bool,
     ) -> MethodComparison:
-        """A method that these texts cannot support gets a note, and the others still run."""
-        comparison = MethodComparison(protocol, keep_line_breaks)
+        """Measure methods and models. One that these texts cannot support gets a note instead."""
+        comparison = MethodComparison(validation, keep_line_breaks)
         examples = {
             name: self._examples(name, self._thesaurus, keep_line_breaks) for name in answers
         }
@@ -84,16 +86,16 @@ class LabelledDataset:
             progress(0)
             try:
                 with as_user_errors():
-                    results = experiments.run_method(method, examples[name], protocol, progress)
+                    results = experiments.run_method(method, examples[name], validation, progress)
                 comparison.results.setdefault(name, []).extend(results)
             except UserError as error:
                 if (name, error.message) not in comparison.notes:
                     comparison.notes.append((name, error.message))
         for name in answers:
             for model_name, model in models.items():
-                own = thesauri.for_model(model, self._thesaurus)
+                thesaurus = thesauri.for_model(model, self._thesaurus)
                 results = experiments.apply_model(
-                    model_name, model, self._examples(name, own, keep_line_breaks)
+                    model_name, model, self._examples(name, thesaurus, keep_line_breaks)
                 )
                 comparison.results.setdefault(name, []).extend(results)
         return comparison

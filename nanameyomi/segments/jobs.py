@@ -1,4 +1,4 @@
-"""Training and comparison as background jobs."""
+"""Runs the page's training and comparisons as background jobs."""
 
 import json
 import time
@@ -19,13 +19,13 @@ from segmentation import Model, Thesaurus, read_model, write_model
 from segmentation.experiments import CrossValidation
 from segmentation.labelled import LabelledText
 
-_TEXTS, _MODELS = range(2)  # the numbers of the inputs
-_DEMO_KEEPS_SECONDS = 3600
+_TEXTS_INPUT, _MODELS_INPUT = range(2)  # the numbers of the inputs
+_DEMO_KEEPS_SECONDS = 3600  # after which a demo's visitor is taken to have left
 
 
 @dataclass(frozen=True)
 class TrainingRequest(JobRequest):
-    """Its result has the saved model's `name`, and `n_texts`."""
+    """Trains a model and saves it. The result has its `name` and `n_texts`."""
 
     name: str
     thesaurus: str
@@ -35,7 +35,7 @@ class TrainingRequest(JobRequest):
 
     def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
         with as_user_errors():
-            dataset = _open_dataset(input_path(_TEXTS), self.thesaurus, on_progress)
+            dataset = _open_dataset(input_path(_TEXTS_INPUT), self.thesaurus, on_progress)
             model, examples = dataset.train(self.method, self.answers, self.alpha)
             on_progress("save", 1)  # the last moment at which it can be cancelled
             # If the name has been taken since the start, the work is kept under another.
@@ -45,21 +45,21 @@ class TrainingRequest(JobRequest):
 
 @dataclass(frozen=True)
 class ComparisonRequest(JobRequest):
-    """Its result is the fields of a `reports.ComparisonReport`."""
+    """Compares methods and models. The result has the fields of a `ComparisonReport`."""
 
     thesaurus: str
     methods: list[str]
-    protocol: dict[str, Any]
+    validation: dict[str, Any]
     keeps_line_breaks: bool
 
     def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
         with as_user_errors():
-            dataset = _open_dataset(input_path(_TEXTS), self.thesaurus, on_progress)
-            documents = json.loads(input_path(_MODELS).read_bytes())
+            dataset = _open_dataset(input_path(_TEXTS_INPUT), self.thesaurus, on_progress)
+            documents = json.loads(input_path(_MODELS_INPUT).read_bytes())
             comparison = dataset.compare(
                 self.methods,
                 {name: read_model(name, document) for name, document in documents.items()},
-                CrossValidation(**self.protocol),
+                CrossValidation(**self.validation),
                 dataset.answer_sets,
                 keep_line_breaks=self.keeps_line_breaks,
             )
@@ -74,11 +74,14 @@ def start_training(
     answers: str,
     alpha: float,
 ) -> Job[TrainingRequest]:
+    """Start to train a model, once it is clear that it could be saved under this name."""
     check_writable()
     if (name := clean_name(name)) in models.names():
         raise UserError("model_name_taken", name=name)
     with as_user_errors():
-        return start(TrainingRequest(name, thesaurus.name, method, answers, alpha), [_pack(texts)])
+        return start(
+            TrainingRequest(name, thesaurus.name, method, answers, alpha), [_texts_as_json(texts)]
+        )
 
 
 def start_comparing(
@@ -86,27 +89,27 @@ def start_comparing(
     thesaurus: Thesaurus,
     methods: Sequence[str],
     named_models: Mapping[str, Model],
-    protocol: CrossValidation,
+    validation: CrossValidation,
     *,
     keep_line_breaks: bool,
 ) -> Job[ComparisonRequest]:
-    """It stores nothing, so a read-only server runs it too."""
-    request = ComparisonRequest(thesaurus.name, [*methods], asdict(protocol), keep_line_breaks)
+    """Start a comparison. It stores nothing, so a read-only server runs it too."""
+    request = ComparisonRequest(thesaurus.name, [*methods], asdict(validation), keep_line_breaks)
     documents = {name: write_model(model) for name, model in named_models.items()}
     with as_user_errors():
         if is_read_only():
             _dismiss_abandoned()
-        return start(request, [_pack(texts), json.dumps(documents).encode()])
+        return start(request, [_texts_as_json(texts), json.dumps(documents).encode()])
 
 
 def _dismiss_abandoned() -> None:
-    """A demo shows a job only to the visitor who started it, so nobody else would dismiss it."""
+    """Dismiss a demo's old jobs, which only a visitor who has since left could see."""
     for job in list_jobs(ComparisonRequest):
         if job.started < time.time() - _DEMO_KEEPS_SECONDS and job.status().state != "running":
             job.dismiss()
 
 
-def _pack(texts: Sequence[LabelledText]) -> bytes:
+def _texts_as_json(texts: Sequence[LabelledText]) -> bytes:
     return json.dumps([asdict(text) for text in texts]).encode()
 
 

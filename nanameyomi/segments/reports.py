@@ -1,4 +1,4 @@
-"""A comparison as rows and tables, for the command line and the page alike."""
+"""Lays out a comparison as rows and tables, for the API, the commands and the page alike."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -82,6 +82,7 @@ class ComparisonReport:
 
 
 def make_report(comparison: MethodComparison) -> ComparisonReport:
+    """Reduce a comparison to what the page shows of it."""
     results = [result for results in comparison.results.values() for result in results]
     by_text = [pair for result in results for pair in result.split_by_text().items()]
     summary = [
@@ -92,7 +93,7 @@ def make_report(comparison: MethodComparison) -> ComparisonReport:
         for row, (example, result) in zip(text_rows(comparison), by_text, strict=True)
     ]
     return ComparisonReport(
-        comparison.protocol.n_folds,
+        comparison.validation.n_folds,
         comparison.keeps_line_breaks,
         summary,
         texts,
@@ -102,7 +103,7 @@ def make_report(comparison: MethodComparison) -> ComparisonReport:
 
 
 def _curve(result: MethodResult) -> ResultRow:
-    has_curve = result.part == TEST and result.ranks and result.curve.size
+    has_curve = result.part == TEST and result.has_ranking and result.curve.size
     return {"curve": result.curve.tolist()} if has_curve else {}
 
 
@@ -116,10 +117,10 @@ def curves(
 
 
 def paper_tables(comparison: MethodComparison) -> list[PaperTable]:
-    """Tables 2 to 6, as far as their methods were run."""
+    """Fill in Tables 2 to 6, as far as their methods were run."""
     figures = {
         (result.method, answers, result.part): [
-            getattr(result.figures, metric) for metric in _PAPER_METRICS
+            getattr(result.metrics, metric) for metric in _PAPER_METRICS
         ]
         for answers, results in comparison.results.items()
         for result in results
@@ -142,31 +143,34 @@ def paper_tables(comparison: MethodComparison) -> list[PaperTable]:
 
 
 def summary_rows(comparison: MethodComparison) -> list[ResultRow]:
-    """Means over the texts. A figure that does not exist is None."""
+    """Give a row of means for each answer set, method and part. A missing metric is None."""
     return [
-        _place(answers, result) | {"n_texts": len(result.by_text)} | _numbers(result.figures)
+        _key_columns(answers, result)
+        | {"n_texts": len(result.by_text)}
+        | _metric_columns(result.metrics)
         for answers, results in comparison.results.items()
         for result in results
     ]
 
 
 def text_rows(comparison: MethodComparison) -> list[ResultRow]:
+    """Give the same rows as `summary_rows` for each text."""
     return [
-        _place(answers, result)
+        _key_columns(answers, result)
         | {
             "id": example.source.id,
             "title": headline(example.source.title, example.source.text),
             "n_points": example.text.n_points,
             "n_boundaries": example.n_boundaries,
         }
-        | _numbers(figures)
+        | _metric_columns(figures)
         for answers, results in comparison.results.items()
         for result in results
         for example, figures in result.by_text.items()
     ]
 
 
-def _place(answers: str, result: MethodResult) -> ResultRow:
+def _key_columns(answers: str, result: MethodResult) -> ResultRow:
     return {
         "answers": answers,
         "method": result.method,
@@ -175,7 +179,7 @@ def _place(answers: str, result: MethodResult) -> ResultRow:
     }
 
 
-def _numbers(figures: Metrics) -> ResultRow:
+def _metric_columns(figures: Metrics) -> ResultRow:
     return {
         name: None if math.isnan(value) else round(value, 6)
         for name, value in figures._asdict().items()

@@ -14,22 +14,23 @@ NEXT, PREVIOUS = SIDES = ("next", "previous")
 
 
 def on_both_sides(measures: list[str]) -> list[str]:
+    """Name each measure once for the next sentence and once for the previous one."""
     return [f"{side}/{measure}" for side in SIDES for measure in measures]
 
 
 def at_points(by_sentence: Values) -> Values:
-    """Values of sentences as values of points, in the order of `on_both_sides`."""
+    """Turn values of sentences into values of points, in the order of `on_both_sides`."""
     return np.concatenate([by_sentence[:, 1:], by_sentence[:, :-1]])
 
 
 def standardized(values: Values) -> Values:
-    """Each row in standard deviations from its mean, so that a writer's habits cancel out."""
+    """Put each row in standard deviations from its mean, so that a writer's habits cancel out."""
     centred = values - values.mean(axis=-1, keepdims=True)
     scaled: Values = centred / (np.sqrt((centred**2).mean(axis=-1, keepdims=True)) + 1e-4)
     return scaled
 
 
 def distances(n_sentences: int) -> Indices:
-    """At [i, j], how far sentence j lies after sentence i."""
+    """Make a table that says at [i, j] how far sentence j lies after sentence i."""
     places = np.arange(n_sentences)
     return places - places[:, None]

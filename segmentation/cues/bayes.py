@@ -20,17 +20,18 @@ NAMES = [f"{measure}/{unit}" for measure in ("bayes", "bayes_rank") for unit in 
 
 
 def values(terms: TermOccurrences) -> Values:
-    merit = paragraph_merits(terms.first_units(len(_UNITS)))
-    log_probability = boundary_log_probabilities(merit * _TEMPERATURE - _BOUNDARY_COST)
+    scores = paragraph_scores(terms.first_units(len(_UNITS)))
+    log_probability = boundary_log_probabilities(scores * _TEMPERATURE - _BOUNDARY_COST)
     return np.concatenate(
         [3 * np.exp(log_probability), standardized(np.maximum(log_probability, -9))]
     )
 
 
-def paragraph_merits(terms: TermOccurrences) -> Values:
-    """(n_units, n_sentences, `MAX_SENTENCES`): at [u, i, k], the merit of sentences i to i + k.
+def paragraph_scores(terms: TermOccurrences) -> Values:
+    """Score every run of sentences as a paragraph, in (n_units, n_sentences, `MAX_SENTENCES`).
 
-    It is their log likelihood, less that of drawing every term by the text's proportions alone.
+    At [u, i, k] is the log likelihood of sentences i to i + k, less that of drawing each of their
+    terms by the whole text's proportions.
     """
     n_units, n_sentences = terms.n_units, terms.n_sentences
     sizes = terms.total([np.ones(len(terms.term))])[0].astype(np.intp)
@@ -48,22 +49,25 @@ def paragraph_merits(terms: TermOccurrences) -> Values:
     n_through = sizes.cumsum(axis=1)
     n_drawn = n_through[:, last] - (n_through - sizes)[:, first]
     dilution = np.append(0, np.log1p(np.arange(n_drawn.max()) / URN_SIZE).cumsum())
-    merits: Values = gains[:, first, last] - dilution[n_drawn]
-    return merits
+    scores: Values = gains[:, first, last] - dilution[n_drawn]
+    return scores
 
 
-def boundary_log_probabilities(merit: Values) -> Values:
-    """(n_rows, n_points) from (n_rows, n_sentences, n_lengths), by forward and backward sums."""
-    n_rows, n_sentences, n_lengths = merit.shape
+def boundary_log_probabilities(scores: Values) -> Values:
+    """Sum over all segmentations for each point's log probability of being a boundary.
+
+    `scores` is (n_rows, n_sentences, n_lengths), and the result is (n_rows, n_points).
+    """
+    n_rows, n_sentences, n_lengths = scores.shape
     # The backward sum is the forward sum of the mirrored text, so one loop does both.
     lengths = np.arange(n_lengths)
-    mirrored = merit[:, np.maximum(np.arange(n_sentences)[::-1, None] - lengths, 0), lengths]
-    merit = np.concatenate([merit, mirrored])
+    mirrored = scores[:, np.maximum(np.arange(n_sentences)[::-1, None] - lengths, 0), lengths]
+    scores = np.concatenate([scores, mirrored])
     reached = np.full((2 * n_rows, n_sentences + n_lengths), -np.inf)
     reached[:, 0] = 0
     for start in range(n_sentences):
         ahead = reached[:, start + 1 : start + 1 + n_lengths]
-        np.logaddexp(ahead, reached[:, start, None] + merit[:, start], out=ahead)
+        np.logaddexp(ahead, reached[:, start, None] + scores[:, start], out=ahead)
     forward, backward = reached[:n_rows], reached[n_rows:, n_sentences::-1]
     through: Values = forward[:, 1:n_sentences] + backward[:, 1:n_sentences]
     return through - forward[:, n_sentences, None]

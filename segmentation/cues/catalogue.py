@@ -1,4 +1,7 @@
-"""All cues by name: which family each belongs to, and which hold for any language."""
+"""Knows every cue by name: which family it belongs to, and whether it holds in any language.
+
+Model files hold these names, so a name and its meaning must never change.
+"""
 
 from typing import NamedTuple
 
@@ -39,7 +42,7 @@ _FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in na
 
 
 class CueName(NamedTuple):
-    """The parts of a name."""
+    """The parts of a cue's name, such as `next`, `conjunction` and `change`."""
 
     side: str  # or ""
     measure: str
@@ -61,13 +64,13 @@ def parse(name: str) -> CueName:
 
 
 def factors(name: str) -> tuple[int, int] | None:
-    """A product's two places in `PLAIN_NAMES`. None for any other cue."""
+    """Give a product's two places in `PLAIN_NAMES`, or None for any other cue."""
     first, _, second = (_PLAIN_ROW.get(part) for part in name.partition(products.SIGN))
     return None if first is None or second is None else (first, second)
 
 
 def family(name: str) -> str | None:
-    """None if there is no such cue."""
+    """Name a cue's family, or give None if there is no such cue."""
     if name in _FAMILY_OF:
         return _FAMILY_OF[name]
     cue = parse(name)

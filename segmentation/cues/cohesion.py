@@ -1,4 +1,4 @@
-"""How much the sentences around a point have in common, in subject and in wording."""
+"""Cues for how much the sentences around a point have in common, in subject and in wording."""
 
 from functools import lru_cache
 
@@ -11,9 +11,9 @@ from segmentation.cues.terms import UNITS, TermOccurrences
 WINDOWS = ((1, 1), (2, 2), (3, 3), (5, 5), (8, 8), (15, 15), (1, 5), (5, 1))
 _DIP_WINDOWS, _DIP_REACH = (2, 5), 3
 _REACHES = (2, 6)  # sentences over which a neighbour's influence falls to 1/e
-_FAR = 8
+_FAR = 8  # sentences, beyond which another counts as distant
 _SUBJECT, _FORM = slice(0, 3), slice(3, None)  # of `UNITS`
-_STEPS = (-2, -1, 1, 2)
+_STEPS = (-2, -1, 1, 2)  # to the neighbours with which a sentence's form is compared
 
 
 def _per_unit(units: slice, measures: list[str]) -> list[str]:
@@ -52,7 +52,7 @@ def values(terms: TermOccurrences) -> Values:
 
 
 def sentence_products(terms: TermOccurrences) -> Values:
-    """(n_units, n_sentences, n_sentences): inner products of sentences as weighted terms.
+    """Compute the sentences' inner products, as (n_units, n_sentences, n_sentences).
 
     A sentence's vector has the square root of its TF-IDF length, so long ones count a little more.
     """
@@ -63,13 +63,13 @@ def sentence_products(terms: TermOccurrences) -> Values:
     vectors = np.zeros((column.max(initial=0) + 1, terms.n_sentences), np.float32)
     vectors[column, sentence] = terms.idf[shared] / np.sqrt(lengths[unit, sentence])
     edges = np.append(column, len(vectors))[np.searchsorted(unit, np.arange(terms.n_units + 1))]
-    products = np.array([own.T @ own for own in np.split(vectors, edges)[1:-1]])
+    products = np.array([of_unit.T @ of_unit for of_unit in np.split(vectors, edges)[1:-1]])
     np.einsum("uii->ui", products)[:] = lengths
     return products
 
 
 def window_cosines(products: Values, windows: tuple[tuple[int, int], ...]) -> Values:
-    """(n_windows, n_units, n_points): cosines of the summed sentences before and after."""
+    """Compare the sentences before and after each point, as (n_windows, n_units, n_points)."""
     n_units, n_sentences, _ = products.shape
     sums = np.zeros((n_units, n_sentences + 1, n_sentences + 1))
     sums[:, 1:, 1:] = products
@@ -90,7 +90,7 @@ def window_cosines(products: Values, windows: tuple[tuple[int, int], ...]) -> Va
 
 
 def dip_depths(overlap: Values) -> Values:
-    """How far the overlap lies below the highest within reach on either side."""
+    """Measure how far the overlap lies below the highest within reach on either side."""
     left, right = overlap.copy(), overlap.copy()
     for shift in range(1, _DIP_REACH + 1):
         np.maximum(left[..., shift:], overlap[..., :-shift], out=left[..., shift:])
@@ -99,6 +99,7 @@ def dip_depths(overlap: Values) -> Values:
 
 
 def _subject_likeness(likeness: Values) -> Values:
+    """Measure each sentence's likeness to later, earlier and distant ones, and to the first."""
     n_sentences = likeness.shape[-1]
     near = likeness.transpose(1, 0, 2) @ _neighbourhoods(n_sentences)  # sentence, unit, kind
     like_first = likeness[:, 0].copy()
@@ -108,7 +109,10 @@ def _subject_likeness(likeness: Values) -> Values:
 
 
 def _form_likeness(cosines: Values) -> Values:
-    """A list repeats its neighbours' form; a section's opening repeats that of other openings."""
+    """Measure how each sentence's opening and ending repeat those of others.
+
+    A list repeats its neighbours' form, and a section's opening repeats that of other openings.
+    """
     n_sentences = cosines.shape[-1]
     distance, places = distances(n_sentences), np.arange(n_sentences)
     cosines = cosines * (distance != 0)
@@ -122,7 +126,7 @@ def _form_likeness(cosines: Values) -> Values:
 
 @lru_cache(64)
 def _neighbourhoods(n_sentences: int) -> Values:
-    """(n_sentences, n_sentences, n_kinds): each sentence's weights for averaging over others."""
+    """Give the weights for averaging over others, as (n_sentences, n_sentences, n_kinds)."""
     ahead = np.arange(1 - n_sentences, n_sentences)
     by_distance = [
         np.exp(-abs(ahead) / reach) * (way * ahead > 0) for reach in _REACHES for way in (1, -1)

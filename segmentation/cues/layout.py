@@ -1,4 +1,4 @@
-"""The text's own line breaks. In a text without any, all of these are 0."""
+"""Cues from the text's line breaks. In a text without any, all of them are 0."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,7 @@ _MAX_HEADING_WORDS = 24
 
 
 def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
-    """`n_breaks` has the number of line breaks at each point."""
+    """Compute the cues in `NAMES`, given the number of line breaks at each point."""
     is_break = n_breaks > 0
     if not is_break.any():
         return np.zeros((len(NAMES), len(n_breaks)))
@@ -39,7 +39,7 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
     log_size = np.log(np.minimum(size, _PARAGRAPH_SIZES[0]))
     # A blank line says little where most paragraphs have one.
     is_blank = n_breaks > 1
-    idf = 1 - is_blank.sum() / is_break.sum()
+    blank_line_weight = 1 - is_blank.sum() / is_break.sum()
 
     is_closing = np.arange(len(table.words)) >= table.predicate_stop[table.sentence]
     is_prose = table.has(is_closing & table.records["ends_prose"])
@@ -55,7 +55,7 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
             is_break,
             is_break * log_size[:-1],
             is_break * log_size[1:],
-            is_blank * idf,
+            is_blank * blank_line_weight,
             (is_heading | is_bulleted)[1:],
             is_bulleted[1:],
             is_bare[:-1],
@@ -64,5 +64,5 @@ def values(table: WordTable, n_breaks: NDArray[np.intp]) -> Values:
 
 
 def _stands_alone(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Marked, unlike its neighbours, and not the last."""
+    """Keep the marks whose neighbours have none, apart from the last sentence's."""
     return np.asarray(marks & ~np.append(marks[1:], True) & ~np.append(False, marks[:-1]))

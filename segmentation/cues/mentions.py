@@ -1,4 +1,4 @@
-"""Where terms come and go: first and last mentions, and what is raised, dropped or carried over."""
+"""Cues for where terms come and go: first and last mentions, and what is raised or dropped."""
 
 import numpy as np
 
@@ -38,6 +38,7 @@ def values(terms: TermOccurrences) -> Values:
 
 
 def _novelty(terms: TermOccurrences) -> Values:
+    """Measure how many terms each sentence mentions first or last, against its neighbours."""
     is_first, is_last = np.isinf(terms.since), np.isinf(terms.until)
     importance = np.log1p(terms.n_with) * (terms.n_with > 1)
     totals = terms.total([is_first, is_first * importance, is_last * importance, terms.n_with > 0])
@@ -48,20 +49,22 @@ def _novelty(terms: TermOccurrences) -> Values:
 
 
 def _flow(terms: TermOccurrences) -> Values:
-    """The strongest term of each sentence that looks back, forward, only forward, or only back."""
+    """Weigh each sentence's strongest term that looks back, forward, only forward or only back."""
     earlier, later = terms.pairs(within=5 * max(_REACHES))
     gap = terms.sentence[later] - terms.sentence[earlier] - 1
     amounts = []
     for reach in _REACHES:
         closeness = np.exp(-gap / reach)
-        back, forward = (np.bincount(own, closeness, len(terms.term)) for own in (later, earlier))
+        back, forward = (
+            np.bincount(entries, closeness, len(terms.term)) for entries in (later, earlier)
+        )
         ways = terms.idf * np.array([back, forward, forward - 3 * back, back - 3 * forward])
         amounts += [ways, ways * terms.in_topic]
     return np.log1p(terms.highest(np.concatenate(amounts)))
 
 
 def _topics(terms: TermOccurrences) -> Values:
-    """How long ago the freshest topic word was last seen, and how common the commonest is."""
+    """Tell how long ago the freshest topic word was last seen, and how common the commonest is."""
     ages = np.searchsorted([*_TOPIC_AGES.values()], terms.since)
     freshness = (len(_TOPIC_AGES) - ages) * terms.in_topic
     freshest, commonest = terms.highest([freshness, terms.n_with * terms.in_topic])
@@ -70,7 +73,7 @@ def _topics(terms: TermOccurrences) -> Values:
 
 
 def _bridges(terms: TermOccurrences) -> Values:
-    """Terms whose successive mentions span the point, the closer the stronger."""
+    """Weigh the terms whose successive mentions span each point, the closer the stronger."""
     change = 1 / terms.until - 1 / terms.since
     in_band = [(low <= terms.n_with) & (terms.n_with <= high) for low, high in _BANDS.values()]
     spans = terms.total(change * np.array(in_band)).cumsum(axis=2)[..., :-1]

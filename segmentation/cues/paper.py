@@ -24,7 +24,9 @@ GROUPS = {
     "chains": ["next/chain_start", "previous/chain_end", "previous/gap_start", "next/gap_end"],
 }
 NAMES = [name for names in GROUPS.values() for name in names]  # in the paper's order
-_WORDS_SHOWN = 3
+_WORDS_SHOWN = 3  # before a particle or a sentence's end, to show what fired a cue
+# This many words hold the longest opening and the longest ending that `grammar` looks for.
+_OPENING_WORDS, _ENDING_WORDS = 12, 8
 
 # For each cue, the words that fire it: a row for each, with the sentence and the start and stop of
 # the words. Every row adds 1 to the cue's value at the point on the cue's side of that sentence.
@@ -32,6 +34,7 @@ Firings = dict[str, Indices]
 
 
 def find_firings(table: WordTable, chains: Chains, *, is_japanese: bool) -> Firings:
+    """Find the words that fire each cue. Only the chains' cues fire outside Japanese."""
     links = np.array([chains.sentence, chains.word, chains.word + 1]).T
     marks = (chains.starts, chains.ends, chains.precedes_gap, chains.follows_gap)
     firings = {name: links[mark] for name, mark in zip(GROUPS["chains"], marks, strict=True)}
@@ -42,11 +45,12 @@ def find_firings(table: WordTable, chains: Chains, *, is_japanese: bool) -> Firi
             _sentence_firings(table), _modifier_firings(table, links[chains.main])
         ):
             rows[name].append(row)
-        firings |= {name: np.array(own) for name, own in rows.items()}
+        firings |= {name: np.array(of_cue) for name, of_cue in rows.items()}
     return firings
 
 
 def values(firings: Firings, n_sentences: int) -> Values:
+    """Count each cue's firings at each point, with a row for each of `NAMES`."""
     counts = np.zeros((len(NAMES), max(n_sentences - 1, 0)), np.float32)
     for row, name in enumerate(NAMES):
         if name in firings:
@@ -56,7 +60,7 @@ def values(firings: Firings, n_sentences: int) -> Values:
 
 
 def _particle_firings(table: WordTable) -> Firings:
-    """は, が and も count after a noun and outside quotation marks, once in a sentence."""
+    """Find は, が and も after a noun and outside quotation marks, once in a sentence."""
     records = table.records
     # Each sentence starts far below the last, so that its lowest level so far is outside quotes.
     depth = records["quoting"].cumsum() - table.sentence * len(records)
@@ -78,14 +82,16 @@ def _sentence_firings(table: WordTable) -> Iterator[tuple[str, tuple[int, int, i
     previous_type = None
     edges = np.array([table.start, table.predicate_stop, table.stop]).T.tolist()
     for sentence, (start, end, stop) in enumerate(edges):
-        for name, first, last in grammar.opening(table.words[start : min(start + 12, stop)]):
+        for name, first, last in grammar.opening(
+            table.words[start : min(start + _OPENING_WORDS, stop)]
+        ):
             yield f"next/{name}", (sentence, start + first, start + last)
-        own_type = grammar.sentence_type(
-            table.words[max(end - 8, start) : end], table.words[end:stop]
+        this_type = grammar.sentence_type(
+            table.words[max(end - _ENDING_WORDS, start) : end], table.words[end:stop]
         )
-        if own_type == previous_type:
-            yield f"same_type/{own_type}", (sentence, max(end - _WORDS_SHOWN, start), stop)
-        previous_type = own_type
+        if this_type == previous_type:
+            yield f"same_type/{this_type}", (sentence, max(end - _WORDS_SHOWN, start), stop)
+        previous_type = this_type
 
 
 def _modifier_firings(
@@ -94,7 +100,7 @@ def _modifier_firings(
     latest = ""
     for sentence, word, stop in links.tolist():
         modifier = grammar.modifier(table.words[max(word - 2, table.start[sentence]) : word])
-        lemmas = " ".join(own.lemma for own in modifier)
+        lemmas = " ".join(part.lemma for part in modifier)
         if lemmas and latest and lemmas != latest:
             yield "next/new_modifier", (sentence, word - len(modifier), stop)
         latest = lemmas or latest

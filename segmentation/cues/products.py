@@ -12,6 +12,6 @@ _LIMIT = 3  # of a factor, or one odd sentence would outweigh everything
 
 
 def values(factors: Values, pairs: Indices) -> Values:
-    """`pairs` is (n_products, 2), of rows of `factors`."""
+    """Multiply pairs of cues. `pairs` is (n_products, 2), and holds rows of `factors`."""
     bounded = np.clip(factors, -_LIMIT, _LIMIT)
     return np.asarray(bounded[pairs[:, 0]] * bounded[pairs[:, 1]])

@@ -47,7 +47,7 @@ def values(table: WordTable) -> Values:
 
 
 def trait_words(table: WordTable) -> list[NDArray[np.bool_]]:
-    """The words that give a sentence each of the `TRAITS`, but for its length."""
+    """Mark the words that give a sentence each of the `TRAITS`, apart from its length."""
     records, is_first, is_late = table.records, table.from_start == 0, table.from_end < 4
     return [
         records["past"] & is_late,
@@ -72,7 +72,7 @@ def _positions(sizes: NDArray[np.intp]) -> Values:
 
 
 def _shifts(traits: Values) -> Values:
-    """Twice each trait's mean after the point less its mean before, for each window."""
+    """Compute twice each trait's mean after the point less its mean before, for each window."""
     n_traits, n_sentences = traits.shape
     sums = np.concatenate([np.zeros((n_traits, 1)), traits.cumsum(axis=1)], axis=1)
     middle, size = np.arange(1, n_sentences)[None], np.array(_SHIFT_WINDOWS)[:, None]
@@ -84,7 +84,7 @@ def _shifts(traits: Values) -> Values:
 
 
 def _year_steps(table: WordTable) -> Values:
-    """How far a sentence's first year lies from the last one named, and whether it goes back."""
+    """Tell how far a sentence's first year lies from the last one named, and if it goes back."""
     is_year = table.records["year"] > 0
     years, sentence = table.records["year"][is_year], table.sentence[is_year]
     steps = np.bincount(sentence[1:], np.diff(years) * (np.diff(sentence) > 0), len(table.sizes))

@@ -1,6 +1,7 @@
-"""How a point stands among its rivals, given the scores from all other cues.
+"""Cues for how a point stands among its neighbours, given the scores from all other cues.
 
-Boundaries keep their distance, and a text's first and last paragraphs have lengths of their own.
+Boundaries keep their distance from each other, and a text's first and last paragraphs tend to
+differ in length from the rest.
 """
 
 import numpy as np
@@ -12,11 +13,11 @@ NAMES = [
     "previous/room", "next/room", "none_before", "none_after",
     "outscored/1", "outscored/3", "level",
 ]  # fmt: skip
-_MAX_ROOM = 40
+_MAX_ROOM = 40  # sentences; a boundary that is further away counts as this far
 
 
 def values(scores: NDArray[np.floating]) -> Values:
-    """The scores are log odds."""
+    """Compute the cues in `NAMES` from the other cues' scores, which are log odds."""
     n_points = len(scores)
     log_no_boundary = -np.logaddexp(0, scores)
     sides = np.array([log_no_boundary, log_no_boundary[::-1]])

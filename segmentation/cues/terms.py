@@ -22,7 +22,7 @@ _WORDS, _KANJI, _PAIRS, _OPENINGS, _ENDINGS = (unit << _UNIT for unit in range(l
 
 
 class TermOccurrences(NamedTuple):
-    """One entry for each term in each sentence that has it, ordered by unit, term and sentence."""
+    """An entry for each term in each sentence that has it, by unit, term and sentence."""
 
     n_units: int
     n_sentences: int
@@ -41,11 +41,11 @@ class TermOccurrences(NamedTuple):
         return type(self)(n_units, self.n_sentences, *columns)
 
     def total(self, amounts: ArrayLike) -> Values:
-        """(n_rows, n_units, n_sentences) from (n_rows, n_entries)."""
+        """Sum amounts of (n_rows, n_entries) into (n_rows, n_units, n_sentences)."""
         return self._reduce(np.add, amounts)
 
     def highest(self, amounts: ArrayLike) -> Values:
-        """Like `total`, and at least 0."""
+        """Do as `total`, but take the highest amount, or 0 if that is higher."""
         return self._reduce(np.maximum, amounts)
 
     def _reduce(self, operation: np.ufunc, amounts: ArrayLike) -> Values:
@@ -57,7 +57,7 @@ class TermOccurrences(NamedTuple):
         return result
 
     def pairs(self, *, within: int) -> tuple[Indices, Indices]:
-        """The earlier and later entry of all pairs of one term that are at most this far apart."""
+        """Pair each entry with the earlier ones of its term, at most this many sentences back."""
         places = self.term * (self.n_sentences + within) + self.sentence
         n_earlier = np.arange(len(places)) - np.searchsorted(places, places - within)
         later = np.repeat(np.arange(len(places)), n_earlier)
@@ -66,12 +66,16 @@ class TermOccurrences(NamedTuple):
 
 
 def find_terms(table: WordTable, sentences: range) -> TermOccurrences:
-    """For at most 1,024 sentences, which are numbered from 0."""
-    own = slice(table.start[sentences[0]], table.stop[sentences[-1]])
-    records, from_start, from_end = table.records[own], table.from_start[own], table.from_end[own]
-    place = (table.sentence[own] - sentences[0]) << 1 | ~table.in_topic[own]
+    """Find the terms of at most 1,024 sentences, which the result numbers from 0."""
+    words = slice(table.start[sentences[0]], table.stop[sentences[-1]])
+    records, from_start, from_end = (
+        table.records[words],
+        table.from_start[words],
+        table.from_end[words],
+    )
+    place = (table.sentence[words] - sentences[0]) << 1 | ~table.in_topic[words]
     lemma = (records["hashes"][:, WordForm.LEMMA] >> np.uint64(25)).astype(np.int64)
-    surfaces = [word.surface for word in table.words[own]]
+    surfaces = [word.surface for word in table.words[words]]
     code = to_code_points("".join(surfaces)).astype(np.int64)
     code_place = np.repeat(place, np.fromiter(map(len, surfaces), np.intp, len(surfaces)))
     is_pair = code_place[:-1] >> 1 == code_place[1:] >> 1

@@ -1,4 +1,4 @@
-"""The very words with which sentences open, run and end. Training decides which ones are cues."""
+"""Finds the phrases with which sentences open, run and end. Training picks the cues among them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,12 +74,13 @@ class SentencePhrases:
         self._start, self._stop = start[distinct], stop[distinct]
 
     def at_points(self, side: str) -> tuple[Indices, Indices]:
-        """The entries that have a point on this side, and those points."""
+        """Give the entries that have a point on this side, and those points."""
         points = self.sentence - (side == NEXT)
         entries = np.flatnonzero((points >= 0) & (points < len(self._table.sizes) - 1))
         return entries, points[entries]
 
     def name(self, side: str, entry: int) -> str:
+        """Spell out an entry as a cue's name, such as `next/opens/さて`."""
         words = self._table.words
         form, first = divmod(int(self._start[entry]), len(words))
         places = np.arange(first, first + self._stop[entry] - self._start[entry])

@@ -8,5 +8,5 @@ from segmentation.thesaurus import BUILT_IN
 @pytest.fixture(scope="session")
 def examples():
     """The sample essays, without their line breaks."""
-    texts = [(own, analyse(own, BUILT_IN, keep_line_breaks=False)) for own in samples()]
+    texts = [(sample, analyse(sample, BUILT_IN, keep_line_breaks=False)) for sample in samples()]
     return examples_of(texts, MAJORITY)

@@ -1,7 +1,8 @@
 import pytest
 
-from segmentation import AnalysedText, SegmentationError, read_thesaurus
+from segmentation import AnalysedText, read_thesaurus
 from segmentation.thesaurus import BUILT_IN
+from tests.segmentation.making import refused_with
 
 TABLE = "核,兵器\n核,細胞\nミサイル,兵器\n染色体,細胞\n遺伝,細胞\n"
 
@@ -59,5 +60,5 @@ def test_formats(text):
     ],
 )
 def test_bad_tables(text, key):
-    with pytest.raises(SegmentationError, match=key):
+    with refused_with(key):
         read_thesaurus("t", text)

@@ -20,7 +20,7 @@ def text(examples):
 
 
 def nouns(text):
-    return [{word.lemma for word in own.words if word.is_noun} for own in text.sentences]
+    return [{word.lemma for word in sentence.words if word.is_noun} for sentence in text.sentences]
 
 
 def terms_of(text):
@@ -60,7 +60,7 @@ def test_pairs_of_mentions(text):
 
 
 def test_a_paragraphs_merit_is_the_urns_likelihood(text):
-    bags, merits = nouns(text), bayes.paragraph_merits(terms_of(text).first_units(2))[0]
+    bags, merits = nouns(text), bayes.paragraph_scores(terms_of(text).first_units(2))[0]
     n_with = Counter(term for bag in bags for term in bag)
     for first, length in ((0, 0), (3, 9), (5, bayes.MAX_SENTENCES - 1)):
         drawn, expected = Counter(), 0
@@ -74,14 +74,14 @@ def test_a_paragraphs_merit_is_the_urns_likelihood(text):
 
 
 def test_boundary_probabilities_sum_over_all_segmentations():
-    merit = np.random.default_rng(0).normal(size=(1, 7, 4))
+    scores = np.random.default_rng(0).normal(size=(1, 7, 4))
     total, by_point = 0, np.zeros(6)
     for cuts in itertools.product([0, 1], repeat=6):
         spans = [*itertools.pairwise([0, *(np.flatnonzero(cuts) + 1), 7])]
         if all(stop - start <= 4 for start, stop in spans):
-            weight = math.exp(sum(merit[0, start, stop - start - 1] for start, stop in spans))
+            weight = math.exp(sum(scores[0, start, stop - start - 1] for start, stop in spans))
             total, by_point = total + weight, by_point + weight * np.array(cuts)
-    assert np.exp(bayes.boundary_log_probabilities(merit)[0]) == pytest.approx(by_point / total)
+    assert np.exp(bayes.boundary_log_probabilities(scores)[0]) == pytest.approx(by_point / total)
 
 
 def test_room_is_the_expected_distance_to_a_boundary():

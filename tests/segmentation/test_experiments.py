@@ -22,19 +22,22 @@ def by_part(results):
 def test_every_text_is_tested_once_by_weights_that_have_not_seen_it(examples):
     results = by_part(run_method("regression", examples, CrossValidation()))
     assert (len(results[TEST].predictions), len(results[TRAINING].predictions)) == (24, 48)
-    scores = {outcome.example: outcome.scores for outcome in results[TEST].predictions}
+    scores = {prediction.example: prediction.scores for prediction in results[TEST].predictions}
     for fold in make_folds(examples, 3, by_author=False):
-        model = train("regression", [own for own in examples if own not in fold])
+        model = train("regression", [labelled for labelled in examples if labelled not in fold])
         assert len(fold) == 8
-        assert all(scores[own] == pytest.approx(model.scores(own.text), abs=1e-4) for own in fold)
+        assert all(
+            scores[labelled] == pytest.approx(model.scores(labelled.text), abs=1e-4)
+            for labelled in fold
+        )
     recalls = [figures.recall for figures in results[TEST].by_text.values()]
-    assert results[TEST].figures.recall == pytest.approx(np.mean(recalls))
+    assert results[TEST].metrics.recall == pytest.approx(np.mean(recalls))
 
 
 def test_folds_keep_authors_together_and_ignore_the_order():
     texts = [example(f"{number}だ。|終わり。", author=f"作者{number % 5}") for number in range(20)]
     folds = make_folds(texts, 3, by_author=True)
-    assert sum(len({own.source.author for own in fold}) for fold in folds) == 5
+    assert sum(len({labelled.source.author for labelled in fold}) for fold in folds) == 5
     assert make_folds(texts[::-1], 3, by_author=True) == folds
 
 
@@ -45,15 +48,15 @@ def test_a_models_own_texts_never_count_as_a_test(examples):
 
 def test_the_oracle_is_kept_apart_and_is_an_upper_bound(examples):
     results = by_part(run_method("cluster-cosine", examples, CrossValidation()))
-    assert results[ORACLE].figures.recall >= results[TEST].figures.recall
+    assert results[ORACLE].metrics.recall >= results[TEST].metrics.recall
 
 
 def test_the_default_model_beats_the_baselines_on_the_samples(examples):
     chance, nothing, tiling = (
-        run_method(method, examples, CrossValidation())[0].figures
+        run_method(method, examples, CrossValidation())[0].metrics
         for method in ("chance", "no-boundaries", "texttiling")
     )
-    default = by_part(apply_model("", default_model(), examples))[TEST].figures
+    default = by_part(apply_model("", default_model(), examples))[TEST].metrics
     assert chance.recall == pytest.approx(0.2, abs=0.03)
     assert default.f_at_true_count > 1.5 * tiling.f_at_true_count > 1.5 * chance.f_at_true_count
     assert default.pk < min(nothing.pk, tiling.pk)

@@ -78,9 +78,9 @@ def test_copies_of_a_text_vote_whatever_their_white_space():
 def test_boundaries_follow_the_text_when_its_line_breaks_go(keep_line_breaks):
     text, offsets = join_sections([["　雨だ。雪だ。", "It rains."], ["　It stops. 夜だ。"]])
     source = LabelledText("", "", text, {"": (0, *offsets, len(text))})
-    (own,) = examples_of(
+    (labelled,) = examples_of(
         [(source, analyse(source, BUILT_IN, keep_line_breaks=keep_line_breaks))], MAJORITY
     )
-    assert (own.truth.tolist(), own.n_boundaries) == ([False, False, True, False], 1)
-    assert own.n_line_breaks.tolist() == [0, 1, 1, 0]
-    assert own.text.layout_values.any() == keep_line_breaks
+    assert (labelled.truth.tolist(), labelled.n_boundaries) == ([False, False, True, False], 1)
+    assert labelled.n_line_breaks.tolist() == [0, 1, 1, 0]
+    assert labelled.text.layout_values.any() == keep_line_breaks

@@ -20,14 +20,14 @@ def random_pairs():
 def test_pk_and_window_diff_are_those_of_segeval_and_nltk():
     for cuts, truth in random_pairs():
         found, true = (
-            np.diff([-1, *np.flatnonzero(own), len(own)]).tolist() for own in (cuts, truth)
+            np.diff([-1, *np.flatnonzero(marks), len(marks)]).tolist() for marks in (cuts, truth)
         )
         errors = window_errors(cuts, truth)
         assert errors == pytest.approx(
             (float(segeval.pk(found, true)), float(segeval.window_diff(found, true)))
         )
         width = segeval.compute_window_size(true)
-        strings = ["".join(map(str, own * 1)) for own in (truth, cuts)]
+        strings = ["".join(map(str, marks * 1)) for marks in (truth, cuts)]
         assert errors == pytest.approx((nltk.pk(*strings, width), nltk.windowdiff(*strings, width)))
 
 
@@ -41,14 +41,14 @@ def test_near_hits_are_a_maximum_matching():
 
 
 def test_figures_by_hand():
-    own = example(
+    labelled = example(
         "あ。" * 3 + "|" + "あ。" * 4 + "|" + "あ。" * 3 + "|あ。"
     )  # points 2, 6 and 9 of 10
     scores = np.array([0, 0, 9, 0, 0, 8, 7, 0, 0, 0.0])
-    figures = measure(scores, top(scores, 1), own)
+    figures = measure(scores, top(scores, 1), labelled)
     assert figures[:9] == pytest.approx((1 / 3, 1 / 2, 0.4, 2 / 3, 1, 2 / 3, 1 / 3, 1, 0.5))
-    assert curve(scores, own)[:, CURVE_SHARES.index(0.2)] == pytest.approx(figures[:2])
-    assert curve(scores, own)[:, -1] == pytest.approx((1, 0.3))
+    assert curve(scores, labelled)[:, CURVE_SHARES.index(0.2)] == pytest.approx(figures[:2])
+    assert curve(scores, labelled)[:, -1] == pytest.approx((1, 0.3))
 
 
 def test_a_boundary_inside_a_sentence_is_a_miss():

@@ -7,7 +7,6 @@ import pytest
 
 from segmentation import (
     AnalysedText,
-    SegmentationError,
     default_model,
     describe_paragraphs,
     read_model,
@@ -20,7 +19,7 @@ from segmentation.methods import TRAINING_METHODS
 from segmentation.model_file import DEFAULT_FILE
 from segmentation.presets import HAND_MODEL
 from segmentation.training import train
-from tests.segmentation.making import example
+from tests.segmentation.making import example, refused_with
 
 ENGLISH = " ".join(
     ["The cats chase mice in the barn.", "Mice fear the cats.", "The barn shelters cats and mice."]
@@ -47,14 +46,14 @@ def test_a_model_survives_its_file_and_its_contributions_add_up(examples, method
     for text in (AnalysedText(examples[7].source.text), AnalysedText(ENGLISH)):
         scores = model.scores(text)
         for point in (0, 11, text.n_points - 1):
-            assert sum(own.amount for own in explain(model, text, point)) == pytest.approx(
+            assert sum(part.amount for part in explain(model, text, point)) == pytest.approx(
                 scores[point], abs=1e-4
             )
 
 
 def test_contributions_name_their_words():
     text = AnalysedText("猫は眠る。猫が鳴く。ところで、電車は走る。電車が止まる。")
-    words = {own.cue: CueWords(text, 1).of(own.cue) for own in explain(default_model(), text, 1)}
+    words = {part.cue: CueWords(text, 1).of(part.cue) for part in explain(default_model(), text, 1)}
     assert words["next/conjunction/change"] == ["ところで"]
     assert words["previous/ga"] == ["猫が"]
     assert words["previous/chain_end"] == words["previous/retires/words"] == ["猫"]
@@ -89,9 +88,9 @@ def test_finer_cuts_include_the_coarser_ones(examples):
 
 
 def test_cuts_fall_at_line_breaks_where_there_are_any(examples):
-    for own in examples:
-        cuts = cuts_of(own.source.text)
-        assert cuts and AnalysedText(own.source.text).n_line_breaks[cuts].all()
+    for labelled in examples:
+        cuts = cuts_of(labelled.source.text)
+        assert cuts and AnalysedText(labelled.source.text).n_line_breaks[cuts].all()
 
 
 def test_a_title_line_does_not_stop_a_long_block_from_being_cut(examples):
@@ -130,7 +129,7 @@ def test_an_edited_weight_moves_the_scores_by_the_cues_value(examples):
 @pytest.mark.parametrize("n_texts", [12, 100])
 def test_training_learns_a_writers_own_habit(examples, method, n_texts):
     rng = random.Random(0)
-    pool = [own.text.sentence_text(number) for own in examples for number in range(30)]
+    pool = [labelled.text.sentence_text(number) for labelled in examples for number in range(30)]
 
     def write():
         sections = ["".join(rng.sample(pool, rng.randint(2, 5))) for _ in range(4)]
@@ -139,8 +138,8 @@ def test_training_learns_a_writers_own_habit(examples, method, n_texts):
     model = train(method, [write() for _ in range(n_texts)])
     assert model.weights["next/opens/ペンギン"][0] > 0.1
     hits = [
-        own.truth[np.argsort(-model.scores(own.text))[:3]].mean()
-        for own in (write() for _ in range(10))
+        labelled.truth[np.argsort(-model.scores(labelled.text))[:3]].mean()
+        for labelled in (write() for _ in range(10))
     ]
     assert np.mean(hits) > 0.85
 
@@ -152,7 +151,7 @@ def test_training_leaves_the_weights_of_headings_alone():
 
 
 def test_nothing_is_learnt_from_texts_without_a_boundary():
-    with pytest.raises(SegmentationError, match="no_boundaries"):
+    with refused_with("no_boundaries"):
         train("adapted", [example("雨だ。雪だ。")])
 
 
@@ -184,7 +183,7 @@ def test_keywords_and_key_sentences():
     ],
 )
 def test_a_bad_file_is_refused(change, key):
-    with pytest.raises(SegmentationError, match=key):
+    with refused_with(key):
         read_model("m", json.dumps(json.loads(write_model(HAND_MODEL)) | change))
 
 

@@ -9,8 +9,8 @@ from tests.segmentation.making import example
 
 
 def design(examples):
-    cues = np.hstack([own.text.paper_values for own in examples]).T.astype(float)
-    target = np.where(np.concatenate([own.truth for own in examples]), 10.0, -1.0)
+    cues = np.hstack([labelled.text.paper_values for labelled in examples]).T.astype(float)
+    target = np.where(np.concatenate([labelled.truth for labelled in examples]), 10.0, -1.0)
     return np.insert(cues, 0, 1, axis=1), target
 
 
@@ -32,7 +32,7 @@ def test_weights_and_tests_are_those_of_statsmodels(examples):
         pytest.approx(fit.tvalues**2),
         pytest.approx(fit.pvalues),
     )
-    scores = np.concatenate([model.scores(own.text) for own in examples])
+    scores = np.concatenate([model.scores(labelled.text) for labelled in examples])
     assert scores == pytest.approx(fit.fittedvalues, abs=1e-4)
 
 
@@ -89,10 +89,10 @@ def test_constant_and_collinear_cues_are_named_and_left_out(fit):
 
 @pytest.mark.parametrize("method", ["regression", "stepwise"])
 def test_a_perfect_cue_gets_the_gap_between_the_targets(method):
-    own = example(
+    labelled = example(
         "雨が降る。風も吹く。|さて、寝る。夢を見る。朝は来る。|さて、起きる。顔を洗う。" * 4
     )
-    weights = {cue: row[0] for cue, row in train(method, [own]).weights.items() if row[0]}
+    weights = {cue: row[0] for cue, row in train(method, [labelled]).weights.items() if row[0]}
     assert weights == {"constant": -1, "next/conjunction/change": 11}
 
 

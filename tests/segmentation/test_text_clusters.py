@@ -3,19 +3,18 @@ import itertools
 import numpy as np
 import pytest
 
-from segmentation import SegmentationError
 from segmentation.measures import recall_at_fifth
 from segmentation.model import profile
 from segmentation.text_clusters import Dendrogram, perplexity
 from segmentation.training import cluster_model, train
-from tests.segmentation.making import example
+from tests.segmentation.making import example, refused_with
 
 SIMILARITIES = ["inner", "cosine"]
 
 
 @pytest.mark.parametrize("similarity", SIMILARITIES)
 def test_merges_are_those_of_average_linkage(examples, similarity):
-    means = np.array([own.text.paper_values.mean(axis=1) for own in examples], float)
+    means = np.array([labelled.text.paper_values.mean(axis=1) for labelled in examples], float)
     if similarity == "cosine":
         means /= np.linalg.norm(means, axis=1, keepdims=True)
     alike, dendrogram = means @ means.T, Dendrogram(examples, similarity)
@@ -41,9 +40,11 @@ def test_the_ratio_at_each_stage_is_the_mean_over_its_clusters(examples):
     counts = dendrogram.sums[:, 0, 1:-1].astype(int)
     tokens = np.repeat(np.arange(23), counts[-1])
 
-    def ratio(own):
-        draws = [np.bincount(rng.choice(tokens, own.sum(), replace=False)) for _ in range(60)]
-        return np.mean([perplexity(own) / perplexity(draw) for draw in draws])
+    def ratio(of_cluster):
+        draws = [
+            np.bincount(rng.choice(tokens, of_cluster.sum(), replace=False)) for _ in range(60)
+        ]
+        return np.mean([perplexity(of_cluster) / perplexity(draw) for draw in draws])
 
     for stage in (0, 12, 21, 22):
         expected = np.mean([ratio(counts[cluster]) for cluster in dendrogram.clusters_at(stage)])
@@ -78,11 +79,12 @@ def test_the_oracle_finds_the_best_stage(examples, similarity):
     dendrogram = Dendrogram(training, similarity)
     models = [cluster_model("", training, dendrogram, stage) for stage in range(15)]
     recalls = [
-        np.mean([recall_at_fifth(model.scores(own.text), own) for own in test]) for model in models
+        np.mean([recall_at_fifth(model.scores(labelled.text), labelled) for labelled in test])
+        for model in models
     ]
     assert min(recalls) < max(recalls) == pytest.approx(recalls[dendrogram.best_stage_for(test)])
 
 
 def test_one_text_cannot_be_clustered(examples):
-    with pytest.raises(SegmentationError, match="too_few_to_cluster"):
+    with refused_with("too_few_to_cluster"):
         train("cluster-inner", examples[:1])

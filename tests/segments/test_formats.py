@@ -15,7 +15,7 @@ import pytest
 from nanameyomi.errors import UserError
 from nanameyomi.segments import corrections, models, thesauri
 from nanameyomi.storage import segmentation_database
-from segmentation import AnalysedText
+from segmentation import AnalysedText, write_model
 
 
 @pytest.mark.parametrize("version", range(1, segmentation_database.FORMAT_VERSION + 1))
@@ -80,3 +80,13 @@ def _format(home):
     ) as connection:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         return version, bool(connection.execute("PRAGMA table_info(applied_actions)").fetchall())
+
+
+def test_stored_models_are_written_again_with_the_same_keys_and_values(home):
+    shutil.unpack_archive(Path(__file__).with_name("formats") / "1.zip", home / "segmentation")
+    keys = set()
+    for name in segmentation_database.document_names("models"):
+        document = segmentation_database.read_document("models", name)
+        assert write_model(models.get(name)) == document
+        keys |= json.loads(document).keys()
+    assert keys >= {"clusters", "significance", "steps"}
