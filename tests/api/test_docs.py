@@ -23,7 +23,7 @@ def installed(tmp_path_factory):
     return folder / "site-packages"
 
 
-@pytest.mark.parametrize("page", ["analysis.md", "python.md", "commands.md"])
+@pytest.mark.parametrize("page", ["analysis.md", "python.md", "commands.md", "segmentation.md"])
 def test_the_examples_run_as_a_plain_script(page, installed, tmp_path):
     text = (SITE / "docs" / page).read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
@@ -51,3 +51,8 @@ def test_every_method_is_in_the_manual_and_has_a_docstring():
     assert [name for name, method in public.items() if not method.__doc__] == []
     for_pages = {"refresh", "remembered_options", "select", "snapshot"}
     assert {name for name in public if f"{name}(" not in manual} == for_pages
+
+
+def test_the_wheel_carries_the_notice(installed):
+    (notice,) = installed.glob("*.dist-info/licenses/NOTICE.md")
+    assert notice.read_bytes() == (SITE / "NOTICE.md").read_bytes()
