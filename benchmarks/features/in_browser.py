@@ -142,7 +142,8 @@ def _changing(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps
 
 def _segmenting(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
     def upload(path: Path, labelled: int) -> Callable[[], object]:
-        _button(page, "Upload").click()
+        # A file uploader has a button of this name too, further down the page.
+        _button(page, "Upload").first.click()
         page.wait_for_timeout(500)
         drop = partial(_drop, page.get_by_role("dialog"), path)
         return _until(page, drop, f"text=/Opened .*, {labelled} with/")
