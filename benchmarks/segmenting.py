@@ -25,10 +25,10 @@ _PEER_TEXTS = 25
 
 _EDIT_WEIGHT = f"""(weight) => {{
   const started = performance.now();
-  const input = document.querySelector(".bench .inspector input[data-cue^=next]");
+  const input = document.querySelector(".workbench .inspector input[data-cue^=next]");
   input.value = weight;
   input.dispatchEvent(new Event("change", {{ bubbles: true }}));
-  return ({stopwatch.UNTIL_REPAINT})(started, ".bench");
+  return ({stopwatch.UNTIL_REPAINT})(started, ".workbench");
 }}"""
 
 

@@ -90,7 +90,7 @@ def test_markup_stays_text_on_every_page(server, open_page, sample_rows, tmp_pat
     check(".findings li")
     page.goto(f"/segment?corpus={corpus.entry.id}&article=0")
     idle(page)
-    check(".bench")
+    check(".workbench")
     page.locator(".gap[data-point='0']").click()
     idle(page)
     go_to(page, "Train")

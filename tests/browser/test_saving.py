@@ -37,7 +37,7 @@ def open_article(open_page, address, corpus, locale="en-US"):
 
 def all_saved(page):
     expect(page.locator(".outbox")).to_have_text("")
-    page.wait_for_selector(":is(.skim, .bench):not([aria-busy=true])")
+    page.wait_for_selector(":is(.skim, .workbench):not([aria-busy=true])")
 
 
 def open_row(page):

@@ -12,7 +12,7 @@ from tests.driving import settle
 
 
 def idle(page):
-    page.wait_for_selector(".bench:not([aria-busy=true]) .chart .main-svg")
+    page.wait_for_selector(".workbench:not([aria-busy=true]) .chart .main-svg")
 
 
 def go_to(page, view):
@@ -155,7 +155,7 @@ def test_skim_folds_a_long_article_and_links_to_its_points(server, open_page, wr
 
     page.get_by_role("link", name="Why these paragraphs?").click()
     expect(page.locator("[data-sentence='0']")).to_contain_text(essay.text[:10])
-    expect(page.locator(".bench .paragraph")).to_have_count(n_paragraphs)
+    expect(page.locator(".workbench .paragraph")).to_have_count(n_paragraphs)
     last_bar = page.locator(".chart .barlayer .point").last.bounding_box()
     page.mouse.click(last_bar["x"] + last_bar["width"] / 2, last_bar["y"] + last_bar["height"] / 2)
     n_sentences = page.locator("[data-sentence]").count()

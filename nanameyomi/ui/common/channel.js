@@ -1,129 +1,179 @@
-// A component's conversation with Python: a request goes up, and a whole view comes down.
+// Carries a component's requests to Python, each of which is answered with a whole view.
 // Streamlit keeps only the latest request, so one is in flight at a time and the next one waits.
 // A request stores nothing. Actions go to the outbox first, so that the view shows their effect.
 
-import { isPlainClick, whileMounted } from "./dom.js";
+import { closest, isPlainClick, whileMounted } from "./dom.js";
 import { outbox } from "./outbox.js";
 
-const RESEND_MS = 15000;
-const CONNECTION = "data-test-connection-state"; // Streamlit's only sign that its socket is back
+/** @import { AnsweringView, NumberedRequest, SkimRequest, TranslatedNotice, VisitorStamp } from "../generated/protocol.js" */
 
+// A request that has had no answer for this long is taken for lost.
+const RESEND_MS = 15000;
+// This attribute is Streamlit's only sign that its socket is connected again.
+const CONNECTION_ATTRIBUTE = "data-test-connection-state";
+
+/** @template {object} Wish The part of a request that says what the user wants. */
 export class Channel {
   #root;
-  #context;
+  #describeScreen;
+  /** @type {SendRequest | undefined} */
   #send;
+  /** @type {string | undefined} The session that sent the latest view. */
   #visitor;
+  /** @type {(Partial<Wish> & NumberedRequest) | null} */
   #inFlight = null;
+  /** @type {Partial<Wish> | null} */
   #waiting = null;
-  #isBehindOutbox = false; // the request in flight has yet to leave
-  #nAnswered = 0; // how many of the outbox's stored actions the answer to it will show
-  #notice;
+  /** Whether the request in flight is still waiting for the outbox, and has not left. */
+  #isBehindOutbox = false;
+  /** How many of the outbox's stored actions the answer to the request in flight will show. */
+  #nAnswered = 0;
+  /** @type {TranslatedNotice | null} The notice that the next request will hand on. */
+  #nextNotice = null;
+  /** @type {Pick<SkimRequest, "notice">} The notice that the request in flight hands on. */
+  #handedOn = {};
   #hasReconnected = false;
-  #timer;
+  /** @type {number | undefined} */
+  #resendTimer;
+  /** @type {HTMLElement | undefined} A link to another page, whose click has been put off. */
   #heldLink;
 
-  // `context` gives what every request carries.
-  constructor(root, context = () => ({})) {
+  /**
+   * @param {HTMLElement} root
+   * @param {() => object} describeScreen Gives the fields that every request carries.
+   */
+  constructor(root, describeScreen = () => ({})) {
     this.#root = root;
-    this.#context = context;
-    // A change of page waits for the request under way, so that the next page shows what was done.
-    whileMounted(root, document, "click", (event) => this.#hold(event), { capture: true });
+    this.#describeScreen = describeScreen;
+    whileMounted(root, document, "click", (event) => this.#holdLink(event), { capture: true });
     whileMounted(root, outbox, "settled", ({ detail: notice }) => {
-      this.#notice = notice ?? this.#notice;
+      this.#nextNotice = notice ?? this.#nextNotice;
       if (!this.#isBehindOutbox) this.ask();
     });
-    const app = document.querySelector(`[${CONNECTION}]`);
-    const observer = new MutationObserver(() => {
-      if (!root.isConnected) return observer.disconnect();
-      if (app.getAttribute(CONNECTION) !== "CONNECTED") return;
-      this.#hasReconnected = true;
-      this.#transmit();
-    });
-    if (app) observer.observe(app, { attributeFilter: [CONNECTION] });
+    this.#resendOnReconnection();
   }
 
   get isIdle() {
     return this.#inFlight === null;
   }
 
-  // The actions that the latest view may not show yet, oldest first.
+  /** The actions that the latest view may not show yet, oldest first. */
   get changes() {
     return [...outbox.stored, ...outbox.pending];
   }
 
-  // `add` makes the next request from the one that is waiting, or from null.
-  ask(add = (waiting) => ({ ...waiting })) {
-    this.#waiting = add(this.#waiting);
+  /**
+   * Asks for a new view, as soon as the request in flight has been answered.
+   * @param {(waiting: Partial<Wish>) => Partial<Wish>} extend Adds to the request that is waiting.
+   */
+  ask(extend = (waiting) => waiting) {
+    this.#waiting = extend(this.#waiting ?? {});
     if (this.isIdle) this.#sendWaiting();
   }
 
-  // Takes a part out of the requests that have not been answered.
-  forget(part) {
-    for (const request of [this.#inFlight, this.#waiting]) delete request?.[part];
+  /**
+   * Takes a field out of the requests that have not been answered.
+   * @param {keyof Wish} field
+   */
+  forget(field) {
+    for (const request of [this.#inFlight, this.#waiting]) delete request?.[field];
   }
 
-  // Returns false for the first view of a session that has replaced a lost one. It knows nothing of
-  // this page, so `restore` is sent to it, with any request that was lost, and a true view follows.
-  hear({ request, visitor }, send, restore = {}) {
+  /**
+   * Takes note of a view, and returns whether to draw it. The first view of a session that has
+   * replaced a lost one is not drawn, because that session knows nothing of this page. It is sent
+   * `restore`, with any request that was lost, and a true view follows.
+   * @param {AnsweringView & VisitorStamp} view
+   * @param {SendRequest} send
+   * @param {Partial<Wish>} restore
+   */
+  receive({ request, visitor }, send, restore = {}) {
     const isNewSession = this.#visitor !== undefined && visitor !== this.#visitor;
     this.#send = send;
-    this.#visitor = outbox.visitor = visitor;
+    this.#visitor = visitor;
+    outbox.visitor = visitor;
     this.#hasReconnected = false;
     this.#root.removeAttribute("data-stalled");
     if (isNewSession) {
       this.#inFlight = { ...this.#inFlight, ...restore, number: Math.random() };
-      this.#root.ariaBusy = true;
+      this.#root.ariaBusy = "true";
       this.#transmit();
-    } else if (!this.isIdle && request === this.#inFlight.number) {
+    } else if (this.#inFlight && request === this.#inFlight.number) {
       outbox.stored.splice(0, this.#nAnswered);
       this.#sendWaiting();
     } else if (this.isIdle && outbox.stored.length) {
-      // They may have been stored while this view was on its way. It is drawn first.
+      // These actions may have been stored while the view was on its way. It is drawn first.
       queueMicrotask(() => this.ask());
     }
     return !isNewSession;
   }
 
+  #resendOnReconnection() {
+    const app = document.querySelector(`[${CONNECTION_ATTRIBUTE}]`);
+    if (!app) return;
+    const observer = new MutationObserver(() => {
+      if (!this.#root.isConnected) {
+        observer.disconnect();
+      } else if (app.getAttribute(CONNECTION_ATTRIBUTE) === "CONNECTED") {
+        this.#hasReconnected = true;
+        this.#transmit();
+      }
+    });
+    observer.observe(app, { attributeFilter: [CONNECTION_ATTRIBUTE] });
+  }
+
   async #sendWaiting() {
-    clearTimeout(this.#timer);
+    clearTimeout(this.#resendTimer);
     this.#inFlight = this.#waiting && { ...this.#waiting, number: Math.random() };
     this.#waiting = null;
-    this.#root.ariaBusy = !this.isIdle;
-    if (this.isIdle) return void setTimeout(() => outbox.replied().then(() => this.#letGo()));
+    this.#handedOn = {};
+    this.#root.ariaBusy = String(!this.isIdle);
+    if (this.isIdle) {
+      setTimeout(() => this.#followHeldLink());
+      return;
+    }
     this.#isBehindOutbox = true;
     await (outbox.holdsUpView && outbox.replied());
     this.#isBehindOutbox = false;
-    if (this.#notice) this.#inFlight.notice = { ...this.#notice, text: this.#notice.text[document.documentElement.lang] };
-    this.#notice = undefined;
+    if (this.#nextNotice) {
+      const { text, undo } = this.#nextNotice;
+      this.#handedOn = { notice: { text: text[document.documentElement.lang], undo } };
+    }
+    this.#nextNotice = null;
     this.#nAnswered = outbox.stored.length;
     this.#transmit();
   }
 
-  // Streamlit drops what is sent while it is cut off, so this is repeated until there is an answer.
+  /** Sends the request until it is answered, as Streamlit drops what is sent while it is cut off. */
   #transmit() {
     if (this.isIdle || this.#isBehindOutbox || !this.#root.isConnected) return;
     // A new session ignores a request to one of the old one's fragments. This runs the whole page.
     if (this.#hasReconnected) dispatchEvent(new PopStateEvent("popstate"));
-    this.#send("request", { ...this.#inFlight, ...this.#context() });
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
+    this.#send?.("request", { ...this.#inFlight, ...this.#handedOn, ...this.#describeScreen() });
+    clearTimeout(this.#resendTimer);
+    this.#resendTimer = setTimeout(() => {
       this.#root.toggleAttribute("data-stalled", true);
       this.#transmit();
     }, RESEND_MS);
   }
 
-  #hold(event) {
-    const link = event.target.closest("a[href]");
+  /**
+   * Makes a change of page wait for what is under way, so that the next page shows what was done.
+   * @param {MouseEvent} event
+   */
+  #holdLink(event) {
+    const link = closest(event.target, "a[href]");
     const isDone = this.isIdle && !outbox.pending.length;
-    if (isDone || !event.isTrusted || !link || this.#root.contains(link) || !isPlainClick(event)) return;
-    if (this.#root.hasAttribute("data-stalled")) return;
+    if (isDone || !event.isTrusted || !isPlainClick(event)) return;
+    if (!link || this.#root.contains(link) || this.#root.hasAttribute("data-stalled")) return;
     event.preventDefault();
     event.stopPropagation();
     this.#heldLink = link;
-    if (this.isIdle) outbox.replied().then(() => this.#letGo());
+    if (this.isIdle) this.#followHeldLink();
   }
 
-  #letGo() {
+  async #followHeldLink() {
+    await outbox.replied();
     const link = this.#heldLink;
     this.#heldLink = undefined;
     link?.click();

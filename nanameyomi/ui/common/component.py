@@ -30,6 +30,12 @@ def outbox_script(text: Translator) -> str:
     return f'import("{SCRIPTS_PATH}/common/outbox.js").then({start}, console.warn);'
 
 
+def upload_limit_script() -> str:
+    """Make the script that gives shell.css the upload limit, for its Japanese hint."""
+    css_string = json.dumps(f'"{st.get_option("server.maxUploadSize")}"')
+    return f'document.documentElement.style.setProperty("--upload-megabytes", {css_string});'
+
+
 def mount(path: str, view: Mapping[str, object], on_request: Callable[[_Request], None]) -> None:
     """Show the component whose files are at this path in ui/, such as "skim/skim".
 

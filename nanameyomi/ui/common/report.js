@@ -1,27 +1,39 @@
 // Shows a page that Python made from an escaping template, and hands back its links to Skim.
 
-import { Panes, isPlainClick, mounted } from "./dom.js";
+import { closest, isPlainClick, mounted, Panes } from "./dom.js";
 
-class Report {
+/** @import { ReportRequest, ReportView } from "../generated/protocol.js" */
+
+class ReportPage {
   #root;
   #panes;
+  /** @type {SendRequest | undefined} */
   #send;
 
+  /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
     this.#panes = new Panes(root);
     root.addEventListener("click", (event) => {
-      const link = event.target.closest("a[href^='/?']");
-      if (!link || !isPlainClick(event)) return;
+      const link = closest(event.target, "a[href^='/?']");
+      if (!(link instanceof HTMLAnchorElement) || !isPlainClick(event)) return;
       event.preventDefault();
-      this.#send("request", { query: link.search });
+      /** @type {ReportRequest} */
+      const request = { query: link.search };
+      this.#send?.("request", request);
     });
   }
 
+  /**
+   * @param {ReportView} view
+   * @param {SendRequest} send
+   */
   update({ html }, send) {
     this.#send = send;
-    this.#panes.ifChanged("html", html, () => (this.#root.innerHTML = html));
+    this.#panes.ifChanged("html", html, () => {
+      this.#root.innerHTML = html;
+    });
   }
 }
 
-export const show = mounted(".report", Report);
+export const show = mounted(".report", ReportPage);

@@ -1,130 +1,199 @@
-// The workbench: a text with its cuts, the chart of its points, and one point's contributions.
+// The workbench component: a text with its cuts, the chart of its points, and one point's
+// contributions. It handles the keys and clicks, and workbench_panes.js builds the elements.
 
-import * as parts from "./workbench_panes.js";
 import { Channel } from "../common/channel.js";
 import { Chart } from "../common/chart.js";
-import { Panes, isRepeatedClick, mounted } from "../common/dom.js";
+import { closest, find, findAll, isRepeatedClick, mounted, Panes } from "../common/dom.js";
 import { outbox } from "../common/outbox.js";
+import { accuracyParts, legendParts, pointParts, textParts, toolParts } from "./workbench_panes.js";
 
-const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
-const LEAPS = { ArrowUp: -1, ArrowDown: 1 };
+/** @import { Action, ActionOnText, ChartFigures, CorrectionAction, VisitorStamp, WorkbenchView, WorkbenchWish, WorkbenchWishes } from "../generated/protocol.js" */
 
-class Bench {
+/** @type {Record<string, number>} These keys go to the next point in a direction. */
+const POINT_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
+/** @type {Record<string, number>} These keys go to the next cut or boundary in a direction. */
+const CUT_KEYS = { ArrowUp: -1, ArrowDown: 1 };
+const CLICKABLE = "[data-chart], [data-action], [data-point], [data-sentence], [data-family]";
+
+class Workbench {
   #root;
   #text;
+  /** @type {Chart<number>} */
   #chart;
+  /** @type {Channel<WorkbenchWishes>} */
   #channel;
   #panes;
-  #data;
-  #point; // the selection follows clicks and keys at once, ahead of the server
+  #view;
+  /** @type {number | undefined} The selection follows clicks and keys ahead of the server. */
+  #point;
+  /** @type {keyof ChartFigures} */
   #chartName = "scores";
-  #openFamilies = new Map(); // those that the user has opened or closed
+  /** @type {Map<string, boolean>} The families of cues that the user has opened or closed. */
+  #isFamilyOpen = new Map();
 
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {WorkbenchView & VisitorStamp} view
+   */
+  constructor(root, view) {
     this.#root = root;
-    this.#text = root.querySelector(".sentences");
+    this.#view = view;
+    this.#text = find(root, ".sentences");
     this.#channel = new Channel(root);
     this.#panes = new Panes(root);
-    this.#chart = new Chart(root.querySelector(".chart"), (point) => this.#pick(point, "center"));
-    root.addEventListener("click", (event) => this.#click(event));
-    // A key that is held down must not confirm a discard, or toggle a boundary over and over.
-    root.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
-    root.addEventListener("focusout", ({ target }) => {
-      if (target.dataset?.action === "discard") target.textContent = target.dataset.text;
-    });
+    this.#chart = new Chart(find(root, ".chart"), (point) => this.#pick(point, "center"));
+    root.addEventListener("click", (event) => this.#handleClick(event));
     root.addEventListener("change", ({ target }) => {
-      if (!target.dataset.cue) return;
-      if (target.value === "" || !target.reportValidity()) target.value = target.defaultValue;
-      else this.#wish({ do: "weigh", cue: target.dataset.cue, weight: target.valueAsNumber });
+      if (target instanceof HTMLInputElement) this.#changeWeight(target);
     });
-    this.#text.addEventListener("keydown", (event) => this.#key(event));
+    // A key that is held down must not confirm a discard, or toggle a boundary over and over.
+    root.addEventListener("keydown", (event) => {
+      if (event.repeat && event.key === "Enter") event.preventDefault();
+    });
+    // Leaving the discard button takes back its question.
+    root.addEventListener("focusout", ({ target }) => {
+      const discard = closest(target, "[data-action=discard]");
+      if (discard) discard.textContent = discard.dataset.text ?? "";
+    });
+    this.#text.addEventListener("keydown", (event) => this.#handleKey(event));
     this.#text.addEventListener("focus", () => {
-      if (this.#text.matches(":focus-visible")) this.#gap(this.#point)?.scrollIntoView({ block: "nearest" });
+      if (!this.#text.matches(":focus-visible")) return;
+      this.#gap(this.#point)?.scrollIntoView({ block: "nearest" });
     });
   }
 
-  update(data, send) {
-    const { text_id, source, choices } = this.#data ?? {};
+  /**
+   * @param {WorkbenchView & VisitorStamp} view
+   * @param {SendRequest} send
+   */
+  update(view, send) {
+    const { text_id, source, choices } = this.#view;
     const restore = { ...choices, text_id, source, point: this.#point ?? null };
-    if (!this.#channel.hear(data, send, { restore })) return;
-    const isNewText = data.text_id !== text_id;
-    this.#data = data;
-    if (this.#channel.isIdle || isNewText) this.#point = data.point?.number;
+    if (!this.#channel.receive(view, send, { restore })) return;
+    const isNewText = view.text_id !== text_id;
+    this.#view = view;
+    if (this.#channel.isIdle || isNewText) this.#point = view.point?.number;
     this.#draw();
     if (isNewText) this.#text.scrollTop = 0;
   }
 
+  /**
+   * Finds the button that stands between two sentences.
+   * @param {number | undefined} point
+   */
   #gap(point) {
     return this.#text.querySelector(`.gap[data-point="${point}"]`);
   }
 
-  // Asks for something that only this tab shows.
-  #wish(wish) {
-    const named = { ...wish, text_id: this.#data.text_id };
-    this.#channel.ask((waiting) => ({ wishes: [...(waiting?.wishes ?? []), named] }));
+  /**
+   * Asks for something that only this tab shows.
+   * @param {WorkbenchWish} wish
+   */
+  #ask(wish) {
+    this.#channel.ask(({ wishes = [] }) => ({ wishes: [...wishes, wish] }));
   }
 
-  // Stores a correction. The paragraphs then follow it, or the default once it is discarded.
+  /** @param {boolean | null} answer Whether the paragraphs follow the answer. Null is the default. */
+  #follow(answer) {
+    this.#ask({ do: "follow", text_id: this.#view.text_id, answer });
+  }
+
+  /** @returns {ActionOnText} */
+  get #shownText() {
+    return { source: this.#view.source, seen: this.#view.seen };
+  }
+
+  /**
+   * Stores a correction. The paragraphs then follow it, or the default once it is discarded.
+   * @param {CorrectionAction} action
+   */
   #correct(action) {
-    const { source, seen } = this.#data;
-    outbox.add({ ...action, source, seen });
-    this.#wish({ do: "follow", answer: action.kind === "discard" ? null : true });
-    this.#markUnsaved();
+    outbox.add(action);
+    this.#follow(action.kind === "discard" ? null : true);
+    this.#showUnsaved();
   }
 
+  /**
+   * Selects a point, if the text has it.
+   * @param {number | undefined} point
+   * @param {ScrollLogicalPosition} [block] Where to scroll it to.
+   */
   #pick(point, block) {
-    if (!this.#gap(point)) return;
+    const gap = this.#gap(point);
+    if (!gap || point === undefined) return;
     this.#point = point;
-    this.#markSelection();
-    if (block) this.#gap(point).scrollIntoView({ block });
-    this.#wish({ do: "pick", point });
+    this.#showSelection();
+    if (block) gap.scrollIntoView({ block });
+    this.#ask({ do: "pick", text_id: this.#view.text_id, point });
   }
 
-  #toggle(point) {
+  /** @param {number | undefined} point */
+  #toggleBoundary(point) {
     const gap = this.#gap(point);
-    if (!gap) return;
-    this.#correct({ kind: "boundary", offset: this.#data.offsets[point], value: gap.ariaPressed !== "true" });
+    if (!gap || point === undefined) return;
+    const offset = this.#view.offsets[point];
+    const value = gap.ariaPressed !== "true";
+    this.#correct({ kind: "boundary", offset, value, ...this.#shownText });
     this.#pick(point, "nearest");
   }
 
-  #click(event) {
-    const { target } = event;
-    const { chart, action, point, sentence, family } =
-      target.closest("[data-chart], [data-action], [data-point], [data-sentence], [data-family]")?.dataset ?? {};
-    if (action && isRepeatedClick(event)) return;
-    if (chart) {
+  /** @param {HTMLInputElement} input */
+  #changeWeight(input) {
+    const { cue } = input.dataset;
+    if (!cue) return;
+    if (input.value === "" || !input.reportValidity()) input.value = input.defaultValue;
+    else this.#ask({ do: "weigh", text_id: this.#view.text_id, cue, weight: input.valueAsNumber });
+  }
+
+  /** @param {MouseEvent} event */
+  #handleClick(event) {
+    const clicked = closest(event.target, CLICKABLE);
+    if (!clicked) return;
+    const { chart, action, point, sentence, family } = clicked.dataset;
+    if (chart === "scores" || chart === "chains") {
       this.#chartName = chart;
       this.#draw();
-    } else if (action === "toggle") {
-      this.#toggle(this.#point);
-    } else if (action === "discard" && target.textContent !== this.#data.words.really_discard) {
-      target.textContent = this.#data.words.really_discard;
-      target.focus();
-    } else if (action?.startsWith("follow")) {
-      this.#wish({ do: "follow", answer: action === "follow_answer" });
     } else if (action) {
-      this.#correct({ kind: action });
+      if (!isRepeatedClick(event)) this.#pressButton(clicked);
     } else if (point) {
-      this.#toggle(Number(point));
+      this.#toggleBoundary(Number(point));
       this.#text.focus({ preventScroll: true });
-    } else if (sentence && getSelection().isCollapsed) {
+    } else if (sentence && getSelection()?.isCollapsed) {
       this.#pick(Math.max(Number(sentence) - 1, 0));
     } else if (family) {
-      this.#openFamilies.set(family, !target.closest("details").open);
+      this.#isFamilyOpen.set(family, !clicked.closest("details")?.open);
     }
   }
 
-  #key(event) {
+  /** @param {HTMLElement} button */
+  #pressButton(button) {
+    const { action } = button.dataset;
+    const { words } = this.#view;
+    if (action === "toggle") {
+      this.#toggleBoundary(this.#point);
+    } else if (action === "discard" && button.textContent !== words.really_discard) {
+      button.textContent = words.really_discard;
+      button.focus();
+    } else if (action === "accept" || action === "discard") {
+      this.#correct({ kind: action, ...this.#shownText });
+    } else {
+      this.#follow(action === "follow_answer");
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #handleKey(event) {
     const { key } = event;
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (key in STEPS) {
-      this.#pick(this.#point + STEPS[key], "nearest");
-    } else if (key in LEAPS) {
-      const marked = this.#data.gaps.flatMap((gap, point) => (gap ? [point] : []));
-      const ahead = marked.filter((point) => (point - this.#point) * LEAPS[key] > 0);
-      this.#pick(ahead.at(LEAPS[key] > 0 ? 0 : -1), "center");
+    const current = this.#point ?? 0;
+    if (key in POINT_KEYS) {
+      this.#pick(current + POINT_KEYS[key], "nearest");
+    } else if (key in CUT_KEYS) {
+      const marked = this.#view.gaps.flatMap((kind, point) => (kind ? [point] : []));
+      const ahead = marked.filter((point) => (point - current) * CUT_KEYS[key] > 0);
+      this.#pick(ahead.at(CUT_KEYS[key] > 0 ? 0 : -1), "center");
     } else if (key === "Enter" && !event.repeat) {
-      this.#toggle(this.#point);
+      this.#toggleBoundary(this.#point);
     } else {
       return;
     }
@@ -132,64 +201,74 @@ class Bench {
   }
 
   #draw() {
-    const data = this.#data;
-    const { words } = data;
-    this.#panes.label(words);
-    this.#panes.fill(".marks", parts.legend, data.legends[this.#chartName]);
-    this.#panes.fill(".tools", parts.tools, data.tools, data.text_id);
-    this.#panes.fill(".figures", parts.figures, data.figures);
-
-    // A cut changes the text's height above the selected gap, which should stay under the pointer.
-    const top = this.#gap(this.#point)?.getBoundingClientRect().top;
-    const { sentences, paragraphs, gaps, boundaries } = data;
-    if (this.#panes.fill(".sentences", parts.text, sentences, paragraphs, gaps, boundaries, words) && top) {
-      this.#text.scrollTop += (this.#gap(this.#point)?.getBoundingClientRect().top ?? top) - top;
-    }
-    this.#markUnsaved();
+    const view = this.#view;
+    this.#panes.label(view.words);
+    this.#panes.fill(".marks", legendParts, view.legends[this.#chartName]);
+    // A new text redraws the tools, so that a question about discarding does not carry over to it.
+    this.#panes.ifChanged("tools", [view.tools, view.text_id], () => {
+      find(this.#root, ".tools").replaceChildren(...toolParts(view.tools));
+    });
+    this.#panes.fill(".figures", accuracyParts, view.figures);
+    this.#drawText();
+    this.#showUnsaved();
     this.#drawPoint();
-    for (const button of this.#root.querySelectorAll("[data-chart]")) {
-      button.ariaPressed = button.dataset.chart === this.#chartName;
+    for (const tab of findAll(this.#root, "[data-chart]")) {
+      tab.ariaPressed = String(tab.dataset.chart === this.#chartName);
     }
     this.#root.dataset.shows = this.#chartName;
-    this.#markSelection();
-    const figure = data.charts[this.#chartName];
+    this.#showSelection();
+    const figure = view.charts[this.#chartName];
     this.#panes.ifChanged("chart", figure, () => this.#chart.show(figure));
   }
 
+  /** Keeps the selected gap under the pointer, although a cut changes the height above it. */
+  #drawText() {
+    const topOfGap = () => this.#gap(this.#point)?.getBoundingClientRect().top;
+    const topBefore = topOfGap();
+    const { sentences, paragraphs, gaps, boundaries, words } = this.#view;
+    const text = { sentences, paragraphs, gaps, boundaries };
+    if (this.#panes.fill(".sentences", textParts, text, words) && topBefore) {
+      this.#text.scrollTop += (topOfGap() ?? topBefore) - topBefore;
+    }
+  }
+
+  /** Keeps the open families and the focus as they were. */
   #drawPoint() {
-    const { cue, action } = document.activeElement.dataset;
-    const pane = this.#panes.fill(".inspector", parts.point, this.#data.point, this.#data.words);
+    const { cue, action } = closest(document.activeElement, "*")?.dataset ?? {};
+    const pane = this.#panes.fill(".inspector", pointParts, this.#view.point, this.#view.words);
     if (!pane) return;
-    for (const summary of pane.querySelectorAll("[data-family]")) {
-      const group = summary.parentElement;
-      group.open = this.#openFamilies.get(summary.dataset.family) ?? group.open;
+    for (const group of pane.querySelectorAll("details")) {
+      const family = find(group, "summary").dataset.family ?? "";
+      group.open = this.#isFamilyOpen.get(family) ?? group.open;
     }
-    const controls = [...pane.querySelectorAll("input, button")];
-    const focused = controls.find(({ dataset }) => dataset.cue === cue && dataset.action === action);
-    focused?.focus({ preventScroll: true });
+    findAll(pane, "input, button")
+      .find(({ dataset }) => dataset.cue === cue && dataset.action === action)
+      ?.focus({ preventScroll: true });
   }
 
-  // Boundaries are shown ahead of the server, and the text is not called saved until they all are.
-  #markUnsaved() {
-    const { source, offsets, boundaries, status, words } = this.#data;
-    const isHere = (action) => action.source?.text === source.text;
-    for (const gap of this.#text.querySelectorAll("[data-ahead]")) {
+  /** Shows boundaries ahead of the server, and does not call the text saved until they all are. */
+  #showUnsaved() {
+    const { source, offsets, boundaries, status, words } = this.#view;
+    /** @param {Action} action */
+    const isOnThisText = (action) => "source" in action && action.source.text === source.text;
+    for (const gap of findAll(this.#text, "[data-ahead]")) {
       gap.removeAttribute("data-ahead");
-      gap.ariaPressed = boundaries[gap.dataset.point];
+      gap.ariaPressed = String(boundaries[Number(gap.dataset.point)]);
     }
-    for (const { offset, value } of this.#channel.changes.filter(isHere)) {
-      const gap = this.#gap(offsets.indexOf(offset));
+    for (const action of this.#channel.changes.filter(isOnThisText)) {
+      if (action.kind !== "boundary") continue;
+      const gap = this.#gap(offsets.indexOf(action.offset));
       gap?.setAttribute("data-ahead", "");
-      gap?.setAttribute("aria-pressed", value);
+      gap?.setAttribute("aria-pressed", String(action.value));
     }
-    const isUnsaved = outbox.pending.some(isHere);
-    this.#root.querySelector(".status").textContent = isUnsaved ? words.unsaved : status;
+    const isUnsaved = outbox.pending.some(isOnThisText);
+    find(this.#root, ".status").textContent = isUnsaved ? words.unsaved : status;
   }
 
-  #markSelection() {
+  #showSelection() {
     this.#text.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    this.#gap(this.#point)?.setAttribute("aria-current", true);
+    this.#gap(this.#point)?.setAttribute("aria-current", "true");
   }
 }
 
-export const show = mounted(".bench", Bench);
+export const show = mounted(".workbench", Workbench);

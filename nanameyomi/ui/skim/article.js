@@ -1,102 +1,185 @@
-// Builds the open article in each of its forms, and what stands below it.
+// Builds the open article in each of its forms, and the reasons or neighbours below it.
 
-import { element, span } from "../common/dom.js";
-import { MARKS, chips, empty, link, marked } from "./links.js";
+import { button, element, span } from "../common/dom.js";
+import { HIGHLIGHT_NAMES, LIKE_PARAMETER } from "../generated/constants.js";
+import { chips, emptyPane, highlighted, link, queryString } from "./elements.js";
 
-const body = (...children) => element("div", { class: "body" }, ...children);
-const button = (attributes, ...children) => element("button", { type: "button", ...attributes }, ...children);
+/** @import { Child } from "../common/dom.js" */
+/** @import { ArticleParagraph, ArticleView, NeighbourRow, PlaceQuery, ReasonRow, VersionView, Wording } from "../generated/protocol.js" */
 
-const semanticParagraph = ({ keywords, parts: [before, key, after] }) =>
-  element(
-    "div",
-    { class: "paragraph" },
-    button({ "data-fold": "one" }, keywords.join(" · ")),
-    body(
-      element("span", { class: "rest" }, marked(before)),
-      element("span", { class: "key" }, marked(key)),
-      element("span", { class: "rest" }, marked(after)),
-    ),
-  );
+/** @typedef {"parallel" | "text" | "versions"} ArticleForm */
 
-const otherPage = (page, { corpus, article }, label) =>
-  element("a", { href: `/${page}?${new URLSearchParams({ corpus, [page === "similar" ? "like" : "article"]: article })}`, class: "aside", "data-open": page }, label);
-
-function wholeText(paragraphs, words, place) {
-  if (paragraphs.length === 1) return [body(marked(paragraphs[0].parts[1]))];
-  const fold = button({ "data-fold": "all" }, span("fold", words.fold), span("unfold", words.unfold));
-  const tools = element("div", { class: "folding" }, fold, otherPage("segment", place, words.to_segment));
-  return [tools, ...paragraphs.map(semanticParagraph)];
+/**
+ * Lists the forms that an article has, the default first.
+ * @param {ArticleView | null} article
+ */
+export function formsOf(article) {
+  /** @type {ArticleForm[]} */
+  const forms = ["text"];
+  if (article?.parallel.length) forms.unshift("parallel");
+  if (article?.versions) forms.push("versions");
+  return forms;
 }
 
-const sideBySide = (pairs) =>
-  pairs.map(([original, translation]) => element("div", { class: "pair" }, body(marked(original)), body(translation)));
-
-const versionParts = (versions, words, { corpus }) => [
-  element("p", { class: "facts" }, element("span", {}, element("del", {}, words.only_older), " ", element("ins", {}, words.only_newer))),
-  ...versions.map(({ article, facts, title, text }) =>
-    element(
-      "div",
-      { class: "version" },
-      link({ corpus, article }, { class: "aside" }, facts),
-      element("h2", {}, marked(title)),
-      text.length ? body(marked(text)) : element("small", {}, words.same_text),
-    ),
-  ),
-];
-
-// The forms that this article has, the default first.
-export const formsOf = (article) =>
-  [article?.parallel.length && "parallel", "text", article?.versions && "versions"].filter(Boolean);
-
-export function articleParts(article, form, versions, words, place) {
+/**
+ * @param {ArticleView | null} article
+ * @param {ArticleForm} shownForm
+ * @param {VersionView[]} versions
+ * @param {Wording} words
+ * @param {PlaceQuery} place The article's corpus and row.
+ */
+export function articleParts(article, shownForm, versions, words, place) {
   if (!article) return [];
-  const forms = formsOf(article);
-  const tab = (own) =>
-    button({ "data-choose": "form", value: own, "aria-pressed": own === form }, words[own] ?? article.versions);
-  const shown = {
+  const tabs = formsOf(article).map((form) =>
+    button(
+      { "data-choose": "form", value: form, "aria-pressed": form === shownForm },
+      form === "versions" ? article.versions : words[form],
+    ),
+  );
+  const builders = {
     text: () => wholeText(article.paragraphs, words, place),
     parallel: () => sideBySide(article.parallel),
-    versions: () => versionParts(versions ?? [], words, place),
+    versions: () => versionParts(versions, words, place),
   };
   return [
-    element("h1", {}, marked(article.title)),
-    element(
-      "p",
-      { class: "facts" },
-      span("date", article.date),
-      ...article.facts.map(([name, value]) => element("span", {}, span("field", name), value)),
-      article.url &&
-        element("a", { href: article.url, title: article.url, class: "aside", target: "_blank", rel: "noopener noreferrer" }, words.original),
+    element("h1", {}, highlighted(article.title)),
+    factsLine(article, words),
+    tabs.length > 1 && element("div", { class: "views" }, ...tabs),
+    ...builders[shownForm](),
+    ...article.appendices.map(([name, value]) =>
+      element("details", {}, element("summary", {}, name), body(value)),
     ),
-    forms.length > 1 && element("div", { class: "views" }, ...forms.map(tab)),
-    ...shown[form](),
-    ...article.appendices.map(([name, value]) => element("details", {}, element("summary", {}, name), body(value))),
   ];
 }
 
+/**
+ * @param {ReasonRow[]} reasons
+ * @param {PlaceQuery} place
+ * @param {string} nothingToExplain
+ */
 export function reasonRows(reasons, place, nothingToExplain) {
-  if (!reasons.length) return empty(nothingToExplain);
+  if (!reasons.length) return emptyPane(nothingToExplain);
   return reasons.map(({ node, name, mark, verdict, keywords }) =>
     element(
       "div",
       { class: "reason" },
-      link({ ...place, node }, {}, element("mark", { class: MARKS[mark] }, name)),
+      link({ ...place, node }, {}, element("mark", { class: HIGHLIGHT_NAMES[mark] }, name)),
       span("verdict", verdict),
       chips(keywords),
     ),
   );
 }
 
-// A neighbour may lie outside the scope, so its link has none.
-export const neighbourRows = (neighbours, place, words) => [
-  ...(neighbours.length ? [] : empty(words.no_neighbours)),
-  ...neighbours.map(({ article, title, date, score, shared }) =>
+/**
+ * Lists similar articles. One may lie outside the scope, so its link has no scope.
+ * @param {NeighbourRow[]} neighbours
+ * @param {PlaceQuery} place The open article's corpus and row.
+ * @param {Wording} words
+ */
+export function neighbourRows(neighbours, place, words) {
+  const { corpus } = place;
+  const links = neighbours.map(({ article, title, date, score, shared }) =>
     link(
-      { corpus: place.corpus, article },
+      { corpus, article },
       { class: "reason neighbour" },
       span("title", title),
       element("small", {}, `${score} · ${date ? `${date} · ` : ""}${shared.join("  ")}`),
     ),
-  ),
-  element("p", { class: "reason" }, otherPage("similar", place, words.to_similar)),
-];
+  );
+  const more = pageLink("similar", { corpus, [LIKE_PARAMETER]: place.article }, words.to_similar);
+  return [
+    ...(links.length ? links : emptyPane(words.no_neighbours)),
+    element("p", { class: "reason" }, more),
+  ];
+}
+
+/** @param {Child[]} children */
+const body = (...children) => element("div", { class: "body" }, ...children);
+
+/**
+ * Links to another page. A plain click asks Python to switch to it, which keeps the session.
+ * @param {"segment" | "similar"} page
+ * @param {object} parameters
+ * @param {string} label
+ */
+const pageLink = (page, parameters, label) =>
+  element(
+    "a",
+    { href: `/${page}${queryString(parameters)}`, class: "aside", "data-open": page },
+    label,
+  );
+
+/**
+ * @param {ArticleView} article
+ * @param {Wording} words
+ */
+function factsLine({ date, facts, url }, words) {
+  const inNewTab = { target: "_blank", rel: "noopener noreferrer" };
+  return element(
+    "p",
+    { class: "facts" },
+    span("date", date),
+    ...facts.map(([name, value]) => element("span", {}, span("field", name), value)),
+    url && element("a", { href: url, title: url, class: "aside", ...inNewTab }, words.original),
+  );
+}
+
+/**
+ * @param {ArticleParagraph[]} paragraphs
+ * @param {Wording} words
+ * @param {PlaceQuery} place
+ */
+function wholeText(paragraphs, words, place) {
+  // A text that is not divided comes as one paragraph, all of which is in the middle part.
+  if (paragraphs.length === 1) return [body(highlighted(paragraphs[0].parts[1]))];
+  const fold = button(
+    { "data-fold": "all" },
+    span("fold", words.fold),
+    span("unfold", words.unfold),
+  );
+  const toSegment = pageLink("segment", place, words.to_segment);
+  return [
+    element("div", { class: "folding" }, fold, toSegment),
+    ...paragraphs.map(semanticParagraph),
+  ];
+}
+
+/** @param {ArticleParagraph} paragraph */
+const semanticParagraph = ({ keywords, parts: [before, keySentence, after] }) =>
+  element(
+    "div",
+    { class: "paragraph" },
+    button({ "data-fold": "one" }, keywords.join(" · ")),
+    body(
+      element("span", { class: "rest" }, highlighted(before)),
+      element("span", { class: "key" }, highlighted(keySentence)),
+      element("span", { class: "rest" }, highlighted(after)),
+    ),
+  );
+
+/** @param {ArticleView["parallel"]} pairs */
+const sideBySide = (pairs) =>
+  pairs.map(([original, translation]) =>
+    element("div", { class: "pair" }, body(highlighted(original)), body(translation)),
+  );
+
+/**
+ * @param {VersionView[]} versions
+ * @param {Wording} words
+ * @param {PlaceQuery} place
+ */
+function versionParts(versions, words, { corpus }) {
+  const legend = [element("del", {}, words.only_older), " ", element("ins", {}, words.only_newer)];
+  return [
+    element("p", { class: "facts" }, element("span", {}, ...legend)),
+    ...versions.map(({ article, facts, title, text }) =>
+      element(
+        "div",
+        { class: "version" },
+        link({ corpus, article }, { class: "aside" }, facts),
+        element("h2", {}, highlighted(title)),
+        text.length ? body(highlighted(text)) : element("small", {}, words.same_text),
+      ),
+    ),
+  ];
+}

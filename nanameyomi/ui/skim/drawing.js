@@ -1,81 +1,144 @@
-// Draws Skim from a view that Python sent, and from the reader's choices among its tabs.
+// Fills Skim's panes from a view that Python sent, and from the reader's choices among the tabs.
 
-import { articleParts, formsOf, neighbourRows, reasonRows } from "./article.js";
-import { contextParts, trendParts } from "./insights.js";
-import { options } from "./links.js";
-import * as build from "./panes.js";
+import { find, findAll, findAs } from "../common/dom.js";
+import { NEWEST } from "../generated/constants.js";
+import { articleParts, neighbourRows, reasonRows } from "./article.js";
+import { noticeParts, pathLinks, scopeBarItems } from "./bars.js";
+import { branchTabOf, formOf } from "./choices.js";
+import { options } from "./elements.js";
+import { contextParts, headlineRows } from "./headlines.js";
+import { ruleBox, treeRows } from "./tree_pane.js";
+import { trendParts } from "./trend.js";
 
-export const viewOf = (data, { view }) => (view === "context" && !data.scope.q ? "map" : view);
+/** @import { Panes } from "../common/dom.js" */
+/** @import { PlaceQuery, SkimView } from "../generated/protocol.js" */
+/** @import { Choices } from "./choices.js" */
 
-export function formOf({ article }, { form }) {
-  const forms = formsOf(article);
-  return forms.includes(form) ? form : forms[0];
-}
+/** @typedef {(root: HTMLElement, panes: Panes, view: SkimView, choices: Choices) => void} Drawer */
 
-export function draw(root, panes, data, choices) {
-  const { words, place, scope } = data;
-  const base = { corpus: place.corpus, ...scope };
-  const view = viewOf(data, choices);
-  const part = (selector) => root.querySelector(selector);
-  // A pane starts at its top again only when it is about something else, not at every new mark.
-  const rewind = (selector, subject, action = (pane) => (pane.scrollTop = 0)) =>
-    panes.ifChanged(`${selector} subject`, subject, () => action(part(selector)));
-
-  root.style.setProperty("--colour", data.colour);
-  Object.assign(root.dataset, { view, below: choices.below });
+/** @type {Drawer} */
+export const draw = (root, panes, view, choices) => {
+  root.style.setProperty("--colour", view.colour);
+  root.dataset.view = branchTabOf(view.scope, choices);
+  root.dataset.below = choices.below;
   root.toggleAttribute("data-folded", choices.isFolded);
-  root.toggleAttribute("data-read-only", data.is_read_only);
-  root.toggleAttribute("data-empty", !data.article);
-  panes.label(words);
-  part("[type=search]").placeholder = words.find;
-  panes.fill(".corpus", options, data.corpora.map(({ id, name }) => [id, name]));
-  part(".corpus").value = place.corpus;
-  panes.fill(".notice", build.noticeParts, data.notice, words);
-  panes.fill(".path", build.pathLinks, data.path, base);
-  panes.fill(".bar", build.barItems, data.bar, place.corpus, words);
-  panes.fill(".tree", build.treeRows, data.rows, base, words.nothing_found);
-  panes.fill(".rule", build.ruleBox, data.rule);
-  panes.fill(".size", Array.of, data.size);
-  panes.fill(".order", options, [["", data.order], ["newest", words.newest]]);
-  part(".order").value = scope.order ?? "";
-  panes.fill(".headlines", build.headlineRows, data.headlines, base, place.node, words);
-  rewind(".headlines", [base, place.node, data.headlines[0]?.gap]);
+  root.toggleAttribute("data-read-only", view.is_read_only);
+  root.toggleAttribute("data-empty", !view.article);
+  panes.label(view.words);
+  for (const tab of findAll(root, ".views > [data-choose]:not([data-choose=form])")) {
+    tab.ariaPressed = String(tab.getAttribute("value") === root.dataset[tab.dataset.choose ?? ""]);
+  }
+  for (const drawPart of [drawHeaderAndTree, drawBranch, drawInsights, drawArticle]) {
+    drawPart(root, panes, view, choices);
+  }
+};
 
-  part("[value=context]").hidden = !scope.q;
-  part(".own-tree").disabled = !data.own_tree;
-  part("[data-act=remove_branch]").disabled = data.path.length === 1 && !Object.keys(scope).some((key) => key !== "order");
-  part(".chart").hidden = !figureOf(data, choices);
-  const here = { ...base, node: place.node };
-  if (view === "trend" && data.trend) {
-    panes.fill(".insights", trendParts, data.trend, scope.own ? { ...base, own: null } : here, words);
-  } else if (view === "context" && data.context) {
-    panes.fill(".insights", contextParts, data.context, choices.contextOrder, here, words);
+/**
+ * Picks the figure of the open tab, if that has one.
+ * @param {SkimView} view
+ * @param {Choices} choices
+ */
+export function figureOf({ scope, map, diagram, trend }, choices) {
+  return { map, diagram, trend: trend?.figure }[branchTabOf(scope, choices)];
+}
+
+/** @type {Drawer} */
+const drawHeaderAndTree = (root, panes, view) => {
+  const { words } = view;
+  panes.fill(
+    ".corpus",
+    options,
+    view.corpora.map(({ id, name }) => [id, name]),
+  );
+  findAs(root, ".corpus", HTMLSelectElement).value = view.place.corpus;
+  panes.fill(".notice", noticeParts, view.notice, words);
+  panes.fill(".path", pathLinks, view.path, baseOf(view));
+  findAs(root, "[type=search]", HTMLInputElement).placeholder = words.find;
+  panes.fill(".tree", treeRows, view.rows, baseOf(view), words.nothing_found);
+};
+
+/** @type {Drawer} */
+const drawBranch = (root, panes, view) => {
+  const { words, place, scope } = view;
+  const branch = { ...baseOf(view), node: place.node };
+  panes.fill(".bar", scopeBarItems, view.bar, place.corpus, words);
+  panes.fill(".rule", ruleBox, view.rule);
+  panes.fill(".size", plainText, view.size);
+  panes.fill(".order", options, [
+    ["", view.order],
+    [NEWEST, words.newest],
+  ]);
+  findAs(root, ".order", HTMLSelectElement).value = scope.order ?? "";
+  panes.fill(".headlines", headlineRows, view.headlines, branch, words);
+  const earlierPages = view.headlines.slice(0, 1).find((row) => "gap" in row)?.gap;
+  rewind(root, panes, ".headlines", [branch, earlierPages]);
+
+  const { order: _, ...conditions } = scope;
+  const isWholeCorpus = view.path.length === 1 && !Object.keys(conditions).length;
+  find(root, "[data-act=remove_branch]").toggleAttribute("disabled", isWholeCorpus);
+  find(root, ".own-tree").toggleAttribute("disabled", !view.own_tree);
+  find(root, "[value=context]").hidden = !scope.q;
+};
+
+/** @type {Drawer} */
+const drawInsights = (root, panes, view, choices) => {
+  const { words, scope } = view;
+  const tab = branchTabOf(scope, choices);
+  const branch = { ...baseOf(view), node: view.place.node };
+  find(root, ".chart").hidden = !figureOf(view, choices);
+  if (tab === "trend" && view.trend) {
+    // Narrowing leaves a tree that was grown for the selection, and its nodes' numbers with it.
+    const toNarrow = scope.own ? { ...baseOf(view), own: undefined } : branch;
+    panes.fill(".insights", trendParts, view.trend, toNarrow, words);
+  } else if (tab === "context" && view.context) {
+    panes.fill(".insights", contextParts, view.context, choices.contextOrder, branch, words);
   } else {
-    panes.fill(".insights", Array.of, "");
+    panes.fill(".insights", plainText, "");
   }
-  for (const button of root.querySelectorAll(".views > [data-choose]:not([data-choose=form])")) {
-    button.ariaPressed = button.value === root.dataset[button.dataset.choose];
-  }
+};
 
-  const article = { corpus: place.corpus, article: place.article };
-  const form = formOf(data, choices);
-  panes.fill("article", articleParts, data.article, form, data.versions, words, article);
-  rewind("article", [article, scope.q, form], (pane) => {
+/** @type {Drawer} */
+const drawArticle = (root, panes, view, choices) => {
+  const { words, scope, article } = view;
+  const place = { corpus: view.place.corpus, article: view.place.article };
+  const form = formOf(view, choices);
+  panes.fill("article", articleParts, article, form, view.versions ?? [], words, place);
+  const rewound = rewind(root, panes, "article", [place, scope.q, form]);
+  rewound?.querySelector(".hit")?.scrollIntoView({ block: "nearest" });
+
+  find(root, ".below small").hidden = Boolean(scope.q) || choices.below !== "why";
+  if (choices.below === "why" && article) {
+    const inScope = { ...baseOf(view), ...place };
+    panes.fill(".reasons", reasonRows, article.reasons, inScope, words.why_nothing);
+  } else if (choices.below === "neighbours" && view.neighbours) {
+    panes.fill(".reasons", neighbourRows, view.neighbours, place, words);
+  } else {
+    panes.fill(".reasons", plainText, "");
+  }
+  rewind(root, panes, ".reasons", [place, choices.below]);
+};
+
+/**
+ * Gives the corpus and the scope, which most links keep.
+ * @param {SkimView} view
+ * @returns {PlaceQuery}
+ */
+const baseOf = ({ place, scope }) => ({ corpus: place.corpus, ...scope });
+
+/** @param {string} text */
+const plainText = (text) => [text];
+
+/**
+ * Scrolls a pane to its top when its subject has changed, and then returns it. A new mark redraws
+ * a pane too, but must not move it.
+ * @param {HTMLElement} root
+ * @param {Panes} panes
+ * @param {string} selector
+ * @param {unknown} subject
+ */
+const rewind = (root, panes, selector, subject) =>
+  panes.ifChanged(`${selector} subject`, subject, () => {
+    const pane = find(root, selector);
     pane.scrollTop = 0;
-    pane.querySelector(".hit")?.scrollIntoView({ block: "nearest" });
+    return pane;
   });
-  part(".below small").hidden = Boolean(scope.q) || choices.below !== "why";
-  if (choices.below === "why" && data.article) {
-    panes.fill(".reasons", reasonRows, data.article.reasons, { ...base, ...article }, words.why_nothing);
-  } else if (choices.below === "neighbours" && data.neighbours) {
-    panes.fill(".reasons", neighbourRows, data.neighbours, article, words);
-  } else {
-    panes.fill(".reasons", Array.of, "");
-  }
-  rewind(".reasons", [article, choices.below]);
-}
-
-export function figureOf(data, choices) {
-  const view = viewOf(data, choices);
-  return { map: data.map, diagram: data.diagram, trend: data.trend?.figure }[view];
-}

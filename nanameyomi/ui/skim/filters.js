@@ -1,44 +1,99 @@
-// The filter form. Each change narrows Skim at once.
+// The filter form. Each change in it narrows Skim at once.
 
-import { options } from "./links.js";
+import { find, findAs, Panes } from "../common/dom.js";
+import { COLUMN_PREFIX } from "../generated/constants.js";
+import { options } from "./elements.js";
 
-const COLUMN_PREFIX = "in.";
+/** @import { FilterChoices, ScopeQuery, Wording } from "../generated/protocol.js" */
 
-export class Filters {
+export class FilterForm {
   #form;
   #panes;
-  #last;
+  /** @type {[FilterChoices, ScopeQuery, Wording] | undefined} */
+  #lastShown;
 
-  constructor(form, panes, narrow) {
+  /**
+   * @param {HTMLFormElement} form
+   * @param {(changes: ScopeQuery) => void} narrow
+   */
+  constructor(form, narrow) {
     this.#form = form;
-    this.#panes = panes;
+    this.#panes = new Panes(form);
     form.addEventListener("submit", (event) => event.preventDefault());
-    form.addEventListener("change", ({ target: { name, value } }) => {
-      if (name === "column") this.show(...this.#last);
-      else narrow({ [name === "value" ? COLUMN_PREFIX + form.elements.column.value : name]: value });
+    form.addEventListener("change", ({ target }) => {
+      if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+      const { name, value } = target;
+      if (name === "value") narrow({ [COLUMN_PREFIX + this.#select("column").value]: value });
+      else if (name !== "column") narrow({ [name]: value });
+      else if (this.#lastShown) this.show(...this.#lastShown);
     });
   }
 
+  /**
+   * @param {FilterChoices} choices
+   * @param {ScopeQuery} scope
+   * @param {Wording} words
+   */
   show(choices, scope, words) {
-    this.#last = [choices, scope, words];
-    const { elements } = this.#form;
-    const fill = (name, pairs) => this.#panes.fill(`.filter select[name=${name}]`, options, pairs);
-    fill("only", choices.only);
-    fill("tag", [["", words.any], ...choices.tags.map((tag) => [tag, tag])]);
-    fill("column", choices.columns.map(([name]) => [name, name]));
-    const [column, values] = choices.columns[elements.column.selectedIndex];
-    fill("value", [["", words.any], ...values.map(([value, n]) => [value, `${value} (${n.toLocaleString()})`])]);
+    this.#lastShown = [choices, scope, words];
+    /** @type {[string, string]} */
+    const anything = ["", words.any];
+    this.#offer("only", choices.only);
+    this.#offer("tag", [anything, ...choices.tags.map((tag) => option(tag))]);
+    this.#offer(
+      "column",
+      choices.columns.map(([name]) => option(name)),
+    );
+    const [column, values] = choices.columns[this.#select("column").selectedIndex];
+    const counted = values.map(([value, n]) => option(value, `${value} (${n.toLocaleString()})`));
+    this.#offer("value", [anything, ...counted]);
 
-    // A column of few values offers them; in any other, a part of a value is typed.
-    const [chosen, typed] = elements.value;
-    [chosen.hidden, typed.hidden] = [!values.length, values.length > 0];
-    typed.placeholder = words.contains;
-    elements.tag.parentElement.hidden = !choices.tags.length;
-    elements.since.disabled = elements.until.disabled = !choices.has_days;
-    this.#form.querySelector("small").textContent = choices.days;
-    for (const field of [elements.since, elements.until, elements.only, elements.tag, chosen, typed]) {
-      const isTyping = field === document.activeElement && field.matches("input");
-      if (!isTyping) field.value = scope[field.name === "value" ? COLUMN_PREFIX + column : field.name] ?? "";
+    // A column with few values offers them. In any other, a part of a value is typed.
+    this.#select("value").hidden = !values.length;
+    this.#input("value").hidden = values.length > 0;
+    this.#input("value").placeholder = words.contains;
+    find(this.#form, "label:has([name=tag])").hidden = !choices.tags.length;
+    find(this.#form, "small").textContent = choices.days;
+
+    for (const name of /** @type {const} */ (["since", "until"])) {
+      this.#input(name).disabled = !choices.has_days;
+      setValue(this.#input(name), scope[name]);
     }
+    setValue(this.#select("only"), scope.only);
+    setValue(this.#select("tag"), scope.tag);
+    setValue(this.#select("value"), scope[`${COLUMN_PREFIX}${column}`]);
+    setValue(this.#input("value"), scope[`${COLUMN_PREFIX}${column}`]);
   }
+
+  /**
+   * @param {string} name
+   * @param {[value: string, label: string][]} pairs
+   */
+  #offer(name, pairs) {
+    this.#panes.fill(`select[name=${name}]`, options, pairs);
+  }
+
+  /** @param {string} name */
+  #select(name) {
+    return findAs(this.#form, `select[name=${name}]`, HTMLSelectElement);
+  }
+
+  /** @param {string} name */
+  #input(name) {
+    return findAs(this.#form, `input[name=${name}]`, HTMLInputElement);
+  }
+}
+
+/**
+ * @param {string} value
+ * @returns {[value: string, label: string]}
+ */
+const option = (value, label = value) => [value, label];
+
+/**
+ * Sets a field, unless the reader is typing in it.
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ */
+function setValue(field, value = "") {
+  if (field !== document.activeElement || field instanceof HTMLSelectElement) field.value = value;
 }

@@ -1,367 +1,299 @@
-// Skim's state and its conversation with Python: a request goes up, a whole view comes down.
+// The Skim component. It holds the latest view and the reader's place, and asks Python for the next
+// view. keyboard.js and clicks.js call its methods, drawing.js draws it, and actions.js stores marks.
 
 import { Channel } from "../common/channel.js";
 import { Chart } from "../common/chart.js";
-import { Panes, isPlainClick, isRepeatedClick, mounted, whileMounted } from "../common/dom.js";
-import { draw, figureOf, formOf, viewOf } from "./drawing.js";
-import { Filters } from "./filters.js";
-import { handleKey, level } from "./keys.js";
-import { placeOf } from "./links.js";
-import { Marks } from "./marks.js";
+import { closest, find, findAs, mounted, Panes, whileMounted } from "../common/dom.js";
 import { outbox } from "../common/outbox.js";
+import { BY_MARKS } from "../generated/constants.js";
+import { Actions, showAhead } from "./actions.js";
+import { loadChoices, saveChoices, wantedParts } from "./choices.js";
+import { handleChange, handleClick } from "./clicks.js";
+import { draw, figureOf } from "./drawing.js";
+import { FilterForm } from "./filters.js";
+import { KeyQueue } from "./key_queue.js";
+import { handleKey } from "./keyboard.js";
+import { MarksBar } from "./marks.js";
+import { selectRow, unfoldTo } from "./selection.js";
 
-const CHOICES_KEY = "nanameyomi-choices";
-const DEFAULT_CHOICES = { view: "map", form: "", below: "why", column: "", contextOrder: "rank", isFolded: false };
+/** @import { PlaceQuery, ScopeQuery, ShownSelection, SkimScreen, SkimView, SkimWish, TrendPeriod, VisitorStamp, WantedParts } from "../generated/protocol.js" */
+/** @import { Choices } from "./choices.js" */
+/** @import { MarkChange, MarkedArticle } from "./actions.js" */
+
+// Branches are looked up once typing has paused for this long, and not at every letter.
 const FIND_AFTER_MS = 150;
 
-// How each kind of action changes an article's entry among the headlines.
-const EFFECTS = {
-  read: (value) => ({ is_read: value }),
-  star: (value) => ({ is_starred: value }),
-  tags: (value) => ({ tags: value.split(/\s+/).filter(Boolean) }),
-  note: (value) => ({ note: value }),
-};
-
-class Skim {
-  #root;
+export class Skim {
+  /** @type {Chart<TrendPeriod | number>} */
   #chart;
+  /** @type {Channel<SkimWish>} */
   #channel;
   #panes;
   #filters;
-  #data;
-
-  #place; // the selection follows the keys at once, ahead of the server
-  #choices = { ...DEFAULT_CHOICES, ...JSON.parse(sessionStorage.getItem(CHOICES_KEY)) };
-  #heldKeys = [];
-  #paneBehind; // where the held keys act, while a field has the focus ahead of them
-  #isLeaving = false; // by Back or Forward, until the view of that place arrives
+  /** @type {number | undefined} */
+  #findTimer;
+  /** Whether Back or Forward has been pressed, and the view of that place has yet to arrive. */
+  #isLeaving = false;
+  /** Whether the selected row of the tree shows its branches. */
   #isUnfolded = true;
-  #leftUnread; // the article that the reader has just marked so
 
-  constructor(root) {
-    const part = (selector) => root.querySelector(selector);
-    this.#root = root;
-    this.#channel = new Channel(root, () => ({
-      wanted: this.#wanted,
-      shown: this.#shown,
-      reading: outbox.pending.filter(({ kind }) => kind === "read"),
-    }));
+  /**
+   * @param {HTMLElement} root
+   * @param {SkimView & VisitorStamp} view
+   */
+  constructor(root, view) {
+    this.root = root;
+    /** @type {SkimView} */
+    this.view = view;
+    /** @type {PlaceQuery} The place follows keys and clicks at once, ahead of the view. */
+    this.place = { ...view.place, ...view.scope };
+    this.choices = loadChoices();
+    this.tree = find(root, ".tree");
+    this.headlines = find(root, ".headlines");
+    this.article = find(root, "article");
+    this.searchBox = findAs(root, "[type=search]", HTMLInputElement);
+
+    this.#channel = new Channel(root, () => this.#describeScreen());
     this.#panes = new Panes(root);
-    this.tree = part(".tree");
-    this.headlines = part(".headlines");
-    this.article = part("article");
-    this.find = part("[type=search]");
-    this.marks = new Marks(part(".marks"), (item, action) => this.#mark(item, action), () => this.headlines.focus());
-    this.#filters = new Filters(part(".filter form"), this.#panes, (changes) => this.#narrow(changes));
-    this.#chart = new Chart(part(".chart"), (picked) => (picked.since ? this.#narrow(picked) : this.openNode(picked)));
-
-    root.addEventListener("click", (event) => this.#click(event));
-    root.addEventListener("change", ({ target }) => {
-      if (target.matches(".corpus")) this.#go({ corpus: target.value });
-      if (target.matches(".order")) this.#go({ ...this.#place, order: target.value, article: undefined });
-      if (target.matches("[data-choose]")) this.choose(target.dataset.choose, target.value);
+    /** @type {Actions} */
+    this.actions = new Actions(() => this.view);
+    /** @type {MarksBar} */
+    this.marks = new MarksBar(
+      find(root, ".marks"),
+      (article, change) => this.#mark(article, change),
+      () => this.headlines.focus(),
+    );
+    /** @type {KeyQueue} */
+    this.keys = new KeyQueue(this.marks, () => this.#channel.isIdle);
+    const form = findAs(root, ".filter form", HTMLFormElement);
+    this.#filters = new FilterForm(form, (changes) => this.#narrow(changes));
+    this.#chart = new Chart(find(root, ".chart"), (picked) => {
+      if (typeof picked === "number") this.openNode(picked);
+      else this.#narrow({ ...picked });
     });
-    part(".filter").addEventListener("toggle", () => this.#askForWanted());
-    let timer;
-    for (const type of ["input", "compositionend"]) {
-      this.find.addEventListener(type, (event) => {
-        part(".search").hidden = !this.#finding;
-        clearTimeout(timer);
-        if (event.isComposing) return;
-        if (!this.find.value && this.#place.q) this.#narrow({ q: "" });
-        else timer = setTimeout(() => this.#askForWanted(), FIND_AFTER_MS);
-      });
-    }
+    this.#listen();
+  }
+
+  #listen() {
+    const { root } = this;
+    root.addEventListener("click", (event) => handleClick(this, event));
+    root.addEventListener("change", (event) => handleChange(this, event));
     whileMounted(root, document, "keydown", (event) => handleKey(this, event));
+    find(root, ".filter").addEventListener("toggle", () => this.#askForWanted());
+    for (const type of ["input", "compositionend"]) {
+      this.searchBox.addEventListener(type, (event) => this.#followSearchBox(event));
+    }
     whileMounted(root, window, "popstate", ({ isTrusted }) => {
-      if (!isTrusted) return; // the channel's own, which goes nowhere
+      if (!isTrusted) return; // The channel fires such an event, which goes nowhere.
       // Keys that were meant for this place must not act on the next.
       this.#isLeaving = true;
-      this.#heldKeys = [];
+      this.keys.clear();
       this.marks.abandon();
       this.#channel.forget("place");
     });
   }
 
-  get focused() {
-    return this.marks.isEarly ? this.#paneBehind : document.activeElement;
-  }
-
   get selectedRow() {
-    return this.tree.querySelector(`#node-${this.#place.node}`);
+    return closest(this.tree.querySelector(`#node-${this.place.node}`), "a");
   }
 
   get selectedHeadline() {
-    return this.headlines.querySelector(`#article-${this.#place.article}`);
+    return closest(this.headlines.querySelector(`#article-${this.place.article}`), "a");
   }
 
+  /** Whether the view has caught up with the selected row of the tree. */
   get showsSelectedNode() {
-    return Number(this.#place.node) === this.#data.place.node;
+    return Number(this.place.node) === this.view.place.node;
   }
 
-  get selectedItem() {
-    const { corpus, article } = this.#place;
-    return this.#data.headlines.find((item) => !item.gap && item.corpus === corpus && item.article === Number(article));
+  /** @returns {MarkedArticle | undefined} The selected article, if the view has its headline. */
+  get selectedArticle() {
+    const { corpus } = this.view.place;
+    const row = Number(this.place.article);
+    const headline = this.view.headlines.find(({ article }) => article === row);
+    if (corpus !== this.place.corpus || !headline || "gap" in headline) return undefined;
+    return { ...headline, corpus };
   }
 
-  // The selection on the screen. `kept` are the rows that stay in it whatever their marks become.
-  get #shown() {
-    const { place: { corpus }, scope, kept } = this.#data;
-    const marked = this.#channel.changes.filter((action) => action.kind === "read" && action.corpus === corpus);
-    return { corpus, scope, kept: scope.only || scope.tag ? [...kept, ...marked.flatMap(({ rows }) => rows)] : [] };
+  /** @returns {ShownSelection} */
+  get shownSelection() {
+    const { place, scope, kept } = this.view;
+    const { corpus } = place;
+    if (!scope.only && !scope.tag) return { corpus, scope, kept: [] };
+    const justRead = this.#channel.changes.flatMap((action) =>
+      action.kind === "read" && action.corpus === corpus ? action.rows : [],
+    );
+    return { corpus, scope, kept: [...kept, ...justRead] };
   }
 
-  // What is in the box, while it is not yet the query.
-  get #finding() {
-    const typed = this.find.value.trim();
-    return typed === (this.#place.q ?? "") ? "" : typed;
+  /** What is in the search box, while it is not yet the query. */
+  get textToFind() {
+    const typed = this.searchBox.value.trim();
+    return typed === (this.place.q ?? "") ? "" : typed;
   }
 
+  /** @param {PlaceQuery} place */
+  goTo(place) {
+    this.searchBox.value = place.q ?? "";
+    this.#isUnfolded = true;
+    this.request({ place });
+  }
+
+  /** @param {number} node */
   openNode(node, { unfold = true } = {}) {
     this.#isUnfolded = unfold;
-    this.#request({ place: { ...this.#place, node, article: undefined } });
+    this.request({ place: { ...this.place, node, article: undefined } });
   }
 
-  // An article counts as read when the reader turns to it, or goes on from it to the next.
+  /**
+   * Opens an article. It `goesOn` if the reader has stepped to it from the one before.
+   * @param {number} article
+   */
   openArticle(article, { goesOn = false } = {}) {
-    const left = goesOn && this.selectedItem && this.#place.article !== this.#leftUnread ? [this.#place.article] : [];
-    this.#markRead(this.#data.place.corpus, [...left, article].map(Number), true);
-    this.#leftUnread = undefined;
-    if (this.#choices.form === "versions") this.#choices.form = "";
-    this.#request({ place: { ...this.#place, article } });
+    this.actions.turnTo(article, goesOn ? this.selectedArticle?.article : undefined);
+    if (this.choices.form === "versions") this.choices.form = "";
+    this.request({ place: { ...this.place, article } });
   }
 
+  /** Makes what is in the search box the query. */
   search() {
-    this.#narrow({ q: this.find.value.trim(), partial: "" }, { node: 0 });
+    this.#narrow({ q: this.searchBox.value.trim(), partial: "" }, 0);
     this.headlines.focus();
   }
 
-  unfold(isUnfolded) {
+  /** @param {boolean} isUnfolded Whether the selected row is to show its branches. */
+  unfold(isUnfolded = !this.#isUnfolded) {
     this.#isUnfolded = isUnfolded;
-    this.#markSelection();
+    this.#showSelection();
   }
 
-  choose(name, value) {
-    this.#choices[name] = value;
-    sessionStorage.setItem(CHOICES_KEY, JSON.stringify(this.#choices));
+  /** @param {Partial<Choices>} changes */
+  choose(changes) {
+    saveChoices(Object.assign(this.choices, changes));
     this.#draw();
     this.#askForWanted();
   }
 
+  /** Folds the article to its key sentences, or unfolds it. */
   toggleFolding() {
-    for (const paragraph of this.article.querySelectorAll(".turned")) paragraph.classList.remove("turned");
-    this.choose("isFolded", !this.#choices.isFolded);
-  }
-
-  closeMenus(except) {
-    for (const menu of this.#root.querySelectorAll(".menu[open]")) {
-      if (menu === except) continue;
-      if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
-      menu.open = false;
+    for (const paragraph of this.article.querySelectorAll(".turned")) {
+      paragraph.classList.remove("turned");
     }
+    this.choose({ isFolded: !this.choices.isFolded });
   }
 
-  focus(pane) {
-    if (this.marks.isEarly) this.#paneBehind = pane;
-    else pane.focus();
-  }
-
-  // Opens the field for tags or a note. Its text goes to the article that the keys before it select.
-  type(name) {
-    this.#paneBehind = this.focused;
-    const draft = this.marks.begin(name);
-    const attach = () => {
-      this.marks.attach(draft);
-      this.#paneBehind = this.headlines; // where Enter leaves a field for
-    };
-    this.press(attach, { needsAnswer: () => !this.selectedItem });
-  }
-
-  // Keys act in the order pressed, and one that needs the server's answer waits for it.
-  press(action, { needsAnswer }) {
-    this.#heldKeys.push({ action, needsAnswer });
-    this.#releaseKeys();
-  }
-
-  #releaseKeys() {
-    while (this.#heldKeys.length && (this.#channel.isIdle || !this.#heldKeys[0].needsAnswer())) {
-      this.#heldKeys.shift().action();
-    }
-  }
-
-  update(data, send) {
-    if (!this.#channel.hear(data, send)) return;
-    this.#isLeaving = false;
-    for (const item of data.headlines) item.corpus = data.place.corpus;
-    // An answer that a later request overtakes may not have the article that is now selected.
-    const [before, now] = [this.#data, data].map((view) => JSON.stringify([view?.place.corpus, view?.scope, view?.place.node]));
-    if (!this.#channel.isIdle && before === now && this.selectedItem) data.headlines = this.#data.headlines;
-    this.#data = data;
-    this.#showChanges();
-    if (this.#channel.isIdle) {
-      this.#place = { ...data.place, ...data.scope };
-      this.#panes.ifChanged("query", data.scope.q ?? "", () => (this.find.value = data.scope.q ?? ""));
-    }
-    this.#draw();
-    this.marks.show(this.selectedItem, { isFinal: this.#channel.isIdle });
-    if (this.#channel.isIdle) this.#askForWanted();
-    if (!data.article && this.#channel.isIdle && document.activeElement === this.headlines) this.find.focus();
-    this.#releaseKeys();
-  }
-
-  #go(place) {
-    this.find.value = place.q ?? "";
-    this.#isUnfolded = true;
-    this.#request({ place });
-  }
-
-  // An own tree is made of what is selected, so only a mark can narrow it and keep it.
-  #narrow(changes, { node = this.#place.node } = {}) {
-    const isByMark = "tag" in changes || ["unread", "starred", "picked"].includes(changes.only);
-    const leaving = this.#place.own && !isByMark ? { own: undefined, node: 0 } : { node };
-    this.#go({ ...this.#place, ...changes, ...leaving, article: undefined });
-  }
-
-  #mark({ corpus, article }, action) {
-    if (action.kind === "read") {
-      if (!action.value) this.#leftUnread = article;
-      this.#markRead(corpus, [article], action.value);
-    } else {
-      outbox.add({ ...action, corpus, rows: [article] });
-      if (article !== this.#leftUnread) this.#markRead(corpus, [article], true);
-    }
-    // The place keeps the article open, though the mark may take it out of the scope.
-    this.#request(this.#isInAddress || this.#isLeaving ? {} : { place: this.#place });
-  }
-
-  #markRead(corpus, rows, value) {
-    outbox.add({ kind: "read", corpus, rows, value, n_rows: this.#data.n_rows }, { isPreviewed: true });
-  }
-
-  // Marks are shown ahead of the server, however long it takes to store them.
-  #showChanges() {
-    for (const { kind, corpus, rows, value } of this.#channel.changes.filter(({ kind }) => kind in EFFECTS)) {
-      for (const item of this.#data.headlines) {
-        if (item.corpus === corpus && rows.includes(item.article)) Object.assign(item, EFFECTS[kind](value));
-      }
-    }
-  }
-
-  get #isInAddress() {
-    return !this.#channel.isIdle || new URLSearchParams(location.search).has("article");
-  }
-
-  get #wanted() {
-    const [data, choices] = [this.#data, this.#choices];
-    const view = viewOf({ scope: this.#place }, choices);
-    return {
-      ...(this.#finding && { find: this.#finding }),
-      ...(["trend", "context"].includes(view) && { view, column: choices.column }),
-      ...(this.#root.querySelector(".filter").open && { filters: "1" }),
-      ...(formOf(data, choices) === "versions" && { versions: "1" }),
-      ...(choices.below === "neighbours" && { neighbours: "1" }),
-    };
-  }
-
-  #askForWanted() {
-    const [wanted, sent] = [this.#wanted, this.#data.wanted];
-    const differs = Object.keys({ ...wanted, find: "" }).some((key) => wanted[key] !== sent[key]);
-    if (differs || !this.#channel.isIdle) this.#request({});
-  }
-
-  #request(wish) {
-    this.#place = wish.place ?? this.#place;
-    this.#showChanges();
-    this.#markSelection();
+  /**
+   * Shows what can be shown of a wish at once, and asks Python for the rest.
+   * @param {SkimWish} wish
+   */
+  request(wish) {
+    this.place = wish.place ?? this.place;
+    showAhead(this.view, this.#channel.changes);
+    this.#showSelection();
     this.#channel.ask((waiting) => ({ ...waiting, ...wish }));
   }
 
-  #click(event) {
-    const { target } = event;
-    this.closeMenus(target.closest(".branch-menu button") ? null : target.closest(".menu"));
-    const button = target.closest("button, a[data-open]");
-    const anchor = target.closest("a[data-place]");
-    if (!(button || anchor) || !isPlainClick(event)) return;
-    event.preventDefault();
-    if (button?.dataset.act && isRepeatedClick(event)) return;
-    if (button) return this.#push(button);
-    this.#follow(anchor);
-    if (target.matches(".versions")) this.choose("form", "versions");
+  /**
+   * Takes a view from Python.
+   * @param {SkimView & VisitorStamp} view
+   * @param {SendRequest} send
+   */
+  update(view, send) {
+    if (!this.#channel.receive(view, send)) return;
+    this.#isLeaving = false;
+    // An answer that a later request has overtaken may lack the article that is now selected.
+    if (!this.#channel.isIdle && isSameBranch(this.view, view) && this.selectedArticle) {
+      view.headlines = this.view.headlines;
+    }
+    this.view = view;
+    showAhead(view, this.#channel.changes);
+    if (this.#channel.isIdle) {
+      this.place = { ...view.place, ...view.scope };
+      const query = view.scope.q ?? "";
+      this.#panes.ifChanged("query", query, () => {
+        this.searchBox.value = query;
+      });
+    }
+    this.#draw();
+    this.marks.show(this.selectedArticle, { isFinal: this.#channel.isIdle });
+    if (this.#channel.isIdle) this.#askForWanted();
+    if (!view.article && this.#channel.isIdle && document.activeElement === this.headlines) {
+      this.searchBox.focus();
+    }
+    this.keys.release();
   }
 
-  #push(button) {
-    const { choose, fold, act, open } = button.dataset;
-    const { corpus } = this.#data.place;
-    if (choose) this.choose(choose, choose === "below" && this.#choices.below === button.value ? "" : button.value);
-    else if (fold === "all") this.toggleFolding();
-    else if (fold) button.parentElement.classList.toggle("turned");
-    else if (open) this.#request({ open });
-    else if (button.matches(".search")) this.search();
-    else if (button.matches(".own-tree")) this.#go({ corpus, ...this.#data.own_tree });
-    else if (act) this.#act(act);
+  /**
+   * Changes the scope. A tree that was grown for the selection is left, unless only marks narrow it.
+   * @param {ScopeQuery} changes
+   */
+  #narrow(changes, node = this.place.node) {
+    const isByMark = "tag" in changes || BY_MARKS.includes(changes.only ?? "");
+    const branch = this.place.own && !isByMark ? { own: undefined, node: 0 } : { node };
+    this.goTo({ ...this.place, ...changes, ...branch, article: undefined });
   }
 
-  // Undo, or something done to the article or the branch that is on the screen.
-  #act(kind) {
-    const { place, digest, notice } = this.#data;
-    if (kind === "undo") outbox.add(notice.undo);
-    else if (kind === "remove") outbox.add({ kind, corpus: place.corpus, rows: [place.article] });
-    else outbox.add({ kind, ...this.#shown, node: place.node, digest });
-    const next = this.selectedHeadline?.nextElementSibling ?? this.selectedHeadline?.previousElementSibling;
-    const article = kind === "remove" ? next?.dataset.article : null;
-    this.#request(kind.startsWith("remove") ? { place: { ...this.#place, article } } : {});
+  /**
+   * @param {MarkedArticle} article
+   * @param {MarkChange} change
+   */
+  #mark(article, change) {
+    this.actions.mark(article, change);
+    // Naming the place keeps the article open, although the mark may take it out of the scope.
+    const isNamed = !this.#channel.isIdle || new URLSearchParams(location.search).has("article");
+    this.request(isNamed || this.#isLeaving ? {} : { place: this.place });
   }
 
-  #follow(anchor) {
-    (anchor.closest(".tree") || !("article" in anchor.dataset) ? this.tree : this.headlines).focus({ preventScroll: true });
-    if ("article" in anchor.dataset) this.openArticle(Number(anchor.dataset.article));
-    else if (anchor === this.selectedRow && !this.#finding) this.unfold(!this.#isUnfolded);
-    else this.#go(placeOf(anchor));
+  /** @param {Event} event */
+  #followSearchBox(event) {
+    find(this.root, ".search").hidden = !this.textToFind;
+    clearTimeout(this.#findTimer);
+    if (event instanceof InputEvent && event.isComposing) return;
+    if (!this.searchBox.value && this.place.q) this.#narrow({ q: "" });
+    else this.#findTimer = setTimeout(() => this.#askForWanted(), FIND_AFTER_MS);
+  }
+
+  /** @returns {SkimScreen} */
+  #describeScreen() {
+    const reading = outbox.pending.filter((action) => action.kind === "read");
+    return { wanted: wantedParts(this), shown: this.shownSelection, reading };
+  }
+
+  /** Asks for a new view if a part has come into sight that the latest one lacks. */
+  #askForWanted() {
+    const wanted = wantedParts(this);
+    const parts = /** @type {(keyof WantedParts)[]} */ (["find", ...Object.keys(wanted)]);
+    const differs = parts.some((part) => wanted[part] !== this.view.wanted[part]);
+    if (differs || !this.#channel.isIdle) this.request({});
   }
 
   #draw() {
-    const data = this.#data;
-    draw(this.#root, this.#panes, data, this.#choices);
-    if (data.filters && this.#channel.isIdle) this.#filters.show(data.filters, data.scope, data.words);
-    this.#markSelection();
-    const figure = figureOf(data, this.#choices);
+    const { view, choices } = this;
+    draw(this.root, this.#panes, view, choices);
+    if (view.filters && this.#channel.isIdle)
+      this.#filters.show(view.filters, view.scope, view.words);
+    this.#showSelection();
+    const figure = figureOf(view, choices);
     this.#panes.ifChanged("chart", figure, () => this.#chart.show(figure));
   }
 
-  // Only the way to the selected row is open, and the row itself if it is unfolded.
-  #markSelection() {
-    const selected = this.selectedRow;
-    const rows = [...this.tree.querySelectorAll("a")];
-    this.#root.querySelector(".search").hidden = !this.#finding;
-    if (selected && !this.#data.wanted.find) {
-      const open = new Set(this.#isUnfolded || level(selected) === 1 ? [selected] : []);
-      let above = level(selected);
-      for (const row of rows.slice(0, rows.indexOf(selected)).reverse()) {
-        if (level(row) >= above) continue;
-        above = level(row);
-        open.add(row);
-      }
-      const parents = [];
-      for (const row of rows) {
-        parents[level(row)] = row;
-        row.hidden = level(row) > 1 && !open.has(parents[level(row) - 1]);
-        if (row.hasAttribute("aria-expanded")) row.setAttribute("aria-expanded", open.has(row));
-      }
-    }
-    select(this.tree, selected);
-    select(this.headlines, this.selectedHeadline);
-    this.marks.show(this.selectedItem);
+  #showSelection() {
+    const row = this.selectedRow;
+    find(this.root, ".search").hidden = !this.textToFind;
+    if (row && !this.view.wanted.find) unfoldTo(this.tree, row, this.#isUnfolded);
+    selectRow(this.tree, row);
+    selectRow(this.headlines, this.selectedHeadline);
+    this.marks.show(this.selectedArticle);
   }
 }
 
-// Scrolls only when the selection moves, and not when a new mark has redrawn the list.
-function select(list, row) {
-  const previous = list.querySelector("[aria-selected]");
-  if (previous === row) return;
-  previous?.removeAttribute("aria-selected");
-  row?.setAttribute("aria-selected", true);
-  if (list.getAttribute("aria-activedescendant") !== row?.id || list.scrollTop === 0) row?.scrollIntoView({ block: "nearest" });
-  list.setAttribute("aria-activedescendant", row?.id ?? "");
-}
+/**
+ * @param {SkimView} one
+ * @param {SkimView} other
+ */
+const isSameBranch = (one, other) =>
+  one.place.corpus === other.place.corpus &&
+  one.place.node === other.place.node &&
+  JSON.stringify(one.scope) === JSON.stringify(other.scope);
 
 export const show = mounted(".skim", Skim);

@@ -1,0 +1,111 @@
+// What Skim's links, buttons, menus and drop-down lists do. The marks' buttons are in marks.js.
+
+import { closest, find, isPlainClick, isRepeatedClick } from "../common/dom.js";
+import { placeOf } from "./elements.js";
+
+/** @import { Destination } from "../generated/protocol.js" */
+/** @import { Skim } from "./skim.js" */
+
+/**
+ * @param {Skim} skim
+ * @param {MouseEvent} event
+ */
+export function handleClick(skim, event) {
+  const { target } = event;
+  closeMenus(skim.root, closest(target, ".branch-menu button") ? null : closest(target, ".menu"));
+  const button = closest(target, "button, a[data-open]");
+  const link = closest(target, "a[data-place]");
+  if (!(button || link) || !isPlainClick(event)) return;
+  event.preventDefault();
+  if (button) {
+    if (!(button.dataset.act && isRepeatedClick(event))) pressButton(skim, button);
+  } else if (link instanceof HTMLAnchorElement) {
+    followLink(skim, link);
+    if (closest(target, ".versions")) skim.choose({ form: "versions" });
+  }
+}
+
+/**
+ * Acts on a choice in a drop-down list. Those of the filter form are in filters.js.
+ * @param {Skim} skim
+ * @param {Event} event
+ */
+export function handleChange(skim, { target }) {
+  if (!(target instanceof HTMLSelectElement)) return;
+  const { value, dataset } = target;
+  if (target.matches(".corpus")) skim.goTo({ corpus: value });
+  else if (target.matches(".order")) skim.goTo({ ...skim.place, order: value, article: undefined });
+  else if (dataset.choose) skim.choose({ [dataset.choose]: value });
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {HTMLElement | null} except A menu that stays open.
+ */
+export function closeMenus(root, except = null) {
+  for (const menu of root.querySelectorAll(".menu[open]")) {
+    if (menu === except) continue;
+    if (menu.contains(document.activeElement)) find(menu, "summary").focus();
+    menu.removeAttribute("open");
+  }
+}
+
+/**
+ * @param {Skim} skim
+ * @param {HTMLElement} button
+ */
+function pressButton(skim, button) {
+  const { choose, fold, act, open } = button.dataset;
+  if (choose) {
+    // A click on the open tab below the article closes it.
+    const value = button.getAttribute("value");
+    skim.choose({ [choose]: choose === "below" && skim.choices.below === value ? "" : value });
+  } else if (fold === "all") {
+    skim.toggleFolding();
+  } else if (fold) {
+    button.parentElement?.classList.toggle("turned");
+  } else if (open) {
+    skim.request({ open: /** @type {Destination} */ (open) });
+  } else if (button.matches(".search")) {
+    skim.search();
+  } else if (button.matches(".own-tree")) {
+    skim.goTo({ corpus: skim.view.place.corpus, ...skim.view.own_tree });
+  } else if (act) {
+    store(skim, act);
+  }
+}
+
+/**
+ * Stores an undo, or something that is done to the article or the branch on the screen.
+ * @param {Skim} skim
+ * @param {string} kind
+ */
+function store(skim, kind) {
+  if (kind === "undo") {
+    skim.actions.undo();
+    skim.request({});
+  } else if (kind === "remove") {
+    skim.actions.removeArticle();
+    const removed = skim.selectedHeadline;
+    const next = removed?.nextElementSibling ?? removed?.previousElementSibling;
+    skim.request({ place: { ...skim.place, article: next?.getAttribute("data-article") } });
+  } else if (kind === "remove_branch") {
+    skim.actions.changeBranch(kind, skim.shownSelection);
+    skim.request({ place: { ...skim.place, article: undefined } });
+  } else if (kind === "read_branch" || kind === "unread_branch") {
+    skim.actions.changeBranch(kind, skim.shownSelection);
+    skim.request({});
+  }
+}
+
+/**
+ * @param {Skim} skim
+ * @param {HTMLAnchorElement} link
+ */
+function followLink(skim, link) {
+  const { article } = link.dataset;
+  (article ? skim.headlines : skim.tree).focus({ preventScroll: true });
+  if (article) skim.openArticle(Number(article));
+  else if (link === skim.selectedRow && !skim.textToFind) skim.unfold();
+  else skim.goTo(placeOf(link));
+}
