@@ -71,6 +71,33 @@ class KeywordChip(TypedDict):
     help: NotRequired[str]
 
 
+class RuleView(TypedDict):
+    """A branch's membership test in a sentence, with any weighted keywords."""
+
+    summary: str
+    keywords: list[KeywordChip]
+
+
+class ReasonRow(TypedDict):
+    """Why an article took one step down the tree. `mark` is the highlight of the step's words."""
+
+    node: int
+    name: str
+    mark: int
+    verdict: str
+    keywords: list[KeywordChip]
+
+
+class NeighbourRow(TypedDict):
+    """A similar article, with the keywords that it shares."""
+
+    article: int
+    title: str
+    date: str
+    score: str
+    shared: list[str]
+
+
 class ReportView(TypedDict):
     """A page of HTML that an escaping template has made."""
 

@@ -1,18 +1,17 @@
 """Puts into words a branch's rule, and why a text took each step down the tree."""
 
-from typing import Any
-
 from clustering import ROOT
 from nanameyomi.analysis.explanations import TopicStep, VarianceStep
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.figures.names import node_name
 from nanameyomi.messages import Translator
+from nanameyomi.ui.common.protocol import KeywordChip, ReasonRow, RuleView
 from nanameyomi.ui.common.stretches import MAIN, SUB
 
 _MAX_NEAR_MISSES = 8
 
 
-def describe_rule(selection: Selection, node: int, text: Translator) -> dict[str, Any]:
+def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView:
     """Say a branch's membership test in a sentence, with its weighted keywords if it has any."""
     snapshot = selection.snapshot
     rule, threshold = snapshot.tree.rule(node), snapshot.threshold(node)
@@ -26,7 +25,7 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> dict[str
     if threshold is not None:
         summary = text("rule_variance", term=snapshot.keywords(node)[0], n=int(threshold) + 1)
         return {"summary": summary, "keywords": []}
-    keywords = [
+    keywords: list[KeywordChip] = [
         {"term": snapshot.terms.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
         for term, weight in zip(rule.terms, rule.values, strict=True)
     ]
@@ -35,14 +34,14 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> dict[str
 
 def describe_steps(
     selection: Selection, steps: list[TopicStep | VarianceStep], text: Translator
-) -> list[dict[str, Any]]:
+) -> list[ReasonRow]:
     """Give each step's branch, a sentence on why the text went there, and the words that count."""
     return [_reason(selection, step, text, is_main=step is steps[0]) for step in steps]
 
 
 def _reason(
     selection: Selection, step: TopicStep | VarianceStep, text: Translator, *, is_main: bool
-) -> dict[str, Any]:
+) -> ReasonRow:
     verdict, keywords = (
         _topic_reason(selection, step, text)
         if isinstance(step, TopicStep)
@@ -59,7 +58,7 @@ def _reason(
 
 def _topic_reason(
     selection: Selection, step: TopicStep, text: Translator
-) -> tuple[str, list[dict[str, str]]]:
+) -> tuple[str, list[KeywordChip]]:
     vocabulary = selection.snapshot.terms.vocabulary
     if not step.evidence:
         is_rest = selection.snapshot.tree.is_rest(step.branch)
@@ -82,7 +81,7 @@ def _topic_reason(
 
 def _variance_reason(
     selection: Selection, step: VarianceStep, text: Translator
-) -> tuple[str, list[dict[str, str]]]:
+) -> tuple[str, list[KeywordChip]]:
     keywords = selection.snapshot.keywords(step.branch)
     sentences = [text("why_count", term=keywords[0], n=step.count)] if keywords else []
     if step.n_failed:

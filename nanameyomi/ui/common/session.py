@@ -14,8 +14,8 @@ from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import number_below, read_scope, write_scope
 from nanameyomi.ui.common.read_marks import rows_read_with
 from nanameyomi.ui.common.shell import SKIM_PAGE
-from nanameyomi.ui.server.protocol import Action
 from nanameyomi.ui.server.visitors import Visitor, current_visitor
+from nanameyomi.ui.skim.protocol import SkimAction, SkimRequest
 
 
 @dataclass
@@ -25,9 +25,9 @@ class SessionState:
     entry: CatalogEntry | None = None  # the build that it last saw
     query: dict[str, str] = field(default_factory=dict)  # the parameters of its last URL in Skim
     is_away: bool = False
-    request: dict[str, Any] = field(default_factory=dict)  # the latest from ui/skim/skim.js
+    request: SkimRequest | None = None  # the latest from ui/skim/skim.js
     notice: str = ""  # shown until the next move
-    undo: Action | None = None  # takes back what the notice reports
+    undo: SkimAction | None = None  # takes back what the notice reports
     # Rows opened under this scope. They stay listed when reading or unstarring would drop them.
     opened: set[int] = field(default_factory=set)
     visitor: Visitor = field(default_factory=current_visitor)
@@ -36,15 +36,15 @@ class SessionState:
     def library(self) -> Library:
         return self.visitor.library
 
-    def tell(self, notice: str = "", undo: Action | None = None) -> None:
+    def tell(self, notice: str = "", undo: SkimAction | None = None) -> None:
         """Set the notice that Skim shows until the next move. With no arguments, clear it."""
         self.notice, self.undo = notice, undo
 
-    def take_request(self, request: dict[str, Any]) -> None:
+    def take_request(self, request: SkimRequest) -> None:
         """Follow a request from the browser. It stores nothing, as it may come twice."""
-        if request["number"] == self.request.get("number"):
+        if self.request and request["number"] == self.request["number"]:
             return
-        self.request, shown = dict(request), request["shown"]
+        self.request, shown = request.copy(), request["shown"]
         is_here = (shown["corpus"], read_scope(shown["scope"])) == self._corpus_and_scope
         if is_here and self.entry:
             self.opened.update(row for row in shown["kept"] if 0 <= row < self.entry.build.n_rows)
@@ -61,7 +61,7 @@ class SessionState:
 
     def leave(self) -> None:
         """Note that another page is open, so that Skim will come back to the same place."""
-        self.is_away, self.request = True, {}
+        self.is_away, self.request = True, None
         self.tell()
 
     def locate(self, corpora: list[Corpus], text: Translator) -> tuple[Corpus, Selection]:
@@ -101,7 +101,7 @@ class SessionState:
     def _previewed_marks(self, corpus: Corpus) -> Marks:
         """Give the stored marks, with the read marks that the browser is still sending."""
         stored = corpus.marks.load()
-        for action in self.request.get("reading", []):
+        for action in self.request["reading"] if self.request else []:
             if action["corpus"] == corpus.id:
                 rows = rows_read_with(corpus, action["rows"], action["n_rows"])
                 stored.is_read[rows] = action["value"]

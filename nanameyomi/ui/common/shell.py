@@ -7,7 +7,7 @@ from nanameyomi.errors import UserError
 from nanameyomi.messages import LANGUAGES, Translator
 from nanameyomi.paths import UI
 from nanameyomi.read_only import is_read_only
-from nanameyomi.ui.common.component import outbox_script
+from nanameyomi.ui.common.component import outbox_script, upload_limit_script
 from nanameyomi.ui.common.escaping import show
 from nanameyomi.ui.common.translation import LANGUAGE_KEY, browser_language, current_translator
 from nanameyomi.ui.server.log_in import LOG_OUT_PATH, has_log_in
@@ -38,7 +38,7 @@ def show_corner() -> Translator:
         text = current_translator()
         # Streamlit says "en" whatever the page holds, which picks Chinese glyphs on some systems.
         script = f"document.documentElement.lang = '{text.language}';\n{_SINGLE_CLICK}"
-        script += outbox_script(text)
+        script += outbox_script(text) + upload_limit_script()
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True, width="content")
         if has_log_in():
             button = f"<button>{text('log_out')}</button>"

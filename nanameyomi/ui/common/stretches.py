@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from nanameyomi.ui.common.protocol import Stretches as Stretches
+from nanameyomi.ui.common.protocol import Stretches
 
 # The names are also CSS classes. Where two highlights overlap, the later one in this list wins.
 HIGHLIGHT_NAMES = ("plain", "sub", "main", "hit", "removed", "added")

@@ -1,9 +1,8 @@
 """Lays out the contributions that add up to a point's score, for the workbench."""
 
-from typing import Any
-
 from nanameyomi.messages import Translator
 from nanameyomi.ui.segment.labels import cue_label
+from nanameyomi.ui.segment.protocol import CueFamilyView, CueRow, OtherCuesRow
 from segmentation import AnalysedText, Model
 from segmentation.cues import paper
 from segmentation.cues.catalogue import CONSTANT, family
@@ -15,7 +14,7 @@ _N_FAMILIES_OPEN = 2
 
 def families(
     model: Model, analysed: AnalysedText, point: int, text: Translator
-) -> list[dict[str, Any]]:
+) -> list[CueFamilyView]:
     """Group a point's contributions by family of cues, with the largest family first."""
     # A model of the paper's cues keeps their order and shows idle ones, so each can be edited.
     is_paper_model = model.weights.keys() <= {CONSTANT, *paper.NAMES}
@@ -48,17 +47,19 @@ def families(
     ]
 
 
-def _rows(cues: list[Contribution], cue_words: CueWords, text: Translator) -> list[dict[str, Any]]:
+def _rows(
+    cues: list[Contribution], cue_words: CueWords, text: Translator
+) -> list[CueRow | OtherCuesRow]:
     """Describe one family's first cues, and sum up the rest in a last row."""
-    rows: list[dict[str, Any]] = [
-        {
-            "cue": cue.cue,
-            "label": cue_label(cue.cue, text),
-            "words": cue_words.of(cue.cue) if cue.value else [],
-            "value": f"{round(cue.value, 2) + 0:g}".replace("-", "−"),
-            "weight": round(cue.weight, 3),
-            "amount": cue.amount,
-        }
+    rows: list[CueRow | OtherCuesRow] = [
+        CueRow(
+            cue=cue.cue,
+            label=cue_label(cue.cue, text),
+            words=cue_words.of(cue.cue) if cue.value else [],
+            value=f"{round(cue.value, 2) + 0:g}".replace("-", "−"),
+            weight=round(cue.weight, 3),
+            amount=cue.amount,
+        )
         for cue in cues[:_MAX_CUES_SHOWN]
     ]
     if rest := cues[_MAX_CUES_SHOWN:]:

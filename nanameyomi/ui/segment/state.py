@@ -8,6 +8,7 @@ import streamlit as st
 
 from nanameyomi.segments import models, thesauri
 from nanameyomi.segments.reports import ComparisonReport
+from nanameyomi.ui.segment.protocol import WorkbenchRequest
 from segmentation import Model, Thesaurus
 from segmentation.labelled import LabelledText
 
@@ -29,7 +30,7 @@ class SegmentPageState:
     text_id: str = ""
     point: int | None = None
     follows_answer: bool | None = None  # whether its paragraphs are the answer's, once chosen
-    request: dict[str, Any] = field(default_factory=dict)  # the latest from workbench.js
+    request: WorkbenchRequest | None = None  # the latest from workbench.js
 
     @property
     def model_name(self) -> str:

@@ -13,13 +13,13 @@ from nanameyomi.segments import models
 from nanameyomi.ui.common.dialogs import confirm
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.segment.labels import column_label, cue_label, method_label, model_label
+from nanameyomi.ui.segment.protocol import MAX_TYPED_WEIGHT
 from nanameyomi.ui.segment.state import SegmentPageState
 from nanameyomi.ui.segment.uploads import take_uploads
 from segmentation import Model, write_model
 from segmentation.cues.catalogue import family
 from segmentation.methods import TRAINING_METHODS
 
-_MAX_WEIGHT = 1000
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*"}  # for a p below each level
 # A table of the paper's cues has fewer rows than this. A longer one gets a search box above it,
 # and shows fewer rows to make room.
@@ -92,7 +92,10 @@ def _show_weights(state: SegmentPageState, text: Translator) -> None:
 
     weights = {
         f"weight {place}": st.column_config.NumberColumn(
-            column_label(column, text), format="%.3f", min_value=-_MAX_WEIGHT, max_value=_MAX_WEIGHT
+            column_label(column, text),
+            format="%.3f",
+            min_value=-MAX_TYPED_WEIGHT,
+            max_value=MAX_TYPED_WEIGHT,
         )
         for place, column in enumerate(model.columns)
     }

@@ -1,7 +1,5 @@
 """The view of one text. It sends workbench.js what to draw, and answers its requests."""
 
-from typing import Any
-
 import streamlit as st
 
 from nanameyomi.errors import UserError
@@ -11,6 +9,14 @@ from nanameyomi.segments.scored_text import ScoredText, score
 from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.escaping import show
 from nanameyomi.ui.segment.opening import OPENED
+from nanameyomi.ui.segment.protocol import (
+    CorrectionBasis,
+    LostSession,
+    PageChoices,
+    WorkbenchRequest,
+    WorkbenchView,
+    WorkbenchWish,
+)
 from nanameyomi.ui.segment.sources import choose_text
 from nanameyomi.ui.segment.state import SegmentPageState
 from nanameyomi.ui.segment.top_bar import LINE_BREAKS
@@ -62,7 +68,7 @@ def _show_text(
     text: Translator,
 ) -> None:
     """Draw the component. A request redraws only this, unless the bars above must change."""
-    if lost := state.request.pop("restore", None):
+    if lost := state.request.pop("restore", None) if state.request else None:
         _restore(state, lost)
     if lost or _state_shown_above(state, source) != shown_above or state.notices:
         st.rerun()
@@ -73,10 +79,10 @@ def _show_text(
     if scored.id != state.text_id:
         state.text_id, state.point, state.follows_answer = scored.id, None, None
 
-    def on_request(request: dict[str, Any]) -> None:
-        if request["number"] == state.request.get("number"):
+    def on_request(request: WorkbenchRequest) -> None:
+        if state.request and request["number"] == state.request["number"]:
             return  # sent again, as the browser could not tell whether it had arrived
-        state.request = dict(request)
+        state.request = request.copy()
         for change in request.get("wishes", []):
             if change["text_id"] == scored.id:
                 try:
@@ -85,13 +91,17 @@ def _show_text(
                     state.notices.append(text.of(error.message))
 
     data = workbench_data(scored, state.point, state.follows_answer, text)
-    state.point = data["point"] and data["point"]["number"]
-    data |= _for_corrections(source, scored)
-    data |= {"request": state.request.get("number"), "choices": _choices(state)}
-    mount("segment/workbench", data, on_request)
+    state.point = data["point"]["number"] if data["point"] else None
+    view: WorkbenchView = {
+        **data,
+        **_for_corrections(source, scored),
+        "request": state.request["number"] if state.request else None,
+        "choices": _choices(state),
+    }
+    mount("segment/workbench", view, on_request)
 
 
-def _apply_change(state: SegmentPageState, analysed: AnalysedText, change: dict[str, Any]) -> None:
+def _apply_change(state: SegmentPageState, analysed: AnalysedText, change: WorkbenchWish) -> None:
     """Apply a change to this tab alone. What is stored goes through `actions`."""
     match change["do"]:
         case "pick":
@@ -102,7 +112,7 @@ def _apply_change(state: SegmentPageState, analysed: AnalysedText, change: dict[
             state.edit(state.model.with_weight_for(analysed, change["cue"], change["weight"]))
 
 
-def _for_corrections(source: LabelledText, scored: ScoredText) -> dict[str, Any]:
+def _for_corrections(source: LabelledText, scored: ScoredText) -> CorrectionBasis:
     """Give what a correction needs to stand alone: its text, points and boundaries.
 
     Offsets count into the source's text. All of an answer's boundaries are included, even those at
@@ -120,18 +130,19 @@ def _for_corrections(source: LabelledText, scored: ScoredText) -> dict[str, Any]
     }
 
 
-def _choices(state: SegmentPageState) -> dict[str, Any]:
+def _choices(state: SegmentPageState) -> PageChoices:
     """Give the choices that the browser hands back to `_restore` if the session is lost."""
     chosen = state.chosen
     which = f"text-{chosen['source']}"
     opened = state.opened.get(chosen[which]) if chosen["source"] == OPENED else None
+    answer = boundaries(opened) if opened else None
     return {
         "chosen": {name: chosen[name] for name in ("source", which, "model", "thesaurus")},
-        "answer": opened and boundaries(opened),
+        "answer": None if answer is None else list(answer),
     }
 
 
-def _restore(state: SegmentPageState, lost: dict[str, Any]) -> None:
+def _restore(state: SegmentPageState, lost: LostSession) -> None:
     """Go back to the text that was on the screen, which only the browser may still have."""
     state.chosen |= lost["chosen"]
     if lost["chosen"]["source"] == OPENED:

@@ -1,7 +1,6 @@
 """Turns a scored text into the message from which workbench.js draws the workbench."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,13 @@ from nanameyomi.messages import Translator
 from nanameyomi.segments.reports import heading
 from nanameyomi.segments.scored_text import ScoredText
 from nanameyomi.ui.segment.contributions import families
+from nanameyomi.ui.segment.protocol import (
+    AccuracyTable,
+    GapKind,
+    PointView,
+    SegmentedTextView,
+    ToolButton,
+)
 from segmentation import describe_paragraphs
 from segmentation.measures import measure
 from segmentation.model import probabilities, ranking
@@ -26,7 +32,7 @@ _WORDS = (
 
 def workbench_data(
     scored: ScoredText, point: int | None, follows_answer: bool | None, text: Translator
-) -> dict[str, Any]:
+) -> SegmentedTextView:
     """Describe the text, its paragraphs and charts, and one point's score.
 
     `point` is the chosen point, and `follows_answer` says whether the paragraphs are cut at the
@@ -36,7 +42,7 @@ def workbench_data(
     follows_answer = scored.is_corrected if follows_answer is None else follows_answer
     if analysed.n_points and (point is None or not 0 <= point < analysed.n_points):
         point = int(np.argmax(scored.cuts))  # the first cut is the likeliest to be in sight
-    kinds = ["", "cut"] if truth is None else ["", "wrong", "missed", "right"]
+    kinds: list[GapKind] = ["", "cut"] if truth is None else ["", "wrong", "missed", "right"]
     marks = [
         ("model", text("legend_model")),
         *[("answer", text("legend_answer"))] * (truth is not None),
@@ -78,18 +84,18 @@ def workbench_data(
     }
 
 
-def _tools(scored: ScoredText, follows_answer: bool, text: Translator) -> list[dict[str, Any]]:
+def _tools(scored: ScoredText, follows_answer: bool, text: Translator) -> list[ToolButton]:
     """List the buttons above the text."""
     if scored.example is None:
         return [{"action": "accept", "label": text("accept_cuts")}] if scored.text.n_points else []
     return [
         {"action": "follow_model", "label": text("follow_model"), "is_on": not follows_answer},
         {"action": "follow_answer", "label": text("follow_answer"), "is_on": follows_answer},
-        *[{"action": "discard", "label": text("discard_correction")}] * scored.is_corrected,
+        *[ToolButton(action="discard", label=text("discard_correction"))] * scored.is_corrected,
     ]
 
 
-def _metrics_table(scored: ScoredText, text: Translator) -> dict[str, Any]:
+def _metrics_table(scored: ScoredText, text: Translator) -> AccuracyTable:
     """Measure the cuts against the true boundaries, or say why that cannot be done."""
     rows = []
     if not scored.text.n_points:
@@ -117,7 +123,7 @@ def _metrics_table(scored: ScoredText, text: Translator) -> dict[str, Any]:
     return {"caption": caption, "columns": columns, "rows": rows}
 
 
-def _point_data(scored: ScoredText, point: int, text: Translator) -> dict[str, Any]:
+def _point_data(scored: ScoredText, point: int, text: Translator) -> PointView:
     """Describe the chosen point: the words around it, its rank, and its contributions."""
     before, after = (unwrap(scored.text.sentence_text(number)) for number in (point, point + 1))
     score = float(scored.scores[point])

@@ -8,7 +8,7 @@ from nanameyomi import Corpus
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.ingest import Article, find_field
 from nanameyomi.messages import Translator
-from nanameyomi.ui.common.address import number_below
+from nanameyomi.ui.common.address import LIKE_PARAMETER, number_below
 from nanameyomi.ui.common.report import show_report, skim_link
 from nanameyomi.ui.common.session import choose_corpus
 from nanameyomi.ui.common.templating import TEMPLATES
@@ -61,7 +61,7 @@ def _choose_article(snapshot: Snapshot, text: Translator) -> tuple[Article, int 
     """Let the user paste a text or pick an article. Only a picked one has a row."""
     state, entry = st.session_state, snapshot.entry
     picked = f"similar-row-{entry.id}"
-    linked = number_below(st.query_params.pop("like", None), entry.build.n_rows)
+    linked = number_below(st.query_params.pop(LIKE_PARAMETER, None), entry.build.n_rows)
     if linked is not None:
         state.update({"similar_input": "pick", "similar_query": "", picked: linked})
     if _switch("similar_input", ["paste", "pick"], text) == "paste":

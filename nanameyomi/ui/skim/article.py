@@ -1,7 +1,6 @@
 """The open article: its text with highlights, its translation, its versions and its neighbours."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from nanameyomi.search.excerpts import hit_spans
 from nanameyomi.search.parallel import align_or_whole
 from nanameyomi.segments.outline import MAX_LENGTH, OutlineEntry, outline
 from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
+from nanameyomi.ui.common.protocol import NeighbourRow, Stretches
 from nanameyomi.ui.common.reasons import describe_steps
 from nanameyomi.ui.common.stretches import (
     ADDED,
@@ -32,10 +32,10 @@ from nanameyomi.ui.common.stretches import (
     REMOVED,
     SUB,
     Marking,
-    Stretches,
     marking,
     stretches,
 )
+from nanameyomi.ui.skim.protocol import ArticleParagraph, ArticleView, VersionView
 
 _MARKED_TERMS_PER_STEP = 3
 # A shorter text is read at a glance, and a longer one takes too long to cut into paragraphs.
@@ -45,7 +45,7 @@ _MAX_VERSIONS = 30
 _UNCHANGED_KEPT = 40  # characters on either side of a difference
 
 
-def open_article(selection: Selection, row: int, text: Translator) -> dict[str, Any]:
+def open_article(selection: Selection, row: int, text: Translator) -> ArticleView:
     """Describe an article for the reading pane, with the reasons why it is in its branch."""
     (article,) = selection.snapshot.articles([row])
     steps = explain(selection.snapshot, row)
@@ -74,9 +74,9 @@ def open_article(selection: Selection, row: int, text: Translator) -> dict[str, 
     }
 
 
-def versions(selection: Selection, row: int, text: Translator) -> list[dict[str, Any]]:
+def versions(selection: Selection, row: int, text: Translator) -> list[VersionView]:
     """List the changes between an article and each of its other versions, the latest first."""
-    compared = []
+    compared: list[VersionView] = []
     for pair in pair_versions(selection.snapshot, row, _MAX_VERSIONS):
         other, old, new = pair.other, pair.old, pair.new
         status = text("before_correction") if pair.is_other_replaced else ""
@@ -92,14 +92,14 @@ def versions(selection: Selection, row: int, text: Translator) -> list[dict[str,
     return compared
 
 
-def neighbours(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
+def neighbours(snapshot: Snapshot, row: int) -> list[NeighbourRow]:
     """List the articles that are most like this one."""
     (article,) = snapshot.articles([row])
     query = SimilarityQuery(snapshot, article.title, article.text, row)
     return describe_neighbours(snapshot, query, query.nearest(N_NEIGHBOURS))
 
 
-def _paragraphs(text: str, highlights: Marking) -> list[dict[str, Any]]:
+def _paragraphs(text: str, highlights: Marking) -> list[ArticleParagraph]:
     """Cut a text into paragraphs that can be folded down to their key sentences.
 
     Each has three parts, of which the middle one is the key sentence. All the parts add up to the

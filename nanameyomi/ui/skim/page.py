@@ -1,7 +1,5 @@
 """Skim: gathers what is shown at a place, for ui/skim/skim.js to draw."""
 
-from typing import Any
-
 import streamlit as st
 
 from clustering import ROOT
@@ -14,7 +12,7 @@ from nanameyomi.figures.names import node_name
 from nanameyomi.figures.treemap import treemap
 from nanameyomi.messages import Translator
 from nanameyomi.read_only import is_read_only
-from nanameyomi.ui.common.address import write_scope
+from nanameyomi.ui.common.address import LIKE_PARAMETER, write_scope
 from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.downloads import show_export
 from nanameyomi.ui.common.progress import follow
@@ -25,6 +23,7 @@ from nanameyomi.ui.skim.actions import digest_of
 from nanameyomi.ui.skim.article import neighbours, open_article, versions
 from nanameyomi.ui.skim.headlines import contexts, headlines
 from nanameyomi.ui.skim.place import Place, find_place
+from nanameyomi.ui.skim.protocol import Destination, PlaceView, SkimView, WantedParts
 from nanameyomi.ui.skim.scope_bar import filter_choices, own_tree, scope_bar
 from nanameyomi.ui.skim.tree_pane import matching_rows, outline
 from nanameyomi.ui.skim.trend import trend
@@ -36,26 +35,29 @@ def show_skim(corpora: list[Corpus], text: Translator) -> None:
     session = current_session()
     corpus, selection = session.locate(corpora, text)
     place = find_place(selection, session.query)
-    wanted = session.request.get("wanted", {})
-    data = describe(selection, place, wanted, text) | {
-        "request": session.request.get("number"),
+    request = session.request
+    wanted = request["wanted"] if request else WantedParts()
+    view: SkimView = {
+        **describe(selection, place, wanted, text),
+        "request": request["number"] if request else None,
         "wanted": wanted,
         "is_read_only": is_read_only(),
         "corpora": [{"id": other.id, "name": other.name} for other in corpora],
         "notice": {"text": session.notice, "undo": session.undo},
         "kept": sorted(session.opened),
     }
-    mount("skim/skim", data, session.take_request)
-    _open(session.request.pop("open", None), corpus, selection, place, text)
+    mount("skim/skim", view, session.take_request)
+    if request and "open" in request:
+        _open(request.pop("open"), corpus, selection, place, text)
 
 
 def describe(
-    selection: Selection, place: Place, wanted: dict[str, str], text: Translator
-) -> dict[str, Any]:
+    selection: Selection, place: Place, wanted: WantedParts, text: Translator
+) -> PlaceView:
     """Gather all that Skim shows at a place. Panes that are costly must be named in `wanted`."""
     snapshot, node, row = selection.snapshot, place.node, place.row
     query = wanted.get("find", "")
-    shown = {
+    shown: PlaceView = {
         "place": {"corpus": snapshot.entry.id, "node": node, "article": row},
         "scope": write_scope(selection.scope),
         "n_rows": snapshot.entry.build.n_rows,
@@ -80,11 +82,14 @@ def describe(
         ),
         "map": treemap(selection, node, text),
         "diagram": diagram(selection, node, text),
+        "headlines": [],
+        "article": None,
     }
     if row is None:
-        return shown | {"headlines": [], "article": None}
+        return shown
     view = wanted.get("view")
-    return shown | {
+    return {
+        **shown,
         "trend": trend(selection, node, wanted.get("column", ""), text)
         if view == "trend"
         else None,
@@ -97,15 +102,16 @@ def describe(
 
 
 def _open(
-    target: str | None, corpus: Corpus, selection: Selection, place: Place, text: Translator
+    target: Destination, corpus: Corpus, selection: Selection, place: Place, text: Translator
 ) -> None:
     """Open a dialog or another page. A plain link would load it anew, and end the session."""
     entry = selection.snapshot.entry
     if target == "segment":
         st.switch_page(SEGMENT_PAGE, query_params={"corpus": entry.id, "article": str(place.row)})
     elif target == "similar":
-        # Not `article`: a link from that page to Skim leaves its query in that page's history.
-        st.switch_page(SIMILAR_PAGE, query_params={"corpus": entry.id, "like": str(place.row)})
+        st.switch_page(
+            SIMILAR_PAGE, query_params={"corpus": entry.id, LIKE_PARAMETER: str(place.row)}
+        )
     elif target == "rebuild":
         follow(builds.start_rebuild(entry, {}))
         st.switch_page(CORPORA_PAGE)

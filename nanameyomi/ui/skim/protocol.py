@@ -12,8 +12,11 @@ from nanameyomi.ui.common.protocol import (
     AnsweringView,
     Figure,
     KeywordChip,
+    NeighbourRow,
     NumberedRequest,
     PlaceQuery,
+    ReasonRow,
+    RuleView,
     ScopeQuery,
     Stretches,
     Wording,
@@ -231,13 +234,6 @@ class TreeGapRow(TypedDict):
 TreeRow = TypeAliasType("TreeRow", BranchRow | TreeGapRow)
 
 
-class RuleView(TypedDict):
-    """A branch's membership test in a sentence, with any weighted keywords."""
-
-    summary: str
-    keywords: list[KeywordChip]
-
-
 class Headline(TypedDict):
     """An article in the list of headlines, with its marks."""
 
@@ -317,16 +313,6 @@ class ArticleParagraph(TypedDict):
     parts: list[Stretches]
 
 
-class ReasonRow(TypedDict):
-    """Why an article took one step down the tree. `mark` is the highlight of the step's words."""
-
-    node: int
-    name: str
-    mark: int
-    verdict: str
-    keywords: list[KeywordChip]
-
-
 class ArticleView(TypedDict):
     """The open article. Its short fields are `facts`, and its long ones are `appendices`."""
 
@@ -348,16 +334,6 @@ class VersionView(TypedDict):
     facts: str
     title: Stretches
     text: Stretches
-
-
-class NeighbourRow(TypedDict):
-    """A similar article, with the keywords that it shares."""
-
-    article: int
-    title: str
-    date: str
-    score: str
-    shared: list[str]
 
 
 class PlaceView(TypedDict):

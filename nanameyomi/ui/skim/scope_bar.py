@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import Any
 
 import numpy as np
 
@@ -11,14 +10,14 @@ from nanameyomi.analysis.misfits import find_misfits
 from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope, Selection, count_values
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import write_scope
+from nanameyomi.ui.common.protocol import ScopeQuery
+from nanameyomi.ui.skim.protocol import BarItem, FilterChoices
 
 _MAX_SUGGESTIONS = 300
 _MIN_FOR_A_TREE = 4  # fewer articles can be read without one
 
-Item = dict[str, Any]
 
-
-def scope_bar(selection: Selection, node: int, text: Translator) -> list[Item]:
+def scope_bar(selection: Selection, node: int, text: Translator) -> list[BarItem]:
     """List the conditions and offers, each with the place that it leads to or the page it opens."""
     scope, conditions = selection.scope, _conditions(selection, node, text)
     if not conditions:
@@ -36,7 +35,7 @@ def scope_bar(selection: Selection, node: int, text: Translator) -> list[Item]:
     return conditions + offers
 
 
-def own_tree(selection: Selection, node: int) -> dict[str, str] | None:
+def own_tree(selection: Selection, node: int) -> ScopeQuery | None:
     """Give the URL of a tree built for a node's selected articles, if that would be a new tree."""
     scope = selection.scope
     rows = selection.snapshot.tree.rows(node)
@@ -46,7 +45,7 @@ def own_tree(selection: Selection, node: int) -> dict[str, str] | None:
     return None
 
 
-def filter_choices(selection: Selection, text: Translator) -> dict[str, Any]:
+def filter_choices(selection: Selection, text: Translator) -> FilterChoices:
     """List what the filter form offers: marks, tags, days, and each column's values."""
     contents = selection.snapshot.contents
     facets, rows = contents.facets, np.flatnonzero(contents.is_present)
@@ -65,7 +64,7 @@ def filter_choices(selection: Selection, text: Translator) -> dict[str, Any]:
     }
 
 
-def _conditions(selection: Selection, node: int, text: Translator) -> list[Item]:
+def _conditions(selection: Selection, node: int, text: Translator) -> list[BarItem]:
     """List the conditions in force, each with a link to the same place without it.
 
     A tree that was built for the selection depends on all the others, so it is dropped with any.
@@ -100,7 +99,7 @@ def _conditions(selection: Selection, node: int, text: Translator) -> list[Item]
     return items
 
 
-def _batch_offers(selection: Selection, text: Translator) -> list[Item]:
+def _batch_offers(selection: Selection, text: Translator) -> list[BarItem]:
     """Offer the latest batch while some of it is unread, and a rebuild once one is due."""
     snapshot = selection.snapshot
     is_new = snapshot.contents.is_new & snapshot.contents.is_present
@@ -115,5 +114,5 @@ def _batch_offers(selection: Selection, text: Translator) -> list[Item]:
     return items
 
 
-def _link(kind: str, label: str, scope: Scope, node: int) -> Item:
-    return {"kind": kind, "label": label, "place": write_scope(scope) | {"node": node}}
+def _link(kind: str, label: str, scope: Scope, node: int) -> BarItem:
+    return {"kind": kind, "label": label, "place": {**write_scope(scope), "node": node}}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import Any
 
 from clustering import ROOT
 from nanameyomi.analysis.branch_search import find_branches
@@ -11,25 +10,27 @@ from nanameyomi.figures.colours import branch_colour
 from nanameyomi.figures.names import node_name
 from nanameyomi.figures.paging import page_of
 from nanameyomi.messages import Translator
+from nanameyomi.ui.skim.protocol import BranchRow, TreeGapRow, TreeRow
 
 BRANCHES_PER_PAGE = 100
 MAX_FOUND = 60
 
-Row = dict[str, Any]
 
-
-def outline(selection: Selection, node: int, text: Translator) -> list[Row]:
+def outline(selection: Selection, node: int, text: Translator) -> list[TreeRow]:
     """List the branches of each node from the root down to this one.
 
     A long spine shows one page. The rows at its ends lead to the nearest branch that is left out,
     so that paging is just moving.
     """
     path, make_row = selection.snapshot.tree.path(node), _row_maker(selection, text)
-    rows, at = [make_row(ROOT, 0)], 1
+    rows: list[TreeRow] = [make_row(ROOT, 0)]
+    at = 1
     for depth, (parent, on_path) in enumerate(zip(path, [*path[1:], None], strict=True), 1):
         branches = selection.branches(parent)
         page = page_of(branches.index(on_path) if on_path else 0, len(branches), BRANCHES_PER_PAGE)
-        level = [make_row(branch, depth) for branch in branches[page.start : page.stop]]
+        level: list[TreeRow] = [
+            make_row(branch, depth) for branch in branches[page.start : page.stop]
+        ]
         if earlier := branches[: page.start]:
             level.insert(0, _gap(earlier[-1], depth, text("earlier_branches", n=len(earlier))))
         if later := branches[page.stop :]:
@@ -39,21 +40,22 @@ def outline(selection: Selection, node: int, text: Translator) -> list[Row]:
     return rows
 
 
-def matching_rows(selection: Selection, query: str, text: Translator) -> list[Row]:
+def matching_rows(selection: Selection, query: str, text: Translator) -> list[TreeRow]:
     """List the branches that a search by name finds, each with the path that leads to it."""
-    make_row, rows = _row_maker(selection, text), []
+    make_row = _row_maker(selection, text)
+    rows: list[TreeRow] = []
     for node in islice(find_branches(selection, query), MAX_FOUND):
         above = (node_name(selection, step, text) for step in selection.tree.path(node)[1:-1])
-        rows.append(make_row(node, 1) | {"opens": False, "under": " › ".join(above)})
+        rows.append({**make_row(node, 1), "opens": False, "under": " › ".join(above)})
     return rows
 
 
-def _row_maker(selection: Selection, text: Translator) -> Callable[[int, int], Row]:
+def _row_maker(selection: Selection, text: Translator) -> Callable[[int, int], BranchRow]:
     """Count the read and the new articles once, and give a function that describes a node."""
     tree, is_read = selection.tree, selection.marks.is_read
     n_read, n_new = tree.count(is_read), tree.count(selection.snapshot.contents.is_new & ~is_read)
 
-    def make_row(node: int, depth: int) -> Row:
+    def make_row(node: int, depth: int) -> BranchRow:
         size, read, new = tree.size(node), int(n_read[node]), int(n_new[node])
         return {
             "node": node,
@@ -71,6 +73,6 @@ def _row_maker(selection: Selection, text: Translator) -> Callable[[int, int], R
     return make_row
 
 
-def _gap(node: int, depth: int, label: str) -> Row:
+def _gap(node: int, depth: int, label: str) -> TreeGapRow:
     """Make the row that stands for the branches on other pages."""
     return {"node": node, "depth": depth, "name": label, "gap": True}

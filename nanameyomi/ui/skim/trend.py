@@ -1,7 +1,5 @@
 """A branch over time and by source, and its rising keywords."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,11 +9,12 @@ from nanameyomi.analysis.trends import rising, timeline
 from nanameyomi.figures.timeline import timeline_chart
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import COLUMN_PREFIX
+from nanameyomi.ui.skim.protocol import MakeUpView, RisingView, TrendView
 
 _N_VALUES = 5  # of a column that get a bar each; the others share one
 
 
-def trend(selection: Selection, node: int, column: str, text: Translator) -> dict[str, Any]:
+def trend(selection: Selection, node: int, column: str, text: Translator) -> TrendView:
     """Gather a node's timeline, its rising keywords and its make-up by a column."""
     any_day = rows_of_any_day(selection, node)
     line = timeline(selection.snapshot.contents.facets.days[any_day])
@@ -26,7 +25,7 @@ def trend(selection: Selection, node: int, column: str, text: Translator) -> dic
     }
 
 
-def _rising(selection: Selection, periods: Periods | None, text: Translator) -> dict[str, Any]:
+def _rising(selection: Selection, periods: Periods | None, text: Translator) -> RisingView:
     """List the rising keywords, under a heading that names the period or the batch."""
     if periods is None:
         return {"heading": text("undated"), "words": []}
@@ -58,7 +57,7 @@ def _rising(selection: Selection, periods: Periods | None, text: Translator) -> 
 
 def _make_up(
     selection: Selection, rows: NDArray[np.int64], column: str, text: Translator
-) -> dict[str, Any] | None:
+) -> MakeUpView | None:
     """Count the rows by a column's values. Blanks get no share, as they would dwarf the rest."""
     facets = selection.snapshot.contents.facets
     if not (kinds := facets.kinds()):
