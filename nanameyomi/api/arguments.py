@@ -4,14 +4,16 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
-from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import EVERY_LAYOUT, ROLES, ReadOptions, Receipt
 from nanameyomi.ingest.dates import ORDERS, parse_date
 from nanameyomi.ingest.records import as_json
 from nanameyomi.storage.marks import clean_tag
+
+if TYPE_CHECKING:
+    from nanameyomi.analysis.selection import Scope
 
 PathLike = str | os.PathLike[str]
 Ids = str | int | Iterable[str | int]
@@ -74,7 +76,10 @@ def check_known(given: Mapping[str, Any], known: type) -> None:
         raise TypeError(f"There is no option {name!r}. The options are {', '.join(names)}.")
 
 
-def to_scope(filters: Mapping[str, Any]) -> Scope:
+def to_scope(filters: Mapping[str, Any]) -> "Scope":
+    # This loads SciPy, which segmenting has no use for.
+    from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope
+
     only = filters.get("only") or ""
     if only not in ("", *BY_MARKS, *BY_BATCH):
         raise UserError("bad_choice", name="only", choices=", ".join(BY_MARKS + BY_BATCH))

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from clustering import ROOT
-from nanameyomi.analysis.snapshot import Snapshot
-
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from nanameyomi.analysis.snapshot import Snapshot
 
 _MAX_BRANCHES_SHOWN = 40
 
@@ -30,8 +29,10 @@ def frame_by_row(
     return frame_of(by_row.values(), columns).set_axis(Index([*by_row], "int64", name="row"))
 
 
-def summary_html(snapshot: Snapshot) -> str:
+def summary_html(snapshot: "Snapshot") -> str:
     """The corpus's main branches, each with its size, more keywords and a typical headline."""
+    from clustering import ROOT  # which loads SciPy, and segmenting has no use for that
+
     entry, lines = snapshot.entry, []
     mains = snapshot.tree.branches(ROOT)
     for node in [main for main in mains if snapshot.tree.size(main)][:_MAX_BRANCHES_SHOWN]:

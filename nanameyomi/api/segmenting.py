@@ -20,7 +20,6 @@ from nanameyomi.api.segmentation_arguments import (
 from nanameyomi.api.segmentation_models import ModelLike, to_model
 from nanameyomi.errors import UserError
 from nanameyomi.figures import segmentation as charts
-from nanameyomi.figures.standalone import to_figure
 from nanameyomi.ingest.texts import read_texts
 from nanameyomi.messages import LANGUAGES, Message, Translator
 from nanameyomi.segments import thesauri
@@ -167,6 +166,8 @@ class Segmentation:
             point: A point to highlight.
             language: The language of the chart's own words.
         """
+        from nanameyomi.figures.standalone import to_figure  # which loads SciPy
+
         if kind not in _CHARTS:
             raise UserError("bad_choice", name="kind", choices=", ".join(_CHARTS))
         if point is not None:

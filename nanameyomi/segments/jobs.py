@@ -14,7 +14,7 @@ from nanameyomi.read_only import check_writable, is_read_only
 from nanameyomi.segments import models, reports, thesauri
 from nanameyomi.segments.dataset import LabelledDataset
 from nanameyomi.segments.errors import as_user_errors
-from nanameyomi.storage.catalog import clean_name
+from nanameyomi.storage.names import clean_name
 from segmentation import Model, Thesaurus, read_model, write_model
 from segmentation.experiments import CrossValidation
 from segmentation.labelled import LabelledText

@@ -11,7 +11,7 @@ from nanameyomi.ingest.files import read_file
 from nanameyomi.paths import replacing
 from nanameyomi.segments.errors import as_user_errors
 from nanameyomi.storage import segmentation_database
-from nanameyomi.storage.catalog import clean_name, unused_name
+from nanameyomi.storage.names import clean_name, unused_name
 from segmentation import Model, default_model, read_model, write_model
 from segmentation.cues.catalogue import family
 from segmentation.model_file import FORMAT, MAX_WEIGHT

@@ -1,12 +1,10 @@
 """The corpora in the data folder. A corpus's folder has a random name, so names are never paths."""
 
 import hashlib
-import unicodedata
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from nanameyomi.errors import DamagedFileError, UserError, explained
@@ -14,8 +12,9 @@ from nanameyomi.read_only import check_writable
 from nanameyomi.storage import database, folders, migration
 from nanameyomi.storage.database import FORMAT_VERSION
 from nanameyomi.storage.manifest import Manifest
-
-MAX_NAME_LENGTH = 100
+from nanameyomi.storage.names import MAX_NAME_LENGTH as MAX_NAME_LENGTH
+from nanameyomi.storage.names import clean_name as clean_name
+from nanameyomi.storage.names import unused_name as unused_name
 
 
 @dataclass(frozen=True)
@@ -165,19 +164,3 @@ def set_name(folder: Path, name: str) -> None:
     with database.connect(folder) as stored:
         stored.set_name(name := clean_name(name))
     folders.set_spare_name(folder, name)
-
-
-def unused_name(wanted: str, taken: Container[str]) -> str:
-    """Give the wanted name or, if that is taken, the first free one such as "news (2)"."""
-    stem = unicodedata.normalize("NFC", wanted[: MAX_NAME_LENGTH - 10]).strip()
-    names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
-    return next(name for name in names if name not in taken)
-
-
-def clean_name(name: str) -> str:
-    """Give a name one spelling, since macOS hands over file names with accents taken apart."""
-    name = unicodedata.normalize("NFC", name).strip()
-    has_control = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
-    if has_control or not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise UserError("bad_name", max_length=MAX_NAME_LENGTH)
-    return name

@@ -148,4 +148,4 @@ def test_mistakes_are_explained(call, message):
 def test_segmenting_loads_none_of_the_slow_libraries():
     script = "import sys, nanameyomi; nanameyomi.segment('雨だ。朝だ。'); print(*sys.modules)"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    assert not {*result.stdout.decode().split()} & {"pandas", "plotly", "numba", "scipy.optimize"}
+    assert not {*result.stdout.decode().split()} & {"pandas", "plotly", "numba", "scipy"}
