@@ -8,6 +8,7 @@ import pytest
 
 from clustering import CRITERIA
 from nanameyomi.analysis import selection, trends
+from nanameyomi.analysis.shaping import reasons
 from nanameyomi.build.jobs.job import JobStatus
 from nanameyomi.ingest.dates import ORDERS
 from nanameyomi.messages import Translator, library_wording, page_wording
@@ -60,9 +61,11 @@ INTERFACE_PARTS = {
     "date_order_{}": [*ORDERS, ""],
     "skim_by_{}": ["rank", "before", "after"],
     "skim_{}": ["text", "parallel"],
+    "did_{}": get_args(edit_records.Kind),
     **dict.fromkeys(
-        ["did_{}", "edit_{}", "edit_{}_button", "edit_{}_help"], get_args(edit_records.Kind)
+        ["edit_{}", "edit_{}_button", "edit_{}_help"], (*get_args(edit_records.WordKind), "rename")
     ),
+    "why_edit_{}": get_args(reasons.Cause),
     "download_{}": ["html", "md", "csv", "xlsx", "json"],
     "family_{}": {*map(catalogue.family, CUES)},
     "file_{}": ["briefing", "picks", "articles"],

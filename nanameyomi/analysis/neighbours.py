@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from clustering import route, weighting
+from clustering import weighting
 from language.batches import in_batches
 from language.keywords import widest, without_overlaps
 from language.phrases import find_phrases
@@ -39,7 +39,7 @@ class SimilarityQuery:
         probe: Probe | None = None,
     ) -> None:
         """Analyse the text. For an article of the corpus, `row` keeps it out of the results."""
-        self._snapshot, self._row = snapshot, row
+        self._snapshot, self.row = snapshot, row
         self._text = analysed_text(title, text)
         self._probe = probe or next(_probes(snapshot, [self._text]))
         self._is_allowed = snapshot.contents.is_present
@@ -71,8 +71,8 @@ class SimilarityQuery:
     def counts(self) -> csr_array:
         """The text's term counts, as a matrix of one row over the corpus's terms."""
         terms = self._snapshot.terms
-        if self._row is not None:
-            return terms.counts[[self._row]]
+        if self.row is not None:
+            return terms.counts[[self.row]]
         found = terms.vocabulary.counted_terms(
             find_phrases(tokenize([self._text]), terms.vocabulary.rules)
         )
@@ -82,7 +82,10 @@ class SimilarityQuery:
 
     @cached_property
     def leaf(self) -> int:
-        return int(route(self._snapshot.tree, self._snapshot.criterion, self.counts)[0])
+        """The leaf in which a stored article lies, or to which a new text would go."""
+        if self.row is not None and self.row in self._snapshot.tree.order:
+            return self._snapshot.tree.leaf_of(self.row)
+        return int(self._snapshot.route(self.counts)[0])
 
     def shared_keywords(self, row: int, n: int) -> list[str]:
         """List the terms that the text shares with an article, the most telling first."""

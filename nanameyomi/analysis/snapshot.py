@@ -6,8 +6,9 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from clustering import ROOT, Effort, Tree
+from clustering import ROOT, Effort, Tree, route
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.fitting import fit_tree
 from nanameyomi.analysis.naming import name_branches, second_name
@@ -51,11 +52,15 @@ class Snapshot:
         settings: TreeSettings,
         rows: NDArray[np.int64] | None = None,
         max_depth: int | None = None,
-    ) -> tuple[Self, Effort | None]:
+    ) -> "tuple[Snapshot, Effort | None]":
         """Its articles, or those of some ascending rows, under a new tree that is not stored."""
         rows = np.sort(self.tree.order) if rows is None else rows
         tree, effort = fit_tree(self.terms, rows, settings, max_depth=max_depth)
-        return type(self)(self.contents, tree, settings.criterion, {}), effort
+        return Snapshot(self.contents, tree, settings.criterion, {}), effort
+
+    def route(self, counts: csr_array) -> NDArray[np.int64]:
+        """Give the leaf in which a batch would put each row of counts."""
+        return route(self.tree, self.criterion, counts)
 
     def articles(self, rows: Iterable[int]) -> list[Article]:
         return self.contents.articles(rows)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from clustering import ROOT
 from nanameyomi.analysis.concordance import CONTEXT_LENGTH, MAX_LINES
-from nanameyomi.analysis.explanations import explain, explain_route
 from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.periods import N_RISING
 from nanameyomi.analysis.selection import Scope, Selection, select
+from nanameyomi.analysis.shaping.reasons import find_reasons
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.api import arguments, article_tables, branch_tables, takedown
 from nanameyomi.api.arguments import (
@@ -30,6 +30,7 @@ from nanameyomi.api.marks import CorpusMarks
 from nanameyomi.api.plots import CorpusPlots
 from nanameyomi.api.records import CorpusRecords
 from nanameyomi.api.snapshots import open_shared
+from nanameyomi.api.tree import CorpusTree
 from nanameyomi.api.vocabulary import CorpusVocabulary
 from nanameyomi.build import importing, removal
 from nanameyomi.build.repair import open_repaired
@@ -63,6 +64,7 @@ class Corpus:
         marks: Reads, stars, tags and notes.
         vocabulary: Bans and merges keywords, and names branches.
         plot: Draws the map, the diagram and the timeline.
+        tree: Merges, splits and makes branches, and moves articles.
         records: The same tables as plain dicts, without pandas.
         receipt: What became of each row, if this object made the corpus.
         entry: The name, id and build that the corpus had when it was last read.
@@ -78,6 +80,7 @@ class Corpus:
         self.marks = CorpusMarks(self)
         self.vocabulary = CorpusVocabulary(self)
         self.plot = CorpusPlots(self)
+        self.tree = CorpusTree(self)
         self.records = CorpusRecords(self)
 
     @classmethod
@@ -132,7 +135,7 @@ class Corpus:
 
     def __repr__(self) -> str:
         build = self.refresh().build
-        sizes = f"{build.n_articles:,} articles, {build.n_main_branches:,} main branches"
+        sizes = f"{build.n_articles:,} articles, {self.tree.n_main_branches():,} main branches"
         return f"<Corpus {self.name!r}: {sizes}>"
 
     def _repr_html_(self) -> str:
@@ -222,7 +225,8 @@ class Corpus:
     ) -> "DataFrame":
         """Say why an article is in its branch: for each step down, the terms that scored.
 
-        The columns are depth, node, name, term, count and points.
+        The columns are depth, node, name, term, count, points and edit. A line that an editor's
+        change accounts for has no points, and its edit says how.
 
         Args:
             id: The article's id.
@@ -231,13 +235,13 @@ class Corpus:
         """
         if text is None:
             snapshot, row = article_tables.find_article(self, id, row)
-            steps = explain(snapshot, row)
+            reasons = find_reasons(snapshot, snapshot.terms.counts[[row]], row)
         else:
             query = SimilarityQuery(snapshot := self.snapshot(), "", text)
-            steps = explain_route(snapshot, query.counts, query.leaf)
+            reasons = find_reasons(snapshot, query.counts)
         return frame_of(
-            self.records.explain(snapshot, steps),
-            ["depth", "node", "name", "term", "count", "points"],
+            self.records.explain(snapshot, reasons),
+            ["depth", "node", "name", "term", "count", "points", "edit"],
         )
 
     def rewrites(self) -> "DataFrame":

@@ -11,9 +11,10 @@ import numpy as np
 
 from clustering import ROOT, Effort, compile_kernels
 from nanameyomi.analysis.effort_table import effort_table
-from nanameyomi.analysis.explanations import TopicStep, VarianceStep
+from nanameyomi.analysis.explanations import TopicStep
 from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.selection import Scope, Selection
+from nanameyomi.analysis.shaping.reasons import EditEffect, Reasons
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.api.arguments import to_scope, to_tree_changes
 from nanameyomi.errors import UserError
@@ -132,18 +133,23 @@ class CorpusRecords:
         snapshot = self._corpus.snapshot()
         return (_place(snapshot, query.leaf) for query in _queries(snapshot, articles))
 
-    def explain(
-        self, snapshot: Snapshot, steps: Sequence[TopicStep | VarianceStep]
-    ) -> Iterator[Record]:
+    def explain(self, snapshot: Snapshot, reasons: Reasons) -> Iterator[Record]:
         vocabulary = snapshot.terms.vocabulary
-        for depth, step in enumerate(steps, 1):
-            branch = {"depth": depth, "node": step.branch, "name": snapshot.name(step.branch)}
-            if isinstance(step, TopicStep):
+        for reason in reasons.listed:
+            edit, node = "", reason.node
+            if isinstance(reason, EditEffect):
+                edit = reason.cause
+                found = [(vocabulary[term], count, 0) for term, count in reason.counts.items()]
+            elif isinstance(step := reason.step, TopicStep):
                 found = [(vocabulary[item.term], item.count, item.points) for item in step.evidence]
             else:
                 found = [(word, step.count, step.count) for word in snapshot.keywords(step.branch)]
+            if node is None:
+                continue
+            depth = len(snapshot.tree.path(node)) - 1
+            branch = {"depth": depth, "node": node, "name": snapshot.name(node)}
             for term, count, points in found or [("", 0, 0)]:
-                yield branch | {"term": term, "count": count, "points": points}
+                yield branch | {"term": term, "count": count, "points": points, "edit": edit}
 
     def rewrites(self) -> Iterator[Record]:
         contents = self._corpus.snapshot().contents

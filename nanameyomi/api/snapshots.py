@@ -6,6 +6,7 @@ from threading import Lock
 from typing import NamedTuple
 from weakref import WeakSet
 
+from nanameyomi.analysis.shaping.snapshot import open_shaped
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.storage import catalog, folders
 from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError
@@ -43,7 +44,7 @@ def open_shared(entry: CatalogEntry) -> Snapshot:
     with _lock:
         opened = _opened.pop(entry.id, None)
         if opened is None or (opened.snapshot.entry, opened.stamps) != (entry, stamps):
-            opened = _Opened(Snapshot.open(entry), stamps)
+            opened = _Opened(open_shaped(entry), stamps)
             _alive.add(opened.snapshot)
         _opened[entry.id] = opened
         if len(_opened) > _MAX_OPEN:

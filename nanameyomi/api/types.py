@@ -10,11 +10,12 @@ from nanameyomi.storage.catalog import (
     StoredCorpus,
     UnreadableCorpus,
 )
-from nanameyomi.storage.edit_records import MAX_WORD_LENGTH, Edit
+from nanameyomi.storage.edit_records import MAX_KEYWORDS, MAX_WORD_LENGTH, Edit, tree_edits
 from nanameyomi.storage.marks import Marks
 
 __all__ = [
     "BACKUP_SUFFIX",
+    "MAX_KEYWORDS",
     "MAX_NAME_LENGTH",
     "MAX_WORD_LENGTH",
     "CatalogEntry",
@@ -25,4 +26,5 @@ __all__ = [
     "StoredCorpus",
     "UnreadableCorpus",
     "is_backup",
+    "tree_edits",
 ]

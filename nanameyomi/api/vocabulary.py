@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from nanameyomi.analysis.renames import has_lapsed
+from nanameyomi.analysis.shaping.snapshot import has_lapsed
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.build import edits
 from nanameyomi.errors import UserError
@@ -55,7 +55,6 @@ class CorpusVocabulary:
         edits.undo(entry, change)
 
     def changes(self) -> list[tuple[Edit, bool]]:
-        """List the changes, oldest first, each with whether a rebuild has dispersed its branch."""
+        """List the changes, oldest first, each with whether it has lapsed and does nothing."""
         snapshot = self._corpus.snapshot()
-        build = snapshot.entry.build
-        return [(edit, has_lapsed(snapshot.tree, build, edit)) for edit in build.edits]
+        return [(edit, has_lapsed(snapshot, edit)) for edit in snapshot.entry.build.edits]

@@ -45,15 +45,17 @@ def apply(entry: CatalogEntry, erasure: Erasure) -> None:
         database.connect(entry.folder) as stored,
         BuildTransaction(stored, entry.folder, entry.build) as build,
     ):
+        texts = []
         for row in erasure.rows:
             wording = WordingHash.of(article := stored.articles[row])
+            texts += [article.title, article.text]
             is_known_by_wording = identity.is_erased(wording, erasure.wordings)
             # A stock answer keeps its id, which is all that tells it when its file comes again.
             stored.articles.blank(row, "" if is_known_by_wording else article.id)
         stored.presence.set_gone(erasure.rows, is_erased=True)
         stored.presence.add_erased_wordings(erasure.wordings)
         stored.batches.forget_file_names(erasure.rows)
-        build.erase(erasure.rows)
+        build.erase(erasure.rows, texts)
         build.commit()
     scrubbing.finish(entry.folder)
 

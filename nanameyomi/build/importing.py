@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nanameyomi.analysis.misfits import find_misfits
+from nanameyomi.analysis.shaping.snapshot import open_shaped
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.build import erasure
 from nanameyomi.build.intake import Intake
@@ -71,7 +72,7 @@ def import_files(
         corpus = entry
     with writing(corpus, on_wait) as entry:
         if _extend(entry, work):
-            opened = Snapshot.open(catalog.get(entry))
+            opened = open_shaped(catalog.get(entry))
             work.receipt.outcome = _describe_batch(opened, work.receipt.n_added)
     return work.receipt
 

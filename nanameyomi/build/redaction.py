@@ -1,5 +1,6 @@
 """Takes some rows out of an index's arrays, so that no word of theirs can be read there."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -21,7 +22,9 @@ Mask = NDArray[np.bool_]
 _BLANK = ord("〓")
 
 
-def redact_terms(terms: TermCounts, is_erased: Mask) -> tuple[TermCounts, list[int]]:
+def redact_terms(
+    terms: TermCounts, is_erased: Mask, is_lost_string: Callable[[str], bool]
+) -> tuple[TermCounts, list[int]]:
     """Empty the rows' counts, and blank the terms that only they had. Those are returned too."""
     counts = terms.counts
     is_kept = np.repeat(~is_erased, np.diff(counts.indptr))
@@ -30,6 +33,9 @@ def redact_terms(terms: TermCounts, is_erased: Mask) -> tuple[TermCounts, list[i
     is_lost = np.zeros(counts.shape[1], np.bool_)
     is_lost[counts.indices[~is_kept]] = True
     is_lost[kept.indices] = False
+    # An editor's compound is counted only when the edits are applied, so its column is empty here.
+    for term in np.flatnonzero(np.bincount(counts.indices, minlength=len(is_lost)) == 0).tolist():
+        is_lost[term] = is_lost_string(terms.vocabulary[term])
     redacted = terms._replace(counts=kept, vocabulary=_blanked(terms.vocabulary, is_lost))
     return redacted, np.flatnonzero(is_lost).tolist()
 

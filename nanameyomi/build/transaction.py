@@ -19,6 +19,7 @@ import numpy as np
 from clustering import ROOT, compile_kernels
 from language.counting import TermCounts
 from nanameyomi.analysis.vocabulary_edits import VocabularyEdits, with_compounds
+from nanameyomi.build.edit_redaction import EditRedactor
 from nanameyomi.build.indexing import Indexer, TextIndex
 from nanameyomi.build.redaction import redact_shards, redact_terms
 from nanameyomi.build.stages import StageProgress
@@ -142,18 +143,26 @@ class BuildTransaction:
         erased = self.stored.presence.erased_rows()
         self._trees = self._tree_steps().follow_edits(self._trees, erased)
 
-    def erase(self, rows: Collection[int]) -> None:
-        """Take rows out of every array and rule, once the database has blanked them."""
+    def erase(self, rows: Collection[int], erased_texts: list[str]) -> None:
+        """Take rows out of every array, rule and edit, once the database has blanked them."""
         self._n_erasures += 1
         if not self.is_sound:
             self.analyse_stored()
+            self.edits = EditRedactor(erased_texts, SearchIndex(self._texts.search))(self.edits)
             return self.fit()
         is_erased = np.isin(np.arange(len(self.stored.articles)), [*rows])
-        terms, lost = redact_terms(self._texts.terms, is_erased)
         search = redact_shards(self._texts.search, is_erased)
+        redact = EditRedactor(erased_texts, SearchIndex(search))
+        terms, lost = redact_terms(self._texts.terms, is_erased, redact.is_lost)
         self._texts = replace(self._texts, terms=terms, search=search)
+        self.edits = redact(self.edits)
+        trees = replace(
+            self._trees,
+            fitted_edits=redact(self._trees.fitted_edits),
+            earlier_fits=tuple(map(redact, self._trees.earlier_fits)),
+        )
         steps = self._tree_steps()
-        self._trees = steps.drop_terms(steps.settle(self._trees), lost)
+        self._trees = steps.drop_terms(steps.settle(trees), lost)
 
     def commit(self) -> None:
         """Write the arrays that changed, and then point the database to them."""

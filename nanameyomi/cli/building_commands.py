@@ -1,4 +1,4 @@
-"""The commands that build a corpus's tree, and that change its vocabulary."""
+"""The commands that build a corpus's tree, and that change it and its vocabulary."""
 
 from pathlib import Path
 from typing import Any
@@ -61,11 +61,58 @@ def vocabulary(corpus: str, as_json: bool, **changes: Any) -> None:
         getattr(opened.vocabulary, kind)(*(value if isinstance(value, tuple) else [value]))
     if opened.refresh().build.folders.fitted != fitted:
         tell(Message("refitted").text())
+    _print_changes(opened, as_json)
+
+
+@click.command("edit-tree")
+@corpus
+@click.option("--merge", type=int, multiple=True, metavar="NODE", help="Merge; give each branch.")
+@click.option("--split", type=int, metavar="NODE", help="Split, by --keyword or into its branches.")
+@click.option("--keyword", multiple=True, metavar="WORD", help="Make a branch; give each keyword.")
+@click.option("--under", type=int, metavar="NODE", help="Make it there, and not at the top.")
+@click.option("--move", metavar="ID", help="Move this article.")
+@click.option("--row", type=click.IntRange(0), metavar="N", help="Move the article of this row.")
+@click.option("--to", type=int, metavar="NODE", help="Where to move it.")
+@click.option("--undo", type=click.IntRange(1), metavar="N", help="Take back change N of the list.")
+@as_json
+def edit_tree(corpus: str, as_json: bool, **options: Any) -> None:
+    """Merge, split or make a branch or move an article, and list all changes so far.
+
+    Nodes are numbered as in tree --json, and each change may renumber them.
+
+    Example: nanameyomi edit-tree news --keyword ワクチン --keyword 接種
+    """
+    opened = nanameyomi.Corpus.open(corpus)
+    tree, keywords = opened.tree, options["keyword"]
+    match sorted(name for name, value in options.items() if value not in (None, ())):
+        case ["merge"]:
+            tree.merge(*options["merge"])
+        case ["split"] | ["keyword", "split"]:
+            tree.split(options["split"], *keywords)
+        case ["keyword"] | ["keyword", "under"]:
+            tree.make(*keywords, under=options["under"] or 0)
+        case ["move", "to"] | ["row", "to"]:
+            tree.move(options["move"] or "", row=options["row"], to=options["to"])
+        case ["undo"]:
+            tree.undo(options["undo"])
+        case [_, *_]:
+            raise click.UsageError(
+                "Make one change at a time: --merge, --split, --keyword, --move with --to, "
+                "or --undo."
+            )
+    _print_changes(opened, as_json)
+
+
+def _print_changes(opened: "nanameyomi.Corpus", as_json: bool) -> None:
     for number, (edit, lapsed) in enumerate(opened.vocabulary.changes(), 1):
+        branches = [place.name or Message("rest").text() for place in edit.places]
+        rows = [] if edit.row is None else [edit.row]
+        ids = [moved.id for moved in opened.snapshot().articles(rows)]
         if as_json:
-            print_json({"number": number, "kind": edit.kind, "words": edit.words, "lapsed": lapsed})
+            line = {"number": number, "kind": edit.kind, "words": edit.words, "lapsed": lapsed}
+            print_json(line | ({"branches": branches, "ids": ids} if edit.id else {}))
         else:
-            print_row(number, edit.kind, *edit.words, *["(lapsed)"] * lapsed)
+            print_row(number, edit.kind, *ids, *branches, *edit.words, *["(lapsed)"] * lapsed)
 
 
-COMMANDS = (import_, rebuild, vocabulary)
+COMMANDS = (import_, rebuild, vocabulary, edit_tree)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from clustering import ROOT, Tree
+from nanameyomi.analysis.shaping.snapshot import made_by
 from nanameyomi.analysis.snapshot import Snapshot
 
 
@@ -17,7 +18,7 @@ def describe_nodes(
     for node, depth in tree.walk():
         if max_depth is not None and depth > max_depth:
             continue
-        rule = tree.rule(node)
+        rule, edit = tree.rule(node), made_by(snapshot, node)
         yield {
             "node": node,
             "parent": None if node == ROOT else tree.parent(node),
@@ -29,6 +30,7 @@ def describe_nodes(
                 {"term": snapshot.terms.vocabulary[term], value: kind(number)}
                 for term, number in zip(rule.terms.tolist(), rule.values.tolist(), strict=True)
             ],
+            "edit": edit and edit.kind,
             "articles": [] if tree.branches(node) else [ids[row] for row in tree.rows(node)],
         }
 

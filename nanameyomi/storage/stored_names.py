@@ -28,8 +28,8 @@ _NAMES = {
         earlier_fits""",
     "IndexFolders": "terms rewrites fitted tree search",
     "TreeSettings": "criterion leaf_size max_branches lead_only",
-    "Edit": "kind words anchor",
-    "Anchor": "fitted node size sample n_rows",
+    "Edit": "kind words anchor places row id",
+    "Anchor": "fitted node size sample n_rows name made_by part",
     "ReadOptions": "encoding columns sheet date_order as_given usual",
 }
 

@@ -84,6 +84,7 @@ class ReasonRow(TypedDict):
     node: int
     name: str
     mark: int
+    words: list[str]  # if there are any, they stand for the verdict until the points are asked for
     verdict: str
     keywords: list[KeywordChip]
 

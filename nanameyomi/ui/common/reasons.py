@@ -1,14 +1,22 @@
 """Puts into words a branch's rule, and why a text took each step down the tree."""
 
+from dataclasses import replace
+
 from clustering import ROOT
+from language.keywords import without_overlaps
 from nanameyomi.analysis.explanations import TopicStep, VarianceStep
 from nanameyomi.analysis.selection import Selection
+from nanameyomi.analysis.shaping.reasons import EditEffect, Reasons, RuleStep
+from nanameyomi.analysis.shaping.snapshot import made_by
+from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.api.types import Edit
 from nanameyomi.figures.names import node_name
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.protocol import KeywordChip, ReasonRow, RuleView
 from nanameyomi.ui.common.stretches import MAIN, SUB
 
 _MAX_NEAR_MISSES = 8
+_N_WORDS = 5  # that stand for a step until its points are asked for
 
 
 def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView:
@@ -22,6 +30,13 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView
         }
     if snapshot.tree.is_rest(node):
         return {"summary": text(f"rule_rest_{snapshot.criterion}"), "keywords": []}
+    if edit := made_by(snapshot, node):
+        summary = text("rule_made", words=text("separator").join(edit.words))
+        if edit.kind == "merge_branches":
+            summary = text("rule_merged")
+        elif made_by(snapshot, snapshot.tree.parent(node)) == edit:
+            summary = text("rule_made_part", name=snapshot.name(node, text.language))
+        return {"summary": summary, "keywords": []}
     if threshold is not None:
         summary = text("rule_variance", term=snapshot.keywords(node)[0], n=int(threshold) + 1)
         return {"summary": summary, "keywords": []}
@@ -32,28 +47,68 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView
     return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}
 
 
-def describe_steps(
-    selection: Selection, steps: list[TopicStep | VarianceStep], text: Translator
-) -> list[ReasonRow]:
-    """Give each step's branch, a sentence on why the text went there, and the words that count."""
-    return [_reason(selection, step, text, is_main=step is steps[0]) for step in steps]
+def describe_reasons(selection: Selection, reasons: Reasons, text: Translator) -> list[ReasonRow]:
+    """Give each reason's branch, the words that count, a sentence, and the points behind it."""
+    return [
+        _rule_reason(selection, reasons, reason, text)
+        if isinstance(reason, RuleStep)
+        else _edit_reason(selection, reasons, reason, text)
+        for reason in reasons.listed
+    ]
 
 
-def _reason(
-    selection: Selection, step: TopicStep | VarianceStep, text: Translator, *, is_main: bool
+def _rule_reason(
+    selection: Selection, reasons: Reasons, reason: RuleStep, text: Translator
 ) -> ReasonRow:
-    verdict, keywords = (
-        _topic_reason(selection, step, text)
-        if isinstance(step, TopicStep)
-        else _variance_reason(selection, step, text)
-    )
+    step, node = reason.step, reason.node
+    under_rules = replace(selection, snapshot=reasons.rules)
+    if isinstance(step, TopicStep):
+        verdict, keywords = _topic_reason(under_rules, step, text)
+        name = under_rules.snapshot.name_words(step.branch)
+        scored = (under_rules.snapshot.terms.vocabulary[item.term] for item in step.evidence)
+        words = without_overlaps(sorted(scored, key=lambda word: word not in name), _N_WORDS)
+    else:
+        (verdict, keywords), words = _variance_reason(under_rules, step, text), []
     return {
-        "node": step.branch,
-        "name": node_name(selection, step.branch, text),
-        "mark": MAIN if is_main else SUB,
+        "node": node or ROOT,
+        "name": node_name(selection, node, text)
+        if node
+        else node_name(under_rules, step.branch, text),
+        "mark": MAIN if reason is reasons.first_with_words else SUB,
+        "words": words,
         "verdict": verdict,
         "keywords": keywords,
     }
+
+
+def _edit_reason(
+    selection: Selection, reasons: Reasons, effect: EditEffect, text: Translator
+) -> ReasonRow:
+    snapshot, edit, separator = selection.snapshot, effect.edit, text("separator")
+    names = separator.join(place.name or text("rest") for place in edit.places)
+    moved = "" if edit.row is None else headline_of_moved(snapshot, edit)
+    verdict = text(
+        f"why_edit_{effect.cause}",
+        names=names,
+        moved=moved,
+        keywords=separator.join(edit.words),
+        found=separator.join(snapshot.terms.vocabulary[term] for term in effect.counts),
+        by_rules=" › ".join(reasons.rules.path_names(reasons.leaf_by_rules, text.language)),
+    )
+    return {
+        "node": effect.node,
+        "name": node_name(selection, effect.node, text),
+        "mark": MAIN if selection.tree.parent(effect.node) == ROOT else SUB,
+        "words": [],
+        "verdict": verdict,
+        "keywords": [],
+    }
+
+
+def headline_of_moved(snapshot: Snapshot, move: Edit) -> str:
+    """Read a moved article's headline. The edit does not keep it, so that an erasure is whole."""
+    (article,) = snapshot.articles([snapshot.contents.corrections.current(move.row or 0)])
+    return article.headline()
 
 
 def _topic_reason(

@@ -8,7 +8,7 @@ import streamlit as st
 
 from nanameyomi import Corpus, Library
 from nanameyomi.analysis.selection import Scope, Selection
-from nanameyomi.api.types import CatalogEntry, Marks, StoredCorpus
+from nanameyomi.api.types import CatalogEntry, Marks, StoredCorpus, tree_edits
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import number_below, read_scope, write_scope
@@ -112,6 +112,8 @@ class SessionState:
         if self.entry is None or self.entry.id != entry.id:
             return False
         before, now = self.entry.build.folders, entry.build.folders
+        if tree_edits(self.entry.build.edits) != tree_edits(entry.build.edits):
+            return True
         return before.fitted != now.fitted or (bool(scope.refit_nodes) and before.tree != now.tree)
 
 

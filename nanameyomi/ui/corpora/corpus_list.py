@@ -45,7 +45,7 @@ def _show_corpus(corpus: Corpus, text: Translator) -> None:
         text(
             "corpus_facts",
             articles=text("n_articles", n=build.n_articles),
-            n_main=build.n_main_branches,
+            n_main=corpus.tree.n_main_branches(),
             criterion=text(f"criterion_{build.settings.criterion}"),
             leaf_size=build.settings.leaf_size,
             counted=text("lead_only_fact") if build.settings.lead_only else "",

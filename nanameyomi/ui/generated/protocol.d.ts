@@ -269,6 +269,7 @@ export interface ReasonRow {
   node: number;
   name: string;
   mark: number;
+  words: string[];
   verdict: string;
   keywords: KeywordChip[];
 }

@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from nanameyomi.analysis.explanations import TopicStep, VarianceStep, explain
+from nanameyomi.analysis.explanations import TopicStep
 from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.selection import Selection
+from nanameyomi.analysis.shaping.reasons import EditEffect, Reasons, find_reasons
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.analysis.version_pairs import pair_versions
 from nanameyomi.ingest import (
@@ -24,7 +25,7 @@ from nanameyomi.search.parallel import align_or_whole
 from nanameyomi.segments.outline import MAX_LENGTH, OutlineEntry, outline
 from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
 from nanameyomi.ui.common.protocol import NeighbourRow, Stretches
-from nanameyomi.ui.common.reasons import describe_steps
+from nanameyomi.ui.common.reasons import describe_reasons
 from nanameyomi.ui.common.stretches import (
     ADDED,
     MAIN,
@@ -48,8 +49,8 @@ _UNCHANGED_KEPT = 40  # characters on either side of a difference
 def open_article(selection: Selection, row: int, text: Translator) -> ArticleView:
     """Describe an article for the reading pane, with the reasons why it is in its branch."""
     (article,) = selection.snapshot.articles([row])
-    steps = explain(selection.snapshot, row)
-    title_marking, body_marking = _markings(selection, row, article, steps)
+    reasons = find_reasons(selection.snapshot, selection.snapshot.terms.counts[[row]], row)
+    title_marking, body_marking = _markings(selection, row, article, reasons)
     url, written = article.web_address(), as_text(article.fields.get(DATE_AS_WRITTEN))
     uses = ["translation", "url"] if url else ["translation"]
     shown_apart = {DATE_AS_WRITTEN, *(find_field(use, article.fields) for use in uses)}
@@ -70,7 +71,7 @@ def open_article(selection: Selection, row: int, text: Translator) -> ArticleVie
         "facts": [("ID", article.id)]
         + [field for field in fields if len(field[1]) <= _MAX_SHORT_FIELD],
         "appendices": [field for field in fields if len(field[1]) > _MAX_SHORT_FIELD],
-        "reasons": describe_steps(selection, steps, text),
+        "reasons": describe_reasons(selection, reasons, text),
     }
 
 
@@ -145,16 +146,18 @@ def _changes(old: str, new: str) -> Stretches:
 
 
 def _markings(
-    selection: Selection, row: int, article: Article, steps: list[TopicStep | VarianceStep]
+    selection: Selection, row: int, article: Article, reasons: Reasons
 ) -> tuple[Marking, Marking]:
     """Highlight the query's words in the title and the body, or else the words of the rules."""
-    snapshot = selection.snapshot
+    snapshot = reasons.rules
     if hits := selection.hits:
         title, body = article.title, article.text
         return marking(title, hit_spans(title, hits)), marking(body, hit_spans(body, hits))
     mark_of: dict[int, int] = {}
-    for step in steps:
-        if isinstance(step, TopicStep):
+    for reason in reasons.listed:
+        if isinstance(reason, EditEffect):
+            terms = [*reason.counts]
+        elif isinstance(step := reason.step, TopicStep):
             # The words that scored most, and those that the branch is called by.
             names = snapshot.keywords(step.branch) + snapshot.name_words(step.branch)
             terms = [
@@ -164,7 +167,9 @@ def _markings(
             ]
         else:
             terms = snapshot.tree.rule(step.branch).terms.tolist()
-        mark_of = dict.fromkeys(terms, MAIN if step is steps[0] else SUB) | mark_of
+        mark_of = (
+            dict.fromkeys(terms, MAIN if reason is reasons.first_with_words else SUB) | mark_of
+        )
 
     whole = analysed_text(article.title, article.text)
     highlights, mentions = np.full(len(whole), PLAIN), snapshot.contents.mentions(row)

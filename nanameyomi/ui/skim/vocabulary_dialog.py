@@ -11,6 +11,7 @@ from nanameyomi.analysis.selection import Selection
 from nanameyomi.api.types import MAX_WORD_LENGTH, Edit
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.escaping import problems_shown, show
+from nanameyomi.ui.common.reasons import headline_of_moved
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.skim.actions import undoing
 
@@ -73,7 +74,7 @@ def _offer(corpus: Corpus, text: Translator, kind: str, change: Callable[[], Edi
     if button(text(f"edit_{kind}_button"), type="primary"):
         with problems_shown(text), st.spinner(text("following"), show_time=True):
             edit = change()
-            current_session().tell(_describe(edit, text), undoing(corpus, edit))
+            current_session().tell(describe_edit(corpus, edit, text), undoing(corpus, edit))
             st.rerun()
 
 
@@ -83,7 +84,7 @@ def _show_history(corpus: Corpus, text: Translator) -> None:
     for number, (edit, has_lapsed) in reversed([*enumerate(changes)]):
         with st.container(horizontal=True, vertical_alignment="center"):
             lapsed = text("lapsed") * has_lapsed
-            show(_describe(edit, text) + lapsed, "note")
+            show(describe_edit(corpus, edit, text) + lapsed, "note")
             is_undone = st.button(text("skim_undo"), key=f"undo-{number}")
         if is_undone:
             with problems_shown(text), st.spinner(text("following"), show_time=True):
@@ -92,8 +93,12 @@ def _show_history(corpus: Corpus, text: Translator) -> None:
                 st.rerun()
 
 
-def _describe(edit: Edit, text: Translator) -> str:
-    first, *others = edit.words
+def describe_edit(corpus: Corpus, edit: Edit, text: Translator) -> str:
+    first, *others = edit.words or [""]
     separator = text("separator")
     words = {"first": first, "others": separator.join(others), "all": separator.join(edit.words)}
-    return text(f"did_{edit.kind}", **words)
+    names = separator.join(place.name or text("rest") for place in edit.places)
+    moved = "" if edit.row is None else headline_of_moved(corpus.snapshot(), edit)
+    if edit.kind == "split" and not edit.words:
+        return text("did_dissolve", names=names)
+    return text(f"did_{edit.kind}", **words, names=names or text("all_articles"), moved=moved)
