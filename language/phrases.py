@@ -5,8 +5,9 @@ A *word* is a noun with its affixes (容疑者, 副大臣). A *compound* is a wh
 Where the counting rules ask for them, opinions (部屋が狭い) are phrases too.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,7 +83,7 @@ def find_phrases(batch: Tokens, rules: CountingRules = ALL_NOUNS) -> Phrases:
     if opinions:
         is_replaced = np.isin(found.stop, [opinion.replaces_noun_at for opinion in opinions])
         is_counted = np.append(~is_replaced, np.ones(len(opinions), np.bool_))
-        columns = zip(found, _as_occurrences(opinions, batch), strict=True)
+        columns: Iterable[Any] = zip(found, _as_occurrences(opinions, batch), strict=True)
         found = _Occurrences._make(map(np.concatenate, columns))
 
     role, spelling = batch.table["role"].copy(), batch.table["spelling"]

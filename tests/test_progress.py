@@ -7,7 +7,7 @@ from nanameyomi.progress_display import showing
 def test_neither_waiting_nor_a_skipped_stage_counts_for_the_pace():
     countdown = Countdown()
     reports = [(0, 0), (0, 500), (0.8, 501), (0.81, 502), (0.85, 511)]
-    *early, left = (countdown.seconds_left(*own) for own in reports)
+    *early, left = (countdown.seconds_left(*report) for report in reports)
     assert early == [None] * 4
     assert left == pytest.approx(30)
     assert countdown.seconds_left(0, 512) is countdown.seconds_left(0.1, 513) is None

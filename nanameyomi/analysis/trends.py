@@ -49,7 +49,9 @@ def timeline(days: Days) -> Timeline | None:
         "month": np.arange(first.astype("M8[M]"), last.astype("M8[M]") + 2),
         "year": np.arange(first.astype("M8[Y]"), last.astype("M8[Y]") + 2),
     }
-    unit = next(own for own, edges in choices.items() if len(edges) <= _MAX_BARS or own == "year")
+    unit = next(
+        name for name, edges in choices.items() if len(edges) <= _MAX_BARS or name == "year"
+    )
     edges = choices[unit].astype("M8[D]")
     has_strays = bool(days[0] < edges[0])
     edges[0] = min(edges[0], days[0])

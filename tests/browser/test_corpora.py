@@ -227,7 +227,7 @@ def test_mixed_files_ask_what_is_unclear_and_give_a_receipt(server, open_page, t
     for line in ("Rows read: 3. Added: 2.", "sheets skipped: 2", "a.xlsx [記事], row 3"):
         assert line in receipt
     articles = reopen("a").articles([0, 1])
-    assert [(own.text, own.date) for own in articles] == [
+    assert [(article.text, article.date) for article in articles] == [
         ("灯台だ。", "2025-04-03"),
         ("図書館が開いた。", None),
     ]

@@ -106,8 +106,10 @@ def test_a_search_in_context_with_a_tree_of_its_own_and_back(page):
     page.locator(".contexts a").last.click()
     expect(page.locator("article mark.hit").first).to_have_text("県")
     page.locator(".bar").get_by_text("Give these a tree of their own").click()
-    own = selected(reopen(), query="県 -台風", refit_nodes=(0,)).snapshot
-    expect(page.locator(".tree .main .name")).to_have_text([*map(own.name, own.tree.branches(0))])
+    refitted = selected(reopen(), query="県 -台風", refit_nodes=(0,)).snapshot
+    expect(page.locator(".tree .main .name")).to_have_text(
+        [*map(refitted.name, refitted.tree.branches(0))]
+    )
     expect(page.locator(".tree .root .count")).to_have_text(n_hits)
     page.get_by_role("searchbox").fill("")
     expect(page.locator(".tree .root .count")).to_have_text("150")

@@ -78,8 +78,8 @@ def test_the_last_article_cannot_be_removed(add):
 def test_overlapping_files_without_ids_add_each_article_once(sample_rows, write_jsonl):
     rows = [{"text": row["text"]} for row in sample_rows[:30]]
     files = [
-        (name, write_jsonl(own, name))
-        for name, own in [("a.jsonl", rows[:20]), ("b.jsonl", rows[10:])]
+        (name, write_jsonl(part, name))
+        for name, part in [("a.jsonl", rows[:20]), ("b.jsonl", rows[10:])]
     ]
     assert [import_files("news", files).n_added for _ in range(2)] == [30, 0]
 

@@ -210,8 +210,13 @@ def test_a_removed_article_stays_removed_in_any_guise(send, again):
 def test_a_corpus_remembers_its_columns_dates_and_encoding(send):
     def rows(*articles):
         return [
-            {"題": own["title"], "text": "社内限り", "中身": own["text"], "date": "03/02/26"}
-            for own in articles
+            {
+                "題": article["title"],
+                "text": "社内限り",
+                "中身": article["text"],
+                "date": "03/02/26",
+            }
+            for article in articles
         ]
 
     options = ["--title-column", "題", "--text-column", "中身", "--date-order", "dmy"]
@@ -220,7 +225,7 @@ def test_a_corpus_remembers_its_columns_dates_and_encoding(send):
     send([report("港南精機", 41)])  # in UTF-8, and with other columns
     stored = [(line["title"], line["text"], line["date"]) for line in lines("articles", "news")]
     expected = FIRE, FERRY, PLUM, report("港南精機", 41)
-    assert stored == [(own["title"], own["text"], own["date"]) for own in expected]
+    assert stored == [(article["title"], article["text"], article["date"]) for article in expected]
 
 
 def test_undoing_a_batch_gives_back_the_corpus_from_before_it(send, sample_rows):

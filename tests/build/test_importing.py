@@ -92,7 +92,7 @@ def test_small_batches_and_parts_give_the_same_index(sample_rows, write_jsonl, m
     monkeypatch.setattr(batches, "_MAX_WORKERS", 1)
     monkeypatch.setattr(indexing, "SHARD_LENGTH", 10_000)
     add(path, "parted")
-    whole, parted = (Snapshot.open(catalog.get(own)).contents for own in ("whole", "parted"))
+    whole, parted = (Snapshot.open(catalog.get(name)).contents for name in ("whole", "parted"))
     assert len(parted.search_index.shards) > 3
     assert (whole.terms.counts != parted.terms.counts).nnz == 0
     assert whole.rewrite_groups.tolist() == parted.rewrite_groups.tolist()

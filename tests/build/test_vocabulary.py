@@ -62,7 +62,7 @@ def test_a_ban_keeps_the_branches_and_outlasts_a_batch_and_a_rebuild(add, sample
 
 def test_a_name_stays_with_its_articles_through_a_rebuild(build):
     before = build(leaf_size=5)
-    node = next(own for own in before.tree.branches(ROOT) if "特殊詐欺" in before.keywords(own))
+    node = next(main for main in before.tree.branches(ROOT) if "特殊詐欺" in before.keywords(main))
     editing.rename_branch(before, node, "事件")
     assert reopen().name(node) == "事件"
     rebuild("news", {"max_branches": 9})
@@ -96,7 +96,8 @@ def test_a_compound_is_not_counted_inside_another_word(add):
     contents = reopen().contents
     term = contents.vocabulary_edits.term("ランドの夜")
     marked = [
-        sum(own.term == term for own in contents.vocabulary_edits.mentions(text)) for text in texts
+        sum(found.term == term for found in contents.vocabulary_edits.mentions(text))
+        for text in texts
     ]
     assert contents.terms.counts[:, [term]].toarray().ravel().tolist() == marked == [1, 0, 1]
 

@@ -57,7 +57,7 @@ def test_a_newer_or_broken_backup_is_refused(members, tmp_path):
     ]:
         (path := tmp_path / "a.nanameyomi").write_bytes(content)
         assert cause in run("import", "other", path).stderr
-    assert [own.name for own in catalog.list_corpora().entries] == ["news"]
+    assert [listed.name for listed in catalog.list_corpora().entries] == ["news"]
 
 
 def test_nothing_in_a_backup_becomes_a_path(members, tmp_path, home):
@@ -109,7 +109,7 @@ def test_a_stale_page_neither_acts_on_a_namesake_nor_empties_what_it_never_showe
     shown = bin.entries()
     bin.delete("news")
     bin.delete_for_good(shown)
-    assert [own.name for own in bin.entries()] == ["news"]
+    assert [listed.name for listed in bin.entries()] == ["news"]
 
 
 def test_tree_options_apply_to_a_backup_too(lived_in, tmp_path):

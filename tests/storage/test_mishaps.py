@@ -100,7 +100,7 @@ def test_a_worker_that_dies_changes_nothing(build, large_file):
         [*COMMAND, "import", "news", large_file], stderr=subprocess.PIPE, text=True
     )
     workers = wait_until(
-        lambda: [own for own in process.children() if "spawn_main" in str(own.cmdline())]
+        lambda: [child for child in process.children() if "spawn_main" in str(child.cmdline())]
     )
     workers[0].kill()
     assert "Nothing was changed" in process.communicate(timeout=120)[1]
@@ -175,7 +175,7 @@ def test_reading_marking_and_building_at_once(add, sample_rows, write_jsonl):
         write_jsonl(sample_rows[start : start + 50], f"{start}.jsonl") for start in (50, 100)
     ]
     commands = [["import", "news", path] for path in batches] + [["rebuild", "news"]] * 2
-    processes = [subprocess.Popen([*COMMAND, *own]) for own in commands]
+    processes = [subprocess.Popen([*COMMAND, *command]) for command in commands]
 
     def analysis(text):
         scores = default_model().scores(AnalysedText(text))
@@ -186,7 +186,7 @@ def test_reading_marking_and_building_at_once(add, sample_rows, write_jsonl):
 
     def work(hand):
         tags = []
-        while not tags or any(own.poll() is None for own in processes):
+        while not tags or any(process.poll() is None for process in processes):
             marks.set_tags(folder, 0, tag := f"{hand}-{len(tags)}")
             tags.append(tag)
             corpus = open_repaired("news", lambda: pytest.fail("a reader saw half a build"))
@@ -196,8 +196,8 @@ def test_reading_marking_and_building_at_once(add, sample_rows, write_jsonl):
         return tags
 
     with ThreadPoolExecutor(4) as pool:
-        tags = {tag for own in pool.map(work, range(4)) for tag in own}
-    assert [own.wait() for own in processes] == [0] * 4
+        tags = {tag for added in pool.map(work, range(4)) for tag in added}
+    assert [process.wait() for process in processes] == [0] * 4
     edits.edit_words("news", "ban", ["台風"])
     articles, *_, picks = state()
     assert (len(articles), {*picks[0].tags}) == (150, tags)

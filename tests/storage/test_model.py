@@ -74,7 +74,7 @@ def observe():
     return versions, sorted(line["text"] for line in stored if not line["title"]), notes
 
 
-class Desk:
+class Editor:
     """Each method is something that an editor does. It changes the model and returns a command."""
 
     def __init__(self, rng, sample_rows, folder):
@@ -165,15 +165,15 @@ class Desk:
         self.model.notes[id_] = note
 
 
-STEPS = [Desk.add] * 3 + [Desk.correct, Desk.undo, Desk.back_up] * 2
+STEPS = [Editor.add] * 3 + [Editor.correct, Editor.undo, Editor.back_up] * 2
 STEPS += [
-    Desk.add_again,
-    Desk.remove,
-    Desk.restore,
-    Desk.erase,
-    Desk.rebuild,
-    Desk.go_back,
-    Desk.note,
+    Editor.add_again,
+    Editor.remove,
+    Editor.restore,
+    Editor.erase,
+    Editor.rebuild,
+    Editor.go_back,
+    Editor.note,
 ]
 
 
@@ -181,32 +181,32 @@ STEPS += [
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MODEL_TEST_SEEDS", 3))))
 def test_the_corpus_is_what_a_dictionary_says(seed, sample_rows, tmp_path, home):
     rng, n_kills = random.Random(seed), 0
-    desk = Desk(rng, sample_rows, tmp_path)
-    succeed(*desk.send(desk.pool[:8]), "--leaf-size", 3)
+    editor = Editor(rng, sample_rows, tmp_path)
+    succeed(*editor.send(editor.pool[:8]), "--leaf-size", 3)
     with killer() as run:
         for step in rng.choices(STEPS, k=N_STEPS):
-            before = copy.deepcopy(desk.model).visible()
-            if command := step(desk):
+            before = copy.deepcopy(editor.model).visible()
+            if command := step(editor):
                 status = run(rng.choice([0, rng.randint(1, 500)]), *command)
                 if status == KILLED:
                     n_kills += 1
                     now = observe() if catalog.find("news") else before
-                    assert now in (before, desk.model.visible())
-                    status = finish(step, command, run, desk)
+                    assert now in (before, editor.model.visible())
+                    status = finish(step, command, run, editor)
                 assert status == 0
-            assert observe() == desk.model.visible(), step.__name__
+            assert observe() == editor.model.visible(), step.__name__
     assert n_kills >= 3
-    kept = "".join(text for texts in desk.model.versions.values() for text in texts)
-    kept += "".join(row["text"] for row in desk.pool)
-    for text in desk.erased:
+    kept = "".join(text for texts in editor.model.versions.values() for text in texts)
+    kept += "".join(row["text"] for row in editor.pool)
+    for text in editor.erased:
         assert text[:40] in kept or files_with(text[:40], home) == []
 
 
-def finish(step, command, run, desk):
+def finish(step, command, run, editor):
     """What a user does after a kill: looks whether it went through, and if not runs it again."""
-    if step is Desk.undo:
-        is_done = len(lines("batches", "news")) == len(desk.model.batches)
+    if step is Editor.undo:
+        is_done = len(lines("batches", "news")) == len(editor.model.batches)
     else:
-        is_done = step is Desk.go_back and catalog.find("news")
+        is_done = step is Editor.go_back and catalog.find("news")
     status = 0 if is_done else run(0, *command)
-    return 0 if step is Desk.erase else status  # whose id is unknown if it had gone through
+    return 0 if step is Editor.erase else status  # whose id is unknown if it had gone through
