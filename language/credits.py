@@ -82,6 +82,17 @@ _WHOLE_CREDITS = [
 # In 共同通信は、首相が辞任すると伝えた, the whole report stands between the outlet and the verb.
 _END_OF_REPORT = re.compile("と(?:して)?、?(?:報じ|伝え|報道し)(?!られ)")
 _REPORTER = re.compile(rf"{_OUTLETS}(?=で?は|が)")
+_OPENING_CREDIT = re.compile(
+    rf"{_OUTLETS}によ(?:ると|りますと|れば)、|According to {_ENGLISH_OUTLET}, "
+)
+
+
+def after_outlet_credit(sentence: str) -> int:
+    """Return where a sentence goes on after an opening such as 読売新聞によると、, or else 0.
+
+    Other sources, as in 警察によると、, are part of the news.
+    """
+    return found.end() if (found := _OPENING_CREDIT.match(sentence)) else 0
 
 
 def is_in_credit(text: str, stops: NDArray[np.intp]) -> NDArray[np.bool_]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
@@ -13,7 +14,7 @@ from language.lead import lead_length
 from language.normalize import fold, original_offsets
 from language.phrases import Phrases, find_phrases
 from language.rules import ALL_NOUNS, CountingRules
-from language.strings import CodePoints, to_code_points, to_text
+from language.strings import CodePoints, gather, offsets_of, to_code_points, to_text
 from language.tokens import tokenize
 
 
@@ -68,6 +69,13 @@ class Vocabulary(Sequence[str]):
         number = int(term) % len(self)
         start, stop = self.character_offsets[number : number + 2]
         return to_text(self.characters[start:stop])
+
+    def spellings(self, terms: NDArray[np.integer]) -> list[str]:
+        """Return the usual spellings of many terms, faster than one by one."""
+        starts = self.character_offsets[terms]
+        lengths = self.character_offsets[terms + 1] - starts
+        text = to_text(gather(self.characters, starts, lengths))
+        return [text[start:stop] for start, stop in pairwise(offsets_of(lengths).tolist())]
 
     def __contains__(self, word: object) -> bool:
         """Return whether this is a term's usual spelling. `find` knows its other spellings too."""

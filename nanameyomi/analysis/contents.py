@@ -30,10 +30,9 @@ class Contents:
             index.terms.counts, self.search_index, self._read_texts
         )
         self.terms = index.terms._replace(counts=counts)
-        self.rewrite_groups = np.array(
-            index.rewrites.groups
-        )  # in memory, as marking must never fail
-        self._days = index.rewrites.days
+        # This is a copy in memory, since marking must work even if the files are damaged.
+        self.rewrite_groups = np.array(index.rewrites.groups)
+        self.signatures, self.days = index.rewrites.signatures, index.rewrites.days
         self.is_present = np.zeros(build.n_rows, np.bool_)
         self.is_present[index.tree.order] = True
         self.is_new = np.arange(build.n_rows) >= build.first_new
@@ -93,7 +92,7 @@ class Contents:
 
     @cached_property
     def facets(self) -> Facets:
-        return Facets(self.entry.folder, self._days)
+        return Facets(self.entry.folder, self.days)
 
     @cached_property
     def translations(self) -> TranslationMemory:

@@ -12,14 +12,16 @@ from numpy.typing import NDArray
 from clustering import ROOT, Tree
 from nanameyomi.analysis.misfits import find_misfits
 from nanameyomi.analysis.snapshot import Snapshot, cached_in_snapshot
+from nanameyomi.analysis.stories.membership import in_same_stories
 from nanameyomi.search.ranking import Hits
 from nanameyomi.storage.marks import Marks
 
 Mask = NDArray[np.bool_]
 
-BY_MARKS = ("unread", "starred", "picked")
+BY_MARKS = ("unread", "starred", "picked", "followed")
 BY_BATCH = ("new", "misfits")
-NEWEST = "newest"
+# The orders of a flat list of articles. With none of them, Skim lists stories.
+RANKED, NEWEST, OLDEST = ORDERS = ("ranked", "newest", "oldest")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Scope:
     # What is selected in the first of these nodes gets a tree of its own, then what is in the
     # second node, which is one of that tree, and so on. The URL calls this `own`.
     refit_nodes: tuple[int, ...] = ()
-    order: str = ""  # or `NEWEST`
+    order: str = ""  # or one of `ORDERS`
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,8 @@ class Selection(ScopeMatch):
         if self.scope.order == NEWEST:
             days = self.snapshot.contents.facets.days[rows].astype(np.int64)  # undated is least
             return rows[np.lexsort((rows, days))[::-1]]
+        if self.scope.order == OLDEST:
+            return rows[np.lexsort((rows, self.snapshot.contents.days[rows]))]
         return rows[np.argsort(-self.hits.scores[rows], stable=True)] if self.hits else rows
 
 
@@ -104,6 +108,8 @@ def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] =
     is_wanted = ~marks.is_read if scope.only == "unread" else np.ones_like(marks.is_read)
     if scope.only in ("starred", "picked") or scope.tag:
         is_wanted &= marks.picked(starred=scope.only == "starred", tag=scope.tag)
+    if scope.only == "followed":
+        is_wanted &= in_same_stories(snapshot.contents, marks, marks.followed)
     is_wanted[list(kept)] = True
     return Selection(
         **vars(found), scope=scope, marks=marks, is_selected=found.is_covered & is_wanted

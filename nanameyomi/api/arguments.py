@@ -28,7 +28,7 @@ class Filters(TypedDict, total=False):
     since: date | str | None  # both days are included, and undated articles are not
     until: date | str | None
     where: Mapping[str, str | Iterable[str]]  # for each column, a value or any of several
-    only: Literal["unread", "starred", "picked", "new", "misfits"] | None
+    only: Literal["unread", "starred", "picked", "followed", "new", "misfits"] | None
     tag: str
     # Builds a tree for the selected articles of this node, as Skim's "tree of their own" does, and
     # `node` then counts in that tree. Each further number does the same within the previous tree.

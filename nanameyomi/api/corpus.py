@@ -30,6 +30,7 @@ from nanameyomi.api.marks import CorpusMarks
 from nanameyomi.api.plots import CorpusPlots
 from nanameyomi.api.records import CorpusRecords
 from nanameyomi.api.snapshots import open_shared
+from nanameyomi.api.story_edits import CorpusStoryEdits
 from nanameyomi.api.tree import CorpusTree
 from nanameyomi.api.vocabulary import CorpusVocabulary
 from nanameyomi.build import importing, removal
@@ -50,6 +51,10 @@ if TYPE_CHECKING:
     from nanameyomi.ingest.frames import Data
 
 _HIT_COLUMNS = ("id", "score", "title")
+_STORY_COLUMNS = (
+    "title", "ids", "first", "last", "n_articles", "n_sources", "words", "importance",
+    "is_followed", "new_ids",
+)  # fmt: skip
 _PLACE_COLUMNS = ("branch", "path", "node")
 
 
@@ -65,6 +70,7 @@ class Corpus:
         vocabulary: Bans and merges keywords, and names branches.
         plot: Draws the map, the diagram and the timeline.
         tree: Merges, splits and makes branches, and moves articles.
+        story_edits: Joins stories, and takes articles out of them.
         records: The same tables as plain dicts, without pandas.
         receipt: What became of each row, if this object made the corpus.
         entry: The name, id and build that the corpus had when it was last read.
@@ -81,6 +87,7 @@ class Corpus:
         self.vocabulary = CorpusVocabulary(self)
         self.plot = CorpusPlots(self)
         self.tree = CorpusTree(self)
+        self.story_edits = CorpusStoryEdits(self)
         self.records = CorpusRecords(self)
 
     @classmethod
@@ -243,6 +250,26 @@ class Corpus:
             self.records.explain(snapshot, reasons),
             ["depth", "node", "name", "term", "count", "points", "edit"],
         )
+
+    def stories(self, top: int | None = None, **filters: Unpack[Filters]) -> "DataFrame":
+        """List the stories, the most important first. Each selected article is in exactly one.
+
+        The columns are title, ids (oldest first), first, last, n_articles, n_sources, words,
+        importance, is_followed and new_ids. With a `query`, the best hits come first.
+
+        Example:
+            >>> corpus.stories(top=5, since="2026-09-01")[["title", "first", "n_articles"]]
+        """
+        arguments.check_known(filters, Filters)
+        return frame_of(self.records.stories(filters, top), _STORY_COLUMNS)
+
+    def timeline(self, id: str | int = "", *, row: int | None = None) -> "DataFrame":
+        """List the reports of an article's story, oldest first, with the sentence that each adds.
+
+        The columns are id, date, title and sentence.
+        """
+        _, row = article_tables.find_article(self, id, row)
+        return frame_by_row(self.records.timeline(row), ["id", "date", "title", "sentence"])
 
     def rewrites(self) -> "DataFrame":
         """List the reports that have several versions, with their `ids` and a `title`."""

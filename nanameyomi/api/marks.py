@@ -5,11 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from nanameyomi.analysis.stories.membership import in_same_stories
 from nanameyomi.api.arguments import Ids, to_strings
 from nanameyomi.errors import UserError
 from nanameyomi.once import ActionId
 from nanameyomi.read_only import is_read_only
-from nanameyomi.storage import database, lookup, marks, writing
+from nanameyomi.storage import database, lookup, marks, story_marks, writing
 from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError
 
 if TYPE_CHECKING:
@@ -53,7 +56,7 @@ class CorpusMarks:
     ) -> None:
         """Give articles a star, or take it away."""
         for row in self._pick_rows(ids, rows):
-            marks.set_star(self._folder, row, is_starred, action_id)
+            marks.set_star(self.folder, row, is_starred, action_id)
 
     def set_tags(
         self,
@@ -66,7 +69,7 @@ class CorpusMarks:
     ) -> None:
         """Replace articles' tags. With `seen`, only those are replaced, and other people's stay."""
         for row in self._pick_rows(ids, rows):
-            marks.set_tags(self._folder, row, " ".join(to_strings(tags)), seen, action_id)
+            marks.set_tags(self.folder, row, " ".join(to_strings(tags)), seen, action_id)
 
     def set_note(
         self,
@@ -79,7 +82,7 @@ class CorpusMarks:
     ) -> None:
         """Replace articles' note. With `seen`, only that is replaced, and other people's stays."""
         for row in self._pick_rows(ids, rows):
-            marks.set_note(self._folder, row, note, seen, action_id)
+            marks.set_note(self.folder, row, note, seen, action_id)
 
     def set_read(
         self,
@@ -96,7 +99,24 @@ class CorpusMarks:
         if not all(0 <= row < entry.build.n_rows for row in found):
             raise UserError("no_such_row", row=max(found, key=abs))
         found = self.with_rewrites(found) if rewrites else found
-        marks.set_read(self._folder, found, is_read, action_id)
+        marks.set_read(self.folder, found, is_read, action_id)
+
+    def follow(
+        self,
+        ids: Ids = (),
+        is_followed: bool = True,
+        *,
+        rows: Collection[int] = (),
+        action_id: ActionId | None = None,
+    ) -> None:
+        """Follow these articles' stories, or stop. What is imported later is their news."""
+        found, contents = self._pick_rows(ids, rows), self._corpus.snapshot().contents
+        if is_followed:
+            for row in found:
+                story_marks.follow(self.folder, row, contents.entry.build.n_rows, action_id)
+        else:
+            members = np.flatnonzero(in_same_stories(contents, self.load(), found))
+            story_marks.unfollow(self.folder, members.tolist(), action_id)
 
     def with_rewrites(self, rows: Iterable[int]) -> set[int]:
         """Add the rows of the other versions of these articles."""
@@ -108,7 +128,7 @@ class CorpusMarks:
 
     def load(self) -> marks.Marks:
         """Read all the marks as they are stored. `Corpus.select` puts them on current versions."""
-        return marks.load(self._folder, self._corpus.entry.build.n_rows)
+        return marks.load(self.folder, self._corpus.entry.build.n_rows)
 
     @property
     def are_lost(self) -> bool:
@@ -121,14 +141,15 @@ class CorpusMarks:
 
     def check_new(self, action_id: ActionId) -> None:
         """Raise `AlreadyApplied` if a browser's action has been here before."""
-        marks.check_new(self._folder, action_id)
+        marks.check_new(self.folder, action_id)
 
     def record(self, action_id: ActionId) -> None:
         """Remember a browser's action whose change was made in another file."""
-        marks.record(self._folder, action_id)
+        marks.record(self.folder, action_id)
 
     @property
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
+        """The folder of the file that holds these marks, which may be a visitor's copy."""
         entry, private = self._corpus.entry, self._corpus.library.private_marks
         return private.folder_for(entry) if private and is_read_only() else entry.folder
 

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.selection import Scope, Selection
 from nanameyomi.analysis.shaping.reasons import EditEffect, Reasons
 from nanameyomi.analysis.snapshot import Snapshot
+from nanameyomi.analysis.stories.membership import followed_since
+from nanameyomi.analysis.stories.ranking import describe_stories, rank_stories, timeline_rows
+from nanameyomi.analysis.stories.sentences import added_sentences
 from nanameyomi.api.arguments import to_scope, to_tree_changes
 from nanameyomi.errors import UserError
 from nanameyomi.exports.tree import describe_nodes
@@ -33,6 +37,7 @@ Record = dict[str, Any]
 _SNIPPET_LENGTH = 60
 N_SHARED_KEYWORDS = 5
 _SCORE_DIGITS = 4
+_STORIES_AT_ONCE = 2000
 
 
 class CorpusRecords:
@@ -150,6 +155,37 @@ class CorpusRecords:
             branch = {"depth": depth, "node": node, "name": snapshot.name(node)}
             for term, count, points in found or [("", 0, 0)]:
                 yield branch | {"term": term, "count": count, "points": points, "edit": edit}
+
+    def stories(self, filters: Mapping[str, Any], top: int | None = None) -> Iterator[Record]:
+        selection = self.select(to_scope(filters))
+        contents, ranked = selection.snapshot.contents, rank_stories(selection)
+        ids, followed = contents.ids(), followed_since(contents, selection.marks)
+        stories = describe_stories(selection, ranked, range(len(ranked))[:top])
+        while chunk := [*islice(stories, _STORIES_AT_ONCE)]:
+            titles = contents.articles(story.title_row for story in chunk)
+            for story, title in zip(chunk, titles, strict=True):
+                first_new = followed.get(story.number, len(ids))
+                yield {
+                    "title": title.headline(),
+                    "ids": [ids[row] for row in story.rows],
+                    "first": story.first,
+                    "last": story.last,
+                    "n_articles": len(story.rows),
+                    "n_sources": story.n_sources,
+                    "words": story.words,
+                    "importance": round(story.importance, _SCORE_DIGITS),
+                    "is_followed": story.number in followed,
+                    "new_ids": [ids[row] for row in story.rows if row >= first_new],
+                }
+
+    def timeline(self, row: int) -> Iterator[tuple[int, Record]]:
+        selection = self._corpus.select()
+        contents = selection.snapshot.contents
+        rows = timeline_rows(selection, row).tolist()
+        found = zip(rows, contents.articles(rows), added_sentences(contents, rows), strict=True)
+        for report, article, sentence in found:
+            facts = {"id": article.id, "date": article.date, "title": article.headline()}
+            yield report, facts | {"sentence": sentence.text if sentence else ""}
 
     def rewrites(self) -> Iterator[Record]:
         contents = self._corpus.snapshot().contents

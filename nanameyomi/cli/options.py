@@ -73,8 +73,9 @@ def filters(command: Command) -> Command:
         click.option("--tag", default="", help="Articles with this tag."),
         click.option(
             "--only",
-            type=click.Choice(["unread", "starred", "picked", "new", "misfits"]),
-            help="picked: starred, tagged or noted. new: of the latest day's batches.",
+            type=click.Choice(["unread", "starred", "picked", "followed", "new", "misfits"]),
+            help="picked: starred, tagged or noted. followed: in a followed story. "
+            "new: of the latest day's batches.",
         ),
         click.option(
             "--where",

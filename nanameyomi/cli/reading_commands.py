@@ -127,6 +127,25 @@ def similar(
 
 @click.command()
 @corpus
+@click.option("--top", type=click.IntRange(1), help="The most stories to print. [default: all]")
+@click.option("--query", default="", help="Articles that have all of this query, best hits first.")
+@filters
+@as_json
+def stories(corpus: str, top: int | None, as_json: bool, **options: Any) -> None:
+    """Print the stories, the most important first: first and last day, articles, title, words.
+
+    Example: nanameyomi stories news --since 2026-09-01 --top 10
+    """
+    for story in nanameyomi.Corpus.open(corpus).records.stories(to_filters(options), top):
+        if as_json:
+            print_json(story)
+        else:
+            days = story["first"] or "", story["last"] or ""
+            print_row(*days, story["n_articles"], story["title"], " ".join(story["words"]))
+
+
+@click.command()
+@corpus
 @as_json
 def rewrites(corpus: str, as_json: bool) -> None:
     """Print each report that has several versions: their number, a headline, and their ids."""
@@ -157,4 +176,4 @@ def export(
     opened.export(path, language=language, overwrite=force, **to_filters(options))
 
 
-COMMANDS = (articles, tree, groups, search, similar, rewrites, export)
+COMMANDS = (articles, tree, groups, search, similar, stories, rewrites, export)

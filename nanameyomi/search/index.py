@@ -199,6 +199,23 @@ class SearchIndex:
         number = bisect_right(self._first_rows, row) - 1
         return self.shards[number].texts[row - self._first_rows[number]]
 
+    def openings(self, rows: NDArray[np.intp], length: int) -> tuple[Units, NDArray[np.intp]]:
+        """Give the starts of these ascending rows' texts, end to end, and the length of each.
+
+        Each has at most `length` units of its text, and then a zero.
+        """
+        pieces, lengths = [], []
+        by_shard = np.split(rows, rows.searchsorted(self._first_rows[1:-1]))
+        for shard, first_row, wanted in zip(self.shards, self._first_rows, by_shard, strict=False):
+            numbers, ends = wanted - first_row, shard.texts.ends
+            starts = np.where(numbers > 0, ends[numbers - 1] + 1, 0)
+            lengths.append(np.minimum(ends[numbers] - starts, length) + 1)
+            offsets = offsets_of(lengths[-1])
+            places = np.repeat(starts - offsets[:-1], lengths[-1]) + np.arange(offsets[-1])
+            pieces.append(shard.texts.units[places])
+            pieces[-1][offsets[1:] - 1] = 0
+        return np.concatenate(pieces), np.concatenate(lengths)
+
     def spellings(self, key: int) -> set[str]:
         found: set[str] = set()
         for shard in self.shards:

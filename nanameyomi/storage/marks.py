@@ -10,10 +10,10 @@ import sqlite3
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -52,12 +52,23 @@ class Pick:
     note: str = ""
 
 
+class StoryEdit(NamedTuple):
+    """Joins the story of `row` to that of `joined_row` or, without one, takes the article out."""
+
+    number: int
+    row: int
+    joined_row: int | None
+
+
 @dataclass(frozen=True)
 class Marks:
     """Holds all of a corpus's marks, by row, as they were at one moment."""
 
     is_read: NDArray[np.bool_]
     picks: dict[int, Pick]  # of the articles that have a star, a tag or a note
+    story_edits: tuple[StoryEdit, ...] = ()
+    # A row of each followed story, and how many rows the corpus had when it was followed.
+    followed: dict[int, int] = field(default_factory=dict)
 
     def pick(self, row: int) -> Pick:
         return self.picks.get(row, Pick())
@@ -65,12 +76,12 @@ class Marks:
     def following(self, versions: Versions) -> "Marks":
         """Move each pick to its article's current version. It is stored under the first."""
         picks = {versions.current(row): pick for row, pick in self.picks.items()}
-        return Marks(self.is_read, picks)
+        return replace(self, picks=picks)
 
     def resized(self, n_rows: int) -> "Marks":
         """Fit them to a build that a batch has extended meanwhile. Its articles are unread."""
         is_read = self.is_read[:n_rows]
-        return Marks(np.pad(is_read, (0, n_rows - len(is_read))), self.picks)
+        return replace(self, is_read=np.pad(is_read, (0, n_rows - len(is_read))))
 
     def tags(self) -> list[str]:
         return sorted({tag for pick in self.picks.values() for tag in pick.tags})
@@ -117,14 +128,14 @@ def is_missing(folder: Path) -> bool:
 
 def erase(folder: Path, rows: Iterable[int]) -> None:
     """Drop these rows' tags and notes, which may quote them, and leave no trace in the file."""
-    with _writing(folder, None) as stored:
+    with transaction(folder, None) as stored:
         stored.executemany("DELETE FROM picks WHERE row = ?", zip(rows))
     sqlite_files.compact(folder / FILE_NAME)
 
 
 def load(folder: Path, n_rows: int) -> Marks:
     is_read = np.zeros(n_rows, np.bool_)
-    with _connect(folder) as stored:
+    with connect(folder) as stored:
         query = "SELECT json_group_array(row) FROM read WHERE row < ?"
         is_read[json.loads(stored.execute(query, (n_rows,)).fetchone()[0])] = True
         query = "SELECT * FROM picks WHERE row < ? AND (is_starred OR tags != '[]' OR note != '')"
@@ -132,7 +143,15 @@ def load(folder: Path, n_rows: int) -> Marks:
             row: Pick(bool(is_starred), tuple(json.loads(tags)), note)
             for row, is_starred, tags, note in stored.execute(query, (n_rows,))
         }
-    return Marks(is_read, picks)
+        story_edits = tuple(map(StoryEdit._make, read_if_there(stored, "story_edits")))
+        followed = dict(read_if_there(stored, "followed_stories"))
+    return Marks(is_read, picks, story_edits, followed)
+
+
+def read_if_there(stored: sqlite3.Connection, table: str) -> list[Any]:
+    """Read one of the tables of `story_marks`, which are only made when they are needed."""
+    is_there = stored.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
+    return stored.execute(f"SELECT * FROM {table} ORDER BY 1").fetchall() if is_there else []
 
 
 def set_read(
@@ -141,7 +160,7 @@ def set_read(
     change = (
         "INSERT OR IGNORE INTO read VALUES (?)" if is_read else "DELETE FROM read WHERE row = ?"
     )
-    with _writing(folder, action_id) as stored:
+    with transaction(folder, action_id) as stored:
         stored.executemany(change, ((int(row),) for row in rows))
 
 
@@ -186,13 +205,13 @@ def set_note(
 
 def check_new(folder: Path, action_id: ActionId) -> None:
     """Raise `AlreadyApplied` if this file has recorded the action."""
-    with _writing(folder, None) as stored:
+    with transaction(folder, None) as stored:
         once.check_new(stored, action_id)
 
 
 def record(folder: Path, action_id: ActionId) -> None:
     """Remember an action whose change is in another file, and does no harm if it is made twice."""
-    with _writing(folder, action_id):
+    with transaction(folder, action_id):
         pass
 
 
@@ -204,25 +223,25 @@ def _change(
     folder: Path, row: int, column: str, change: Callable[[Any], object], action_id: ActionId | None
 ) -> None:
     """Change one column alone, so that two tabs do not undo each other's other marks."""
-    with _writing(folder, action_id) as stored:
+    with transaction(folder, action_id) as stored:
         stored.execute("INSERT OR IGNORE INTO picks (row) VALUES (?)", (row,))
         (value,) = stored.execute(f"SELECT {column} FROM picks WHERE row = ?", (row,)).fetchone()
         stored.execute(f"UPDATE picks SET {column} = ? WHERE row = ?", (change(value), row))
 
 
 @contextmanager
-def _writing(folder: Path, action_id: ActionId | None) -> Iterator[sqlite3.Connection]:
+def transaction(folder: Path, action_id: ActionId | None) -> Iterator[sqlite3.Connection]:
     """Every change of marks is one of these transactions."""
     if folder not in _private_copies:
         check_writable()
-    with _connect(folder) as stored:
+    with connect(folder) as stored:
         stored.execute(once.TABLE)  # which a file of format 1 lacks
         once.begin(stored, action_id)
         yield stored
 
 
 @contextmanager
-def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
+def connect(folder: Path) -> Iterator[sqlite3.Connection]:
     with _naming_damage(), sqlite_files.transaction(folder / FILE_NAME) as stored:
         yield stored
 

@@ -1,6 +1,6 @@
 // Written by `python -m tools.generate_protocol` from the Python source. Do not edit.
 export const ACTIONS_PATH = "/actions";
-export const BY_MARKS = ["unread", "starred", "picked"];
+export const BY_MARKS = ["unread", "starred", "picked", "followed"];
 export const COLUMN_PREFIX = "in.";
 export const HIGHLIGHT_NAMES = ["plain", "sub", "main", "hit", "removed", "added"];
 export const LANGUAGE_KEY = "lang";

@@ -1,0 +1,1 @@
+"""Threads articles into stories, each one event with its follow-ups. See docs/stories.md."""

@@ -1,0 +1,147 @@
+"""Merges pieces of stories by average linkage, each within a small neighbourhood."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from language.strings import offsets_of
+from nanameyomi.analysis.stories.openings import FULL_SIZE, normalised
+
+# Likeness fades with the days between two reports, but a verdict can follow a year on.
+_HALF_FADED_AFTER_DAYS = 14
+_LASTING_SHARE, _HALF_FORGOTTEN_AFTER_DAYS = 0.33, 1500
+_UNDATED_FADE = 0.75
+# A headline has only a few of its event's words, so two outlets' headlines share less than their
+# articles would. That excuses them only while they belong to the same day's news.
+_MAX_EXCUSE, _HALF_EXCUSED_AFTER_DAYS = 3.0, 2
+# All pairs are compared only within a neighbourhood, which has at most so many pieces.
+_NEIGHBOURHOOD_SIZE = 150
+_PAIRS_AT_ONCE = 4096
+_NEVER = 1e9  # a distance that no average brings below a threshold
+
+Places = NDArray[np.intp]
+
+
+class Pieces(NamedTuple):
+    """Describes articles, or sets of them, that may yet be merged. Each has one entry."""
+
+    vectors: csr_array  # the mean of its articles' vectors
+    sizes: NDArray[np.float32]  # of the openings, in words
+    serials: NDArray[np.int32]  # 0 for none
+    first_days: NDArray[np.float32]  # NaN for none
+    last_days: NDArray[np.float32]
+    is_old: NDArray[np.bool_]  # it is a story from before this batch
+    is_form: NDArray[np.bool_]  # it fills in a template that many other reports do
+
+    def merged(self, labels: Places) -> Self:
+        """Make one piece of those with each label. The labels run from 0 without a gap."""
+        n_members = np.bincount(labels)
+        shares = (1 / n_members[labels]).astype(np.float32)
+        cells = labels.astype(np.int32), np.arange(len(labels), dtype=np.int32)
+        means = csr_array((shares, cells))
+        order, starts = np.argsort(labels, stable=True), np.cumsum(n_members) - n_members
+        return type(self)(
+            means @ self.vectors,
+            means @ self.sizes,
+            self.serials[order[starts]],
+            np.fmin.reduceat(self.first_days[order], starts),
+            np.fmax.reduceat(self.last_days[order], starts),
+            np.logical_or.reduceat(self.is_old[order], starts),
+            np.logical_or.reduceat(self.is_form[order], starts),
+        )
+
+    def as_wholes(self) -> Self:
+        """Compare by what each piece's articles have in common, however much else they say."""
+        return self._replace(vectors=normalised(self.vectors))
+
+    def without_unique_features(self) -> Self:
+        """Drop the columns that only one piece has. No product changes, and all get faster."""
+        vectors = self.vectors
+        is_shared = np.bincount(vectors.indices, minlength=1) > 1
+        is_kept = is_shared[vectors.indices]
+        columns = offsets_of(is_shared).astype(np.int32)
+        offsets = offsets_of(is_kept)[vectors.indptr].astype(np.int32)
+        cells = vectors.data[is_kept], columns[vectors.indices[is_kept]], offsets
+        return self._replace(vectors=csr_array(cells, shape=(len(self.sizes), columns[-1] + 1)))
+
+    def closeness(self, one: Places, other: Places) -> NDArray[np.float32]:
+        """Give the factor by which all but wording multiplies the likeness of each pair."""
+        gaps = np.maximum(
+            self.first_days[one] - self.last_days[other],
+            self.first_days[other] - self.last_days[one],
+        ).clip(min=0)
+        fade = (1 - _LASTING_SHARE) / (1 + gaps / _HALF_FADED_AFTER_DAYS)
+        fade += _LASTING_SHARE / (1 + gaps / _HALF_FORGOTTEN_AFTER_DAYS)
+        size = np.maximum(self.sizes[one], self.sizes[other]).clip(min=1)
+        excuse = np.sqrt(FULL_SIZE / size).clip(1, _MAX_EXCUSE) - 1
+        factor = fade * (1 + excuse / (1 + (gaps / _HALF_EXCUSED_AFTER_DAYS) ** 2))
+        serial, other_serial = self.serials[one], self.serials[other]
+        is_apart = (serial != other_serial) & (serial > 0) & (other_serial > 0)
+        is_apart |= self.is_form[one] & self.is_form[other]
+        return np.asarray(np.where(np.isnan(gaps), _UNDATED_FADE, factor) * ~is_apart, np.float32)
+
+    def likeness(self, pairs: Places) -> NDArray[np.float32]:
+        """Give the likeness of each pair in an array of shape (2, n_pairs)."""
+        chunks = np.split(pairs, range(_PAIRS_AT_ONCE, pairs.shape[1], _PAIRS_AT_ONCE), axis=1)
+        products = [(self.vectors[one] * self.vectors[other]).sum(axis=1) for one, other in chunks]
+        return np.asarray(np.concatenate(products) * self.closeness(*pairs), np.float32)
+
+
+def distinct_pairs(pairs: Places) -> Places:
+    """Keep each pair once, with its lower number first, and drop those of a thing with itself."""
+    packed = np.sort(pairs.min(axis=0).astype(np.int64) << 32 | pairs.max(axis=0))
+    packed = packed[np.diff(packed, prepend=-1) != 0]
+    lower, higher = packed >> 32, packed & 2**32 - 1
+    return np.stack([lower, higher])[:, lower != higher]
+
+
+def link(pieces: Pieces, pairs: Places, threshold: float) -> Places:
+    """Label the pieces so that those of one story, and never two old ones, share a label.
+
+    Sets are merged for as long as the mean likeness between them reaches the threshold. `pairs`
+    are the likely ones, the likeliest first, and only decide which pieces are looked at together.
+    """
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to load, and seldom needed
+
+    n_pieces = len(pieces.sizes)
+    leaders = np.arange(n_pieces)
+    for members in _neighbourhoods(pairs, n_pieces):
+        vectors = pieces.vectors[members]
+        one, other = np.triu_indices(len(members), 1)
+        products = (vectors @ vectors.T).toarray()[one, other]
+        distances = np.full(len(products), _MAX_EXCUSE)
+        alike = np.flatnonzero(products)
+        factors = pieces.closeness(members[one[alike]], members[other[alike]])
+        distances[alike] = (_MAX_EXCUSE - products[alike] * factors).clip(min=0)
+        is_old = pieces.is_old[members]
+        distances[is_old[one] & is_old[other]] = _NEVER
+        clusters = fcluster(linkage(distances, "average"), _MAX_EXCUSE - threshold, "distance")
+        _, first, cluster = np.unique(clusters, return_index=True, return_inverse=True)
+        leaders[members] = members[first[cluster]]
+    return np.unique(leaders, return_inverse=True)[1]
+
+
+def _neighbourhoods(pairs: Places, n_pieces: int) -> Iterator[Places]:
+    """Join the pairs in order, unless that makes too large a set, and pack the sets together."""
+    parents, sizes = [*range(n_pieces)], [1] * n_pieces
+    for one, other in zip(*pairs.tolist(), strict=True):
+        while one != parents[one]:
+            one = parents[one]
+        while other != parents[other]:
+            other = parents[other]
+        if one != other and sizes[one] + sizes[other] <= _NEIGHBOURHOOD_SIZE:
+            small, large = (one, other) if sizes[one] < sizes[other] else (other, one)
+            parents[small] = large
+            sizes[large] += sizes[small]
+    roots = np.array(parents)
+    while np.any(roots != (further := roots[roots])):
+        roots = further
+    joined = np.flatnonzero(np.array(sizes)[roots] > 1)
+    joined = joined[np.argsort(roots[joined], stable=True)]
+    # A call costs more than a small set does, so small sets share one.
+    starts = np.flatnonzero(np.diff(roots[joined], prepend=-1))
+    cuts = starts[np.diff(starts // (_NEIGHBOURHOOD_SIZE // 2), prepend=-1) > 0]
+    yield from np.split(joined, cuts)[1:]

@@ -1,0 +1,100 @@
+"""Counts how often later articles return to what an article reported.
+
+A great event leaves a name behind: hardly an article had 東日本大震災 before 2011, and many have
+had it since. Those articles are credited to the one with which the name took hold.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import xlogy
+
+from clustering.weighting import strengths
+from nanameyomi.analysis.contents import Contents
+from nanameyomi.analysis.stories.candidates import key_terms, term_idf
+from nanameyomi.analysis.stories.openings import HEADLINE_LENGTH, normalised
+from nanameyomi.search.substrings import simplify
+
+# In a larger corpus a great event has so many reports that a sample shows it.
+_SAMPLE_SIZE = 20_000
+_WINDOW_SHARE = 0.2  # of the corpus, in which a term's later uses are counted
+_MIN_SURPRISE = 6  # a log-likelihood ratio, which chance reaches about once in 4,000 tries
+_MIN_NAME_LENGTH = 4
+_MIN_RISE = 10  # times as common as it was
+# An event is often named only afterwards, so the likest report of the month before is credited too.
+_NAMED_WITHIN, _MIN_LIKENESS = np.timedelta64(31, "D"), 0.1
+_MAX_STEPS_BACK = 2
+_MAX_ONSETS, _MAX_TRACED, _MAX_LOOKED_BACK = 3000, 100, 300
+
+
+def count_returns(contents: Contents) -> NDArray[np.float32]:
+    """Give, for each row, the number of later articles that use a name which it brought in."""
+    days, vocabulary = contents.days, contents.terms.vocabulary
+    returns = np.zeros(len(days), np.float32)
+    rows = contents.without_rewrites(np.flatnonzero(contents.is_present & ~np.isnat(days)))
+    rows = rows[np.argsort(days[rows], stable=True)][:: 1 + len(rows) // _SAMPLE_SIZE]
+    if not len(rows):
+        return returns
+    table = contents.terms.counts[rows]
+    idf = term_idf(table)
+    found, credited = np.zeros(len(rows), np.float32), set()
+    for place, term, n_later in _find_onsets(table, idf):
+        # A short common noun, or one in no headline, is a habit of the writers and names no event.
+        name = simplify(vocabulary[term])
+        if term in credited or (len(name) < _MIN_NAME_LENGTH and vocabulary.name_share[term] < 0.5):
+            continue
+        if name in contents.search_index.text(rows[place])[:HEADLINE_LENGTH]:
+            credited.add(term)
+            found[place] = max(found[place], n_later)
+    returns[rows] = _with_forerunners(found, table, idf, days[rows])
+    return returns
+
+
+def _find_onsets(table: csr_array, idf: NDArray[np.float32]) -> Iterator[tuple[int, int, int]]:
+    """Yield rows of a table in time order after which one of their key terms is far commoner.
+
+    Each comes with the term and its number of later uses. The earliest come first.
+    """
+    n_rows, by_term = table.shape[0], table.tocsc()
+    uses = np.repeat(np.arange(len(idf)) * n_rows, np.diff(by_term.indptr)) + by_term.indices
+    rows, terms, _ = key_terms(table, idf, np.arange(n_rows))
+    order = np.argsort(terms, stable=True)  # which makes the searches below fast
+    rows, terms = rows[order], terms[order].astype(np.int64)
+    stops = np.minimum(rows + 1 + int(_WINDOW_SHARE * n_rows), n_rows)
+    here, last = (uses.searchsorted(terms * n_rows + row) for row in (rows, stops))
+    n_before, n_after = here - by_term.indptr[terms], last - here - 1
+    share_after = ((stops - rows - 0.5) / stops).clip(max=0.99)
+    n_both = np.maximum(n_before + n_after, 1)
+    surprise = xlogy(n_after, n_after / (n_both * share_after))
+    surprise += xlogy(n_before, n_before / (n_both * (1 - share_after)))
+    n_expected = n_before * share_after / (1 - share_after)
+    onsets = np.flatnonzero((surprise >= _MIN_SURPRISE) & (n_after > _MIN_RISE * n_expected))
+    onsets = onsets[np.argsort(-surprise[onsets], stable=True)][:_MAX_ONSETS]
+    onsets = onsets[np.argsort(rows[onsets], stable=True)]
+    return zip(*(values[onsets].tolist() for values in (rows, terms, n_after)), strict=True)
+
+
+def _with_forerunners(
+    returns: NDArray[np.float32],
+    table: csr_array,
+    idf: NDArray[np.float32],
+    days: NDArray[np.datetime64],
+) -> NDArray[np.float32]:
+    """Hand each row's returns back to the likest report before it, and on from that one."""
+    credited = returns.copy()
+    n_traced = min(np.count_nonzero(returns), _MAX_TRACED)
+    for onset in np.argsort(-returns, stable=True)[:n_traced].tolist():
+        row = onset
+        for _ in range(_MAX_STEPS_BACK):
+            start = max(int(days.searchsorted(days[row] - _NAMED_WITHIN)), row - _MAX_LOOKED_BACK)
+            vectors = strengths(table[start : row + 1])
+            vectors.data *= idf[vectors.indices]
+            vectors = normalised(vectors)
+            likeness = (vectors @ vectors[[-1]].T).toarray()[:-1, 0]
+            if likeness.max(initial=0) < _MIN_LIKENESS:
+                break
+            row = start + int(likeness.argmax())
+            credited[row] = max(credited[row], returns[onset])
+    return credited
