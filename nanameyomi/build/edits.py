@@ -1,6 +1,7 @@
 """Changes a corpus's vocabulary and the names of its branches, in ways that can be undone."""
 
 from collections.abc import Sequence
+from uuid import uuid4
 
 from clustering import ROOT
 from language.normalize import fold
@@ -30,7 +31,9 @@ def rename_branch(corpus: Snapshot, node: int, new_name: str) -> Edit:
     siblings = {*corpus.tree.branches(corpus.tree.parent(node))} - {node}
     if (new_name := _clean(new_name)) in map(corpus.label, siblings):
         raise UserError("branch_name_taken", name=new_name)
-    edit = Edit("rename", (new_name, corpus.label(node) or ""), anchor_at(corpus, node))
+    # The same rename may be made twice, with another between, and Undo must tell the two apart.
+    words = (new_name, corpus.label(node) or "")
+    edit = Edit("rename", words, anchor_at(corpus, node), id=uuid4().hex)
     with changing(corpus.entry) as build:
         _set_edits(build, (*build.edits, edit))
     return edit
@@ -38,7 +41,7 @@ def rename_branch(corpus: Snapshot, node: int, new_name: str) -> Edit:
 
 def undo(corpus: str | StoredCorpus, edit: Edit) -> None:
     with changing(corpus) as build:
-        # An erasure may have blanked a tree edit's words since, but never changes its id.
+        # An erasure may have blanked an edit's words since, but never changes its id.
         others = (kept for kept in build.edits if (kept.id or kept) != (edit.id or edit))
         _set_edits(build, tuple(others))
 

@@ -45,7 +45,7 @@ class Edit:
     # an article is put. A new main branch has none.
     places: tuple[Anchor, ...] = ()
     row: int | None = None  # the first version of the article that is moved
-    id: str = ""  # only a tree edit has one
+    id: str = ""  # only a rename or a tree edit has one
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

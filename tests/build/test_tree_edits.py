@@ -368,3 +368,11 @@ def test_the_command_makes_lists_and_undoes_each_kind(corpus):
     for _ in listed:
         lines("edit-tree", "news", "--undo", 1)
     assert state(corpus) == before
+
+
+def test_one_undo_takes_back_one_of_two_equal_renames(build):
+    build()
+    corpus = Corpus.open("news")
+    renames = [corpus.vocabulary.rename(1, name) for name in ("甲", "乙", "甲", "乙")]
+    corpus.vocabulary.undo(renames[3])
+    assert [edit.words[0] for edit, _ in corpus.vocabulary.changes()] == ["甲", "乙", "甲"]
