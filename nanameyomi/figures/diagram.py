@@ -91,31 +91,41 @@ def diagram(selection: Selection, node: int, text: Translator) -> dict[str, Any]
     elif selection.snapshot.criterion == "topic":
         _draw_branches(drawing, node if tree.branches(node) else tree.parent(node))
     elif node == ROOT:
-        _draw_spine(drawing, tree.branches(ROOT), 0, 0, opened=tree.branches(ROOT)[0])
+        mains = selection.branches(ROOT)
+        _draw_spine(drawing, mains, 0, 0, opened=next(iter(mains), None))
     else:
         # From the test before the current one, so that the reader can walk back up the spine.
-        siblings = tree.branches(tree.parent(node))
+        siblings = sorted({node, *selection.branches(tree.parent(node))})
         _draw_spine(drawing, siblings[max(siblings.index(node) - 1, 0) :], 0, 0, opened=node)
     return drawing.figure()
 
 
 def _draw_spine(
-    drawing: _Drawing, branches: range, column: int, row: int, opened: int | None
+    drawing: _Drawing, branches: list[int], column: int, row: int, opened: int | None
 ) -> int:
-    """Draw a spine's first tests, and the spine of the opened branch. Returns the next free row."""
+    """Draw a spine's first tests, and the spine of the opened branch. Return the next free row.
+
+    The branches are those with selected articles, since a click could not open any other.
+    """
     tree, text = drawing.selection.snapshot.tree, drawing.text
     first_row = row
-    n_tests = min(len(branches) - 1, _TESTS_PER_SPINE + (column == 0))
+    n_tests = min(
+        sum(not tree.is_rest(branch) for branch in branches), _TESTS_PER_SPINE + (column == 0)
+    )
     for branch in branches[:n_tests]:
+        drawing.edge((column, first_row), (column, row))
         drawing.box(branch, column, row, drawing.name(branch), is_test=True)
         drawing.edge((column, row), (column + 1, row))
-        if branch == opened and tree.branches(branch):
-            row = _draw_spine(drawing, tree.branches(branch), column + 1, row, opened=None)
+        if branch == opened and (below := drawing.selection.branches(branch)):
+            row = _draw_spine(drawing, below, column + 1, row, opened=None)
         else:
             drawing.box(branch, column + 1, row, drawing.size(branch), is_test=False)
             row += 1
-    later = branches[n_tests:]
-    label = text("later_branches", n=len(later)) if len(later) > 1 else drawing.size(later[0])
+    if not (later := branches[n_tests:]):
+        return row
+    label = (
+        drawing.size(later[0]) if tree.is_rest(later[0]) else text("later_branches", n=len(later))
+    )
     drawing.box(later[0], column, row, label, is_test=False)
     drawing.edge((column, first_row), (column, row))
     return row + 1
