@@ -40,6 +40,13 @@ class Scope:
     refit_nodes: tuple[int, ...] = ()
     order: str = ""  # or one of `ORDERS`
 
+    @property
+    def has_only_picks(self) -> bool:
+        """Whether a star, a tag or a note is all that narrows the corpus before any refitting."""
+        is_by_pick = self.only in ("starred", "picked") or bool(self.tag)
+        is_filtered = self.query or self.since or self.until or self.where or self.only in BY_BATCH
+        return is_by_pick and not is_filtered and self.refit_nodes[:1] in ((), (ROOT,))
+
 
 @dataclass(frozen=True)
 class ScopeMatch:
@@ -100,32 +107,38 @@ def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] =
     """Narrow a snapshot to a scope. No mark drops one of the `kept` rows.
 
     Marks change with every article that is read, so they only narrow a refitted tree, and never
-    change its shape.
+    change its shape. The exception is a scope of nothing but picks, whose tree is fitted to them.
     """
-    marks = marks.following(snapshot.contents.corrections)
+    marks, kept = marks.following(snapshot.contents.corrections), list(kept)
     only = "" if scope.only in BY_MARKS else scope.only
-    found = find(snapshot, replace(scope, only=only, tag="", order=""))
     is_wanted = ~marks.is_read if scope.only == "unread" else np.ones_like(marks.is_read)
+    fitted_rows = None
     if scope.only in ("starred", "picked") or scope.tag:
-        is_wanted &= marks.picked(starred=scope.only == "starred", tag=scope.tag)
+        is_picked = marks.picked(starred=scope.only == "starred", tag=scope.tag)
+        is_wanted &= is_picked
+        if scope.refit_nodes and scope.has_only_picks:
+            fitted_rows = frozenset([*np.flatnonzero(is_picked).tolist(), *kept])
     if scope.only == "followed":
         is_wanted &= in_same_stories(snapshot.contents, marks, marks.followed)
-    is_wanted[list(kept)] = True
+    is_wanted[kept] = True
+    found = find(snapshot, replace(scope, only=only, tag="", order=""), fitted_rows)
     return Selection(
         **vars(found), scope=scope, marks=marks, is_selected=found.is_covered & is_wanted
     )
 
 
 @cached_in_snapshot
-def find(snapshot: Snapshot, scope: Scope) -> ScopeMatch:
-    """Apply a scope's search and filters, and fit the trees that it asks for."""
+def find(snapshot: Snapshot, scope: Scope, rows: frozenset[int] | None = None) -> ScopeMatch:
+    """Apply a scope's search and filters to all rows or to some, and fit the trees it asks for."""
     if scope.refit_nodes:
         return _refit(
-            find(snapshot, replace(scope, refit_nodes=scope.refit_nodes[:-1])),
+            find(snapshot, replace(scope, refit_nodes=scope.refit_nodes[:-1]), rows),
             scope.refit_nodes[-1],
         )
     contents = snapshot.contents
     mask = contents.is_present
+    if rows is not None:
+        mask = mask & np.isin(np.arange(len(mask)), [*rows])
     if scope.since or scope.until or scope.where:
         facets = contents.facets
         mask = mask & facets.within(scope.since, scope.until) & facets.meeting(scope.where)
@@ -143,15 +156,16 @@ def find(snapshot: Snapshot, scope: Scope) -> ScopeMatch:
 def count_values(selection: Selection, column: str) -> list[tuple[str, int]]:
     """List a column's values, each with how many articles choosing it would select, most first.
 
-    Choosing a value would replace the condition on that column, and return to the stored tree.
+    Choosing a value would replace the condition on that column. Of any refitted trees, only the
+    branch of the stored tree that the first was fitted to would still narrow the articles.
     """
-    snapshot = selection.refit_path[0][0] if selection.refit_path else selection.snapshot
+    snapshot, node = selection.refit_path[0] if selection.refit_path else (selection.snapshot, ROOT)
     others = tuple(condition for condition in selection.scope.where if condition[0] != column)
     without = select(
         snapshot, replace(selection.scope, where=others, refit_nodes=()), selection.marks
     )
     make_up = snapshot.contents.facets.column(column).make_up
-    counts = dict(make_up(np.flatnonzero(without.is_selected)))
+    counts = dict(make_up(without.tree.rows(node)))
     every = make_up(np.flatnonzero(snapshot.contents.is_present))
     return [*counts.items(), *((value, 0) for value, _ in every if value not in counts)]
 
@@ -169,7 +183,8 @@ def _refit(outer: ScopeMatch, node: int) -> ScopeMatch:
     rows = np.sort(snapshot.tree.narrowed(outer.is_covered).rows(node))
     is_covered = np.zeros_like(outer.is_covered)
     is_covered[rows] = True
-    refitted = snapshot.refit(snapshot.entry.build.settings, rows)[0] if len(rows) else snapshot
+    is_part = 0 < len(rows) < snapshot.tree.size(ROOT)
+    refitted = snapshot.refit(snapshot.entry.build.settings, rows)[0] if is_part else snapshot
     return replace(
         outer,
         snapshot=refitted,

@@ -1,8 +1,10 @@
 from collections import Counter
 
+from nanameyomi.figures.diagram import diagram
 from nanameyomi.messages import Translator
 from nanameyomi.storage import marks
-from nanameyomi.ui.skim.scope_bar import filter_choices
+from nanameyomi.ui.skim.place import find_place
+from nanameyomi.ui.skim.scope_bar import filter_choices, own_tree
 from tests.opening import selected
 
 
@@ -25,3 +27,25 @@ def test_the_count_beside_a_filter_is_what_choosing_it_selects(add, sample_rows)
         offered = dict(filter_choices(selection, Translator("en"))["columns"])["source"]
         assert dict(offered) == {row["source"]: expected[row["source"]] for row in sample_rows}
         assert [n for _, n in offered] == sorted((n for _, n in offered), reverse=True)
+
+
+def test_the_id_is_not_offered_as_a_filter(build):
+    offered = dict(filter_choices(selected(build()), Translator("en"))["columns"])
+    assert "source" in offered and "id" not in offered
+
+
+def test_starred_articles_alone_get_a_tree_of_their_own(build):
+    snapshot, starred = build(leaf_size=5), [*range(0, 150, 6)]
+    for row in starred:
+        marks.set_star(snapshot.entry.folder, row, True)
+    assert own_tree(selected(snapshot, only="starred"), 0) == {"only": "starred", "own": "0"}
+    refitted = selected(snapshot, only="starred", refit_nodes=(0,))
+    assert sorted(refitted.snapshot.tree.order) == starred and refitted.branches(0)
+
+
+def test_every_box_of_a_variance_diagram_opens_its_branch_under_a_search(build):
+    selection = selected(build(criterion="variance", leaf_size=2), query="県")
+    for node in (0, *selection.branches(0)):
+        boxes = diagram(selection, node, Translator("en"))["layout"]["annotations"]
+        named = [int(box["name"]) for box in boxes]
+        assert named and [find_place(selection, {"node": str(n)}).node for n in named] == named

@@ -1,8 +1,9 @@
 """The state of one browser tab. Skim's URL says where it is, and other pages remember that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -85,6 +86,8 @@ class SessionState:
         elif "node" in query and self._is_renumbered(entry, scope):
             self.notice = self.notice or text("tree_rebuilt")
             del query["node"], st.query_params["node"]
+        elif self._loses_refitted_tree(entry, scope):
+            self.notice = self.notice or text("own_tree_left")
         if (entry.id, scope) != self._corpus_and_scope:
             self.opened.clear()
         self.entry, self.query = entry, {"corpus": entry.id} | query
@@ -106,6 +109,12 @@ class SessionState:
                 rows = rows_read_with(corpus, action["rows"], action["n_rows"])
                 stored.is_read[rows] = action["value"]
         return stored
+
+    def _loses_refitted_tree(self, entry: CatalogEntry, scope: Scope) -> bool:
+        """Tell whether a change of the search or filters has taken a refitted tree with it."""
+        corpus_id, before = self._corpus_and_scope
+        has_fewer = corpus_id == entry.id and len(scope.refit_nodes) < len(before.refit_nodes)
+        return has_fewer and replace(before, refit_nodes=scope.refit_nodes) != scope
 
     def _is_renumbered(self, entry: CatalogEntry, scope: Scope) -> bool:
         """Tell whether the tree has been built again since this tab saw it."""
@@ -130,18 +139,36 @@ def go_to_skim(entry: StoredCorpus, notice: str = "") -> None:
 
 
 def choose_corpus(corpora: list[Corpus], text: Translator) -> Corpus:
-    """Draw the choice of a corpus. All pages share it, and Skim follows it too."""
+    """Draw the choice of a corpus. It is kept in the URL, and the other pages follow it."""
     session, by_name = current_session(), {corpus.name: corpus for corpus in corpora}
-    wanted = st.query_params.pop("corpus", session.query.get("corpus", ""))
+    wanted = st.query_params.get("corpus", session.query.get("corpus", ""))
     st.session_state.corpus_choice = session.library.by_link(corpora).get(wanted, corpora[0]).name
 
     def follow() -> None:
         session.query = {"corpus": by_name[st.session_state.corpus_choice].id}
+        st.query_params.from_dict(session.query)
 
     name = st.selectbox(text("skim_corpus"), by_name, key="corpus_choice", on_change=follow)
-    if by_name[name].id != session.query.get("corpus"):
-        follow()
-    return by_name[name]
+    corpus = by_name[name]
+    if corpus.id != session.query.get("corpus"):
+        session.query = {"corpus": corpus.id}
+    if corpus.id != st.query_params.get("corpus"):
+        name_in_address({"corpus": corpus.id})
+    return corpus
+
+
+def name_in_address(parameters: Mapping[str, str]) -> None:
+    """Add parameters to the page's URL, without making an entry in the browser's history.
+
+    With `st.query_params`, Back would lead to the bare URL, which would at once be filled again.
+    """
+    script = f"""{{
+        const address = new URL(location);
+        for (const [name, value] of new URLSearchParams("{urlencode(parameters)}"))
+            address.searchParams.set(name, value);
+        history.replaceState(history.state, "", address);
+    }}"""
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def _url_part(values: Mapping[str, Any]) -> dict[str, str]:

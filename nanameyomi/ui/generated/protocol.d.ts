@@ -51,6 +51,8 @@ export interface Protocol {
   NumberedRequest?: NumberedRequest;
   OtherCuesRow?: OtherCuesRow;
   PageChoices?: PageChoices;
+  PasteView?: PasteView;
+  PastedText?: PastedText;
   PathStep?: PathStep;
   PickWish?: PickWish;
   PlaceParameters?: PlaceParameters;
@@ -477,6 +479,22 @@ export interface PageChoices {
   answer: number[] | null;
 }
 /**
+ * The box's wording, with the text that the page's findings are for.
+ */
+export interface PasteView {
+  text: string;
+  words: Wording;
+}
+export interface Wording {
+  [k: string]: string;
+}
+/**
+ * The text for which the reader wants similar articles.
+ */
+export interface PastedText {
+  text: string;
+}
+/**
  * A node on the way from the root to the open branch.
  */
 export interface PathStep {
@@ -533,9 +551,6 @@ export interface ShownPlace {
   corpus: string;
   node: number;
   article: number | null;
-}
-export interface Wording {
-  [k: string]: string;
 }
 /**
  * A row that stands for the branches on other pages, and leads to the nearest of them.

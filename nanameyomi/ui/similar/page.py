@@ -9,10 +9,12 @@ from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.ingest import Article, find_field
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import LIKE_PARAMETER, number_below
+from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.report import show_report, skim_link
 from nanameyomi.ui.common.session import choose_corpus
 from nanameyomi.ui.common.templating import TEMPLATES
 from nanameyomi.ui.similar.findings import compare_searches, find_examples
+from nanameyomi.ui.similar.protocol import PastedText, PasteView
 
 _N_CHOICES = 30  # articles to pick from
 
@@ -57,6 +59,17 @@ def _switch(key: str, options: list[str], text: Translator) -> str:
     return str(st.session_state[key])
 
 
+def _ask_for_draft(text: Translator) -> str:
+    """Draw the box for a pasted text, and give what was last sent from it."""
+
+    def take(request: PastedText) -> None:
+        st.session_state["pasted_text"] = request["text"]
+
+    pasted = str(st.session_state.get("pasted_text", ""))
+    mount("similar/pasted", PasteView(text=pasted, words=text.starting_with("pasted_")), take)
+    return pasted
+
+
 def _choose_article(snapshot: Snapshot, text: Translator) -> tuple[Article, int | None]:
     """Let the user paste a text or pick an article. Only a picked one has a row."""
     state, entry = st.session_state, snapshot.entry
@@ -65,9 +78,7 @@ def _choose_article(snapshot: Snapshot, text: Translator) -> tuple[Article, int 
     if linked is not None:
         state.update({"similar_input": "pick", "similar_query": "", picked: linked})
     if _switch("similar_input", ["paste", "pick"], text) == "paste":
-        draft = st.text_area(text("draft"), height=340, key="draft", persist_state="session")
-        st.button(text("find_similar"), type="primary")  # a click takes the text in
-        return Article("", "", draft, None, {}), None
+        return Article("", "", _ask_for_draft(text), None, {}), None
 
     query = st.text_input(text("pick_query"), key="similar_query", persist_state="session")
     rows = (

@@ -5,7 +5,7 @@ import { NEWEST } from "../generated/constants.js";
 import { articleParts, neighbourRows, reasonRows } from "./article.js";
 import { noticeParts, pathLinks, scopeBarItems } from "./bars.js";
 import { branchTabOf, formOf } from "./choices.js";
-import { options } from "./elements.js";
+import { options, outermostTree } from "./elements.js";
 import { contextParts, headlineRows } from "./headlines.js";
 import { ruleBox, treeRows } from "./tree_pane.js";
 import { trendParts } from "./trend.js";
@@ -87,8 +87,8 @@ const drawInsights = (root, panes, view, choices) => {
   const branch = { ...baseOf(view), node: view.place.node };
   find(root, ".chart").hidden = !figureOf(view, choices);
   if (tab === "trend" && view.trend) {
-    // Narrowing leaves a tree that was grown for the selection, and its nodes' numbers with it.
-    const toNarrow = scope.own ? { ...baseOf(view), own: undefined } : branch;
+    // Narrowing grows the selection's tree again, which gives its nodes other numbers.
+    const toNarrow = scope.own ? { ...baseOf(view), own: outermostTree(scope) } : branch;
     panes.fill(".insights", trendParts, view.trend, toNarrow, words);
   } else if (tab === "context" && view.context) {
     panes.fill(".insights", contextParts, view.context, choices.contextOrder, branch, words);

@@ -77,3 +77,10 @@ export function choiceList(choice, label, pairs, chosen) {
   list.value = chosen;
   return list;
 }
+
+/**
+ * Gives the `own` parameter that still holds under other filters. Only its first node is one of
+ * the stored tree. The later ones are nodes of trees that those filters would change.
+ * @param {{ own?: string }} scope
+ */
+export const outermostTree = ({ own }) => own?.split(".")[0];

@@ -6,9 +6,19 @@ import { options } from "./elements.js";
 
 /** @import { FilterChoices, ScopeQuery, Wording } from "../generated/protocol.js" */
 
+// A date that is being typed is applied after this long without a key, or on leaving its field.
+const TYPING_PAUSE_MS = 1200;
+
 export class FilterForm {
   #form;
   #panes;
+  #narrow;
+  /** Whether the reader last used the keys, and not the pointer with a date's calendar. */
+  #isTyping = false;
+  /** @type {HTMLInputElement | undefined} The field whose typed date has not been applied yet. */
+  #typedDate;
+  /** @type {number | undefined} */
+  #typingTimer;
   /** @type {[FilterChoices, ScopeQuery, Wording] | undefined} */
   #lastShown;
 
@@ -19,14 +29,42 @@ export class FilterForm {
   constructor(form, narrow) {
     this.#form = form;
     this.#panes = new Panes(form);
+    this.#narrow = narrow;
     form.addEventListener("submit", (event) => event.preventDefault());
+    form.addEventListener("pointerdown", () => {
+      this.#isTyping = false;
+    });
+    form.addEventListener("keydown", ({ key }) => {
+      this.#isTyping = true;
+      if (key === "Enter") this.#applyDate();
+    });
+    form.addEventListener("focusout", () => this.#applyDate());
     form.addEventListener("change", ({ target }) => {
       if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
       const { name, value } = target;
-      if (name === "value") narrow({ [COLUMN_PREFIX + this.#select("column").value]: value });
+      if (target instanceof HTMLInputElement && target.type === "date") this.#dateChanged(target);
+      else if (name === "value") narrow({ [COLUMN_PREFIX + this.#select("column").value]: value });
       else if (name !== "column") narrow({ [name]: value });
       else if (this.#lastShown) this.show(...this.#lastShown);
     });
+  }
+
+  /**
+   * The browser reports a change at every digit, so 2026 arrives as 0002, 0020 and 0202 first.
+   * @param {HTMLInputElement} field
+   */
+  #dateChanged(field) {
+    this.#typedDate = field;
+    clearTimeout(this.#typingTimer);
+    if (this.#isTyping) this.#typingTimer = setTimeout(() => this.#applyDate(), TYPING_PAUSE_MS);
+    else this.#applyDate();
+  }
+
+  /** A date is not valid while it lacks a part, or while its year is under the field's `min`. */
+  #applyDate() {
+    const field = this.#typedDate;
+    this.#typedDate = undefined;
+    if (field?.validity.valid) this.#narrow({ [field.name]: field.value });
   }
 
   /**
@@ -44,7 +82,8 @@ export class FilterForm {
       "column",
       choices.columns.map(([name]) => option(name)),
     );
-    const [column, values] = choices.columns[this.#select("column").selectedIndex];
+    const [column, values] = choices.columns[this.#select("column").selectedIndex] ?? ["", []];
+    find(this.#form, "div:has([name=column])").hidden = !choices.columns.length;
     const counted = values.map(([value, n]) => option(value, `${value} (${n.toLocaleString()})`));
     this.#offer("value", [anything, ...counted]);
 

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from clustering import ROOT
+from nanameyomi.analysis.facets import ID_COLUMN
 from nanameyomi.analysis.misfits import find_misfits
 from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope, Selection, count_values
 from nanameyomi.messages import Translator
@@ -39,7 +40,8 @@ def own_tree(selection: Selection, node: int) -> ScopeQuery | None:
     """Give the URL of a tree built for a node's selected articles, if that would be a new tree."""
     scope = selection.scope
     rows = selection.snapshot.tree.rows(node)
-    n_covered = np.count_nonzero(selection.is_covered[rows])
+    is_fitted = selection.is_selected if scope.has_only_picks else selection.is_covered
+    n_covered = np.count_nonzero(is_fitted[rows])
     if _MIN_FOR_A_TREE <= n_covered < selection.snapshot.tree.size(ROOT):
         return write_scope(replace(scope, refit_nodes=(*scope.refit_nodes, node)))
     return None
@@ -60,6 +62,7 @@ def filter_choices(selection: Selection, text: Translator) -> FilterChoices:
         "columns": [
             (name, count_values(selection, name)[:_MAX_SUGGESTIONS] if name in countable else [])
             for name in dict.fromkeys([*countable, *facets.names])
+            if name != ID_COLUMN
         ],
     }
 

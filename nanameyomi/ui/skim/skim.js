@@ -10,6 +10,7 @@ import { Actions, showAhead } from "./actions.js";
 import { loadChoices, saveChoices, wantedParts } from "./choices.js";
 import { handleChange, handleClick } from "./clicks.js";
 import { draw, figureOf } from "./drawing.js";
+import { outermostTree } from "./elements.js";
 import { FilterForm } from "./filters.js";
 import { KeyQueue } from "./key_queue.js";
 import { handleKey } from "./keyboard.js";
@@ -224,12 +225,14 @@ export class Skim {
   }
 
   /**
-   * Changes the scope. A tree that was grown for the selection is left, unless only marks narrow it.
+   * Changes the scope. Marks narrow a tree that was grown for the selection, a filter has it grown
+   * again, and a new search leaves it.
    * @param {ScopeQuery} changes
    */
   #narrow(changes, node = this.place.node) {
     const isByMark = "tag" in changes || BY_MARKS.includes(changes.only ?? "");
-    const branch = this.place.own && !isByMark ? { own: undefined, node: 0 } : { node };
+    const own = "q" in changes ? undefined : outermostTree(this.place);
+    const branch = this.place.own && !isByMark ? { own, node: 0 } : { node };
     this.goTo({ ...this.place, ...changes, ...branch, article: undefined });
   }
 
