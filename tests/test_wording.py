@@ -61,9 +61,8 @@ INTERFACE_PARTS = {
     "date_order_{}": [*ORDERS, ""],
     "skim_by_{}": ["rank", "before", "after"],
     "skim_{}": ["text", "parallel"],
-    "did_{}": get_args(edit_records.Kind),
     **dict.fromkeys(
-        ["edit_{}", "edit_{}_button", "edit_{}_help"], (*get_args(edit_records.WordKind), "rename")
+        ["did_{}", "edit_{}", "edit_{}_button", "edit_{}_help"], get_args(edit_records.Kind)
     ),
     "why_edit_{}": get_args(reasons.Cause),
     "download_{}": ["html", "md", "csv", "xlsx", "json"],

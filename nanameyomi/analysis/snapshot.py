@@ -32,6 +32,7 @@ class Snapshot:
         self.contents, self.entry, self.terms = contents, contents.entry, contents.terms
         self.tree = tree
         self.criterion = criterion
+        self.effort = self.entry.build.effort  # of the fit that made `tree`
         self.given_names = names  # by the editor
         self.ranked_rows = lru_cache(64)(self._rank_rows)
         self._second_names = cache(self._find_second_names)
@@ -56,7 +57,9 @@ class Snapshot:
         """Its articles, or those of some ascending rows, under a new tree that is not stored."""
         rows = np.sort(self.tree.order) if rows is None else rows
         tree, effort = fit_tree(self.terms, rows, settings, max_depth=max_depth)
-        return Snapshot(self.contents, tree, settings.criterion, {}), effort
+        refitted = Snapshot(self.contents, tree, settings.criterion, {})
+        refitted.effort = effort
+        return refitted, effort
 
     def route(self, counts: csr_array) -> NDArray[np.int64]:
         """Give the leaf in which a batch would put each row of counts."""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 Language = Literal["en", "ja"]
 
+_LARGE_HEIGHT = 800  # pixels
+
 
 class CorpusPlots:
     """Draws a branch as a Plotly figure, just as Skim does under the same filters.
@@ -54,9 +56,16 @@ class CorpusPlots:
         return to_figure(treemap(selection, int(node), text), _title(selection, node, text), size)
 
     def diagram(
-        self, node: int = ROOT, *, language: Language = "en", **filters: Unpack[Filters]
+        self,
+        node: int = ROOT,
+        *,
+        large: bool = False,
+        language: Language = "en",
+        **filters: Unpack[Filters],
     ) -> "Figure":
         """Draw the tree around a node as boxes and lines. The arguments are those of `map`.
+
+        A `large` one is Skim's full-screen view, which gives each `variance` split's gain.
 
         Example:
             >>> corpus.plot.diagram(node=1)
@@ -65,8 +74,9 @@ class CorpusPlots:
         subtitle = text("n_articles", n=selection.tree.size(node))
         if selection.snapshot.criterion == "variance":
             subtitle = text("diagram_directions", size=subtitle)
-        chart = diagram(selection, int(node), text)
-        return to_figure(chart, _title(selection, node, text), subtitle)
+        chart = diagram(selection, int(node), text, is_large=large)
+        figure = to_figure(chart, _title(selection, node, text), subtitle)
+        return figure.update_layout(height=_LARGE_HEIGHT) if large else figure
 
     def timeline(
         self, node: int = ROOT, *, language: Language = "en", **filters: Unpack[Filters]

@@ -110,7 +110,8 @@ def _print_changes(opened: "nanameyomi.Corpus", as_json: bool) -> None:
         ids = [moved.id for moved in opened.snapshot().articles(rows)]
         if as_json:
             line = {"number": number, "kind": edit.kind, "words": edit.words, "lapsed": lapsed}
-            print_json(line | ({"branches": branches, "ids": ids} if edit.id else {}))
+            is_of_tree = edit.id and edit.kind != "rename"
+            print_json(line | ({"branches": branches, "ids": ids} if is_of_tree else {}))
         else:
             print_row(number, edit.kind, *ids, *branches, *edit.words, *["(lapsed)"] * lapsed)
 

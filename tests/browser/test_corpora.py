@@ -64,7 +64,7 @@ def test_upload_build_click_down_to_an_article_and_reload(server, open_page, sam
         assert page.locator("article .body").text_content() == row["text"]
         expect(page.locator(".path a")).to_have_count(3)
         expect(page.locator("article mark.main").first).to_be_visible()
-        expect(page.locator(".reason").first).to_contain_text("points")
+        expect(page.locator(".reason .words").first).to_be_visible()
         page.reload()
 
 

@@ -32,7 +32,7 @@ def search(page, query):
 
 
 def from_the_menu(page, entry):
-    page.get_by_text("This branch").click()
+    page.get_by_text("This branch", exact=True).click()
     page.locator(".branch-menu").get_by_role("button", name=entry).click()
 
 

@@ -40,7 +40,9 @@ def test_every_node_can_be_shown(build, criterion, language):
     for node in range(len(snapshot.tree)):
         shown = json.loads(json.dumps(view(snapshot, node, language=language)))
         listed = {row["node"] for row in shown["rows"]}
-        assert listed >= {*snapshot.tree.path(node), *snapshot.tree.branches(node)}
+        may_fold = criterion == "variance"
+        below = (at for at in snapshot.tree.branches(node) if snapshot.tree.size(at) > may_fold)
+        assert listed >= {*snapshot.tree.path(node), *below}
         assert {item["article"] for item in shown["headlines"]} <= set(snapshot.tree.rows(node))
         (article,) = snapshot.articles([shown["place"]["article"]])
         assert "".join(text for text, _ in body(shown["article"])) == article.text

@@ -30,6 +30,7 @@ class EditReplay:
         placement: The leaf of each article that is in the corpus.
         transfers: What carried them there, in order, and does the same for any new text.
         lapsed: The edits that found no place in this tree, and so do nothing.
+        branch_of: For the id of each edit that has made a branch, that branch.
         rearranged: For each branch, the merges and splits that put it where it is.
     """
 
@@ -37,7 +38,7 @@ class EditReplay:
         self._unshaped, self._build = unshaped, unshaped.entry.build
         tree, self._contents = unshaped.tree, unshaped.contents
         self._likeness = Likeness(self._contents)
-        self._made_by: dict[str, int] = {}  # the branch of each edit that has one, by its id
+        self.branch_of: dict[str, int] = {}
         self.layout = BranchLayout(tree)
         self.placement = Placement(
             unshaped.terms.counts, tree.order, tree.leaves(), are_stored=True
@@ -58,7 +59,7 @@ class EditReplay:
         """Find an anchor's branch. `or_holder` settles for one that has most of its articles."""
         tree = self._unshaped.tree
         if anchor.made_by:
-            holder = self._made_by.get(anchor.made_by)
+            holder = self.branch_of.get(anchor.made_by)
         elif (holder := find_node(tree, self._build, anchor)) is None and or_holder:
             holder = find_holder(tree, self._build, anchor)
         found = holder
@@ -104,7 +105,7 @@ class EditReplay:
         # A rebuild may have put some of them together already.
         parts = [branch for branch, path in paths.items() if not paths.keys() & path[:-1]]
         if len(parts) == 1:
-            self._made_by[edit.id] = parts[0]
+            self.branch_of[edit.id] = parts[0]
             return True
         if any(map(layout.is_rest, parts)):
             return False
@@ -119,7 +120,7 @@ class EditReplay:
             merged = layout.add(AddedBranch((*terms,), edit), parent, after)
         elif layout.parents[merged] != parent:
             layout.move(merged, parent, after)
-        self._made_by[edit.id] = merged
+        self.branch_of[edit.id] = merged
         for part in parts:
             self.rearranged.setdefault(part, []).append(edit)
             if part != merged:
@@ -144,7 +145,7 @@ class EditReplay:
         leaves, origins = layout.leaves_under(source), self._main_origins(source, terms)
         added = AddedBranch(terms, edit)
         parent, after = (layout.parents[source], source) if is_beside else (source, None)
-        self._made_by[edit.id] = made = layout.add(added, parent, after)
+        self.branch_of[edit.id] = made = layout.add(added, parent, after)
         for origin, name in origins.items():
             spelling = " ".join(self._unshaped.terms.vocabulary[term] for term in name)
             part = made, f"/{zlib.crc32(spelling.encode()):x}"

@@ -165,6 +165,13 @@ def made_by(snapshot: Snapshot, node: int) -> Edit | None:
     return snapshot.made_by(node) if isinstance(snapshot, ShapedSnapshot) else None
 
 
+def node_made_by(snapshot: Snapshot, edit: Edit) -> int | None:
+    """Give the branch that an edit has made or added to, if it has one."""
+    if not isinstance(snapshot, ShapedSnapshot) or edit.id not in snapshot.replay.branch_of:
+        return None
+    return snapshot.node_of(snapshot.replay.branch_of[edit.id])
+
+
 def anchor_at(snapshot: Snapshot, node: int) -> Anchor:
     """Describe a branch of the stored tree for an edit, with its name for the list of changes."""
     if isinstance(snapshot, ShapedSnapshot):

@@ -17,8 +17,8 @@ from nanameyomi.storage.edit_records import Edit
 
 Integers = NDArray[np.int64]
 
-# A later article follows a moved one from this TF-IDF cosine. Pairs so alike nearly always report
-# one event, so a move carries its follow-ups and leaves the rest of the subject alone.
+# A later article follows a moved one from this TF-IDF cosine. Most pairs that are so alike report
+# one event, so a move carries its close follow-ups and leaves the rest of the subject alone.
 _MIN_LIKENESS = 0.4
 _IDF_SAMPLE = 50_000
 # Taking rows out of the counts costs more than taking columns once they are this share of all.

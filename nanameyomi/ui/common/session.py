@@ -41,6 +41,12 @@ class SessionState:
         """Set the notice that Skim shows until the next move. With no arguments, clear it."""
         self.notice, self.undo = notice, undo
 
+    def turn_to(self, entry: CatalogEntry, **place: int) -> None:
+        """Go to a `node` or an `article` of a build that this session has just made."""
+        self.entry = entry
+        scope = {key: value for key, value in self.query.items() if key not in ("node", "article")}
+        st.query_params.from_dict(scope | {key: str(value) for key, value in place.items()})
+
     def take_request(self, request: SkimRequest) -> None:
         """Follow a request from the browser. It stores nothing, as it may come twice."""
         if self.request and request["number"] == self.request["number"]:

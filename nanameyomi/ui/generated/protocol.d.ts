@@ -5,7 +5,7 @@ export type SkimAction =
 export type ScopeQuery = ScopeParameters & {[column: `in.${string}`]: string};
 export type CorrectionAction = BoundaryAction | WholeTextAction;
 export type Stretches = [string, number][];
-export type Destination = "segment" | "similar" | "rebuild" | "vocabulary" | "export";
+export type Destination = "segment" | "similar" | "rebuild" | "vocabulary" | "branches" | "move" | "export";
 export type BarItem = BarLink | BarButton;
 export type PlaceQuery = ScopeQuery & PlaceParameters;
 export type GapKind = "" | "cut" | "missed" | "wrong" | "right";
@@ -40,6 +40,7 @@ export interface Protocol {
   Figure?: Figure;
   FilterChoices?: FilterChoices;
   FollowWish?: FollowWish;
+  FullDiagramView?: FullDiagramView;
   GapKind?: GapKind;
   Headline?: Headline;
   HeadlineGap?: HeadlineGap;
@@ -403,6 +404,13 @@ export interface FollowWish {
   answer: boolean | null;
 }
 /**
+ * The diagram for the whole window. `effort` is the paper's Table 2, under `variance` only.
+ */
+export interface FullDiagramView {
+  figure: Figure;
+  effort: [string, string][];
+}
+/**
  * An article in the list of headlines, with its marks.
  */
 export interface Headline {
@@ -540,6 +548,7 @@ export interface PlaceView {
   headlines: HeadlineRow[];
   article: ArticleView | null;
   trend?: TrendView | null;
+  full_diagram?: FullDiagramView | null;
   context?: ContextsView | null;
   versions?: VersionView[] | null;
   neighbours?: NeighbourRow[] | null;
@@ -705,7 +714,7 @@ export interface SkimRequest {
  */
 export interface WantedParts {
   find?: string;
-  view?: "trend" | "context";
+  view?: "trend" | "context" | "full";
   column?: string;
   filters?: "1";
   versions?: "1";
@@ -742,6 +751,7 @@ export interface SkimView {
   headlines: HeadlineRow[];
   article: ArticleView | null;
   trend?: TrendView | null;
+  full_diagram?: FullDiagramView | null;
   context?: ContextsView | null;
   versions?: VersionView[] | null;
   neighbours?: NeighbourRow[] | null;

@@ -53,19 +53,22 @@ export function articleParts(article, shownForm, versions, words, place) {
 }
 
 /**
+ * Says for each step which words decided it, or else says it in a sentence. The points that lie
+ * behind the words are shown only on request.
  * @param {ReasonRow[]} reasons
  * @param {PlaceQuery} place
+ * @param {boolean} showsPoints
  * @param {string} nothingToExplain
  */
-export function reasonRows(reasons, place, nothingToExplain) {
+export function reasonRows(reasons, place, showsPoints, nothingToExplain) {
   if (!reasons.length) return emptyPane(nothingToExplain);
-  return reasons.map(({ node, name, mark, verdict, keywords }) =>
+  return reasons.map(({ node, name, mark, words, verdict, keywords }) =>
     element(
       "div",
       { class: "reason" },
       link({ ...place, node }, {}, element("mark", { class: HIGHLIGHT_NAMES[mark] }, name)),
-      span("verdict", verdict),
-      chips(keywords),
+      words.length && !showsPoints ? span("words", words.join(" · ")) : span("verdict", verdict),
+      (showsPoints || !words.length) && chips(keywords),
     ),
   );
 }

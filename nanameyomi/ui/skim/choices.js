@@ -10,12 +10,15 @@ import { formsOf } from "./article.js";
 const STORAGE_KEY = "nanameyomi-choices";
 
 const DEFAULT_CHOICES = {
-  /** The tab above the headlines: "map", "diagram", "trend" or "context". */
+  /** The tab above the headlines: "map", "diagram", "trend" or "context", or "full" for the
+   * diagram in the whole window. */
   view: "map",
   /** The article's tab: "text", "parallel" or "versions". If empty, it is the article's first. */
   form: "",
   /** The tab below the article: "why", "neighbours", or empty for neither. */
   below: "why",
+  /** Whether "why" gives the points as well as the words. */
+  showsPoints: false,
   /** The column by which the trend is broken down. */
   column: "",
   /** How the lines in context are sorted: "rank", "before" or "after". */
@@ -62,7 +65,7 @@ export function wantedParts({ root, view, place, choices, textToFind }) {
   const wanted = {};
   const tab = branchTabOf(place, choices);
   if (textToFind) wanted.find = textToFind;
-  if (tab === "trend" || tab === "context") {
+  if (tab === "trend" || tab === "context" || tab === "full") {
     wanted.view = tab;
     wanted.column = choices.column;
   }

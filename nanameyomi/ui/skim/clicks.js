@@ -66,6 +66,8 @@ function pressButton(skim, button) {
     button.parentElement?.classList.toggle("turned");
   } else if (open) {
     skim.request({ open: /** @type {Destination} */ (open) });
+  } else if (button.matches(".show-points")) {
+    skim.choose({ showsPoints: !skim.choices.showsPoints });
   } else if (button.matches(".search")) {
     skim.search();
   } else if (button.matches(".own-tree")) {

@@ -6,6 +6,7 @@ import { articleParts, neighbourRows, reasonRows } from "./article.js";
 import { noticeParts, pathLinks, scopeBarItems } from "./bars.js";
 import { branchTabOf, formOf } from "./choices.js";
 import { options, outermostTree } from "./elements.js";
+import { effortParts } from "./full_diagram.js";
 import { contextParts, headlineRows } from "./headlines.js";
 import { ruleBox, treeRows } from "./tree_pane.js";
 import { trendParts } from "./trend.js";
@@ -25,7 +26,7 @@ export const draw = (root, panes, view, choices) => {
   root.toggleAttribute("data-read-only", view.is_read_only);
   root.toggleAttribute("data-empty", !view.article);
   panes.label(view.words);
-  for (const tab of findAll(root, ".views > [data-choose]:not([data-choose=form])")) {
+  for (const tab of findAll(root, ".views > [data-choose]:not([data-choose=form], .leave-full)")) {
     tab.ariaPressed = String(tab.getAttribute("value") === root.dataset[tab.dataset.choose ?? ""]);
   }
   for (const drawPart of [drawHeaderAndTree, drawBranch, drawInsights, drawArticle]) {
@@ -38,8 +39,9 @@ export const draw = (root, panes, view, choices) => {
  * @param {SkimView} view
  * @param {Choices} choices
  */
-export function figureOf({ scope, map, diagram, trend }, choices) {
-  return { map, diagram, trend: trend?.figure }[branchTabOf(scope, choices)];
+export function figureOf({ scope, map, diagram, trend, full_diagram }, choices) {
+  const full = full_diagram?.figure ?? diagram;
+  return { map, diagram, full, trend: trend?.figure }[branchTabOf(scope, choices)];
 }
 
 /** @type {Drawer} */
@@ -92,6 +94,8 @@ const drawInsights = (root, panes, view, choices) => {
     panes.fill(".insights", trendParts, view.trend, toNarrow, words);
   } else if (tab === "context" && view.context) {
     panes.fill(".insights", contextParts, view.context, choices.contextOrder, branch, words);
+  } else if (tab === "full" && view.full_diagram) {
+    panes.fill(".insights", effortParts, view.full_diagram.effort, words);
   } else {
     panes.fill(".insights", plainText, "");
   }
@@ -109,7 +113,17 @@ const drawArticle = (root, panes, view, choices) => {
   find(root, ".below small").hidden = Boolean(scope.q) || choices.below !== "why";
   if (choices.below === "why" && article) {
     const inScope = { ...baseOf(view), ...place };
-    panes.fill(".reasons", reasonRows, article.reasons, inScope, words.why_nothing);
+    panes.fill(
+      ".reasons",
+      reasonRows,
+      article.reasons,
+      inScope,
+      choices.showsPoints,
+      words.why_nothing,
+    );
+    const points = find(root, ".show-points");
+    points.textContent = choices.showsPoints ? words.hide_points : words.show_points;
+    points.hidden = !article.reasons.some((reason) => reason.words.length);
   } else if (choices.below === "neighbours" && view.neighbours) {
     panes.fill(".reasons", neighbourRows, view.neighbours, place, words);
   } else {

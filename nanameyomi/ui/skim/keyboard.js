@@ -44,8 +44,14 @@ const FOCUS_LISTS = ".branch-menu[open], .contexts";
 export function handleKey(skim, event) {
   const hasModifier = event.altKey || event.ctrlKey || event.metaKey;
   if (hasModifier || isForInputMethod(event) || hasDialog()) return;
-  if (event.key === "Escape") closeMenus(skim.root);
+  if (event.key === "Escape") closeOverlays(skim);
   else if (moveFocusInList(event) || actOnKey(skim, event)) event.preventDefault();
+}
+
+/** @param {Skim} skim */
+function closeOverlays(skim) {
+  closeMenus(skim.root);
+  if (skim.choices.view === "full") skim.choose({ view: "diagram" });
 }
 
 /**
@@ -54,6 +60,8 @@ export function handleKey(skim, event) {
  * @param {KeyboardEvent} event
  */
 function actOnKey(skim, { key, target, shiftKey }) {
+  // The article is out of sight then, so no key may mark it.
+  if (skim.choices.view === "full" && skim.view.article) return false;
   const isInList = target === skim.tree || target === skim.headlines;
   if (target === skim.searchBox && key === "Enter") {
     skim.search();

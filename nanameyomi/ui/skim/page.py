@@ -4,6 +4,7 @@ import streamlit as st
 
 from clustering import ROOT
 from nanameyomi import Corpus
+from nanameyomi.analysis.effort_table import effort_table
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.build.jobs import builds
 from nanameyomi.figures.colours import branch_colour
@@ -23,8 +24,15 @@ from nanameyomi.ui.skim.actions import digest_of
 from nanameyomi.ui.skim.article import neighbours, open_article, versions
 from nanameyomi.ui.skim.headlines import contexts, headlines
 from nanameyomi.ui.skim.place import Place, find_place
-from nanameyomi.ui.skim.protocol import Destination, PlaceView, SkimView, WantedParts
+from nanameyomi.ui.skim.protocol import (
+    Destination,
+    FullDiagramView,
+    PlaceView,
+    SkimView,
+    WantedParts,
+)
 from nanameyomi.ui.skim.scope_bar import filter_choices, own_tree, scope_bar
+from nanameyomi.ui.skim.tree_dialogs import show_branch_edits, show_move
 from nanameyomi.ui.skim.tree_pane import matching_rows, outline
 from nanameyomi.ui.skim.trend import trend
 from nanameyomi.ui.skim.vocabulary_dialog import show_vocabulary
@@ -62,8 +70,9 @@ def describe(
         "scope": write_scope(selection.scope),
         "n_rows": snapshot.entry.build.n_rows,
         "digest": digest_of(selection.tree.rows(node)),
+        # Only the paper's tree has a legend for its diagram, and only it cannot be edited.
         "words": text.starting_with("skim_")
-        | ({} if snapshot.criterion == "variance" else {"legend": ""}),
+        | {"move" if snapshot.criterion == "variance" else "legend": ""},
         "colour": branch_colour(selection.snapshot.tree, node),
         "path": [
             {"node": step, "name": node_name(selection, step, text)}
@@ -93,11 +102,20 @@ def describe(
         "trend": trend(selection, node, wanted.get("column", ""), text)
         if view == "trend"
         else None,
+        "full_diagram": _full_diagram(selection, node, text) if view == "full" else None,
         "context": contexts(selection, node, text) if view == "context" else None,
         "headlines": headlines(selection, node, row, text),
         "article": open_article(selection, row, text),
         "versions": versions(selection, row, text) if "versions" in wanted else None,
         "neighbours": neighbours(snapshot, row) if "neighbours" in wanted else None,
+    }
+
+
+def _full_diagram(selection: Selection, node: int, text: Translator) -> FullDiagramView:
+    effort = selection.snapshot.effort
+    return {
+        "figure": diagram(selection, node, text, is_large=True),
+        "effort": effort_table(effort, text.language) if effort else [],
     }
 
 
@@ -119,5 +137,11 @@ def _open(
         st.dialog(text("vocabulary"), width="medium")(show_vocabulary)(
             corpus, selection, place.node, text
         )
+    elif target == "branches":
+        st.dialog(text("branch_edits"), width="medium")(show_branch_edits)(
+            corpus, selection, place.node, text
+        )
+    elif target == "move" and place.row is not None:
+        st.dialog(text("edit_move"), width="medium")(show_move)(corpus, selection, place.row, text)
     elif target == "export":
         st.dialog(text("export"))(show_export)(selection.within(place.node), text)

@@ -116,7 +116,8 @@ class ShownNotice(TypedDict):
 
 # A dialog or another page.
 Destination = TypeAliasType(
-    "Destination", Literal["segment", "similar", "rebuild", "vocabulary", "export"]
+    "Destination",
+    Literal["segment", "similar", "rebuild", "vocabulary", "branches", "move", "export"],
 )
 
 
@@ -124,7 +125,7 @@ class WantedParts(TypedDict, total=False):
     """The costly parts of the view that are in sight. Python leaves out the others."""
 
     find: str  # what is typed in the box, for which the tree pane lists branches
-    view: Literal["trend", "context"]
+    view: Literal["trend", "context", "full"]
     column: str  # by which the trend is broken down
     filters: Literal["1"]
     versions: Literal["1"]
@@ -336,6 +337,13 @@ class VersionView(TypedDict):
     text: Stretches
 
 
+class FullDiagramView(TypedDict):
+    """The diagram for the whole window. `effort` is the paper's Table 2, under `variance` only."""
+
+    figure: Figure
+    effort: list[tuple[str, str]]
+
+
 class PlaceView(TypedDict):
     """All that Skim shows of one place. See `WantedParts` for those that may be missing."""
 
@@ -358,6 +366,7 @@ class PlaceView(TypedDict):
     headlines: list[HeadlineRow]
     article: ArticleView | None
     trend: NotRequired[TrendView | None]
+    full_diagram: NotRequired[FullDiagramView | None]
     context: NotRequired[ContextsView | None]
     versions: NotRequired[list[VersionView] | None]
     neighbours: NotRequired[list[NeighbourRow] | None]

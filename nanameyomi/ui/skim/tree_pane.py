@@ -1,6 +1,6 @@
 """The rows of the tree pane."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from clustering import ROOT
@@ -9,6 +9,7 @@ from nanameyomi.analysis.selection import Selection
 from nanameyomi.figures.colours import branch_colour
 from nanameyomi.figures.names import node_name
 from nanameyomi.figures.paging import page_of
+from nanameyomi.figures.spines import has_one_article
 from nanameyomi.messages import Translator
 from nanameyomi.ui.skim.protocol import BranchRow, TreeGapRow, TreeRow
 
@@ -26,7 +27,7 @@ def outline(selection: Selection, node: int, text: Translator) -> list[TreeRow]:
     rows: list[TreeRow] = [make_row(ROOT, 0)]
     at = 1
     for depth, (parent, on_path) in enumerate(zip(path, [*path[1:], None], strict=True), 1):
-        branches = selection.branches(parent)
+        branches, folded = _fold_single_articles(selection, parent, on_path)
         page = page_of(branches.index(on_path) if on_path else 0, len(branches), BRANCHES_PER_PAGE)
         level: list[TreeRow] = [
             make_row(branch, depth) for branch in branches[page.start : page.stop]
@@ -35,9 +36,28 @@ def outline(selection: Selection, node: int, text: Translator) -> list[TreeRow]:
             level.insert(0, _gap(earlier[-1], depth, text("earlier_branches", n=len(earlier))))
         if later := branches[page.stop :]:
             level.append(_gap(later[0], depth, text("later_branches", n=len(later))))
+        if folded:
+            level.append(_gap(folded[0], depth, text("single_branches", n=len(folded))))
         rows[at:at] = level
         at += 1 + next((place for place, row in enumerate(level) if row["node"] == on_path), 0)
     return rows
+
+
+def _fold_single_articles(
+    selection: Selection, parent: int, on_path: int | None
+) -> tuple[Sequence[int], list[int]]:
+    """Give a node's branches that get a row each, and those that share one.
+
+    `variance` splits off many single articles. They come last, and unfold while one is open.
+    """
+    branches, tree = selection.branches(parent), selection.snapshot.tree
+    if selection.snapshot.criterion != "variance":
+        return branches, []
+    single = [branch for branch in branches if has_one_article(tree, branch)]
+    if len(single) < 2:
+        return branches, []
+    larger = sorted({*branches} - {*single})
+    return (larger + single, []) if on_path in single else (larger, single)
 
 
 def matching_rows(selection: Selection, query: str, text: Translator) -> list[TreeRow]:
@@ -74,5 +94,5 @@ def _row_maker(selection: Selection, text: Translator) -> Callable[[int, int], B
 
 
 def _gap(node: int, depth: int, label: str) -> TreeGapRow:
-    """Make the row that stands for the branches on other pages."""
+    """Make the row that stands for the branches that are on other pages, or folded."""
     return {"node": node, "depth": depth, "name": label, "gap": True}
