@@ -83,7 +83,8 @@ _WHOLE_CREDITS = [
 _END_OF_REPORT = re.compile("と(?:して)?、?(?:報じ|伝え|報道し)(?!られ)")
 _REPORTER = re.compile(rf"{_OUTLETS}(?=で?は|が)")
 _OPENING_CREDIT = re.compile(
-    rf"{_OUTLETS}によ(?:ると|りますと|れば)、|According to {_ENGLISH_OUTLET}, "
+    rf"(?:[\d月日〜-]+付?の)?(?:{_OUTLETS}|報道各社)(?:の報道|が[^、。]{{,20}}(?:伝え|報じ)たところ)?"
+    rf"によ(?:ると|りますと|れば)(?:、|(?![いのはも]))|According to {_ENGLISH_OUTLET}, "
 )
 
 

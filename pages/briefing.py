@@ -1,4 +1,4 @@
-"""The picked articles under their keywords, what went unread, and the exports."""
+"""A draft of a briefing, to change and to export."""
 
 from nanameyomi.ui.briefing.page import show_briefing
 from nanameyomi.ui.common.session import current_session

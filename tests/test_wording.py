@@ -46,6 +46,7 @@ def keys_of_cue_labels(prefix):
 # The part that varies is written `{}`, or as in the source if that is all there is to the key.
 MESSAGE_PARTS = {
     **dict.fromkeys(["articles_per_{}", "bar_{}"], get_args(trends.Unit)),
+    "briefing_only_{}": [*selection.BY_MARKS, *selection.BY_BATCH],
     "figure_{}": reports.SHOWN_METRICS,
     "in_{}": {part for _, parts in reports._PAPER_TABLES.values() for part in parts},
     "paper_table_{}": reports._PAPER_TABLES,
@@ -65,7 +66,7 @@ INTERFACE_PARTS = {
         ["did_{}", "edit_{}", "edit_{}_button", "edit_{}_help"], get_args(edit_records.Kind)
     ),
     "why_edit_{}": get_args(reasons.Cause),
-    "download_{}": ["html", "md", "csv", "xlsx", "json"],
+    "download_{}": ["docx", "html", "md", "csv", "xlsx", "json"],
     "family_{}": {*map(catalogue.family, CUES)},
     "file_{}": ["briefing", "picks", "articles"],
     **dict.fromkeys(["job_{}", "study_{}"], SHOWN_ENDINGS),

@@ -24,6 +24,7 @@ from nanameyomi.api.arguments import (
     PathLike,
     to_strings,
 )
+from nanameyomi.api.briefings import CorpusBriefings
 from nanameyomi.api.display import frame_by_row, frame_of, summary_html
 from nanameyomi.api.library import Library
 from nanameyomi.api.marks import CorpusMarks
@@ -68,6 +69,7 @@ class Corpus:
     Attributes:
         marks: Reads, stars, tags and notes.
         vocabulary: Bans and merges keywords, and names branches.
+        briefings: Drafts briefings, and keeps the editor's changes to them.
         plot: Draws the map, the diagram and the timeline.
         tree: Merges, splits and makes branches, and moves articles.
         story_edits: Joins stories, and takes articles out of them.
@@ -85,6 +87,7 @@ class Corpus:
         self.receipt: Receipt | None = None
         self.marks = CorpusMarks(self)
         self.vocabulary = CorpusVocabulary(self)
+        self.briefings = CorpusBriefings(self)
         self.plot = CorpusPlots(self)
         self.tree = CorpusTree(self)
         self.story_edits = CorpusStoryEdits(self)
@@ -282,20 +285,27 @@ class Corpus:
         language: Literal["en", "ja"] = "en",
         overwrite: bool = False,
         node: int = ROOT,
+        length: int | None = None,
+        paths: bool | None = None,
+        unread: bool | None = None,
         **filters: Unpack[Filters],
     ) -> None:
         """Write the briefing, the articles, the tree or a backup, whole or not at all.
 
         Args:
-            path: Its suffix chooses: .md or .html, .csv or .xlsx, .json, or .nanameyomi.
+            path: Its suffix chooses: .docx, .html or .md, .csv or .xlsx, .json, or .nanameyomi.
             language: That of the headings.
             overwrite: Whether to replace a file that is there.
             node: The branch whose articles are written. By default it is the root.
+            length: How many stories a briefing has besides the picks. This and the next two
+                default to the draft on the Briefing page, which starts as one A4 page.
+            paths: Whether a briefing names each item's branch.
+            unread: Whether a briefing ends with a table of what has not been read.
 
         Example:
             >>> corpus.export("today.html", only="new", language="ja")
         """
-        from nanameyomi.exports.files import export  # which loads the segmenter and Excel's writer
+        from nanameyomi.exports import files  # which loads Jinja and Excel's writer
 
         arguments.check_known(filters, Filters)
         path, scope = Path(path).expanduser(), arguments.to_scope(filters)
@@ -305,15 +315,21 @@ class Corpus:
             raise UserError("no_such_folder", folder=str(path.parent))
         if backups.is_backup(path.name) and (scope != Scope() or node != ROOT):
             raise UserError("backup_takes_no_filter")
-        selection = branch_tables.select_for(self, node, filters).within(node)
-        if not selection.is_selected.any():
+        selection = branch_tables.select_for(self, node, filters)
+        if not selection.tree.size(node):
             raise UserError("nothing_selected")
         with showing(self.library.progress) as report, explained():
             report("export", 0)
             if backups.is_backup(path.name):
                 return backups.save(self.entry, path)
+            if (suffix := path.suffix.lower()) in files.BRIEFING_SUFFIXES:
+                settings = {"length": length, "paths": paths, "unread": unread}
+                briefing = self.briefings.draft(selection, node, language, **settings)
+                content = files.export_briefing(suffix, briefing)
+            else:
+                content = files.export(suffix, selection.within(node), language)
             with replacing(path) as file:
-                file.write(export(path.suffix.lower(), selection, language))
+                file.write(content)
 
     def to_backup(self) -> io.BytesIO:
         """Make a verified backup in memory. `export` writes one to a file."""

@@ -162,18 +162,23 @@ def rewrites(corpus: str, as_json: bool) -> None:
 @click.option("--query", default="", help="Articles that have all of this query.")
 @filters
 @click.option("--language", type=click.Choice(["en", "ja"]), default="en", show_default=True)
+@click.option("--length", type=click.IntRange(0), help="Stories in a briefing, besides the picks.")
+@click.option("--paths/--no-paths", default=None, help="Name each item's branch in a briefing.")
+@click.option("--unread/--no-unread", default=None, help="End a briefing with what went unread.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def export(
     corpus: str, path: Path, language: Literal["en", "ja"], force: bool, **options: Any
 ) -> None:
-    """Write the briefing (.md, .html), the articles (.csv, .xlsx) or the tree (.json).
+    """Write the briefing (.docx, .html, .md), the articles (.csv, .xlsx) or the tree (.json).
 
+    The briefing is the draft that the Briefing page shows for the same filters, with its changes.
     A .nanameyomi file is a backup of the whole corpus, which `import` reads.
 
     Example: nanameyomi export news today.html --only new --language ja
     """
     opened = nanameyomi.Corpus.open(corpus)
-    opened.export(path, language=language, overwrite=force, **to_filters(options))
+    settings = {name: options.pop(name) for name in ("length", "paths", "unread")}
+    opened.export(path, language=language, overwrite=force, **settings, **to_filters(options))
 
 
 COMMANDS = (articles, tree, groups, search, similar, stories, rewrites, export)

@@ -1,114 +1,74 @@
-"""Gathers an editor's picks under their keywords, with an account of what went unread."""
+"""What a briefing holds. The page and each kind of file show the same `Briefing`."""
 
 from dataclasses import dataclass
-from datetime import date
-from urllib.parse import urlsplit
 
-from clustering import ROOT
-from nanameyomi.analysis.selection import Selection
-from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.segments.outline import key_sentences
-from nanameyomi.storage.marks import Pick
 
-_N_KEY_SENTENCES = 3
-_N_UNOPENED = 4
+@dataclass(frozen=True)
+class BriefingLine:
+    """A sentence that is quoted from an article, or the editor's wording in its place."""
+
+    row: int
+    part: str  # under which a change to it is stored
+    text: str  # empty if the editor has struck it out
+    is_edited: bool
+    citation: str  # names the article, and says if the line is edited
+    url: str  # http or https, or empty
 
 
 @dataclass(frozen=True)
 class BriefingItem:
-    """One picked article, as the briefing shows it."""
+    """A story, or an article that the editor has picked."""
 
-    row: int
-    id: str
+    row: int  # of the article whose headline it has
+    heading: str  # that the editor has put above it, or empty
     headline: str
-    date: str
-    source: str
-    url: str  # http or https, or empty
-    path: list[str]  # its sub keywords
-    key_sentences: list[str]
-    n_rewrites: int
-    pick: Pick
+    is_headline_edited: bool
+    url: str
+    is_pick: bool
+    is_starred: bool
+    facts: str  # such as the number of reports, and the tags
+    lines: list[BriefingLine]
+    note: str
+    # What the editor wrote for an earlier version of an article. Only the page shows it.
+    outdated: list[BriefingLine]
+
+    @property
+    def shown_lines(self) -> list[BriefingLine]:
+        return [line for line in self.lines if line.text.strip()]
 
 
 @dataclass(frozen=True)
-class BriefingSection:
-    """The picked articles under one main keyword."""
-
-    keyword: str
-    items: list[BriefingItem]
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """How much of a branch has been read."""
+class UnreadBranch:
+    """Says how much of a branch has not been read."""
 
     node: int
     keyword: str
     n_articles: int
     n_unread: int
-    unopened: list[tuple[str, int]]  # its largest branches of which nothing was read, with sizes
+    unopened: str  # its largest branches of which nothing was read, with their sizes
+
+
+@dataclass(frozen=True)
+class UnreadAccount:
+    """Says what has not been read, in all and by branch, the most unread first."""
+
+    summary: str
+    branches: list[UnreadBranch]
 
 
 @dataclass(frozen=True)
 class Briefing:
-    corpus: str
-    day: date
-    sections: list[BriefingSection]
-    total: Coverage
-    coverage: list[Coverage]  # of the main branches, the most unread first
+    """A draft with the editor's changes made, worded in one language."""
 
-
-def gather(selection: Selection, language: str) -> Briefing:
-    """Make the briefing of the selected picks.
-
-    Filtering by a tag or a star narrows the picks only. The account of what was read still covers
-    all the articles that the rest of the scope selects.
-    """
-    snapshot, marks = selection.snapshot, selection.marks
-    tree = snapshot.tree.narrowed(selection.is_covered)
-    n_read = tree.count(marks.is_read)
-
-    def cover(node: int) -> Coverage:
-        unopened = [
-            branch for branch in tree.branches(node) if tree.size(branch) and not n_read[branch]
-        ]
-        largest = sorted(unopened, key=tree.size, reverse=True)[:_N_UNOPENED]
-        named = [(snapshot.name(branch, language), tree.size(branch)) for branch in largest]
-        size = tree.size(node)
-        return Coverage(node, snapshot.name(node, language), size, size - int(n_read[node]), named)
-
-    picks = selection.tree.narrowed(marks.picked())
-    leaf_of = dict(zip(picks.order.tolist(), picks.leaves().tolist(), strict=True))
-
-    def item(row: int) -> BriefingItem:
-        return _item(
-            snapshot, row, snapshot.path_names(leaf_of[row], language)[1:], marks.pick(row)
-        )
-
-    sections = [
-        BriefingSection(snapshot.name(main, language), [*map(item, picks.rows(main).tolist())])
-        for main in picks.branches(ROOT) or [ROOT]
-        if picks.size(main)
-    ]
-    coverage = [cover(main) for main in tree.branches(ROOT) if tree.size(main)]
-    coverage.sort(key=lambda main: -main.n_unread)
-    return Briefing(snapshot.entry.name, date.today(), sections, cover(ROOT), coverage)
-
-
-def _item(snapshot: Snapshot, row: int, path: list[str], pick: Pick) -> BriefingItem:
-    (article,) = snapshot.articles([row])
-    sentences = key_sentences(
-        article.text, snapshot.contents.vocabulary_edits.mentions, _N_KEY_SENTENCES
-    )
-    return BriefingItem(
-        row=row,
-        id=article.id,
-        headline=article.headline(),
-        date=article.date or "",
-        source=article.field("source") or urlsplit(article.web_address()).netloc,
-        url=article.web_address(),
-        path=path,
-        key_sentences=[sentence for sentence in sentences if sentence != article.headline()],
-        n_rewrites=int(snapshot.contents.n_versions[row]) - 1,
-        pick=pick,
-    )
+    key: str  # under which changes to it are stored
+    language: str
+    title: str
+    covers: str
+    items: list[BriefingItem]
+    unread: UnreadAccount | None
+    scale: float  # of the type, which shrinks a little if that keeps the picks on one page
+    n_pages: int  # an estimate
+    length: int | None  # the number of stories that was asked for, or None to fill one page
+    has_paths: bool
+    dropped: list[tuple[int, str]]  # the row and the headline of each item that was left out
+    is_changed: bool

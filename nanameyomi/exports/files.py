@@ -2,18 +2,26 @@
 
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.errors import UserError
-from nanameyomi.exports import briefing, documents, spreadsheets, tree
+from nanameyomi.exports import documents, spreadsheets, tree
 from nanameyomi.exports.articles import article_rows
+from nanameyomi.exports.briefing import Briefing
 from nanameyomi.storage import backups
 
-SUFFIXES = (".md", ".html", ".csv", ".xlsx", ".json", backups.SUFFIX)
+BRIEFING_SUFFIXES = (".docx", ".html", ".md")
+SUFFIXES = (*BRIEFING_SUFFIXES, ".csv", ".xlsx", ".json", backups.SUFFIX)
+
+
+def export_briefing(suffix: str, briefing: Briefing) -> bytes:
+    """Make the content of a file with one of the `BRIEFING_SUFFIXES`."""
+    if suffix == ".docx":
+        from nanameyomi.exports.word import to_docx  # whose library is slow to load
+
+        return to_docx(briefing)
+    return (documents.to_markdown if suffix == ".md" else documents.to_html)(briefing).encode()
 
 
 def export(suffix: str, selection: Selection, language: str) -> bytes:
-    """Make the file's content: the briefing, the table or the tree of the selected articles."""
-    if suffix in (".md", ".html"):
-        render = documents.to_markdown if suffix == ".md" else documents.to_html
-        return render(briefing.gather(selection, language), language).encode()
+    """Make the content of a file with the table or the tree of the selected articles."""
     if suffix in (".csv", ".xlsx"):
         write = spreadsheets.to_csv if suffix == ".csv" else spreadsheets.to_xlsx
         return write(article_rows(selection, language))

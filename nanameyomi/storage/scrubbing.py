@@ -6,7 +6,7 @@ The erasure itself is one transaction. This follows it, and is taken up again af
 import os
 from pathlib import Path
 
-from nanameyomi.storage import database, folders, index, marks, sqlite_files
+from nanameyomi.storage import briefing_edits, database, folders, index, marks, sqlite_files
 
 _ZEROS = bytes(2**20)
 
@@ -18,6 +18,7 @@ def finish(folder: Path) -> None:
         if stored.get("n_erasures_scrubbed") == build.n_erasures:
             return
         erased = stored.presence.erased_rows()
+    briefing_edits.erase(folder, erased)
     marks.erase(folder, erased)
     index.discard_unused(folder, build.folders)
     wipe_indexes(folder, but=build.folders.names())

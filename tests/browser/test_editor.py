@@ -66,16 +66,17 @@ def test_from_an_upload_to_a_sourced_briefing(open_page, sample_rows, write_json
             (row,) = (row for row in sample_rows if row["title"] == title)
             item = page.locator(".briefing article", has_text=title)
             expect(item).to_contain_text(f"{row['date']} · {row['source']}")
-            assert item.locator("li").first.text_content() in row["text"]
+            assert item.locator("li span").first.text_content() in row["text"]
         n_unread = 150 - selected(reopen()).marks.is_read.sum()
         assert 142 <= n_unread <= 146  # four were opened, with any rewrites
+        page.get_by_label("Unread table").check()
         expect(page.locator(".briefing")).to_contain_text(f"Unread: {n_unread} of 150.")
         with page.expect_download() as download:
             press(page, "Printable HTML")
         exported = download.value.path().read_text(encoding="utf-8")
         assert "just ask Skim" in exported and found in exported
 
-        page.get_by_role("link", name=titles[2]).click()
+        page.locator(".briefing article", has_text=titles[2]).locator("li a").first.click()
         expect(page.locator(".skim h1")).to_have_text(titles[2])
         expect(page.locator("textarea[name=note]")).to_have_value("just ask Skim")
         page.close()

@@ -159,9 +159,9 @@ def test_a_demo_can_be_marked_and_keeps_nothing(open_page, build):
         expect(page.get_by_role("button", name="Remove", exact=True)).to_have_count(0)
         page.keyboard.press("s")
         page.get_by_role("link", name="Briefing").click()
-        expect(page.locator(".briefing article")).to_have_count(2)
+        expect(page.locator(".briefing article", has_text="★")).to_have_count(2)
         page.reload()
-        expect(page.locator(".briefing article")).to_have_count(1)
+        expect(page.locator(".briefing article", has_text="★")).to_have_count(1)
 
         page.get_by_role("link", name="Segment").click()
         page.locator(".gap[data-point='0']").click()

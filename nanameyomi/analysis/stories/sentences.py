@@ -23,6 +23,7 @@ _HEADLINE_WEIGHT, _KNOWN_WEIGHT, _DEPENDENT_WEIGHT = 2.0, 0.2, 0.4
 _COMPLETE = re.compile(r"""[。｡．.!?！？][」』）)"”’']*\Z""")
 _NOT_NEWS = re.compile(
     r"に関(?:する|連する)(?:記事|ニュース|メディア|カテゴリ|項目)が|関連(?:記事|ニュース|リンク|情報|サイト)"
+    r"|(?:最近(?:公開され[たる])?|新着|最新|人気)の?記事"
     r"|[こ本]の?記事[はの]|続きを読む|クリック|こちら(?:から|を|へ|。)|ご覧(?:くだ|下)さい|を参照|無断(?:転載|複製)"
     r"|^[(（【]?(?:出典|情報源|参考|写真|画像|提供|撮影)[:：=＝ 　】]|^[■▼▶※・]|https?://|©"
     r"|(?i:\b(?:click here|read more|sign up|subscribe (?:to|now)|all rights reserved|follow us"

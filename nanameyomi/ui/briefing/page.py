@@ -1,53 +1,75 @@
-"""The Briefing page: the picks as they will be exported."""
+"""The Briefing page: a draft of what the editor was looking at, to change and to export."""
 
 from dataclasses import replace
-from datetime import date
+from functools import partial
 
 import streamlit as st
 
 from nanameyomi import Corpus
-from nanameyomi.analysis.selection import Scope
-from nanameyomi.exports.briefing import gather
-from nanameyomi.exports.documents import to_html_fragment
+from nanameyomi.analysis.selection import Selection
+from nanameyomi.exports.files import BRIEFING_SUFFIXES, export, export_briefing
 from nanameyomi.messages import Translator
+from nanameyomi.ui.briefing.protocol import DraftRequest
+from nanameyomi.ui.briefing.subject import BriefingSubject, find_subject, show_filters
+from nanameyomi.ui.briefing.view import describe_draft
+from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.downloads import offer_downloads
-from nanameyomi.ui.common.report import show_report, skim_link
+from nanameyomi.ui.common.report import open_in_skim, skim_link
 from nanameyomi.ui.common.session import choose_corpus
+
+_REQUEST = "briefing_request"
 
 
 def show_briefing(corpora: list[Corpus], text: Translator) -> None:
-    """Draw the filters and the downloads on the left, and the briefing on the right."""
-    side, page = st.columns([1, 3], gap="large")
+    """Draw the downloads and the filters on the left, and the draft on the right."""
+    request = st.session_state.get(_REQUEST, {})
+    if query := request.pop("query", None):
+        open_in_skim(query)
+    side, page = st.columns([1, 3], gap="medium")
     with side:
-        corpus = choose_corpus(corpora, text)
-        selection = corpus.select(_choose_scope(corpus, text))
-        picks = replace(selection, is_selected=selection.is_selected & selection.marks.picked())
-        for chosen, suffixes, subject in (
-            (selection, (".html", ".md"), "briefing"),
-            (picks, (".xlsx", ".csv"), "picks"),
-            (selection, (".xlsx", ".csv", ".json"), "articles"),
-        ):
-            st.caption(text(f"export_{subject}", n=int(chosen.is_selected.sum())))
-            offer_downloads(chosen, suffixes, subject, text)
+        subject = find_subject(choose_corpus(corpora, text))
+        selection, node = subject.select()
+        _offer_briefing(subject, bool(selection.tree.size(node)), text)
+        with st.container():
+            show_filters(subject, selection, text)
+        _offer_tables(subject, text)
     with page:
-        if not picks.is_selected.any():
-            st.info(text("no_picks"))
-        with st.spinner(text("gathering"), show_time=True):
-            briefing = gather(selection, text.language)
-        show_report(to_html_fragment(briefing, text.language, skim_link(corpus.entry)))
+        with st.container(), st.spinner(text("gathering"), show_time=True):
+            briefing = subject.corpus.briefings.draft(selection, node, text.language)
+            is_outside = selection.marks.picked() & ~selection.within(node).is_covered
+            if n_outside := int((is_outside & selection.snapshot.contents.is_present).sum()):
+                st.caption(text("picks_outside", n=n_outside))
+        link = partial(skim_link(subject.corpus.entry), **subject.to_query())
+        view = describe_draft(briefing, subject.corpus.id, link, request.get("number"), text)
+        mount("briefing/draft", view, _take_request)
 
 
-def _choose_scope(corpus: Corpus, text: Translator) -> Scope:
-    """Draw the filters, and return what they select."""
-    only, tag, entry = "", None, corpus.entry
-    if entry.build.added_on and st.toggle(text("only_batch", day=entry.build.added_on)):
-        only = "new"
-    if tags := corpus.marks.load().tags():
-        tag = st.selectbox(text("skim_tags"), tags, None, placeholder=text("any_tag"))
-    with st.container(horizontal=True, gap="xsmall"):
-        days = [
-            st.date_input(text(key), None, date(1900, 1, 1), date(2100, 1, 1), format="YYYY-MM-DD")
-            for key in ("skim_since", "skim_until")
-        ]
-    since, until = (day.isoformat() if day else "" for day in days)
-    return Scope(since=since, until=until, only=only, tag=tag or "")
+def _take_request(request: DraftRequest) -> None:
+    st.session_state[_REQUEST] = dict(request)
+
+
+def _offer_briefing(subject: BriefingSubject, has_articles: bool, text: Translator) -> None:
+    """Offer the briefing's files. Each is drafted at the click, so that no note in it is stale."""
+
+    def make(suffix: str) -> bytes:
+        briefing = subject.corpus.briefings.draft(*subject.select(), text.language)
+        return export_briefing(suffix, briefing)
+
+    st.caption(text("export_briefing"))
+    offer_downloads(make, BRIEFING_SUFFIXES, "briefing", text, is_disabled=not has_articles)
+
+
+def _offer_tables(subject: BriefingSubject, text: Translator) -> None:
+    def select(name: str) -> Selection:
+        selection, node = subject.select()
+        selection = selection.within(node)
+        is_pick = selection.is_selected & selection.marks.picked()
+        return replace(selection, is_selected=is_pick) if name == "picks" else selection
+
+    def make(name: str, suffix: str) -> bytes:
+        return export(suffix, select(name), text.language)
+
+    for name, suffixes in (("picks", (".xlsx", ".csv")), ("articles", (".xlsx", ".csv", ".json"))):
+        n_articles = int(select(name).is_selected.sum())
+        st.caption(text(f"export_{name}", n=n_articles))
+        offer_downloads(partial(make, name), suffixes, name, text, is_disabled=not n_articles)

@@ -101,6 +101,20 @@ export const isForInputMethod = (event) => event.isComposing || event.keyCode ==
 export const hasDialog = () => document.querySelector("[role=dialog]") !== null;
 
 /**
+ * Waits until the open dialog has gone, and the component can take the focus again.
+ * @param {HTMLElement} root
+ * @param {() => void} resume
+ */
+export function afterDialog(root, resume) {
+  const observer = new MutationObserver(() => {
+    if (hasDialog() || root.parentElement?.closest("[inert]")) return;
+    observer.disconnect();
+    requestAnimationFrame(resume);
+  });
+  observer.observe(document.body, { childList: true, subtree: true, attributeFilter: ["inert"] });
+}
+
+/**
  * Listens outside a component, until Streamlit has taken the component off the page.
  * @template {keyof PageEvents} Type
  * @param {HTMLElement} root

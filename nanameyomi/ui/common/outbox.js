@@ -1,4 +1,4 @@
-// Sends everything that Skim and Segment store, as actions, to ui/server/saving.py.
+// Sends everything that the pages store, as actions, to ui/server/saving.py.
 // An action stays in the browser, across reloads and for all its tabs, until the server has stored
 // it. The server recognises an action by its sender and number, so resending is always safe.
 
@@ -6,7 +6,7 @@ import { ACTIONS_PATH, VISITOR_HEADER } from "../generated/constants.js";
 import { LocalItems } from "./local_items.js";
 import { OutboxNotice } from "./outbox_notice.js";
 
-/** @import { Action, ActionOutcome, SentAction, Translations, TypingAction, Wording } from "../generated/protocol.js" */
+/** @import { Action, ActionOutcome, DraftTextAction, SentAction, Translations, TypingAction, Wording } from "../generated/protocol.js" */
 
 /** @typedef {SentAction & { isPreviewed?: boolean, refusal?: Translations }} ActionItem */
 /**
@@ -42,9 +42,18 @@ const hasAction = (item) => "kind" in item.action;
 
 /**
  * @param {Action} action
- * @returns {action is TypingAction}
+ * @returns {action is TypingAction | DraftTextAction}
  */
-const isTyped = (action) => action.kind === "tags" || action.kind === "note";
+const isTyped = (action) => ["tags", "note", "draft_text"].includes(action.kind);
+
+/** @param {TypingAction | DraftTextAction} action */
+const fieldOf = (action) =>
+  String([
+    action.kind,
+    action.corpus,
+    action.rows,
+    "part" in action && [action.draft, action.part],
+  ]);
 
 /**
  * Tells whether the later action goes on from the text that the earlier one would have stored.
@@ -55,9 +64,7 @@ const continues = (later, earlier) =>
   isTyped(later) &&
   isTyped(earlier) &&
   later.seen === earlier.value &&
-  later.kind === earlier.kind &&
-  later.corpus === earlier.corpus &&
-  String(later.rows) === String(earlier.rows);
+  fieldOf(later) === fieldOf(earlier);
 
 /** Fires "settled", with any notice as its detail, when a reply makes the view out of date. */
 class Outbox extends EventTarget {

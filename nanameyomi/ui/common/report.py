@@ -18,6 +18,11 @@ def skim_link(entry: CatalogEntry) -> Callable[..., str]:
     return lambda **place: "/?" + urlencode({"corpus": entry.id, **place})
 
 
+def open_in_skim(query: str) -> None:
+    """Follow a link that has this query string. The browser would end the session by doing so."""
+    st.switch_page(SKIM_PAGE, query_params=dict(parse_qsl(query.lstrip("?"))))
+
+
 def show_report(html: str) -> None:
     """Show the HTML, or switch to Skim if the reader has just clicked one of its links."""
 
@@ -25,5 +30,5 @@ def show_report(html: str) -> None:
         st.session_state[_FOLLOWED] = request["query"]
 
     if query := st.session_state.pop(_FOLLOWED, None):
-        st.switch_page(SKIM_PAGE, query_params=dict(parse_qsl(query.lstrip("?"))))
+        open_in_skim(query)
     mount("common/report", ReportView(html=html), follow)

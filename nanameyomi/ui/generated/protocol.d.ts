@@ -1,9 +1,10 @@
 // Written by `python -m tools.generate_protocol` from the Python source. Do not edit.
-export type Action = SkimAction | CorrectionAction;
+export type Action = SkimAction | CorrectionAction | DraftAction;
 export type SkimAction =
   ReadAction | StarAction | TypingAction | RemovalAction | UndoReadAction | UndoEditAction | BranchAction;
 export type ScopeQuery = ScopeParameters & {[column: `in.${string}`]: string};
 export type CorrectionAction = BoundaryAction | WholeTextAction;
+export type DraftAction = DraftTextAction | DraftSettingAction | DraftResetAction;
 export type Stretches = [string, number][];
 export type Destination = "segment" | "similar" | "rebuild" | "vocabulary" | "branches" | "move" | "export";
 export type BarItem = BarLink | BarButton;
@@ -37,6 +38,17 @@ export interface Protocol {
   CueFamilyView?: CueFamilyView;
   CueRow?: CueRow;
   Destination?: Destination;
+  DraftAction?: DraftAction;
+  DraftAddress?: DraftAddress;
+  DraftItem?: DraftItem;
+  DraftLine?: DraftLine;
+  DraftRequest?: DraftRequest;
+  DraftResetAction?: DraftResetAction;
+  DraftSettingAction?: DraftSettingAction;
+  DraftText?: DraftText;
+  DraftTextAction?: DraftTextAction;
+  DraftUnread?: DraftUnread;
+  DraftView?: DraftView;
   Figure?: Figure;
   FilterChoices?: FilterChoices;
   FollowWish?: FollowWish;
@@ -206,6 +218,37 @@ export interface WholeTextAction {
   source: SourceText;
   seen: number[];
   kind: "accept" | "discard";
+}
+/**
+ * The editor has typed in a part. `CorpusBriefings.change` explains the fields.
+ */
+export interface DraftTextAction {
+  corpus: string;
+  draft: string;
+  kind: "draft_text";
+  part: string;
+  rows: number[];
+  value: string;
+  seen: string;
+}
+/**
+ * The editor has set a part that is not text, or with None has taken a change back.
+ */
+export interface DraftSettingAction {
+  corpus: string;
+  draft: string;
+  kind: "draft_setting";
+  part: string;
+  rows: number[];
+  value: boolean | number | number[] | null;
+}
+/**
+ * The editor has taken back every change.
+ */
+export interface DraftResetAction {
+  corpus: string;
+  draft: string;
+  kind: "draft_reset";
 }
 /**
  * An action names its articles by their corpus's id and their rows.
@@ -386,6 +429,86 @@ export interface OtherCuesRow {
   amount: number;
 }
 /**
+ * An action names its corpus, and the key of its draft there.
+ */
+export interface DraftAddress {
+  corpus: string;
+  draft: string;
+}
+/**
+ * A story or a pick. `BriefingItem` explains the fields.
+ */
+export interface DraftItem {
+  row: number;
+  link: string;
+  heading: DraftText;
+  headline: DraftText;
+  is_starred: boolean;
+  facts: string;
+  lines: DraftLine[];
+  note: string[];
+  outdated: DraftText[];
+}
+/**
+ * A text that the editor can reword, with the `part` and `rows` of an action that does so.
+ */
+export interface DraftText {
+  part: string;
+  rows: number[];
+  text: string;
+  is_edited: boolean;
+}
+/**
+ * A sentence, with a link to its article in Skim.
+ */
+export interface DraftLine {
+  part: string;
+  rows: number[];
+  text: string;
+  is_edited: boolean;
+  citation: string;
+  link: string;
+}
+/**
+ * Asks for the draft as it is now, or follows a link to Skim that has this query string.
+ */
+export interface DraftRequest {
+  number: number;
+  query?: string;
+}
+/**
+ * The table of what went unread. Each row comes with a link to its branch.
+ */
+export interface DraftUnread {
+  heading: string;
+  summary: string;
+  columns: string[];
+  rows: [string, string[]][];
+}
+/**
+ * The briefing as it will be exported, and the settings above it.
+ */
+export interface DraftView {
+  request: number | null;
+  corpus: string;
+  draft: string;
+  words: Wording;
+  title: DraftText;
+  covers: string;
+  items: DraftItem[];
+  unread: DraftUnread | null;
+  dropped: [number, string][];
+  length: string;
+  lengths: [string, string][];
+  pages: string;
+  has_paths: boolean;
+  is_changed: boolean;
+  is_read_only: boolean;
+}
+export interface Wording {
+  [k: string]: string;
+}
+/**
  * What the filter form offers. A column with few values comes with them and their counts.
  */
 export interface FilterChoices {
@@ -492,9 +615,6 @@ export interface PageChoices {
 export interface PasteView {
   text: string;
   words: Wording;
-}
-export interface Wording {
-  [k: string]: string;
 }
 /**
  * The text for which the reader wants similar articles.

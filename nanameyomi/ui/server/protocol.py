@@ -5,6 +5,7 @@ ui/common/protocol.py says how both sides are held to it.
 
 from typing_extensions import TypeAliasType, TypedDict
 
+from nanameyomi.ui.briefing.protocol import DraftAction
 from nanameyomi.ui.segment.protocol import CorrectionAction
 from nanameyomi.ui.skim.protocol import SkimAction
 
@@ -16,7 +17,7 @@ VISITOR_HEADER = "X-Nanameyomi-Visitor"
 
 # An action names its target and needs nothing from the session in which it was made, so it means
 # the same whenever it arrives.
-Action = TypeAliasType("Action", SkimAction | CorrectionAction)
+Action = TypeAliasType("Action", SkimAction | CorrectionAction | DraftAction)
 # One sentence under the code of each language, since the route does not know the reader's.
 Translations = TypeAliasType("Translations", dict[str, str])
 

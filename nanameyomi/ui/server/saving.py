@@ -18,6 +18,7 @@ from nanameyomi.errors import UserError, explained
 from nanameyomi.messages import LANGUAGES, Translator
 from nanameyomi.once import ActionId, AlreadyApplied
 from nanameyomi.read_only import is_read_only
+from nanameyomi.ui.briefing.actions import apply_draft_action
 from nanameyomi.ui.segment.actions import apply_correction
 from nanameyomi.ui.server.protocol import (
     VISITOR_HEADER,
@@ -87,11 +88,15 @@ def _outcome(action: Action, action_id: ActionId, visitor: Visitor | None) -> Ac
 
 def _apply(action: Action, action_id: ActionId, visitor: Visitor | None) -> Notice | None:
     """Hand an action to the page that it belongs to."""
+    library = visitor.library if visitor else SERVER_LIBRARY
     match action["kind"]:
+        case "draft_text" | "draft_setting" | "draft_reset":
+            apply_draft_action(action, action_id, library)
+            return None
         case "boundary" | "accept" | "discard":
             apply_correction(action, action_id)
             return None
-    return apply_skim_action(action, action_id, visitor.library if visitor else SERVER_LIBRARY)
+    return apply_skim_action(action, action_id, library)
 
 
 def _translations(say: Callable[[Translator], str]) -> Translations:

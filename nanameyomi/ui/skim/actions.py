@@ -14,6 +14,7 @@ from nanameyomi import Corpus, Library
 from nanameyomi.api.types import Edit
 from nanameyomi.errors import UserError
 from nanameyomi.once import ActionId
+from nanameyomi.ui.common.action_corpus import corpus_of_action
 from nanameyomi.ui.common.address import read_scope
 from nanameyomi.ui.common.read_marks import rows_read_with
 from nanameyomi.ui.skim.protocol import (
@@ -39,9 +40,7 @@ class Notice:
 
 def apply_skim_action(action: SkimAction, action_id: ActionId, library: Library) -> Notice | None:
     """Store an action. A `UserError` refuses it, and `AlreadyApplied` means that it is a repeat."""
-    corpus = next((found for found in library.corpora() if found.id == action["corpus"]), None)
-    if corpus is None:
-        raise UserError("action_corpus_gone")
+    corpus = corpus_of_action(action["corpus"], library)
     match action["kind"]:
         case "read" | "star" | "tags" | "note":
             _mark_article(corpus, action, action_id)

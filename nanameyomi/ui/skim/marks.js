@@ -1,6 +1,14 @@
 // The bar with the open article's star, read mark, tags and note. Text is saved as it is typed.
 
-import { closest, find, findAs, hasDialog, isForInputMethod, whileMounted } from "../common/dom.js";
+import {
+  afterDialog,
+  closest,
+  find,
+  findAs,
+  hasDialog,
+  isForInputMethod,
+  whileMounted,
+} from "../common/dom.js";
 import { outbox } from "../common/outbox.js";
 
 /** @import { TypingAction } from "../generated/protocol.js" */
@@ -220,14 +228,9 @@ export class MarksBar {
    * @param {MarkedArticle} article
    */
   #resumeAfterDialog(name, article) {
-    const observer = new MutationObserver(() => {
-      if (hasDialog() || this.#root.parentElement?.closest("[inert]")) return;
-      observer.disconnect();
-      requestAnimationFrame(() => {
-        if (isSameArticle(article, this.#article)) this.attach(this.begin(name));
-      });
+    afterDialog(this.#root, () => {
+      if (isSameArticle(article, this.#article)) this.attach(this.begin(name));
     });
-    observer.observe(document.body, { childList: true, subtree: true, attributeFilter: ["inert"] });
   }
 
   #leaveField() {
