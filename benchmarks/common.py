@@ -36,12 +36,28 @@ def read_jsonl(*paths: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for path in paths for line in read_text(path).split("\n") if line]
 
 
+def read_corpus(data: Path, name: str) -> list[dict[str, Any]]:
+    """Read a file of articles/ or short/ by its name, or the English side of the Kyoto articles."""
+    if name == "kyoto in English":
+        rows = read_jsonl(data / "parallel" / "kyoto.jsonl.gz")
+        return [{"text": row["translation"], "category": row["category"]} for row in rows]
+    (path,) = (*data.glob(f"articles/{name}.jsonl.gz"), *data.glob(f"short/{name}.jsonl.gz"))
+    return read_jsonl(path)
+
+
 def article_files(data: Path) -> list[Path]:
     return sorted((data / "articles").glob("*.jsonl.gz"))
 
 
 def whole_text(article: dict[str, Any]) -> str:
-    return f"{article['title']}\n{article['text']}"
+    return f"{article.get('title', '')}\n{article['text']}"
+
+
+def openings(
+    articles: list[dict[str, Any]], rows: Iterable[int], length: int
+) -> Iterator[tuple[str, str]]:
+    """Give titles and the first characters of texts, as a stored corpus does when it is fitted."""
+    return ((articles[row].get("title", ""), articles[row]["text"][:length]) for row in rows)
 
 
 def median_seconds(work: Callable[[], object], n_runs: int) -> float:

@@ -1,10 +1,11 @@
 """Agreement of the main branches with each corpus's categories (NMI), beside KMeans.
 
 Every method gets as many groups as there are categories. All articles are clustered, and those
-with a category are scored. The peers count plain nouns, boilerplate included.
+with a category are scored. The peer counts plain nouns, boilerplate included.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,30 +16,38 @@ from sklearn.metrics import normalized_mutual_info_score
 from benchmarks import common, peers
 from clustering import KeywordTree
 from language.counting import count_terms
+from nanameyomi.analysis.fitting import topic_inputs
 
-N_SEEDS = 5
-FOOTERS = ["会員登録で特典を進呈。", "記事の無断転載を禁じます。", "購読の案内はアプリで。"]
+N_SEEDS = 3
+N_RARE_SUBJECTS, N_OPENING_WORDS = 20, 25
 
 Articles = list[dict[str, Any]]
 
 
-def with_random_footers(articles: Articles) -> Articles:
-    """Boilerplate that says nothing of the subject, as when several outlets cover all the news."""
-    footers = np.random.default_rng(0).choice(FOOTERS, len(articles))
-    pairs = zip(articles, footers, strict=True)
-    return [article | {"text": f"{article['text']}\n{footer}"} for article, footer in pairs]
+def told_by_rare_names(data: Path) -> Articles:
+    """Take JaQuAD's passages of its longest articles, each without the title that is its label."""
+    passages = common.read_corpus(data, "jaquad")
+    titles = dict(Counter(passage["title"] for passage in passages).most_common(N_RARE_SUBJECTS))
+    return [
+        {"text": passage["text"], "category": passage["title"]}
+        for passage in passages
+        if passage["title"] in titles
+    ]
 
 
-def corpora(data: Path) -> Iterator[tuple[str, Articles]]:
-    for name in ("livedoor", "wikinews", "kyoto"):
-        articles = common.read_jsonl(data / "articles" / f"{name}.jsonl.gz")
-        yield name, articles
-        labelled = [article for article in articles if article.get("category")]
-        if len(labelled) < len(articles):
-            yield f"{name}, labelled only", labelled
-            yield f"{name}, labelled, random footers", with_random_footers(labelled)
-    parallel = common.read_jsonl(data / "parallel" / "kyoto.jsonl.gz")
-    yield "kyoto in English", [row | {"title": "", "text": row["translation"]} for row in parallel]
+def english_openings(data: Path) -> Articles:
+    """Cut each English article to about the length of a long headline."""
+    return [
+        article | {"text": " ".join(article["text"].partition("\n")[0].split()[:N_OPENING_WORDS])}
+        for article in common.read_corpus(data, "kyoto in English")
+    ]
+
+
+MADE = {"rare names": told_by_rare_names, "English openings": english_openings}
+CORPORA = (
+    "wikinews-headlines", "livedoor-headlines", "kyoto-openings", "English openings",
+    "wikinews", "kyoto", "kyoto in English", "rare names",
+)  # fmt: skip
 
 
 def compare(name: str, articles: Articles) -> None:
@@ -46,50 +55,45 @@ def compare(name: str, articles: Articles) -> None:
     categories = np.array([article.get("category") or "" for article in articles])
     known = categories != ""
     n_groups = len(set(categories[known]))
+    terms = count_terms(texts)
 
     def nmi(labels: np.ndarray) -> float:
         return normalized_mutual_info_score(categories[known], labels[known])
 
-    def k_means(vectors: Any) -> float:
-        runs = (KMeans(n_groups, random_state=seed).fit_predict(vectors) for seed in range(N_SEEDS))
-        return np.mean(list(map(nmi, runs)))
+    def topic(order: np.ndarray, without: str = "") -> float:
+        ordered = terms._replace(counts=terms.counts[order], boilerplate=terms.boilerplate[order])
+        inputs = topic_inputs(ordered, order, partial(common.openings, articles))
+        inputs.pop(without, None)
+        model = KeywordTree(max_branches=n_groups, max_depth=1)
+        return nmi(model.fit_predict(ordered.counts, **inputs)[np.argsort(order)])
 
-    counts, _, boilerplate = count_terms(texts)
-    topic = KeywordTree(max_branches=n_groups, max_depth=1)
-    variance = KeywordTree("variance", max_branches=n_groups, max_depth=1)
     # The tree has no seed to vary, but it does depend on the order of the articles.
-    orders = [np.random.default_rng(seed).permutation(len(texts)) for seed in range(N_SEEDS)]
-    shuffled = [
-        nmi(topic.fit_predict(counts[order], hints=boilerplate[order])[np.argsort(order)])
-        for order in orders
-    ]
-    nouns = (peers.count_english if "English" in name else peers.count_nouns)(texts)
+    seeds, in_order = range(N_SEEDS), np.arange(len(texts))
+    shuffled = [topic(np.random.default_rng(seed).permutation(in_order)) for seed in seeds]
+    vectors = peers.lsa((peers.count_english if "English" in name else peers.count_nouns)(texts))
+    k_means = [nmi(KMeans(n_groups, random_state=seed).fit_predict(vectors)) for seed in seeds]
+    variance = KeywordTree("variance", max_branches=n_groups, max_depth=1)
     common.row(
         name,
-        f"{nmi(topic.fit_predict(counts, hints=boilerplate)):.3f}",
+        f"{topic(in_order):.3f}",
         f"{min(shuffled):.3f} to {max(shuffled):.3f}",
-        f"{nmi(topic.fit_predict(counts)):.3f}",
-        f"{k_means(peers.tf_idf(nouns)):.3f}",
-        f"{k_means(peers.lsa(nouns)):.3f}",
-        f"{k_means(peers.tf_idf(counts)):.3f}",
-        f"{nmi(variance.fit_predict(counts)):.3f}",
+        f"{topic(in_order, without='term_vectors'):.3f}",
+        f"{topic(in_order, without='hints'):.3f}",
+        f"{np.mean(k_means):.3f}",
+        f"{nmi(variance.fit_predict(terms.counts)):.3f}",
     )
 
 
 def main() -> None:
-    data = common.parser(__doc__).parse_args().data
+    parser = common.parser(__doc__)
+    parser.add_argument("corpora", nargs="*", help="only these, such as wikinews")
+    arguments = parser.parse_args()
     common.heading(
-        "Corpus",
-        "`topic`",
-        "Shuffled",
-        "Without hints",
-        "KMeans, TF-IDF",
-        "KMeans, LSA",
-        "KMeans, our terms",
-        "`variance`",
+        "Corpus", "`topic`", "Shuffled", "No word vectors", "No hints", "KMeans, LSA", "`variance`"
     )
-    for name, articles in corpora(data):
-        compare(name, articles)
+    for name in arguments.corpora or CORPORA:
+        data = arguments.data
+        compare(name, MADE[name](data) if name in MADE else common.read_corpus(data, name))
 
 
 if __name__ == "__main__":

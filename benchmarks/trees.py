@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 import fastcluster
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.sparse import csr_array
 from benchmarks import common, peers
 from clustering import CRITERIA, KeywordTree, Tree
 from language.counting import count_terms
+from nanameyomi.analysis.fitting import topic_inputs
 
 N_RUNS = 5
 
@@ -18,11 +20,11 @@ def leaf_sizes(tree: Tree) -> np.ndarray:
     return (tree.stop - tree.start)[np.diff(tree.branch_offsets) == 0]
 
 
-def compare(label: str, counts: csr_array, hints: csr_array | None, *, with_ward: bool) -> None:
+def compare(label: str, counts: csr_array, inputs: dict[str, Any], *, with_ward: bool) -> None:
     title = f"{label}: {counts.shape[1]:,} terms, {counts.nnz:,} cells"
     common.heading(title, "Leaves", "Seconds", "BisectingKMeans, as many leaves", "Speed")
     for criterion in CRITERIA:
-        fit = partial(KeywordTree(criterion).fit, counts, hints=hints)
+        fit = partial(KeywordTree(criterion).fit, counts, **inputs)
         n_leaves = len(leaf_sizes(fit().tree_))  # this run also loads the kernels
         ours = common.median_seconds(fit, N_RUNS)
         peer = common.median_seconds(partial(peers.bisecting_tree, counts, n_leaves), N_RUNS)
@@ -40,12 +42,14 @@ def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("--ward", action="store_true", help="time Ward's method too")
     arguments = parser.parse_args()
-    texts = list(map(common.whole_text, common.read_jsonl(*common.article_files(arguments.data))))
-    counts, _, boilerplate = count_terms(texts)
-    compare("Nanameyomi's matrix", counts, boilerplate, with_ward=arguments.ward)
-    compare("Plain nouns", peers.count_nouns(texts), None, with_ward=False)
+    articles = common.read_jsonl(*common.article_files(arguments.data))
+    texts = list(map(common.whole_text, articles))
+    terms, read_openings = count_terms(texts), partial(common.openings, articles)
+    counts, inputs = terms.counts, topic_inputs(terms, np.arange(len(texts)), read_openings)
+    compare("Nanameyomi's matrix", counts, inputs, with_ward=arguments.ward)
+    compare("Plain nouns", peers.count_nouns(texts), {}, with_ward=False)
 
-    leaves = leaf_sizes(KeywordTree().fit(counts, hints=boilerplate).tree_)
+    leaves = leaf_sizes(KeywordTree().fit(counts, **inputs).tree_)
     print("\n`topic` leaves, 5th, 50th and 95th percentile:", np.percentile(leaves, [5, 50, 95]))
     common.heading("The paper's Table 2, leaf size 2", "")
     for name, figure in asdict(KeywordTree("variance", leaf_size=2).fit(counts).effort_).items():

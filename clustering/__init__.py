@@ -1,4 +1,4 @@
-"""A count matrix to a tree of keywords. No text, files or Streamlit."""
+"""Turns a count matrix into a tree of keywords. It knows nothing of text, files or Streamlit."""
 
 from clustering.effort import Effort
 from clustering.estimator import CRITERIA, KeywordTree, compile_kernels, route

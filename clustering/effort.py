@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Effort:
+    """Holds the figures of one build that the paper reports of its own."""
+
     n_articles: int
     n_terms: int
     n_splits: int
@@ -16,5 +18,5 @@ class Effort:
 
 
 def count_ward_cells(n_articles: int) -> int:
-    """The paper's footnote 2: every remaining pair is compared before each merge."""
+    """Count as the paper's footnote 2 does: every remaining pair is compared before each merge."""
     return (n_articles - 1) * n_articles * (n_articles + 1) // 6

@@ -1,4 +1,4 @@
-"""A node's articles as short dense vectors: latent semantic analysis by subspace iteration."""
+"""Turns a node's articles into short dense vectors, which lie close if the articles are alike."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,10 @@ Dense = NDArray[np.float32]
 
 _N_ITERATIONS = 2
 _OVERSAMPLING = 8
-_HINT_PULL = 3
+# Principal axes are brought halfway to equal strength, or the first few alone would decide.
+_DAMPING = 0.5
+# A hint that is fully trusted counts for this many times as much as the article's own terms.
+_HINT_PULL = 6
 # A hint's mean is taken as if this many average articles also had it, so rare hints say little.
 _HINT_PRIOR = 10
 # A hint's articles must be this many times as alike as a random set to pull at all.
@@ -16,14 +19,33 @@ _HINT_CHANCE_FACTOR = 2
 
 
 def embed(vectors: csr_array, n_dimensions: int, rng: np.random.Generator) -> Dense:
-    """Rows of unit length along the main axes on which the articles differ."""
+    """Give rows of length 1 along the main axes on which the articles' terms differ.
+
+    This is latent semantic analysis, by subspace iteration.
+    """
     transposed = vectors.T
     width = min(n_dimensions + _OVERSAMPLING, vectors.shape[0])
     basis = _centred(rng.standard_normal((vectors.shape[0], width), np.float32))
     for _ in range(_N_ITERATIONS):
         basis = _orthonormal(_centred(vectors @ (transposed @ basis)))
     axes = _orthonormal(transposed @ basis)[:, :n_dimensions]
-    return _unit(_centred(vectors @ axes))
+    return unit_rows(_centred(vectors @ axes))
+
+
+def principal_components(rows: Dense, n_dimensions: int) -> Dense:
+    """Give rows of length 1 along the main axes of some dense rows. Rows of zeros stay zero."""
+    is_known = rows.any(axis=1, keepdims=True)
+    if not is_known.any():
+        return rows[:, :0]
+    rows = unit_rows(rows)
+    rows = (rows - rows.sum(axis=0) / np.float32(is_known.sum())) * is_known
+    return unit_rows(_principal_axes(rows, _DAMPING, n_dimensions))
+
+
+def blend(by_terms: Dense, by_meaning: Dense, meaning_share: float) -> Dense:
+    """Set two embeddings side by side, so that a cosine is the weighted mean of their cosines."""
+    parts = by_terms * (1 - meaning_share) ** 0.5, by_meaning * meaning_share**0.5
+    return unit_rows(np.hstack(parts))
 
 
 def follow_hints(points: Dense, hints: csr_array) -> Dense:
@@ -34,19 +56,29 @@ def follow_hints(points: Dense, hints: csr_array) -> Dense:
     likeness = np.maximum(n_sharing * (means * means).sum(axis=1), _HINT_CHANCE_FACTOR)
     trust, weight = 1 - _HINT_CHANCE_FACTOR / likeness, np.sqrt(n_sharing)
     pull = hints @ (means * (trust * weight)[:, None]) / np.maximum(hints @ weight, 1)[:, None]
-    return _unit(points + _HINT_PULL * pull)
+    return unit_rows(points + _HINT_PULL * pull)
 
 
 def _orthonormal(matrix: Dense) -> Dense:
-    """The left singular vectors, strongest first. Through the Gram matrix, as it is tiny."""
+    """Return the left singular vectors, strongest first."""
+    return _principal_axes(matrix, 1, matrix.shape[1])
+
+
+def _principal_axes(matrix: Dense, damping: float, n_axes: int) -> Dense:
+    """Project rows on their strongest axes, each divided by its strength to the power `damping`.
+
+    The axes are found through the Gram matrix, since that is tiny.
+    """
     energy, directions = np.linalg.eigh((matrix.T @ matrix).astype(float))
-    kept = np.flatnonzero(energy > 1e-6 * energy.max(initial=0))[::-1]
-    return np.asarray(matrix @ (directions[:, kept] / np.sqrt(energy[kept])).astype(np.float32))
+    kept = np.flatnonzero(energy > 1e-6 * energy.max(initial=0))[::-1][:n_axes]
+    axes = directions[:, kept] / energy[kept] ** (damping / 2)
+    return np.asarray(matrix @ axes.astype(np.float32))
 
 
 def _centred(rows: Dense) -> Dense:
     return np.asarray(rows - rows.mean(axis=0))
 
 
-def _unit(rows: Dense) -> Dense:
+def unit_rows(rows: Dense) -> Dense:
+    """Scale each row to a length of 1, except rows of zeros."""
     return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-12), np.float32)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse, safely_cast_index_arrays
 
+from clustering import weighting
 from clustering.effort import Effort
 from clustering.scoring import route_by_scores
 from clustering.tree import Tree
@@ -26,9 +27,11 @@ class KeywordTree:
     Args:
         criterion: `"topic"` gives each branch weighted keywords, and the highest sum wins.
             `"variance"` is Tanaka's method, with one `count > threshold` a branch.
-        leaf_size: `variance` splits any node that is larger; `topic` aims at this size.
-        max_branches: The most branches a node may have, the rest included. By default `topic`
-            makes about twelve, and `variance` as many as the spine has.
+        leaf_size: `variance` splits any node that is larger; `topic` splits one of over twice
+            this size if it has several subjects.
+        max_branches: The most branches a node may have, the rest included. `topic` then makes
+            that many main branches, and leaves out only rows without any keyword. By default it
+            makes one for each subject, and `variance` as many as the spine has.
         max_depth: 1 stops at the main branches.
 
     Attributes:
@@ -61,14 +64,32 @@ class KeywordTree:
         counts: Any,
         y: object = None,
         *,
+        headlines: Any = None,
+        term_vectors: Any = None,
+        embeddings: Any = None,
+        term_weights: Any = None,
+        name_weights: Any = None,
         hints: Any = None,
         on_progress: Callable[[float], None] = lambda share_done: None,
     ) -> Self:
         """Build the tree from an integer array or sparse matrix. `y` is ignored.
 
-        `hints` is an optional articles-by-anything table whose non-zeros mark what articles have
-        in common beside their terms, such as a footer. It draws them to one main branch of a
-        `topic` tree as far as their terms agree. It is never part of a rule.
+        The other tables are optional, and only `topic` uses them. They help to choose the branches
+        and their names, but are no part of a rule, so new rows need only their counts.
+
+        Args:
+            headlines: Articles by terms, non-zero where the term stands in the headline.
+            term_vectors: Terms by dimensions: pretrained word vectors, or zeros where unknown.
+                Their most telling dimensions should come first.
+            embeddings: Articles by dimensions, such as a sentence encoder's. The branches then
+                follow these instead of the terms, as far as rules and names can.
+            term_weights: How much each term says about an article's subject, from 0 to 1. Two rows
+                of them give one for the main branches and one for those below.
+            name_weights: How well each term would serve in a name, in the same form.
+            hints: Articles by anything, non-zero for what they have in common beside their terms,
+                such as a footer. If `max_branches` is set, that draws them to one main branch as
+                far as their terms agree.
+            on_progress: Called now and then with the share of the work that is done.
         """
         self._check_parameters()
         table = self._as_table(counts, self.criterion)
@@ -86,17 +107,22 @@ class KeywordTree:
                 max_depth=max_depth,
             )
         else:
+            from clustering.splitting import Splitter
             from clustering.topic import build_topic_tree
 
             self.effort_ = None
-            self.tree_ = build_topic_tree(
-                table,
-                _as_hints(hints, table.shape[0]),
-                leaf_size=self.leaf_size,
-                max_branches=self.max_branches,
-                max_depth=max_depth,
-                on_progress=on_progress,
+            splitter = Splitter(
+                weighting.strengths(table),
+                leaf_size=int(self.leaf_size),
+                max_branches=self.max_branches and int(self.max_branches),
+                hints=_as_marks("hints", hints, table.shape[0]),
+                headlines=_as_marks("headlines", headlines, *table.shape),
+                term_vectors=_as_rows("term_vectors", term_vectors, table.shape[1]),
+                embeddings=_as_rows("embeddings", embeddings, table.shape[0]),
+                term_weights=_as_weights("term_weights", term_weights, table.shape[1]),
+                name_weights=_as_weights("name_weights", name_weights, table.shape[1]),
             )
+            self.tree_ = build_topic_tree(splitter, max_depth=max_depth, on_progress=on_progress)
         self.criterion_ = self.criterion
         self.labels_ = self.tree_.main_branches()
         self.n_features_in_ = table.shape[1]
@@ -106,7 +132,7 @@ class KeywordTree:
         return self.fit(counts, **fit_params).labels_
 
     def apply(self, counts: Any) -> NDArray[np.int64]:
-        """The leaf to which the rules send each row, as a node of `tree_`."""
+        """Return the leaf to which the rules send each row, as a node of `tree_`."""
         if not hasattr(self, "tree_"):
             raise ValueError("This KeywordTree is not fitted yet. Call fit first.")
         table = self._as_table(counts, self.criterion_)
@@ -117,7 +143,7 @@ class KeywordTree:
         return route(self.tree_, self.criterion_, table)
 
     def predict(self, counts: Any) -> NDArray[np.int64]:
-        """Each row's main branch, numbered as in `labels_`."""
+        """Return each row's main branch, numbered as in `labels_`."""
         leaves = self.apply(counts)
         return self.labels_[self.tree_.order[self.tree_.start[leaves]]]
 
@@ -135,7 +161,7 @@ class KeywordTree:
         return f"KeywordTree({arguments})"
 
     def __sklearn_tags__(self) -> Any:
-        """Lets a `Pipeline` end in this class. Only scikit-learn calls it."""
+        """Let a `Pipeline` end in this class. Only scikit-learn calls it."""
         from sklearn.utils import InputTags, Tags, TargetTags
 
         return Tags("clusterer", TargetTags(required=False), input_tags=InputTags(sparse=True))
@@ -151,7 +177,7 @@ class KeywordTree:
 
     @staticmethod
     def _as_table(counts: Any, criterion: str) -> csr_array:
-        """Canonical CSR with 32-bit indices. The caller's arrays are never written to."""
+        """Make canonical CSR with 32-bit indices. The caller's arrays are never written to."""
         values = counts if issparse(counts) else np.asarray(counts)
         if values.ndim != 2 or values.dtype.kind not in "biuf":
             raise ValueError("Expected a two-dimensional table of integers, articles by terms.")
@@ -174,7 +200,7 @@ class KeywordTree:
 
 
 def route(tree: Tree, criterion: str, counts: csr_array) -> NDArray[np.int64]:
-    """The leaf to which a tree's rules send each row."""
+    """Return the leaf to which a tree's rules send each row."""
     if criterion == "topic":
         return route_by_scores(tree, counts)
     from clustering.variance import route_by_thresholds
@@ -182,13 +208,36 @@ def route(tree: Tree, criterion: str, counts: csr_array) -> NDArray[np.int64]:
     return route_by_thresholds(tree, counts)
 
 
-def _as_hints(hints: Any, n_rows: int) -> csr_array | None:
-    if hints is None:
+def _as_marks(name: str, marks: Any, n_rows: int, n_columns: int | None = None) -> csr_array | None:
+    """Make a table of ones where the given one is not zero."""
+    if marks is None:
         return None
-    table = (csr_array(hints) != 0).astype(np.float32)
+    table = (csr_array(marks) != 0).astype(np.float32)
     if table.shape[0] != n_rows:
-        raise ValueError(f"hints has {table.shape[0]} rows, and counts has {n_rows}.")
+        raise ValueError(f"{name} has {table.shape[0]} rows, and counts has {n_rows}.")
+    if n_columns not in (None, table.shape[1]):
+        raise ValueError(f"{name} has {table.shape[1]} columns, and counts has {n_columns}.")
     return table
+
+
+def _as_rows(name: str, rows: Any, n_expected: int) -> Any:
+    """Check a table of vectors. An object that makes its rows on request is left as it is."""
+    if rows is None:
+        return None
+    if isinstance(rows, list | tuple) or hasattr(rows, "__array__") or issparse(rows):
+        rows = np.asarray(rows)
+        if rows.ndim != 2 or rows.dtype.kind not in "biuf" or not np.isfinite(rows).all():
+            raise ValueError(f"{name} must be a dense two-dimensional array of finite numbers.")
+    if len(rows) != n_expected:
+        raise ValueError(f"{name} has {len(rows)} rows; expected {n_expected}.")
+    return rows
+
+
+def _as_weights(name: str, weights: Any, n_terms: int) -> NDArray[np.float32]:
+    values = np.asarray(np.ones(n_terms) if weights is None else weights, np.float32)
+    if values.shape not in ((n_terms,), (2, n_terms)) or not np.all((values >= 0) & (values <= 1)):
+        raise ValueError(f"{name} must be {n_terms} numbers from 0 to 1, or two such rows.")
+    return np.broadcast_to(values, (2, n_terms))
 
 
 def compile_kernels(criterion: str) -> None:

@@ -9,11 +9,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
+    """Compile a function of arrays and numbers when it is first called."""
     return _compiled(function)
 
 
 def vector_kernel(function: Function) -> Function:
-    """A kernel whose sums may be reordered, which lets them use vector instructions."""
+    """Compile a kernel whose sums may be reordered, which lets them use vector instructions."""
     return _compiled(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
 
 

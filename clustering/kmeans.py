@@ -12,14 +12,17 @@ from clustering.kernels import vector_kernel
 Points = NDArray[np.float32]
 Labels = NDArray[np.int64]
 
+# Good centres are searched for among this many points, and the others then join them.
 _SEARCH_SAMPLE = 4000
 _MAX_PASSES = 12
 # A point stays unless it gains more than rounding could explain.
 _INERTIA = 1e-4
+# The clusters have settled when a pass moves no more than one point in this many.
+_SETTLED = 200
 
 
 def cluster(points: Points, n_clusters: int, n_swaps: int, rng: np.random.Generator) -> Labels:
-    """Labels for points of unit length.
+    """Give each point, which has a length of 1, the number of its cluster.
 
     Moving points cannot mend a start that put two centres in one subject and none in another.
     So, on a sample, each centre in turn is tried in a new place, and kept there if all fits better.
@@ -39,13 +42,13 @@ def cluster(points: Points, n_clusters: int, n_swaps: int, rng: np.random.Genera
 
 
 def _draw_distant(points: Points, centres: Points, rng: np.random.Generator) -> Points:
-    """A point, drawn in proportion to its distance from the nearest centre, as in k-means++."""
+    """Draw a point in proportion to its distance from the nearest centre, as k-means++ does."""
     distance = np.cumsum(np.maximum(1 - (centres @ points.T).max(axis=0), 0), dtype=float)
     return np.asarray(points[np.searchsorted(distance, rng.random() * distance[-1])])
 
 
 def _settle(points: Points, centres: Points) -> tuple[Points, float]:
-    """Better centres, and their fit: the sum of each point's cosine with its own."""
+    """Return better centres and their fit, which is the sum of the points' cosines with them."""
     sums = _refine(points, centres)[1]
     lengths = np.linalg.norm(sums, axis=1, keepdims=True)
     return sums / (lengths + 1e-12), float(lengths.sum())
@@ -67,24 +70,24 @@ def _move_points(points: Points, labels: Labels, sums: Points) -> None:
     for _ in range(_MAX_PASSES):
         n_moved = 0
         for i in range(len(points)):
-            own = best = labels[i]
+            current = best = labels[i]
             best_gain = -2.0
             for cluster in range(len(sums)):
                 dot = np.float32(0)
                 for d in range(points.shape[1]):
                     dot += points[i, d] * sums[cluster, d]
                 # How much longer the cluster's sum is with this point than without it.
-                sign = -1.0 if cluster == own else 1.0
+                sign = -1.0 if cluster == current else 1.0
                 changed = np.sqrt(max(length[cluster] ** 2 + 2 * sign * dot + 1, 0.0))
-                gain = sign * (changed - length[cluster]) + _INERTIA * (cluster == own)
+                gain = sign * (changed - length[cluster]) + _INERTIA * (cluster == current)
                 if gain > best_gain:
                     best, best_gain = cluster, gain
-            if best != own:
+            if best != current:
                 labels[i] = best
-                length[own] = _add(sums, own, points, i, -1)
+                length[current] = _add(sums, current, points, i, -1)
                 length[best] = _add(sums, best, points, i, 1)
                 n_moved += 1
-        if n_moved <= len(points) // 200:
+        if n_moved <= len(points) // _SETTLED:
             break
 
 

@@ -43,7 +43,10 @@ def grow(
     max_branches: int,
     max_depth: int,
 ) -> tuple[Records, Integers, int, int]:
-    """The nodes breadth first, the order of rows, the terms evaluated and the thresholds tried."""
+    """Grow the tree, and return its nodes breadth first and the order of its rows.
+
+    The numbers of terms that were evaluated and of thresholds that were tried follow.
+    """
     spare = np.empty_like(cells)
     _sort_by(cells["level"], len(values), cells, spare)
     _sort_by(spare["rank"], n_terms, spare, cells)
@@ -59,9 +62,17 @@ def grow(
         node = nodes[number]
         if node.stop - node.start <= leaf_size or node.depth >= max_depth:
             continue
-        rows, own = order[node.start : node.stop], cells[node.first_cell : node.stop_cell]
+        rows, node_cells = order[node.start : node.stop], cells[node.first_cell : node.stop_cell]
         node.n_branches = _split_along_spine(
-            rows, own, spare, values, leaf_size, max_branches, branch_of, nodes[n_nodes:], tally
+            rows,
+            node_cells,
+            spare,
+            values,
+            leaf_size,
+            max_branches,
+            branch_of,
+            nodes[n_nodes:],
+            tally,
         )
         if node.n_branches == 0:
             continue
@@ -70,9 +81,9 @@ def grow(
         for i in range(len(rows)):
             keys[i] = branch_of[rows[i]]
         row_stops = _sort_by(keys, node.n_branches, unsorted_rows, rows)
-        for i in range(len(own)):
-            keys[i], spare[i] = branch_of[own[i].row], own[i]
-        cell_stops = _sort_by(keys, node.n_branches, spare[: len(own)], own)
+        for i in range(len(node_cells)):
+            keys[i], spare[i] = branch_of[node_cells[i].row], node_cells[i]
+        cell_stops = _sort_by(keys, node.n_branches, spare[: len(node_cells)], node_cells)
         start, first_cell = node.start, node.first_cell
         for i in range(node.n_branches):
             branch = nodes[n_nodes + i]
@@ -144,7 +155,7 @@ def _split_along_spine(
 
 @kernel
 def _list_runs(cells: Records, values: Integers, n_rows: int) -> list[tuple[float, int, int]]:
-    """Each term's negated bound, and the start and stop of its run."""
+    """List each term's negated bound, and the start and stop of its run."""
     runs = [(0.0, 0, 0) for _ in range(0)]  # the comprehension gives numba the type
     start, total, squares = 0, 0.0, 0.0
     for i in range(len(cells)):
@@ -159,7 +170,7 @@ def _list_runs(cells: Records, values: Integers, n_rows: int) -> list[tuple[floa
 
 @kernel
 def _move_departed_to_end(run: Records, spare: Records, branch_of: NDArray[np.int32]) -> int:
-    """Returns how many cells remain. A branch's cells all move at once, and so stay in order."""
+    """Return how many cells remain. A branch's cells all move at once, and so stay in order."""
     n_kept = n_departed = 0
     for i in range(len(run)):
         if branch_of[run[i].row] == _STILL_HERE:
@@ -175,7 +186,7 @@ def _move_departed_to_end(run: Records, spare: Records, branch_of: NDArray[np.in
 
 @kernel
 def _evaluate(run: Records, values: Integers, n_rows: int) -> tuple[float, float, float, int]:
-    """One term's variation, best gain and its threshold, and the number of thresholds tried."""
+    """Return a term's variation, its best gain and threshold, and how many thresholds it has."""
     if len(run) == 0:
         return 0.0, 0.0, 0.0, 0
     n_zeros = n_rows - len(run)
@@ -237,7 +248,7 @@ def _send_away(
 
 @kernel
 def _sort_by(keys: NDArray[np.int32], n_keys: int, items: Records, out: Records) -> Integers:
-    """A stable counting sort of `items` into `out`. Returns where each key's items stop."""
+    """Sort `items` stably into `out` by counting, and return where each key's items stop."""
     position = np.zeros(n_keys + 1, np.int64)
     for i in range(len(items)):
         position[keys[i] + 1] += 1
@@ -260,7 +271,7 @@ def descend(
     rule_terms: Integers,
     thresholds: NDArray[np.float64],
 ) -> Integers:
-    """The leaf of each row of a CSR matrix."""
+    """Find the leaf of each row of a CSR matrix."""
     leaves = np.zeros(len(row_offsets) - 1, np.int64)
     dense = np.zeros(n_terms, np.int64)
     for row in range(len(leaves)):

@@ -18,6 +18,7 @@ from clustering.tree import Tree
 def build_variance_tree(
     counts: csr_array, *, leaf_size: int, max_branches: int, max_depth: int
 ) -> tuple[Tree, Effort]:
+    """Build the paper's tree, and count the work that it took."""
     started = time.perf_counter()
     n_articles, n_terms = counts.shape
     values, levels = _levels(counts.data)
@@ -44,7 +45,7 @@ def build_variance_tree(
         rule_terms=by_variation[splits["rank"]],
         rule_values=splits["threshold"].copy(),
         rule_coverage=np.ones(len(splits)),
-        rule_merit=splits["gain"].copy(),
+        rule_scores=splits["gain"].copy(),
     )
     # The paper goes down the ranks until a term's initial variation is at most the best gain.
     initial = variation[by_variation].astype(float) / n_articles
@@ -62,7 +63,7 @@ def build_variance_tree(
 
 
 def route_by_thresholds(tree: Tree, counts: csr_array) -> NDArray[np.int64]:
-    """Each row's leaf: at every node, the first branch whose threshold it exceeds."""
+    """Find each row's leaf. At every node it takes the first branch whose threshold it exceeds."""
     return spine.descend(
         counts.indptr.astype(np.int64),
         counts.indices.astype(np.int64),
@@ -76,7 +77,7 @@ def route_by_thresholds(tree: Tree, counts: csr_array) -> NDArray[np.int64]:
 
 
 def _levels(data: NDArray[np.integer]) -> tuple[NDArray[np.int64], NDArray[np.integer]]:
-    """Ascending values that include all of the data, and each datum's place among them."""
+    """Return ascending values that include all of the data, and each datum's place among them."""
     lowest, highest = int(data.min(initial=0)), int(data.max(initial=0))
     if highest - lowest < len(data):  # as with any real counts, which then need no sorting
         return np.arange(lowest, highest + 1), data - lowest
@@ -85,7 +86,7 @@ def _levels(data: NDArray[np.integer]) -> tuple[NDArray[np.int64], NDArray[np.in
 
 
 def _scaled_variation(counts: csr_array, *, largest: int) -> NDArray[np.int64 | np.object_]:
-    """Each term's variation times the number of articles: an integer, so that ties are exact."""
+    """Give each term's variation times the number of articles, an integer that ties exactly."""
     n_articles, n_terms = counts.shape
     values = counts.data.astype(np.int64 if n_articles * largest**2 < 2**63 else object)
     sums, squares = np.zeros((2, n_terms), values.dtype)

@@ -1,4 +1,4 @@
-"""Counts as the strengths that `topic` rules multiply, and as TF-IDF vectors."""
+"""Turns counts into the strengths that `topic` rules multiply, and into TF-IDF vectors."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ _CELLS_AT_ONCE = 2**16  # `frexp` takes three times the room of its result
 
 
 def strength(counts: NDArray[np.integer]) -> NDArray[np.int32]:
-    """1 for one occurrence, 2 for two or three, 3 for four to seven, and so on; 0 for none.
+    """Give 0 for no occurrence, 1 for one, 2 for two or three, 3 for four to seven, and so on.
 
     Being whole numbers, like the weights, they give scores that a reader can check exactly.
     """
@@ -16,7 +16,7 @@ def strength(counts: NDArray[np.integer]) -> NDArray[np.int32]:
 
 
 def strengths(counts: csr_array) -> csr_array:
-    """A float32 matrix, in which sums of whole numbers are exact up to 2**24."""
+    """Give each cell's strength as a float32, whose whole-number sums are exact up to 2**24."""
     values = np.empty(counts.nnz, np.float32)
     for start in range(0, counts.nnz, _CELLS_AT_ONCE):
         span = slice(start, start + _CELLS_AT_ONCE)
@@ -24,12 +24,15 @@ def strengths(counts: csr_array) -> csr_array:
     return with_values(counts, values)
 
 
-def merit(mean: NDArray[np.floating], mean_around: NDArray[np.floating]) -> NDArray[np.floating]:
-    """A keyword describes a branch if it is strong there, and stronger than in the whole node."""
+def keyword_score(
+    mean: NDArray[np.floating], mean_around: NDArray[np.floating]
+) -> NDArray[np.floating]:
+    """Score how well terms describe a branch: by being strong in it, and weaker around it."""
     return np.asarray(mean * np.log(np.maximum(mean / np.maximum(mean_around, 1e-12), 1)))
 
 
 def with_values(matrix: csr_array, values: NDArray[np.float32]) -> csr_array:
+    """Make a matrix with the same cells and other values, sharing the indices."""
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
@@ -37,14 +40,14 @@ def article_frequency(matrix: csr_array) -> NDArray[np.intp]:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
-def rarity(n_articles_with: NDArray[np.intp], n_articles: int) -> NDArray[np.float32]:
-    """Inverse document frequency."""
+def idf(n_articles_with: NDArray[np.intp], n_articles: int) -> NDArray[np.float32]:
+    """Give each term's inverse document frequency, which is higher the rarer the term is."""
     return np.log((n_articles + 1) / np.maximum(n_articles_with, 1)).astype(np.float32)
 
 
-def unit_vectors(strengths: csr_array, rarity: NDArray[np.float32]) -> csr_array:
-    """TF-IDF rows of length 1; empty rows stay empty."""
-    values = strengths.data * rarity.take(strengths.indices)
+def unit_vectors(strengths: csr_array, idf: NDArray[np.float32]) -> csr_array:
+    """Make TF-IDF rows of length 1. Empty rows stay empty."""
+    values = strengths.data * idf.take(strengths.indices)
     n_terms = np.diff(strengths.indptr)
     filled = n_terms > 0
     lengths = np.sqrt(np.add.reduceat(values * values, strengths.indptr[:-1][filled]))

@@ -20,6 +20,9 @@ from language.vocabulary import NO_VOCABULARY, Vocabulary
 
 # A phrase in one article links it to no other. Only a corpus below this size needs such terms.
 SMALL_CORPUS = 100
+# Headlines and answers share so few words that a tree must go by the meanings of all of them, until
+# there are this many texts. Texts are short if they have fewer distinct terms than this on average.
+_SMALL_CORPUS_OF_SHORT_TEXTS, _SHORT_TEXT = 20_000, 20
 # A phrase is a mere fragment if this share of its occurrences lie inside one longer phrase.
 _FRAGMENT_SHARE = 0.8
 
@@ -94,7 +97,9 @@ def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
     for table in tally.counts:
         np.add.at(n_texts_with, table.indices, 1)
     n_texts = earlier.counts.shape[0] + tally.boilerplate.shape[0]
-    is_frequent = n_texts_with >= (1 if n_texts < SMALL_CORPUS else 2)
+    is_short = are_short_texts(earlier.counts.nnz + n_texts_with.sum(), n_texts)
+    is_small = n_texts < (_SMALL_CORPUS_OF_SHORT_TEXTS if is_short else SMALL_CORPUS)
+    is_frequent = n_texts_with >= (1 if is_small else 2)
     is_term = _is_term(tally, is_frequent)
     column = look_up(tally.keys, known.keys, known.key_terms, default=-1)
     # Earlier texts have no counts for a phrase that was passed over, so it would look new.
@@ -126,6 +131,11 @@ def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
         vocabulary,
         vstack([boilerplate, tally.boilerplate], format="csr"),
     )
+
+
+def are_short_texts(n_cells: int, n_texts: int) -> bool:
+    """Tell from the number of counts that are not zero whether texts are as short as headlines."""
+    return n_cells < _SHORT_TEXT * n_texts
 
 
 def widened(table: csr_array, n_columns: int) -> csr_array:

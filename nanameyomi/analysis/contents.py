@@ -1,6 +1,6 @@
 """A build's articles and indexes, apart from any tree. What is costly is made on first use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -46,6 +46,11 @@ class Contents:
                 # An erasure has wiped the words in this build's files.
                 raise DamagedIndexError(self.entry)
             return [stored.articles[int(row)] for row in rows]
+
+    def openings(self, rows: Iterable[int], length: int) -> Iterator[tuple[str, str]]:
+        """Yield the title and the first characters of the text of each of these rows."""
+        with database.connect(self.entry.folder) as stored:
+            yield from stored.articles.openings(rows, length)
 
     def ids(self) -> list[str]:
         with database.connect(self.entry.folder) as stored:

@@ -1,33 +1,93 @@
 """The one way from terms to a tree, so that a stored tree and one built on the spot agree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import starmap
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from clustering import Effort, KeywordTree, Tree
-from language.counting import TermCounts
+from clustering import Effort, KeywordTree, Tree, weighting
+from language.counting import TermCounts, are_short_texts
+from language.vectors import term_vectors
+from nanameyomi.analysis.naming import name_weights
+from nanameyomi.ingest import analysed_text
 from nanameyomi.settings import TreeSettings
+
+Rows = NDArray[np.int64]
+# Gives the title of each of some ascending rows, and so many characters of its text.
+ReadOpenings = Callable[[Rows, int], Iterable[tuple[str, str]]]
+
+# A term's prominence is the share of its articles that have it in the headline. It is taken as if
+# this many average articles also had the term, so that a rare term's is not extreme.
+_PROMINENCE_PRIOR = 2
+# A term is weighted by its prominence to this power, since subjects stand in headlines and the
+# details that all subjects share do not. The floor keeps a term that no headline has.
+_PROMINENCE_POWER, _PROMINENCE_FLOOR = 0.35, 0.03
+# From this prominence a term is fully fit to be a name. Below it, its weight falls by this power.
+_NAME_PROMINENCE, _NAME_PROMINENCE_POWER = 0.25, 0.25
+# Main branches are kinds of news, not people or places, so proper nouns lose this much weight.
+_PROPER_NOUN_DISCOUNT = 0.5
+# What a search for a term would find is tried on this many texts, up to this length. The term's
+# weight as a name goes by this power of the share of the hits that are right.
+_SEARCH_SAMPLE, _SEARCHED_LENGTH, _PRECISION_POWER = 800, 3000, 2
 
 
 def fit_tree(
     terms: TermCounts,
-    rows: NDArray[np.int64],
+    rows: Rows,
     settings: TreeSettings,
+    read_openings: ReadOpenings,
     *,
     max_depth: int | None = None,
     on_progress: Callable[[float], None] = lambda share_done: None,
 ) -> tuple[Tree, Effort | None]:
-    """A tree of these ascending rows, which keep their numbers in it."""
-    counts, hints = terms.counts, terms.boilerplate
-    if len(rows) < counts.shape[0]:
-        counts, hints = counts[rows], hints[rows]
+    """Build a tree of these ascending rows, which keep their numbers in it."""
+    if len(rows) < terms.counts.shape[0]:
+        terms = terms._replace(counts=terms.counts[rows], boilerplate=terms.boilerplate[rows])
     model = KeywordTree(
         settings.criterion,
         leaf_size=settings.leaf_size,
         max_branches=settings.max_branches,
         max_depth=max_depth,
     )
-    model.fit(counts, hints=hints, on_progress=on_progress)
+    inputs = topic_inputs(terms, rows, read_openings) if settings.criterion == "topic" else {}
+    model.fit(terms.counts, **inputs, on_progress=on_progress)
     return replace(model.tree_, order=rows[model.tree_.order]), model.effort_
+
+
+def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> dict[str, Any]:
+    """Gather what `KeywordTree.fit` can use beside the counts, which are those of `rows`."""
+    # These are imported late because they load numba, which readers of a tree can do without.
+    from nanameyomi.analysis.headlines import OPENING_LENGTH, mark_headline_terms
+    from nanameyomi.analysis.stray_hits import search_precision
+
+    counts, vocabulary = terms.counts, terms.vocabulary
+    term_weights = np.ones((2, len(vocabulary)), np.float32)
+    as_names, headlines = name_weights(vocabulary), None
+    # A short text is its own headline, and an answer has none.
+    if not (are_short_texts(counts.nnz, counts.shape[0]) or vocabulary.rules.counts_opinions):
+        headlines = mark_headline_terms(counts, vocabulary, read_openings(rows, OPENING_LENGTH))
+        prominence = _prominence(counts, headlines)
+        term_weights *= prominence**_PROMINENCE_POWER
+        term_weights[0] *= 1 - _PROPER_NOUN_DISCOUNT * vocabulary.name_share
+        as_names *= np.minimum(prominence / _NAME_PROMINENCE, 1) ** _NAME_PROMINENCE_POWER
+        sample = np.arange(0, len(rows), 1 + len(rows) // _SEARCH_SAMPLE)
+        texts = starmap(analysed_text, read_openings(rows[sample], _SEARCHED_LENGTH))
+        as_names *= search_precision(counts[sample], vocabulary, texts) ** _PRECISION_POWER
+    return {
+        "headlines": headlines,
+        "term_vectors": term_vectors(vocabulary),
+        "term_weights": term_weights,
+        "name_weights": as_names,
+        "hints": terms.boilerplate,
+    }
+
+
+def _prominence(counts: csr_array, headlines: csr_array) -> NDArray[np.float64]:
+    usual = headlines.nnz / counts.nnz
+    n_headlined = weighting.article_frequency(headlines) + _PROMINENCE_PRIOR * usual
+    share = n_headlined / (weighting.article_frequency(counts) + _PROMINENCE_PRIOR)
+    return np.asarray((share + _PROMINENCE_FLOOR) / (1 + _PROMINENCE_FLOOR))

@@ -1,4 +1,8 @@
-"""Picks from a branch's rule the few keywords that an editor would call it by."""
+"""Says which terms make good names, and picks the words that a branch is shown with.
+
+A `topic` branch's name is chosen with the branch, in `clustering.names`, by the weights given here.
+Trees of format 1 stored no names. Theirs are picked from their rules, as they always were.
+"""
 
 from collections.abc import Iterator
 
@@ -8,34 +12,73 @@ from numpy.typing import NDArray
 from clustering import ROOT, Tree
 from language.counting import TermCounts
 from language.keywords import widest, without_overlaps
+from language.strings import to_code_points
 from language.vocabulary import Vocabulary
 
-N_KEYWORDS = 4
-N_CANDIDATES = 20
-_NAME_PENALTY = 0.5
+# A branch is shown with this many keywords, which come from this many of its rule's first terms.
+N_KEYWORDS, N_CANDIDATES = 4, 20
+
+# Sections are named for things rather than deeds (家電, not 発売), so a verb keeps this weight.
+_VERB_WEIGHT = 0.2
+# They are named for kinds of things too, so a proper noun loses this much: in a main branch's name,
+# and in one below.
+_PROPER_NOUN_PENALTIES = 0.5, 0.4
+# One character is a poor name (県, 男), and a long compound is a headline rather than a name.
+_ONE_CHARACTER_WEIGHT, _LONG_WEIGHT, _LONG_WORD = 0.35, 0.6, 12
 # In the news, a newspaper or agency is far more often the source than the subject.
 _OUTLET_ENDINGS = ("新聞", "通信", "新報", "日報", "ニュース")
 _OUTLET_FACTOR = 0.3
-# A name in fewer of a branch's articles than the first share gets a second word, which must be in
-# the second share, and have the third share of its articles to itself.
+
+# In a tree of format 1, a main name in fewer of its articles than the first share gets a second
+# word. That must add the second share of them, and have the third share of its own to itself.
 _NARROW_NAME, _LEAST_GAIN, _LEAST_APART = 0.5, 0.1, 0.7
 _NAMING_SAMPLE = 1000
+
+
+def name_weights(vocabulary: Vocabulary) -> NDArray[np.float32]:
+    """Say from 0 to 1 how well each term would read in a main branch's name, and in one below."""
+    lengths, stops = np.diff(vocabulary.character_offsets), vocabulary.character_offsets[1:]
+    weights = _VERB_WEIGHT + (1 - _VERB_WEIGHT) * (1 - vocabulary.verb_share) ** 2
+    weights[lengths == 1] *= _ONE_CHARACTER_WEIGHT
+    weights[lengths > _LONG_WORD] *= _LONG_WEIGHT
+    for ending in _OUTLET_ENDINGS:
+        outlets = np.flatnonzero(lengths >= len(ending))
+        for place, character in enumerate(to_code_points(ending), -len(ending)):
+            outlets = outlets[vocabulary.characters[stops[outlets] + place] == character]
+        weights[outlets] *= _OUTLET_FACTOR
+    penalties = np.outer(np.array(_PROPER_NOUN_PENALTIES, np.float32), vocabulary.name_share)
+    return np.asarray(np.clip(weights * (1 - penalties), 0, 1), np.float32)
+
+
+def stored_name(tree: Tree, vocabulary: Vocabulary, branch: int) -> list[str]:
+    """Spell the name that a branch was fitted with. It is empty if the tree stores none.
+
+    A word that holds another of the name is not shown: みずほ証券 adds nothing to 証券.
+    """
+    words = [vocabulary[term] for term in tree.name_terms(branch)]
+    return [
+        word
+        for word in dict.fromkeys(words)
+        if word.isascii() or not any(other in word and other != word for other in words)
+    ]
 
 
 def name_branches(
     tree: Tree, vocabulary: Vocabulary, node: int, names_above: list[str]
 ) -> list[list[str]]:
-    """The keywords of each branch of a `topic` node, its name first. The rest has none.
+    """List the keywords of each branch of a `topic` node, its name first. The rest has none.
 
     No two branches get one name, and none repeats a name above it if it has another to offer.
     """
-    taken: set[str] = set()
+    names = [stored_name(tree, vocabulary, branch) for branch in tree.branches(node)]
+    taken = {word for name in names for word in name}
     keywords: list[list[str]] = []
-    for branch in tree.branches(node):
+    for branch, name in zip(tree.branches(node), names, strict=True):
         fresh = [word for word in _candidates(tree, vocabulary, branch) if word not in taken]
-        # One character is a poor name (県, 男), and so is a piece of a name that is already given.
-        fresh.sort(key=lambda word: (any(word in name for name in names_above), len(word) == 1))
-        chosen = without_overlaps(fresh, N_KEYWORDS)
+        # One character is a poor name, and so is a piece of a name that is already given.
+        fresh.sort(key=lambda word: (any(word in above for above in names_above), len(word) == 1))
+        more = (word for word in without_overlaps(name + fresh, N_KEYWORDS) if word not in name)
+        chosen = [*name, *more]
         if not chosen and not tree.is_rest(branch):
             chosen = [f"{vocabulary[tree.rule(branch).terms[0]]} ({len(keywords) + 1})"]
         taken.update(chosen[:1])
@@ -46,7 +89,7 @@ def name_branches(
 def second_name(
     tree: Tree, terms: TermCounts, branch: int, name: str, rows: NDArray[np.int64]
 ) -> str | None:
-    """A word for those of its rows that a main branch's name does not speak for: 台風・地震."""
+    """Find a word for the rows that a main name of format 1 does not speak for: 台風・地震."""
     columns = tree.rule(branch).terms[:N_CANDIDATES]
     has = terms.counts[rows[:: 1 + len(rows) // _NAMING_SAMPLE]][:, columns].toarray() > 0
     has_word = dict(zip((terms.vocabulary[term] for term in columns), has.T, strict=True))
@@ -61,15 +104,14 @@ def second_name(
 
 
 def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str]:
-    """The best names first, each grown to the longest compound that it mostly stands in."""
+    """Yield a rule's best keywords, each grown to the longest compound that it mostly stands in."""
     rule = tree.rule(branch)
     terms = rule.terms[:N_CANDIDATES]
-    # Sections are named for things rather than deeds (家電, not 発売), and for kinds of things.
-    merit = rule.merit[:N_CANDIDATES] * (1 - vocabulary.verb_share[terms]) ** 2
+    scores = rule.scores[:N_CANDIDATES] * (1 - vocabulary.verb_share[terms]) ** 2
     if tree.parent(branch) == ROOT:
-        merit *= 1 - _NAME_PENALTY * vocabulary.name_share[terms]
+        scores *= 1 - _PROPER_NOUN_PENALTIES[0] * vocabulary.name_share[terms]
     words = [vocabulary[term] for term in terms]
-    merit *= [_OUTLET_FACTOR if word.endswith(_OUTLET_ENDINGS) else 1 for word in words]
-    best = np.argsort(-merit, stable=True).tolist()
+    scores *= [_OUTLET_FACTOR if word.endswith(_OUTLET_ENDINGS) else 1 for word in words]
+    best = np.argsort(-scores, stable=True).tolist()
     shares = {words[place]: float(rule.coverage[place]) for place in best}
     return (widest(word, shares) for word in shares)

@@ -89,7 +89,7 @@ class SimilarityQuery:
 
     def shared_keywords(self, row: int, n: int) -> list[str]:
         """List the terms that the text shares with an article, the most telling first."""
-        terms, idf = self._snapshot.terms, self._snapshot.contents.typicality.rarity
+        terms, idf = self._snapshot.terms, self._snapshot.contents.typicality.idf
         both = self.counts.minimum(terms.counts[[row]])
         scores = weighting.strength(both.data) * idf[both.indices]
         words = [terms.vocabulary[term] for term in both.indices[np.argsort(-scores, stable=True)]]

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clustering import ROOT, Effort, Tree, route
+from clustering.scoring import take_columns
+from clustering.typicality import MAX_RANKED, in_proportion
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.fitting import fit_tree
-from nanameyomi.analysis.naming import name_branches, second_name
+from nanameyomi.analysis.naming import N_CANDIDATES, name_branches, second_name, stored_name
 from nanameyomi.analysis.renames import given_names
 from nanameyomi.ingest import Article
 from nanameyomi.messages import Message
@@ -21,6 +23,11 @@ from nanameyomi.storage.catalog import CatalogEntry, DamagedIndexError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+# A branch is loose if its name is in less than this share of its articles, or if they have so
+# little else in common that their mean cosine is below this. A sample of this size shows both.
+_LOOSE_COVER, _LOOSE_COHESION = 2 / 3, 0.02
+_LOOSENESS_SAMPLE = 200
 
 
 class Snapshot:
@@ -35,6 +42,7 @@ class Snapshot:
         self.effort = self.entry.build.effort  # of the fit that made `tree`
         self.given_names = names  # by the editor
         self.ranked_rows = lru_cache(64)(self._rank_rows)
+        self.is_loose = cache(self._is_loose)
         self._second_names = cache(self._find_second_names)
         self._topic_keywords: dict[int, list[str]] = {}
         self.caches: dict[object, Callable[..., Any]] = {}  # see `cached_in_snapshot`
@@ -56,7 +64,9 @@ class Snapshot:
     ) -> "tuple[Snapshot, Effort | None]":
         """Its articles, or those of some ascending rows, under a new tree that is not stored."""
         rows = np.sort(self.tree.order) if rows is None else rows
-        tree, effort = fit_tree(self.terms, rows, settings, max_depth=max_depth)
+        tree, effort = fit_tree(
+            self.terms, rows, settings, self.contents.openings, max_depth=max_depth
+        )
         refitted = Snapshot(self.contents, tree, settings.criterion, {})
         refitted.effort = effort
         return refitted, effort
@@ -69,7 +79,7 @@ class Snapshot:
         return self.contents.articles(rows)
 
     def keywords(self, node: int) -> list[str]:
-        """A branch's name and a few more keywords. The root and a rest branch have none."""
+        """List a branch's name and a few more keywords. The root and a rest branch have none."""
         if node == ROOT:
             return []
         if self.criterion == "variance":
@@ -85,12 +95,14 @@ class Snapshot:
         return self._topic_keywords[node]
 
     def threshold(self, node: int) -> float | None:
-        """The count that a `variance` branch's keyword must exceed."""
+        """Return the count that a `variance` branch's keyword must exceed."""
         values = self.tree.rule(node).values
         return float(values[0]) if self.criterion == "variance" and len(values) else None
 
     def name_words(self, node: int) -> list[str]:
-        """The keywords that a branch is called by: its first, and for a main one maybe another."""
+        """List the one to three words of a branch's name. The root and a rest have none."""
+        if name := stored_name(self.tree, self.terms.vocabulary, node):
+            return name
         first = self.keywords(node)[:1]
         if first and self.criterion == "topic" and self.tree.parent(node) == ROOT:
             return first + self._second_names(node)
@@ -103,33 +115,66 @@ class Snapshot:
         return [word] if word else []
 
     def more_keywords(self, node: int) -> list[str]:
-        """Those that its name does not show."""
+        """List the keywords that a branch's name does not show."""
         shown = [] if node in self.given_names else self.name_words(node)
         return [word for word in self.keywords(node) if word not in shown]
 
     def label(self, node: int) -> str | None:
-        """A branch's name: the editor's, or one unlike any sibling's. None for root and rest."""
+        """Return the editor's name for a branch, or its own. The root and a rest have neither."""
         words, threshold = self.name_words(node), self.threshold(node)
         if node in self.given_names or not words:
             return self.given_names.get(node)
         return "・".join(words) if threshold is None else f"{words[0]} ≥ {int(threshold) + 1}"
 
     def name(self, node: int, language: str = "en") -> str:
-        """As `label`, with words for the root and the rest."""
+        """Return a node's `label`, or a word in this language for the root or a rest."""
         return self.label(node) or Message("root" if node == ROOT else "rest").text(language)
 
     def path_names(self, node: int, language: str = "en") -> list[str]:
-        """From its main keyword down to it."""
+        """List the names from a node's main branch down to the node."""
         return [self.name(step, language) for step in self.tree.path(node)[1:] or [ROOT]]
 
+    def _is_loose(self, node: int) -> bool:
+        """Tell whether a `topic` branch's name is too weak a guide to skip the branch by."""
+        rows = self.tree.rows(node)
+        if self.criterion != "topic" or not self.keywords(node) or len(rows) < 2:
+            return False
+        rows = rows[:: 1 + len(rows) // _LOOSENESS_SAMPLE]
+        is_covered = self._has_name(node, rows).mean() >= _LOOSE_COVER
+        return not is_covered or self.contents.typicality.cohesion(rows) < _LOOSE_COHESION
+
+    def _has_name(self, node: int, rows: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Tell for each row whether it has a word of a branch's name."""
+        terms = self.tree.name_terms(node)
+        if not len(terms):
+            words, terms = self.name_words(node), self.tree.rule(node).terms[:N_CANDIDATES]
+            terms = terms[[self.terms.vocabulary[term] in words for term in terms]]
+        cells = take_columns(self.terms.counts[rows], np.sort(terms))
+        return np.asarray(np.diff(cells.indptr) > 0)
+
     def _rank_rows(self, node: int) -> NDArray[np.int64]:
-        """A node's articles, most typical first. At the root the main branches take turns."""
-        rank = self.contents.typicality.rank
-        if node != ROOT or not self.tree.branches(ROOT):
-            return rank(self.tree.rows(node))
-        rankings = [rank(self.tree.rows(main)) for main in self.tree.branches(ROOT)]
-        turn = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
-        return np.concatenate(rankings)[np.argsort(turn, stable=True)]
+        """Order a node's articles so that the first few are typical of the whole of it.
+
+        At the root the main branches take turns. In a `topic` branch the articles that have its
+        name come first, and its own branches are shown in proportion to their sizes.
+        """
+        tree, branches = self.tree, self.tree.branches(node)
+        if node == ROOT and branches:
+            rankings = [*map(self.ranked_rows, branches)]
+            turn = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
+            return np.concatenate(rankings)[np.argsort(turn, stable=True)]
+        rows = tree.rows(node)
+        ranked = self.contents.typicality.rank(rows)
+        if self.criterion != "topic" or node == ROOT:
+            return ranked
+        ranked, unranked = np.split(ranked, [MAX_RANKED])
+        if not tree.is_rest(node):
+            ranked = ranked[np.argsort(~self._has_name(node, ranked), stable=True)]
+        if branches:
+            by_row = np.argsort(rows)
+            places = tree.start[node] + by_row[rows.searchsorted(ranked, sorter=by_row)]
+            ranked = in_proportion(ranked, tree.stop[branches].searchsorted(places, side="right"))
+        return np.append(ranked, unranked)
 
 
 def cached_in_snapshot(

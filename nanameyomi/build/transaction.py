@@ -209,7 +209,13 @@ class BuildTransaction:
         if not len(present := np.delete(np.arange(terms.counts.shape[0]), absent)):
             raise UserError("none_left", name=self.stored.name())
         return TreeSteps(
-            self.settings, self.edits, present, self._terms_under, self.progress, self._started
+            self.settings,
+            self.edits,
+            present,
+            self._terms_under,
+            self.stored.articles.openings,
+            self.progress,
+            self._started,
         )
 
     def _terms_under(self, edits: Edits) -> tuple[TermCounts, VocabularyEdits]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from clustering import Effort, Tree, route
 from clustering.revision import revise_rules
 from language.counting import TermCounts
-from nanameyomi.analysis.fitting import fit_tree
+from nanameyomi.analysis.fitting import ReadOpenings, fit_tree
 from nanameyomi.analysis.vocabulary_edits import VocabularyEdits
 from nanameyomi.build.stages import StageProgress
 from nanameyomi.settings import TreeSettings
@@ -43,6 +43,7 @@ class TreeSteps:
     present: Rows
     # Gives the counts as some edits leave them, and those edits in the form that made them.
     terms_under: Callable[[Edits], tuple[TermCounts, VocabularyEdits]]
+    read_openings: ReadOpenings
     progress: StageProgress
     started: float  # when the build began, by `time.perf_counter`
 
@@ -102,7 +103,9 @@ class TreeSteps:
     def _fit(self, rows: Rows, edits: Edits) -> Trees:
         self.progress.report("tree", 0)
         terms, on_progress = self.terms_under(edits)[0], partial(self.progress.report, "tree")
-        tree, effort = fit_tree(terms, rows, self.settings, on_progress=on_progress)
+        tree, effort = fit_tree(
+            terms, rows, self.settings, self.read_openings, on_progress=on_progress
+        )
         seconds = time.perf_counter() - self.started
         return Trees(tree, tree, terms.counts.shape[0], word_edits(edits), (), effort, seconds)
 

@@ -1,4 +1,4 @@
-"""The tree as plain data. Nodes are listed, not nested, since a spine can run a thousand deep."""
+"""Gives the tree as plain data. Nodes are listed, not nested, as a spine can be very deep."""
 
 import json
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from nanameyomi.analysis.snapshot import Snapshot
 def describe_nodes(
     snapshot: Snapshot, tree: Tree, max_depth: int | None = None, language: str = "en"
 ) -> Iterator[dict[str, Any]]:
-    """In reading order. The tree is the corpus's, or that narrowed to some of its rows."""
+    """Describe each node in reading order. `tree` is the snapshot's, or that with fewer rows."""
     ids = snapshot.contents.ids()
     value, kind = ("weight", int) if snapshot.criterion == "topic" else ("threshold", float)
     for node, depth in tree.walk():
@@ -24,12 +24,16 @@ def describe_nodes(
             "parent": None if node == ROOT else tree.parent(node),
             "depth": depth,
             "name": snapshot.name(node, language),
+            "name_words": snapshot.name_words(node),
+            "is_other": tree.is_rest(node),
+            "is_loose": snapshot.is_loose(node),
             "keywords": snapshot.keywords(node),
             "n_articles": tree.size(node),
             "rule": [
                 {"term": snapshot.terms.vocabulary[term], value: kind(number)}
                 for term, number in zip(rule.terms.tolist(), rule.values.tolist(), strict=True)
             ],
+            "min_score": int(tree.min_scores[node]),
             "edit": edit and edit.kind,
             "articles": [] if tree.branches(node) else [ids[row] for row in tree.rows(node)],
         }

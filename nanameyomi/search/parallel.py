@@ -117,7 +117,7 @@ class _Side:
     @cached_property
     def _vectors(self) -> tuple[csr_array, NDArray[np.float32]]:
         runs = _count_runs(self._sentences)
-        idf = weighting.rarity(weighting.article_frequency(runs), runs.shape[0]) + 1
+        idf = weighting.idf(weighting.article_frequency(runs), runs.shape[0]) + 1
         return weighting.unit_vectors(runs, idf).T.tocsr(), idf
 
 

@@ -98,6 +98,12 @@ class ArticleTable:
             FROM articles WHERE row >= ? ORDER BY row"""
         return self._connection.execute(query, (first_row,))
 
+    def openings(self, rows: Iterable[int], length: int) -> Iterator[tuple[str, str]]:
+        """Yield the title and the first characters of the text of each of these rows."""
+        query = "SELECT title, substr(text, 1, ?) FROM articles WHERE row = ?"
+        for row in rows:
+            yield self._connection.execute(query, (length, int(row))).fetchone()
+
     def dates(self, first_row: int) -> list[str | None]:
         query = "SELECT date FROM articles WHERE row >= ? ORDER BY row"
         return [date for (date,) in self._connection.execute(query, (first_row,))]

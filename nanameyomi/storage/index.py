@@ -33,7 +33,7 @@ FILES_WITH_WORDS = ("vocabulary.characters.npy", "texts.units.npy", "variants.sp
 
 # NumPy parses a file's header as Python, which two threads cannot safely do at once in 3.11.
 _PARSING = Lock()
-_ADDED_SINCE_FORMAT_1 = ("vocabulary.rule_flags",)
+_ADDED_SINCE_FORMAT_1 = ("vocabulary.rule_flags", "name_lengths", "min_scores")
 _SPARSE_PARTS = ("data", "indices", "indptr")
 Arrays = TypeVar("Arrays", Tree, Vocabulary, Postings, Texts, Variants, "Rewrites")
 

@@ -13,7 +13,8 @@ Record = TypeVar("Record")
 # The fields of each class. One that is stored under another name is written field=stored.
 _NAMES = {
     "Tree": """branch_offsets order start stop
-        rule_offsets rule_terms rule_values rule_coverage rule_merit""",
+        rule_offsets rule_terms rule_values rule_coverage rule_scores=rule_merit
+        name_lengths min_scores""",
     "Vocabulary": """characters character_offsets name_share verb_share keys key_terms
         passed_over repeated_passages repeats rule_flags""",
     "Postings": "keys offsets rows counts lengths",

@@ -335,11 +335,12 @@ def test_the_same_request_twice_is_one_edit(corpus):
 def test_an_edit_that_can_do_nothing_says_why(corpus):
     tree = corpus.snapshot().tree
     leaf, row = tree.leaf_of(0), 0
+    main = next(node for node in mains(corpus) if tree.branches(node))
     corpus.tree.make("住民", shown=(shown := corpus.snapshot()))
     for change, cause in [
         (lambda: corpus.tree.merge(1, 1), "two branches"),
         (lambda: corpus.tree.merge(1, 9999), "no branch 9999"),
-        (lambda: corpus.tree.merge(1, tree.branches(1)[0], shown=shown), "already inside"),
+        (lambda: corpus.tree.merge(main, tree.branches(main)[0], shown=shown), "already inside"),
         (lambda: corpus.tree.split(leaf, shown=shown), "Choose the keywords"),
         (lambda: corpus.tree.split(named(corpus, "住民"), "住民"), "would not split"),
         (lambda: corpus.tree.make(), "Choose a keyword"),
@@ -358,7 +359,9 @@ def test_the_command_makes_lists_and_undoes_each_kind(corpus):
     before = state(corpus)
     lines("edit-tree", "news", "--keyword", "住民", "--keyword", "市長")
     lines("edit-tree", "news", "--move", "crime-01", "--to", named(corpus, "住民・市長"))
-    lines("edit-tree", "news", "--split", 1)
+    lines(
+        "edit-tree", "news", "--split", next(filter(corpus.snapshot().tree.branches, mains(corpus)))
+    )
     listed = lines("edit-tree", "news", "--merge", 1, "--merge", 2)
     assert [line["kind"] for line in listed] == ["make", "move", "split", "merge_branches"]
     assert (listed[1]["ids"], listed[1]["branches"]) == (["crime-01"], ["住民・市長"])

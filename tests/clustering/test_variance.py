@@ -50,7 +50,7 @@ def test_the_papers_table_1():
     a, b, c, d, e, f = range(6)
     assert as_binary(model.tree_) == (1, 2, (0, 2, [e, f], [b]), (0, 1.5, [c, d], [a]))
     assert model.labels_.tolist() == [2, 0, 1, 1, 0, 0]
-    assert model.tree_.rule(1).merit[0] == 6  # the fall in variation
+    assert model.tree_.rule(1).scores[0] == 6  # the fall in variation
 
 
 RANDOM_TABLES = {

@@ -36,7 +36,8 @@ def test_a_stored_corpus_opens_whole(version, home, sample_rows):
     rows = [row for row in sample_rows if row["id"].startswith(("crime", "weather"))]
     for number, (row, article) in enumerate(zip(rows, corpus.articles(range(30)), strict=True)):
         assert asdict(article) | article.fields == row | {"fields": article.fields}
-        assert explain(corpus, number)[0].evidence
+        step = explain(corpus, number)[0]
+        assert step.evidence or (version > 1 and corpus.tree.is_rest(step.branch))
         # Fails if the analysis changes, which would put highlights at odds with stored counts.
         mentions = corpus.terms.vocabulary.mentions(analysed_text(article.title, article.text))
         counts = corpus.terms.counts[[number]]

@@ -99,7 +99,7 @@ class Likeness:
     @cached_property
     def _idf(self) -> NDArray[np.float32]:
         sample = self._counts[np.arange(0, self._n_fitted, 1 + self._n_fitted // _IDF_SAMPLE)]
-        return weighting.rarity(weighting.article_frequency(sample), sample.shape[0])
+        return weighting.idf(weighting.article_frequency(sample), sample.shape[0])
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,12 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView
         {"term": snapshot.terms.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
         for term, weight in zip(rule.terms, rule.values, strict=True)
     ]
-    return {"summary": text("rule_topic", n=len(keywords)), "keywords": keywords}
+    sentences = [text("rule_topic", n=len(keywords))]
+    if (min_score := int(snapshot.tree.min_scores[node])) > 1:
+        sentences.append(text("rule_min_score", n=min_score))
+    if snapshot.is_loose(node):
+        sentences.insert(0, text("loose_help"))
+    return {"summary": " ".join(sentences), "keywords": keywords}
 
 
 def describe_reasons(selection: Selection, reasons: Reasons, text: Translator) -> list[ReasonRow]:
@@ -115,15 +120,20 @@ def _topic_reason(
     selection: Selection, step: TopicStep, text: Translator
 ) -> tuple[str, list[KeywordChip]]:
     vocabulary = selection.snapshot.terms.vocabulary
-    if not step.evidence:
+    if step.refusals and not step.evidence:
+        verdict = text("why_not_admitted")
+    elif not step.evidence:
         is_rest = selection.snapshot.tree.is_rest(step.branch)
         verdict = text("why_rest" if is_rest else "why_no_score")
     elif step.runner_up is None:
-        verdict = text("why_unrivalled", n=step.score)
+        verdict = text("why_only_admitted" if step.refusals else "why_unrivalled", n=step.score)
     else:
         key = "why_tie" if step.score == step.runner_up_score else "why_score"
         rival = node_name(selection, step.runner_up, text)
         verdict = text(key, n=step.score, rival=rival, rival_score=step.runner_up_score)
+    for refusal in step.refusals[:1]:
+        rival = node_name(selection, refusal.branch, text)
+        verdict += text("why_refused", rival=rival, n=refusal.score, needed=refusal.min_score)
     return verdict, [
         {
             "term": vocabulary[item.term],

@@ -351,6 +351,7 @@ export interface BranchRow {
   depth: number;
   name: string;
   more: string;
+  loose: string;
   count: string;
   read: string;
   new: string;

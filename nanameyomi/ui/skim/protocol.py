@@ -214,6 +214,7 @@ class BranchRow(TypedDict):
     depth: int
     name: str
     more: str  # further keywords
+    loose: str  # the word for a loose branch, if it is one
     count: str
     read: str
     new: str

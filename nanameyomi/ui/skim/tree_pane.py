@@ -82,6 +82,7 @@ def _row_maker(selection: Selection, text: Translator) -> Callable[[int, int], B
             "depth": depth,
             "name": node_name(selection, node, text),
             "more": " ".join(selection.snapshot.more_keywords(node)),
+            "loose": text("loose") if selection.snapshot.is_loose(node) else "",
             "count": f"{size:,}",
             "read": f"✓{read:,} /" if read else "",
             "new": f"+{new:,}" if new else "",

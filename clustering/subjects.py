@@ -1,0 +1,168 @@
+"""Finds how many subjects a node has, choosing the groups and their names together.
+
+It starts from more clusters than there are subjects. Clusters merge where one name is truer of
+both than their own names are of each. Articles then move to the group whose centre and name suit
+them, or to none, and those left over are clustered again in case they hold a further subject.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from clustering.embedding import Dense, unit_rows
+from clustering.kmeans import cluster
+from clustering.names import NO_GROUP, Integers, NameFinder, name_cells
+from clustering.tree import MAX_NAME_LENGTH
+
+# Having a word of a group's name counts for this much cosine with the group's centre.
+_NAME_BONUS = 0.5
+# An article may join a group if its cosine with the centre is this share of the members' usual one:
+# the first share if it has a word of the name, and the second if it has none.
+_NAMED_CLOSENESS, _NAMELESS_CLOSENESS = 0.15, 0.45
+# A group whose best name scores less than this is no subject that an editor could skip unread.
+_MIN_NAME_SCORE = 0.19
+# Groups whose centres have a lower cosine than this are never merged.
+_MIN_MERGING_COSINE = 0.1
+# Groups that are nearer than the neutral cosine merge even at some loss to their names, and those
+# further apart must gain by it. The loss allowed is this factor times the difference.
+_NEUTRAL_COSINE, _MERGING_SLACK = 0.3, 0.3
+# Leftovers are clustered again only if they are more than this share of the node.
+_FEW_LEFT_OVER = 0.05
+
+# A name stands for a subject if the articles that it finds are alike in their other words too, by
+# this many standard errors, or if it makes up this share of them, as in a one-line answer.
+_MIN_SIGNIFICANCE, _DOMINANT_SHARE = 4.0, 0.1
+# The spread of the cosines between a node's articles is measured on this many of them.
+_SPREAD_SAMPLE = 40
+
+
+def find_subjects(
+    points: Dense,
+    finder: NameFinder,
+    labels: Integers,
+    *,
+    min_size: int,
+    n_rounds: int,
+    max_subjects: int,
+    rng: np.random.Generator,
+) -> tuple[Integers, Integers]:
+    """Turn clusters into subjects. Return each article's, or `NO_GROUP`, and each one's name."""
+    # Leftovers hold only subjects that were too small to be found, so their clusters are smaller.
+    leftover_size = max(len(points) // (labels.max() + 1) // 2, min_size)
+    for rounds_left in reversed(range(n_rounds)):
+        labels = _reassign(points, finder, _merge(points, finder, labels), min_size, max_subjects)
+        left_over = np.flatnonzero(labels == NO_GROUP)
+        if len(left_over) == len(labels):
+            return labels, np.empty((0, MAX_NAME_LENGTH), np.int64)
+        if rounds_left and len(left_over) >= max(min_size, _FEW_LEFT_OVER * len(points)):
+            n_clusters = 1 + len(left_over) // leftover_size
+            labels[left_over] = labels.max() + 1 + cluster(points[left_over], n_clusters, 0, rng)
+    return labels, finder.name(labels).terms
+
+
+def are_subjects(vectors: csr_array, hits: NDArray[np.bool_], names: Integers) -> NDArray[np.bool_]:
+    """Tell whether each name picks out a subject, and not just articles that happen to use a word.
+
+    Any word divides a node into the articles with it and those without, so a true name alone does
+    not show that the node has several subjects. `vectors` are the node's TF-IDF rows of length 1,
+    and `hits` says which of them each name finds.
+    """
+    n_rows, n_hits = len(hits), hits.sum(axis=0)
+    n_pairs = n_hits * (n_hits - 1.0)
+    sample = vectors[:: 1 + n_rows // _SPREAD_SAMPLE]
+    cosines = (sample @ sample.T).toarray()
+    cosines += cosines.mean() - cosines.mean(axis=0) - cosines.mean(axis=1, keepdims=True)
+    spread = cosines[np.triu_indices(len(cosines), 1)].std()
+
+    # The likeness of a name's hits is the sum of the inner products of all pairs of them, taken
+    # about the node's mean. Each term's part in it follows from its sum and its sum of squares.
+    found = hits.astype(np.float32)
+    sums, squares = vectors.T @ found, vectors.power(2).T @ found
+    mean = vectors.sum(axis=0)[:, None] / n_rows
+    likeness = (sums - n_hits * mean) ** 2 - (squares - 2 * mean * sums + n_hits * mean**2)
+    is_in_name = np.zeros(likeness.shape, np.bool_)
+    is_in_name[name_cells(names)] = True
+    # The hits are a part of that mean, which lowers both what chance gives and its error.
+    by_chance = -n_pairs / n_rows * (1 - (mean**2).sum())
+    standard_error = spread * np.sqrt(2 * n_pairs) * (1 - n_hits / n_rows)
+    excess = likeness.sum(axis=0, where=~is_in_name) - by_chance
+    # Long articles have any given word more often, and are all nearer the mean. That is no subject.
+    along_mean = vectors @ mean[:, 0] / np.linalg.norm(mean)
+    along_mean -= along_mean.mean()
+    excess -= (along_mean @ found) ** 2 - along_mean**2 @ found
+    is_dominant = squares.sum(axis=0, where=is_in_name) > _DOMINANT_SHARE * n_hits
+    return np.asarray((excess > _MIN_SIGNIFICANCE * standard_error) | is_dominant)
+
+
+def nameless_shares(labels: Integers, hits: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Return the share of each group's articles that have no word of its name."""
+    is_member = labels[:, None] == np.arange(hits.shape[1])
+    return np.asarray((is_member & ~hits).sum(axis=0) / np.maximum(is_member.sum(axis=0), 1))
+
+
+def keep_groups(labels: Integers, kept: Integers) -> Integers:
+    """Number the kept groups from 0 in the given order, and dissolve the others."""
+    numbers = np.full(labels.max() + 2, NO_GROUP)  # `NO_GROUP` itself indexes the last
+    numbers[kept] = np.arange(len(kept))
+    return numbers[labels]
+
+
+def _merge(points: Dense, finder: NameFinder, labels: Integers) -> Integers:
+    """Join neighbouring groups for as long as that gives better names."""
+    tried: set[tuple[int, int]] = set()
+    labels, scores = labels.copy(), finder.name(labels).scores
+    sums, sizes = _membership(labels).T @ points, np.bincount(labels[labels >= 0])
+    while cosines := _nearest_pairs(sums, tried):
+        numbers = np.full(len(sizes) + 1, NO_GROUP)
+        numbers[[*cosines]] = np.arange(len(cosines))[:, None]
+        joint_scores = finder.name(numbers[labels], are_distinct=False).scores
+        tried.update(cosines)
+        for ((kept, joined), cosine), score in zip(cosines.items(), joint_scores, strict=True):
+            size = sizes[kept] + sizes[joined]
+            score_apart = (scores[kept] * sizes[kept] + scores[joined] * sizes[joined]) / size
+            if score + _MERGING_SLACK * (cosine - _NEUTRAL_COSINE) > score_apart:
+                labels[labels == joined] = kept
+                sums[kept] += sums[joined]
+                scores[kept], sizes[kept], sums[joined] = score, size, 0
+                tried = {pair for pair in tried if kept not in pair}
+    return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:]))
+
+
+def _nearest_pairs(sums: Dense, tried: set[tuple[int, int]]) -> dict[tuple[int, int], float]:
+    """Choose untried pairs of near groups, with no group in two of them, and give their cosines."""
+    centres = unit_rows(sums)
+    cosines = centres @ centres.T
+    near = np.argwhere(cosines > _MIN_MERGING_COSINE)
+    pairs: dict[tuple[int, int], float] = {}
+    paired: set[int] = set()
+    for first, second in near[np.argsort(-cosines[*near.T], stable=True)].tolist():
+        if first < second and (first, second) not in tried and paired.isdisjoint((first, second)):
+            pairs[first, second] = float(cosines[first, second])
+            paired.update((first, second))
+    return pairs
+
+
+def _reassign(
+    points: Dense, finder: NameFinder, labels: Integers, min_size: int, max_subjects: int
+) -> Integers:
+    """Dissolve the groups that have no true name, and give each article to one of the others."""
+    names = finder.name(labels)
+    hits = finder.hits(names.terms)
+    # A centre is that of the members which have the name, so that a group comes to mean its name.
+    cores = _membership(labels) * hits
+    sizes = cores.sum(axis=0)
+    worth = sizes * names.scores * (sizes >= min_size) * (names.scores >= _MIN_NAME_SCORE)
+    kept = np.argsort(-worth, stable=True)[: min(np.count_nonzero(worth), max_subjects)]
+    if len(kept) == 0:
+        return np.full(len(labels), NO_GROUP)
+    hits, sums = hits[:, kept], cores[:, kept].T @ points
+    cosines = points @ unit_rows(sums).T
+    usual = np.linalg.norm(sums, axis=1) / sizes[kept]
+    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, _NAMELESS_CLOSENESS)
+    best = ((cosines + _NAME_BONUS * hits) * is_close).argmax(axis=1)
+    labels = np.where(is_close.any(axis=1), best, NO_GROUP)
+    return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:] >= min_size))
+
+
+def _membership(labels: Integers) -> Dense:
+    return np.asarray(labels[:, None] == np.arange(labels.max() + 1), np.float32)

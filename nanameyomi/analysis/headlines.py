@@ -1,0 +1,86 @@
+"""Finds which of an article's terms stand in its headline.
+
+A headline says what an article is about, and it is all that an editor sees beside a branch's name.
+"""
+
+import re
+from collections.abc import Iterable
+from itertools import islice, starmap
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from clustering.kernels import kernel
+from language.strings import CodePoints, offsets_of, to_code_points, to_text
+from language.vocabulary import Vocabulary
+from nanameyomi.search.substrings import simplify
+
+# This many characters hold a text's first sentence, or as much of it as would be shown.
+OPENING_LENGTH = 200
+# A title with fewer characters is missing, or only a name. The first sentence then joins it.
+_SHORT_TITLE = 10
+
+_SENTENCE_END = re.compile(r"[。\n]|\. ")
+_HEADLINES_AT_ONCE = 10_000
+
+
+def mark_headline_terms(
+    counts: csr_array, vocabulary: Vocabulary, openings: Iterable[tuple[str, str]]
+) -> csr_array:
+    """Mark the cells of `counts` whose term is spelt in the row's headline.
+
+    `openings` has each row's title, and its text or the first `OPENING_LENGTH` characters of it.
+    Looking for each row's own terms is much faster than tagging the headlines again, and it follows
+    the editor's changes to the vocabulary.
+    """
+    spellings = to_code_points(simplify(to_text(vocabulary.characters)))
+    is_marked = np.zeros(counts.nnz, np.bool_)
+    # Stored arrays are read-only and new ones are not, and the kernel would be compiled for each.
+    terms, spelling_offsets = counts.indices.view(), vocabulary.character_offsets.view()
+    terms.flags.writeable = spelling_offsets.flags.writeable = False
+    remaining, first_row = starmap(_headline, openings), 0
+    while folded := [normalize("NFKC", line) for line in islice(remaining, _HEADLINES_AT_ONCE)]:
+        _mark(
+            counts.indptr[first_row : first_row + len(folded) + 1].astype(np.int64),
+            terms,
+            spellings,
+            spelling_offsets,
+            to_code_points(simplify("".join(folded))),
+            offsets_of(np.array([*map(len, folded)])),
+            is_marked,
+        )
+        first_row += len(folded)
+    cells = np.flatnonzero(is_marked)
+    offsets = cells.searchsorted(counts.indptr).astype(counts.indptr.dtype)
+    return csr_array((is_marked[cells], counts.indices[cells], offsets), shape=counts.shape)
+
+
+def _headline(title: str, text: str) -> str:
+    if len(title) >= _SHORT_TITLE:
+        return title
+    return f"{title} {_SENTENCE_END.split(text[:OPENING_LENGTH].lstrip(), maxsplit=1)[0]}"
+
+
+@kernel
+def _mark(
+    row_offsets: NDArray[np.int64],
+    terms: NDArray[np.int32],
+    spellings: CodePoints,
+    spelling_offsets: NDArray[np.intp],
+    headlines: CodePoints,
+    headline_offsets: NDArray[np.intp],
+    is_marked: NDArray[np.bool_],
+) -> None:
+    for row in range(len(row_offsets) - 1):
+        for cell in range(row_offsets[row], row_offsets[row + 1]):
+            start = spelling_offsets[terms[cell]]
+            length = spelling_offsets[terms[cell] + 1] - start
+            for place in range(headline_offsets[row], headline_offsets[row + 1] - length + 1):
+                n_equal = 0
+                while n_equal < length and headlines[place + n_equal] == spellings[start + n_equal]:
+                    n_equal += 1
+                if n_equal == length:
+                    is_marked[cell] = True
+                    break

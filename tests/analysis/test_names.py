@@ -1,0 +1,107 @@
+"""A branch's name is true of it, and Other and loose branches are shown for what they are."""
+
+import re
+
+import numpy as np
+
+from clustering import ROOT
+from language.counting import count_terms
+from language.normalize import fold
+from nanameyomi.analysis.explanations import explain
+from nanameyomi.analysis.headlines import mark_headline_terms
+from nanameyomi.analysis.naming import name_weights
+from nanameyomi.analysis.stray_hits import search_precision
+from nanameyomi.build import edits
+from nanameyomi.search.substrings import simplify
+from tests.commands import lines
+from tests.opening import reopen
+
+
+def test_every_name_in_the_printed_tree_is_in_most_of_its_articles(build, sample_rows):
+    snapshot = build(leaf_size=5)
+    root, *branches = lines("tree", "news")
+    assert (root["name_words"], root["is_other"]) == ([], False)
+    assert any(branch["is_other"] for branch in branches)
+    for branch in branches:
+        words = branch["name_words"]
+        assert len(words) in ((0,) if branch["is_other"] else (1, 2, 3))
+        articles = [sample_rows[row] for row in snapshot.tree.rows(branch["node"])]
+        found = [any(word in row["title"] + row["text"] for word in words) for row in articles]
+        assert branch["is_other"] or (np.mean(found) >= 0.5 and branch["name"] == "・".join(words))
+
+
+def test_groups_leaves_no_article_to_other(build):
+    build()
+    assert {line["group"] for line in lines("groups", "news", "--branches", 8)} == {*range(8)}
+    assert not any(node["is_other"] for node in lines("tree", "news", "--branches", 8)[:2])
+
+
+def test_a_branch_is_loose_if_its_name_misses_much_of_it(build):
+    forced, natural = build(name="forced", max_branches=2), build()
+    assert all(map(forced.is_loose, forced.tree.branches(ROOT)))
+    assert np.mean([*map(natural.is_loose, natural.tree.branches(ROOT))]) < 0.4
+
+
+def test_the_first_headlines_have_the_name(build, sample_rows):
+    snapshot = build(max_branches=6)
+    for main in snapshot.tree.branches(ROOT):
+        counts = snapshot.terms.counts[snapshot.ranked_rows(main)[:2]]
+        assert counts[:, snapshot.tree.name_terms(main)].sum(axis=1).all()
+        assert sorted(snapshot.ranked_rows(main)) == sorted(snapshot.tree.rows(main))
+
+
+def test_the_reason_for_other_names_the_branch_that_did_not_admit_it(build):
+    snapshot = build()
+    other = snapshot.tree.branches(ROOT)[-1]
+    refused = [(row, explain(snapshot, row)[0].refusals) for row in snapshot.tree.rows(other)]
+    assert snapshot.tree.is_rest(other) and any(refusals for _, refusals in refused)
+    for row, refusals in refused:
+        for refusal in refusals:
+            assert 0 < refusal.score < refusal.min_score
+            assert not snapshot.terms.counts[[row]][:, snapshot.tree.name_terms(refusal.branch)].nnz
+
+
+def test_a_branch_whose_name_is_banned_gets_another_that_admits_articles(build):
+    before = build()
+    for word in (banned := before.name_words(1)):
+        edits.edit_words("news", "ban", [word])
+    after = reopen()
+    assert len(after.tree) == len(before.tree)
+    assert after.name_words(1) == [
+        after.terms.vocabulary[term] for term in after.tree.name_terms(1)
+    ]
+    assert after.name_words(1) and {*after.name_words(1)}.isdisjoint(banned)
+    assert after.label(2) == before.label(2)
+
+
+def test_headline_terms_are_found_in_any_width_and_case():
+    openings = [
+        ("ＮＨＫが台風の特集を放送する", "地震も扱う。"),
+        ("", "地震が起きた。台風も来た。"),
+        ("台風", "NHKによる。地震も。"),
+    ]
+    counts, vocabulary, _ = count_terms([f"{title}\n{text}" for title, text in openings])
+    marks = mark_headline_terms(counts, vocabulary, openings).toarray()
+    columns = [vocabulary.find(word) for word in ("NHK", "台風", "地震")]
+    assert marks[:, columns].tolist() == [[1, 1, 0], [0, 0, 1], [1, 1, 0]]
+
+
+def test_common_nouns_make_the_best_names():
+    vocabulary = count_terms(["家電を発売する。大阪の寺。業界新聞を読む。"]).vocabulary
+    weights = name_weights(vocabulary)[0]
+    assert weights[vocabulary.find("家電")] == 1
+    assert all(weights[vocabulary.find(word)] <= 0.5 for word in ("発売", "大阪", "寺", "業界新聞"))
+
+
+def test_search_precision_agrees_with_looking_for_each_term(sample_rows):
+    texts = [row["text"] for row in sample_rows[::3]] + ["Art is art.", "A party of artists."]
+    counts, vocabulary, _ = count_terms(texts)
+    folded = [simplify(fold(text)) for text in texts]
+    expected = []
+    for term, n_counted in zip(vocabulary, (counts > 0).sum(axis=0), strict=True):
+        word = simplify(term)
+        pattern = re.compile("(?<![a-z])" * ("a" <= word[0] <= "z") + re.escape(word))
+        n_found = sum(bool(pattern.search(text)) for text in folded)
+        expected.append((n_counted + 2) / (max(n_found, n_counted) + 2))
+    assert search_precision(counts, vocabulary, texts).tolist() == expected
+    assert expected[vocabulary.find("art")] == 3 / 4
