@@ -38,7 +38,8 @@ class EditRedactor:
         )
 
     def _anchor(self, anchor: Anchor) -> Anchor:
-        return replace(anchor, name=self._name(anchor.name))
+        name_words = tuple(map(self._keyword, anchor.name_words))
+        return replace(anchor, name=self._name(anchor.name), name_words=name_words)
 
     def _keyword(self, word: str) -> str:
         return _BLANK if self.is_lost(word) else word

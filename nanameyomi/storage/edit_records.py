@@ -22,12 +22,14 @@ class Anchor:
     sample: tuple[int, ...]  # of its rows
     n_rows: int  # in the corpus at the time
     name: str = ""  # that it had then
+    name_words: tuple[str, ...] = ()  # the keywords in that name, or in the one it replaced
     made_by: str = ""  # the id of the edit that made it, which then stands for all the above
     part: str = ""  # set if what is meant is a branch that an edit added below that one
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return from_json(cls, stored, sample=tuple(stored["sample"]))
+        name_words = tuple(stored.get("name_words", ()))
+        return from_json(cls, stored, sample=tuple(stored["sample"]), name_words=name_words)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ _NAMES = {
     "IndexFolders": "terms rewrites fitted tree search",
     "TreeSettings": "criterion leaf_size max_branches lead_only",
     "Edit": "kind words anchor places row id",
-    "Anchor": "fitted node size sample n_rows name made_by part",
+    "Anchor": "fitted node size sample n_rows name name_words made_by part",
     "ReadOptions": "encoding columns sheet date_order as_given usual",
 }
 

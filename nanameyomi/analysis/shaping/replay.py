@@ -57,11 +57,10 @@ class EditReplay:
 
     def find(self, anchor: Anchor, *, or_holder: bool = False) -> int | None:
         """Find an anchor's branch. `or_holder` settles for one that has most of its articles."""
-        tree = self._unshaped.tree
         if anchor.made_by:
             holder = self.branch_of.get(anchor.made_by)
-        elif (holder := find_node(tree, self._build, anchor)) is None and or_holder:
-            holder = find_holder(tree, self._build, anchor)
+        elif (holder := find_node(self._unshaped.tree, self._build, anchor)) is None and or_holder:
+            holder = self._find_holder(anchor)
         found = holder
         if holder is not None and anchor.part:
             found = self.layout.parts.get((holder, anchor.part), holder if or_holder else None)
@@ -81,15 +80,16 @@ class EditReplay:
 
     def _apply(self, edit: Edit) -> bool:
         """Make one change, and say whether it found its place."""
-        # A merge or a split of the wrong branch would do harm. The others need only the right area.
+        if edit.kind == "merge_branches":
+            parts = self._parts_to_merge(edit)
+            return bool(parts) and self._merge(edit, parts)
+        # To dissolve the wrong branch would do harm. The other changes need only the right area.
         or_holder = edit.kind == "move" or bool(edit.words)
         found = [self.find(anchor, or_holder=or_holder) for anchor in edit.places]
         branches = [branch for branch in found if branch is not None]
         if len(branches) < len(found):
             return False
         match edit.kind:
-            case "merge_branches":
-                return self._merge(edit, branches)
             case "move":
                 return self._move(edit, *branches)
             case "split" if not edit.words:
@@ -97,6 +97,35 @@ class EditReplay:
             case "split":
                 return self._make(edit, *branches, is_beside=True)
         return self._make(edit, *branches or [ROOT], is_beside=False)
+
+    def _parts_to_merge(self, edit: Edit) -> list[int]:
+        """Find all the branches of a merge, or give none.
+
+        One that a rebuild has dispersed is made again from the words of its name, within the
+        branch that now has most of its articles.
+        """
+        found: dict[Anchor, int] = {}
+        holders: dict[Anchor, int] = {}
+        for anchor in edit.places:
+            if (branch := self.find(anchor)) is not None and not self.layout.is_rest(branch):
+                found[anchor] = branch
+                continue
+            holder = None if anchor.made_by else self._find_holder(anchor)
+            if holder is None or not self.terms_of(*anchor.name_words):
+                return []
+            holders[anchor] = holder
+        for place, (anchor, holder) in enumerate(holders.items()):
+            stand_in = Edit("make", anchor.name_words, id=f"{edit.id}/{place}")
+            self._make(stand_in, holder, is_beside=False)
+            found[anchor] = self.branch_of[stand_in.id]
+        return [found[anchor] for anchor in edit.places]
+
+    def _find_holder(self, anchor: Anchor) -> int | None:
+        """Find the branch that has most of an anchor's articles, if the tree has been rebuilt."""
+        if anchor.fitted == self._build.folders.fitted:
+            return None
+        holder = find_holder(self._unshaped.tree, self._build, anchor)
+        return holder if holder is not None and holder in self.layout else None
 
     def _merge(self, edit: Edit, branches: list[int]) -> bool:
         """Gather branches under a new one, in the lowest branch whose name is true of them all."""
@@ -107,8 +136,6 @@ class EditReplay:
         if len(parts) == 1:
             self.branch_of[edit.id] = parts[0]
             return True
-        if any(map(layout.is_rest, parts)):
-            return False
         steps = zip(*(paths[part] for part in parts), strict=False)
         parent = [step[0] for step in steps if len({*step}) == 1][-1]
         after = next((part for part in parts if layout.parents[part] == parent), None)

@@ -178,7 +178,9 @@ def anchor_at(snapshot: Snapshot, node: int) -> Anchor:
         anchor = snapshot.replay.anchor(snapshot.branch_ids[node])
     else:
         anchor = anchor_of(snapshot.tree, snapshot.entry.build, node)
-    return replace(anchor, name=snapshot.label(node) or "")
+    return replace(
+        anchor, name=snapshot.label(node) or "", name_words=(*snapshot.name_words(node),)
+    )
 
 
 def has_lapsed(snapshot: Snapshot, edit: Edit) -> bool:
