@@ -18,7 +18,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import TupleSchema
 from typing_extensions import TypeAliasType, is_typeddict
 
-from nanameyomi.analysis.selection import BY_MARKS, NEWEST
+from nanameyomi.analysis.selection import BY_MARKS
 from nanameyomi.paths import SITE, UI
 from nanameyomi.ui.common.address import COLUMN_PREFIX, LIKE_PARAMETER
 from nanameyomi.ui.common.stretches import HIGHLIGHT_NAMES
@@ -34,7 +34,6 @@ CONSTANTS = {
     "LANGUAGE_KEY": LANGUAGE_KEY,
     "LIKE_PARAMETER": LIKE_PARAMETER,
     "MAX_TYPED_WEIGHT": MAX_TYPED_WEIGHT,
-    "NEWEST": NEWEST,
     "PLOTLY_PATH": PLOTLY_PATH,
     "VISITOR_HEADER": VISITOR_HEADER,
 }

@@ -121,6 +121,10 @@ def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] =
     if scope.only == "followed":
         is_wanted &= in_same_stories(snapshot.contents, marks, marks.followed)
     is_wanted[kept] = True
+    if scope.only == "unread" and not scope.order:
+        # Reading an article reads its rewrites, without which its story would drop down the list.
+        groups = snapshot.contents.rewrite_groups
+        is_wanted |= np.isin(groups, groups[kept])
     found = find(snapshot, replace(scope, only=only, tag="", order=""), fitted_rows)
     return Selection(
         **vars(found), scope=scope, marks=marks, is_selected=found.is_covered & is_wanted

@@ -76,9 +76,9 @@ def test_a_branchs_tables_are_those_of_skim(corpus):
         assert make_up[["value", "share"]][:3].to_numpy().tolist() == [
             [bar["value"], bar["share"]] for bar in bars[:3]
         ]
-        for order in ("", "newest"):
+        for order in ("ranked", "newest"):
             items = skim(corpus, url | {"order": order})["headlines"]
-            listed = corpus.headlines(top=40, newest_first=bool(order), **filters)
+            listed = corpus.headlines(top=40, newest_first=order == "newest", **filters)
             assert [*listed.index] == [item["article"] for item in items if not item.get("gap")]
     assert n_rising
 

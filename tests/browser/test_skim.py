@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from nanameyomi import Corpus, Library
+from nanameyomi.analysis.stories.ranking import top_stories
 from nanameyomi.build.importing import rebuild
 from nanameyomi.storage import database
 from tests.driving import settle
@@ -25,9 +27,8 @@ def expect_node(page, corpus, node):
 
 
 def expect_article(page, corpus, node, place):
-    (article,) = corpus.articles(
-        [corpus.contents.without_rewrites(corpus.ranked_rows(node))[place]]
-    )
+    story = top_stories(Corpus(corpus.entry, Library()).select(), place + 1, node)[place]
+    (article,) = corpus.articles([story.title_row])
     expect(page.locator(".skim h1")).to_have_text(article.title)
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from clustering import CRITERIA, ROOT
 from nanameyomi.analysis.selection import Scope
+from nanameyomi.analysis.stories import membership
+from nanameyomi.analysis.stories.ranking import top_stories
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import read_scope, write_scope
 from nanameyomi.ui.common.stretches import ADDED, HIT, PLAIN, REMOVED
@@ -87,9 +89,26 @@ def test_a_long_spine_is_shown_a_page_at_a_time(build, write_jsonl):
 def test_the_page_of_headlines_follows_the_open_article(build):
     snapshot = build()
     ranked = snapshot.contents.without_rewrites(snapshot.ranked_rows(ROOT)).tolist()
-    items = view(snapshot, ROOT, article=ranked[60])["headlines"]
+    items = view(snapshot, ROOT, article=ranked[60], order="ranked")["headlines"]
     assert [item["article"] for item in items] == ranked[39:81]
     assert items[0]["gap"] and items[-1]["gap"]
+
+    titles = [story.title_row for story in top_stories(selected(snapshot), 81)]
+    items = view(snapshot, ROOT, article=titles[60])["headlines"]
+    assert [item["article"] for item in items] == titles[39:]
+    assert items[0]["gap"] == "40 earlier stories" and items[-1]["gap"]
+
+
+def test_a_huge_corpus_lists_articles_until_its_stories_are_threaded(build, monkeypatch):
+    snapshot, started = build(), []
+    monkeypatch.setattr(membership, "_MAX_ROWS_WAITED_FOR", 100)
+    monkeypatch.setattr(membership.Thread, "start", lambda thread: started.append(thread))
+    shown = view(snapshot, ROOT)
+    assert shown["story"] is None and "story" not in shown["headlines"][0]
+    assert "still being threaded" in shown["orders"][0][1]
+    (thread,) = started
+    thread.run()
+    assert view(snapshot, ROOT)["headlines"][0]["story"]["size"]
 
 
 def test_a_stale_or_mangled_link_leads_to_the_nearest_place(build):

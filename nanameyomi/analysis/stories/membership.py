@@ -6,8 +6,8 @@ So an import takes no longer, and a corpus of any age has stories. The result is
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from threading import Lock
-from weakref import WeakKeyDictionary
+from threading import Lock, Thread
+from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,8 @@ from nanameyomi.storage import story_marks
 from nanameyomi.storage.marks import Marks, StoryEdit
 
 Numbers = NDArray[np.intp]
+
+_MAX_ROWS_WAITED_FOR = 60_000  # which take a few seconds
 
 
 class Threads:
@@ -56,6 +58,18 @@ class Threads:
 
 _threads: WeakKeyDictionary[Contents, Threads] = WeakKeyDictionary()
 _locks: WeakKeyDictionary[Contents, Lock] = WeakKeyDictionary()
+_in_background: WeakSet[Contents] = WeakSet()
+
+
+def are_threads_ready(contents: Contents) -> bool:
+    """Tell whether a page can ask for stories now. If not, a thread is making them."""
+    n_rows = len(contents.days)
+    if contents in _threads or n_rows <= _MAX_ROWS_WAITED_FOR:
+        return True
+    if contents not in _in_background:
+        _in_background.add(contents)
+        Thread(target=threads_of, args=(contents,), daemon=True).start()
+    return False
 
 
 def threads_of(contents: Contents) -> Threads:

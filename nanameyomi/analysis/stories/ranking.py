@@ -106,7 +106,9 @@ def timeline_rows(selection: Selection, row: int) -> NDArray[np.int64]:
     """List the whole story of an article, selected or not, oldest first and without rewrites."""
     contents = selection.snapshot.contents
     rows = np.flatnonzero(in_same_stories(contents, selection.marks, [row]) & contents.is_present)
-    return contents.without_rewrites(rows[np.argsort(contents.days[rows], stable=True)])
+    rows = rows[np.argsort(contents.days[rows], stable=True)]
+    _, firsts = np.unique(threads_of(contents).originals[rows], return_index=True)
+    return rows[np.sort(firsts)]
 
 
 @cached_in_snapshot

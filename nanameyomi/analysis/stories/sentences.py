@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Set
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.stories.membership import threads_of
 from nanameyomi.ingest import Article, analysed_text
 
-_N_SENTENCES_READ, _MAX_READ_LENGTH = 10, 2000
+_N_SENTENCES_READ, _MAX_READ_LENGTH = 10, 1000
 # In Latin letters. Anything wider is mostly a list or a menu that has lost its line breaks.
 _MIN_WIDTH, _MAX_WIDTH = 24, 420
 _FULL_WIDTH = 120  # a longer sentence gains less from each further term
@@ -53,17 +54,27 @@ def quotable_sentences(contents: Contents, row: int, article: Article) -> list[Q
 
     An opening such as 読売新聞によると、 is cut off.
     """
-    mentions = contents.mentions(row)
-    places = mentions[:, 0] - (len(analysed_text(article.title, article.text)) - len(article.text))
+    return _read_opening(contents, row, article)[0]
+
+
+def _read_opening(
+    contents: Contents, row: int, article: Article
+) -> tuple[list[Quotation], set[int]]:
+    """Give the quotable sentences, and the terms of the headline."""
+    opening = article.text[:_MAX_READ_LENGTH]
+    analysed = analysed_text(article.title, opening)
+    if opening == article.text:
+        mentions = contents.mentions(row)  # which is kept for when the article is opened
+    else:
+        mentions = np.array(contents.vocabulary_edits.mentions(analysed), np.int32).reshape(-1, 3)
+    places = mentions[:, 0] - (len(analysed) - len(opening))
     found = []
-    for start, stop, _ in split_sentences(article.text[:_MAX_READ_LENGTH])[:_N_SENTENCES_READ]:
-        start += after_outlet_credit(article.text[start:stop])
-        sentence = article.text[start:stop]
+    for start, stop in _news_spans(opening, article.headline()):
         # Nothing is counted in boilerplate, so a footer has no terms.
         terms = frozenset(mentions[(places >= start) & (places < stop), 2].tolist())
-        if terms and _is_news(sentence, article.headline()):
-            found.append(Quotation(start, stop, sentence, terms))
-    return found
+        if terms:
+            found.append(Quotation(start, stop, opening[start:stop], terms))
+    return found, {*mentions[places < 0, 2].tolist()}
 
 
 def best_sentence(
@@ -73,8 +84,8 @@ def best_sentence(
 
     There is none if the article is only a headline, or has nothing fit to quote.
     """
-    idf, mentions = threads_of(contents).idf, contents.mentions(row)
-    in_headline = {*mentions[mentions[:, 0] < len(article.title), 2].tolist()}
+    idf = threads_of(contents).idf
+    sentences, in_headline = _read_opening(contents, row, article)
 
     def score(numbered: tuple[int, Quotation]) -> float:
         place, sentence = numbered
@@ -88,7 +99,6 @@ def best_sentence(
         length = np.sqrt(max(display_width(sentence.text), _FULL_WIDTH))
         return float(news / length / (1 + place / _HALF_WEIGHT_AT))
 
-    sentences = quotable_sentences(contents, row, article)
     return max(enumerate(sentences), key=score)[1] if sentences else None
 
 
@@ -103,6 +113,23 @@ def added_sentences(contents: Contents, rows: Iterable[int]) -> Iterator[Quotati
         if sentence:
             known |= sentence.terms
             quoted.add(sentence.text)
+
+
+def lead_sentence(article: Article) -> str:
+    """Give an article's first sentence that is news, or "". It is quick enough for a whole list."""
+    return _find_lead(article.text[: _MAX_READ_LENGTH // 2], article.headline())
+
+
+@lru_cache(4096)  # a list is drawn again at every key
+def _find_lead(opening: str, headline: str) -> str:
+    return next((opening[start:stop] for start, stop in _news_spans(opening, headline)), "")
+
+
+def _news_spans(opening: str, headline: str) -> Iterator[tuple[int, int]]:
+    for start, stop, _ in split_sentences(opening)[:_N_SENTENCES_READ]:
+        start += after_outlet_credit(opening[start:stop])
+        if _is_news(opening[start:stop], headline):
+            yield start, stop
 
 
 def _is_news(sentence: str, headline: str) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import cast
 
-from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, NEWEST, Scope
+from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, ORDERS, Scope
 from nanameyomi.ui.common.protocol import ScopeParameters, ScopeQuery
 
 # A filter on a column is a parameter with this prefix, as in "in.source=AP".
@@ -37,7 +37,7 @@ def read_scope(query: Mapping[str, str]) -> Scope:
         only=named["only"] if named.get("only") in BY_MARKS + BY_BATCH else "",
         tag=named.get("tag", ""),
         refit_nodes=tuple(node for node in nodes if node is not None)[:_MAX_NESTED_TREES],
-        order=NEWEST if named.get("order") == NEWEST else "",
+        order=named["order"] if named.get("order") in ORDERS else "",
     )
 
 

@@ -6,6 +6,5 @@ export const HIGHLIGHT_NAMES = ["plain", "sub", "main", "hit", "removed", "added
 export const LANGUAGE_KEY = "lang";
 export const LIKE_PARAMETER = "like";
 export const MAX_TYPED_WEIGHT = 1000;
-export const NEWEST = "newest";
 export const PLOTLY_PATH = "/plotly";
 export const VISITOR_HEADER = "X-Nanameyomi-Visitor";

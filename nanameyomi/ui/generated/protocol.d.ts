@@ -1,7 +1,16 @@
 // Written by `python -m tools.generate_protocol` from the Python source. Do not edit.
 export type Action = SkimAction | CorrectionAction | DraftAction;
 export type SkimAction =
-  ReadAction | StarAction | TypingAction | RemovalAction | UndoReadAction | UndoEditAction | BranchAction;
+  | ReadAction
+  | StarAction
+  | TypingAction
+  | RemovalAction
+  | UndoReadAction
+  | UndoEditAction
+  | FollowAction
+  | StoryAction
+  | UndoStoryAction
+  | BranchAction;
 export type ScopeQuery = ScopeParameters & {[column: `in.${string}`]: string};
 export type CorrectionAction = BoundaryAction | WholeTextAction;
 export type DraftAction = DraftTextAction | DraftSettingAction | DraftResetAction;
@@ -51,6 +60,7 @@ export interface Protocol {
   DraftView?: DraftView;
   Figure?: Figure;
   FilterChoices?: FilterChoices;
+  FollowAction?: FollowAction;
   FollowWish?: FollowWish;
   FullDiagramView?: FullDiagramView;
   GapKind?: GapKind;
@@ -95,7 +105,13 @@ export interface Protocol {
   SkimWish?: SkimWish;
   SourceText?: SourceText;
   StarAction?: StarAction;
+  StoryAction?: StoryAction;
+  StoryChoices?: StoryChoices;
+  StoryFacts?: StoryFacts;
+  StoryView?: StoryView;
   Stretches?: Stretches;
+  TimelineGap?: TimelineGap;
+  TimelineRow?: TimelineRow;
   ToolButton?: ToolButton;
   TranslatedNotice?: TranslatedNotice;
   Translations?: Translations;
@@ -106,6 +122,7 @@ export interface Protocol {
   TypingAction?: TypingAction;
   UndoEditAction?: UndoEditAction;
   UndoReadAction?: UndoReadAction;
+  UndoStoryAction?: UndoStoryAction;
   VersionView?: VersionView;
   VisitorStamp?: VisitorStamp;
   WantedParts?: WantedParts;
@@ -181,6 +198,31 @@ export interface UndoEditAction {
   edit: {
     [k: string]: unknown;
   };
+}
+/**
+ * Follows the story of an article, or stops.
+ */
+export interface FollowAction {
+  corpus: string;
+  rows: number[];
+  kind: "follow";
+  value: boolean;
+}
+/**
+ * Joins the stories of two articles, or takes one article out of its story.
+ */
+export interface StoryAction {
+  corpus: string;
+  rows: number[];
+  kind: "join" | "take_out";
+}
+/**
+ * Takes back the `StoryAction` that was stored under this number.
+ */
+export interface UndoStoryAction {
+  kind: "undo_story_edit";
+  corpus: string;
+  edit: number;
 }
 /**
  * Acts on a branch's selected articles, if they are still those that `digest` stands for.
@@ -535,7 +577,7 @@ export interface FullDiagramView {
   effort: [string, string][];
 }
 /**
- * An article in the list of headlines, with its marks.
+ * An article in the list, with its marks. For a story, it is the article that a click opens.
  */
 export interface Headline {
   article: number;
@@ -548,6 +590,16 @@ export interface Headline {
   tags: string[];
   note: string;
   versions: string;
+  story?: StoryFacts;
+}
+/**
+ * What the list says of a story beside its headline. A lone report has no `size`.
+ */
+export interface StoryFacts {
+  size: string;
+  words: string[];
+  followed: string;
+  has_news: boolean;
 }
 /**
  * A row that stands for the headlines on other pages, and leads to the nearest of them.
@@ -663,11 +715,13 @@ export interface PlaceView {
   rows: TreeRow[];
   rule: RuleView;
   size: string;
-  order: string;
+  orders: [string, string][];
   map: Figure;
   diagram: Figure;
   headlines: HeadlineRow[];
   article: ArticleView | null;
+  story?: StoryView | null;
+  story_choices?: StoryChoices | null;
   trend?: TrendView | null;
   full_diagram?: FullDiagramView | null;
   context?: ContextsView | null;
@@ -697,6 +751,42 @@ export interface TreeGapRow {
 export interface RuleView {
   summary: string;
   keywords: KeywordChip[];
+}
+/**
+ * The story of the open article. A lone report has an empty timeline.
+ */
+export interface StoryView {
+  heading: string;
+  is_followed: boolean;
+  timeline: (TimelineRow | TimelineGap)[];
+}
+/**
+ * A report in a timeline. It opens in `node`, or without the scope if that is None.
+ */
+export interface TimelineRow {
+  article: number;
+  node: number | null;
+  date: string;
+  title: string;
+  sentence: string;
+  is_new: boolean;
+  is_read: boolean;
+  is_starred: boolean;
+}
+/**
+ * A row that stands for the reports on other pages, and leads to the nearest of them.
+ */
+export interface TimelineGap {
+  article: number;
+  node: number | null;
+  gap: string;
+}
+/**
+ * Similar stories, each as a row and its headline, and the numbered edits of the open one.
+ */
+export interface StoryChoices {
+  joins: [number, string][];
+  edits: [number, string][];
 }
 /**
  * A branch over time. The figure's bars have a `TrendPeriod` as their `customdata`.
@@ -840,6 +930,7 @@ export interface WantedParts {
   filters?: "1";
   versions?: "1";
   neighbours?: "1";
+  story_choices?: "1";
 }
 /**
  * Every request says what is on the screen. `reading` has the read marks not yet stored.
@@ -866,11 +957,13 @@ export interface SkimView {
   rows: TreeRow[];
   rule: RuleView;
   size: string;
-  order: string;
+  orders: [string, string][];
   map: Figure;
   diagram: Figure;
   headlines: HeadlineRow[];
   article: ArticleView | null;
+  story?: StoryView | null;
+  story_choices?: StoryChoices | null;
   trend?: TrendView | null;
   full_diagram?: FullDiagramView | null;
   context?: ContextsView | null;

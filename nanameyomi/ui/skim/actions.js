@@ -57,6 +57,21 @@ export class Actions {
   }
 
   /**
+   * Follows or changes the story of the article that is on the screen.
+   * @param {string} kind
+   * @param {number} value The row to join with, or the number of the edit to take back.
+   */
+  changeStory(kind, value) {
+    const { place, story } = this.#latestView();
+    const { corpus, article } = place;
+    if (article === null || !story) return;
+    if (kind === "follow") outbox.add({ kind, corpus, rows: [article], value: !story.is_followed });
+    else if (kind === "join") outbox.add({ kind, corpus, rows: [value, article] });
+    else if (kind === "take_out") outbox.add({ kind, corpus, rows: [article] });
+    else if (kind === "undo_story_edit") outbox.add({ kind, corpus, edit: value });
+  }
+
+  /**
    * Marks or removes the branch that is on the screen.
    * @param {BranchAction["kind"]} kind
    * @param {ShownSelection} selection

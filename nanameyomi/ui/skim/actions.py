@@ -23,9 +23,11 @@ from nanameyomi.ui.skim.protocol import (
     RemovalAction,
     SkimAction,
     StarAction,
+    StoryAction,
     TypingAction,
     UndoEditAction,
     UndoReadAction,
+    UndoStoryAction,
 )
 
 
@@ -45,11 +47,20 @@ def apply_skim_action(action: SkimAction, action_id: ActionId, library: Library)
         case "read" | "star" | "tags" | "note":
             _mark_article(corpus, action, action_id)
             return None
+        case "follow":
+            rows = _existing_rows(corpus, action["rows"])[:1]
+            corpus.marks.follow(is_followed=bool(action["value"]), rows=rows, action_id=action_id)
+            return None
     # A repeat must be recognised first, or it would be refused for finding its branch changed.
     corpus.marks.check_new(action_id)
     match action["kind"]:
         case "read_branch" | "unread_branch":
             return _mark_branch(corpus, action, action_id)
+        case "join" | "take_out":
+            return _change_story(corpus, action, action_id)
+        case "undo_story_edit":
+            corpus.story_edits.undo(int(action["edit"]), action_id=action_id)
+            return Notice("undone")
         case "undo_read":
             rows = _existing_rows(corpus, action["rows"])
             _set_read(corpus, rows, bool(action["value"]), action_id)
@@ -95,6 +106,16 @@ def _mark_branch(corpus: Corpus, action: BranchAction, action_id: ActionId) -> N
     _set_read(corpus, changed, is_read, action_id)
     undo = UndoReadAction(kind="undo_read", corpus=corpus.id, rows=changed, value=not is_read)
     return Notice("marked_read" if is_read else "marked_unread", {"n": len(changed)}, undo)
+
+
+def _change_story(corpus: Corpus, action: StoryAction, action_id: ActionId) -> Notice:
+    rows, edits = _existing_rows(corpus, action["rows"]), corpus.story_edits
+    if action["kind"] == "join":
+        edit = edits.join(rows=(rows[0], rows[-1]), action_id=action_id)
+    else:
+        edit = edits.take_out(row=rows[0], action_id=action_id)
+    undo = UndoStoryAction(kind="undo_story_edit", corpus=corpus.id, edit=edit.number)
+    return Notice("joined" if action["kind"] == "join" else "taken_out", undo=undo)
 
 
 def _set_read(corpus: Corpus, rows: list[int], is_read: bool, action_id: ActionId) -> None:

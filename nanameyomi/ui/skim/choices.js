@@ -5,6 +5,7 @@ import { find } from "../common/dom.js";
 import { formsOf } from "./article.js";
 
 /** @import { ScopeQuery, SkimView, WantedParts } from "../generated/protocol.js" */
+/** @import { HeldStory } from "./story.js" */
 /** @import { Skim } from "./skim.js" */
 
 const STORAGE_KEY = "nanameyomi-choices";
@@ -25,6 +26,10 @@ const DEFAULT_CHOICES = {
   contextOrder: "rank",
   /** Whether a long article is folded to its key sentences. */
   isFolded: false,
+  /** How the timeline is shown: "closed", "short" above the article, or "whole" in its place. */
+  timeline: "short",
+  /** The story that the reader has set aside, to join it with another. */
+  heldStory: /** @type {HeldStory | null} */ (null),
 };
 
 /** @typedef {typeof DEFAULT_CHOICES} Choices */
@@ -72,5 +77,6 @@ export function wantedParts({ root, view, place, choices, textToFind }) {
   if (find(root, ".filter").hasAttribute("open")) wanted.filters = "1";
   if (formOf(view, choices) === "versions") wanted.versions = "1";
   if (choices.below === "neighbours") wanted.neighbours = "1";
+  if (find(root, ".story-menu").hasAttribute("open")) wanted.story_choices = "1";
   return wanted;
 }

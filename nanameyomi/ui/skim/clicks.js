@@ -12,13 +12,17 @@ import { placeOf } from "./elements.js";
  */
 export function handleClick(skim, event) {
   const { target } = event;
-  closeMenus(skim.root, closest(target, ".branch-menu button") ? null : closest(target, ".menu"));
+  closeMenus(
+    skim.root,
+    closest(target, ".branch-menu button, .story-menu button") ? null : closest(target, ".menu"),
+  );
   const button = closest(target, "button, a[data-open]");
   const link = closest(target, "a[data-place]");
   if (!(button || link) || !isPlainClick(event)) return;
   event.preventDefault();
   if (button) {
-    if (!(button.dataset.act && isRepeatedClick(event))) pressButton(skim, button);
+    const isStored = button.dataset.act ?? button.dataset.story;
+    if (!(isStored && isRepeatedClick(event))) pressButton(skim, button);
   } else if (link instanceof HTMLAnchorElement) {
     followLink(skim, link);
     if (closest(target, ".versions")) skim.choose({ form: "versions" });
@@ -55,7 +59,7 @@ export function closeMenus(root, except = null) {
  * @param {HTMLElement} button
  */
 function pressButton(skim, button) {
-  const { choose, fold, act, open } = button.dataset;
+  const { choose, fold, act, open, story } = button.dataset;
   if (choose) {
     // A click on the open tab below the article closes it.
     const value = button.getAttribute("value");
@@ -72,8 +76,35 @@ function pressButton(skim, button) {
     skim.search();
   } else if (button.matches(".own-tree")) {
     skim.goTo({ corpus: skim.view.place.corpus, ...skim.view.own_tree });
+  } else if (story) {
+    actOnStory(skim, story, Number(button.getAttribute("value")));
   } else if (act) {
     store(skim, act);
+  }
+}
+
+/**
+ * Does what a button above the timeline is for.
+ * @param {Skim} skim
+ * @param {string} kind
+ * @param {number} value The row to join with, or the number of the edit to take back.
+ */
+function actOnStory(skim, kind, value) {
+  const { place, article } = skim.view;
+  if (place.article === null || !article) return;
+  if (kind === "toggle") {
+    skim.choose({ timeline: skim.choices.timeline === "closed" ? "short" : "closed" });
+  } else if (kind === "whole") {
+    skim.choose({ timeline: skim.choices.timeline === "whole" ? "short" : "whole" });
+  } else if (kind === "hold") {
+    const title = article.title.map(([text]) => text).join("");
+    skim.choose({ heldStory: { corpus: place.corpus, article: place.article, title } });
+  } else {
+    skim.actions.changeStory(kind, value);
+    if (kind === "join") skim.choose({ heldStory: null });
+    // Naming the article keeps it open, although the change may put another story first.
+    const isNamed = new URLSearchParams(location.search).has("article");
+    skim.request(isNamed ? {} : { place: skim.place });
   }
 }
 
@@ -105,9 +136,21 @@ function store(skim, kind) {
  * @param {HTMLAnchorElement} link
  */
 function followLink(skim, link) {
-  const { article } = link.dataset;
-  (article ? skim.headlines : skim.tree).focus({ preventScroll: true });
+  const { article, report } = link.dataset;
+  (article || report ? skim.headlines : skim.tree).focus({ preventScroll: true });
   if (article) skim.openArticle(Number(article));
+  else if (report) openClickedReport(skim, link);
   else if (link === skim.selectedRow && !skim.textToFind) skim.unfold();
   else skim.goTo(placeOf(link));
+}
+
+/**
+ * Opens a report, and gives the article its place back if the timeline had taken it.
+ * @param {Skim} skim
+ * @param {HTMLAnchorElement} link
+ */
+function openClickedReport(skim, link) {
+  skim.openReport(link);
+  if (skim.choices.timeline === "whole" && !link.matches(".gap"))
+    skim.choose({ timeline: "short" });
 }

@@ -1,13 +1,13 @@
 // Fills Skim's panes from a view that Python sent, and from the reader's choices among the tabs.
 
 import { find, findAll, findAs } from "../common/dom.js";
-import { NEWEST } from "../generated/constants.js";
 import { articleParts, neighbourRows, reasonRows } from "./article.js";
 import { noticeParts, pathLinks, scopeBarItems } from "./bars.js";
 import { branchTabOf, formOf } from "./choices.js";
 import { options, outermostTree } from "./elements.js";
 import { effortParts } from "./full_diagram.js";
 import { contextParts, headlineRows } from "./headlines.js";
+import { storyMenu, timelineRows } from "./story.js";
 import { ruleBox, treeRows } from "./tree_pane.js";
 import { trendParts } from "./trend.js";
 
@@ -29,7 +29,7 @@ export const draw = (root, panes, view, choices) => {
   for (const tab of findAll(root, ".views > [data-choose]:not([data-choose=form], .leave-full)")) {
     tab.ariaPressed = String(tab.getAttribute("value") === root.dataset[tab.dataset.choose ?? ""]);
   }
-  for (const drawPart of [drawHeaderAndTree, drawBranch, drawInsights, drawArticle]) {
+  for (const drawPart of [drawHeaderAndTree, drawBranch, drawInsights, drawStory, drawArticle]) {
     drawPart(root, panes, view, choices);
   }
 };
@@ -66,10 +66,7 @@ const drawBranch = (root, panes, view) => {
   panes.fill(".bar", scopeBarItems, view.bar, place.corpus, words);
   panes.fill(".rule", ruleBox, view.rule);
   panes.fill(".size", plainText, view.size);
-  panes.fill(".order", options, [
-    ["", view.order],
-    [NEWEST, words.newest],
-  ]);
+  panes.fill(".order", options, view.orders);
   findAs(root, ".order", HTMLSelectElement).value = scope.order ?? "";
   panes.fill(".headlines", headlineRows, view.headlines, branch, words);
   const earlierPages = view.headlines.slice(0, 1).find((row) => "gap" in row)?.gap;
@@ -99,6 +96,32 @@ const drawInsights = (root, panes, view, choices) => {
   } else {
     panes.fill(".insights", plainText, "");
   }
+};
+
+/** @type {Drawer} */
+const drawStory = (root, panes, view, { timeline, heldStory }) => {
+  const { story, words, place } = view;
+  find(root, ".story").hidden = !story;
+  const hasOthers = Boolean(story?.timeline.length);
+  root.dataset.timeline = hasOthers ? timeline : "closed";
+  if (!story) return;
+  const whole = find(root, "[data-story=whole]");
+  whole.hidden = !hasOthers;
+  whole.ariaPressed = String(timeline === "whole");
+  const toggle = find(root, "[data-story=toggle]");
+  toggle.textContent = story.heading;
+  toggle.toggleAttribute("disabled", !hasOthers);
+  toggle.ariaExpanded = hasOthers ? String(timeline !== "closed") : null;
+  const follow = find(root, "[data-story=follow]");
+  follow.textContent = story.is_followed ? words.following : words.follow;
+  follow.ariaPressed = String(story.is_followed);
+
+  const isHere = [place, ...story.timeline].some(({ article }) => article === heldStory?.article);
+  const held = heldStory?.corpus === place.corpus && !isHere ? heldStory : null;
+  panes.fill(".story-menu > div", storyMenu, view.story_choices ?? null, hasOthers, held, words);
+  find(root, ".timeline").hidden = root.dataset.timeline === "closed";
+  panes.fill(".timeline", timelineRows, story.timeline, baseOf(view), words);
+  rewind(root, panes, ".timeline", story.timeline[0]?.article);
 };
 
 /** @type {Drawer} */

@@ -60,6 +60,12 @@ const headlineParts = (headline, words) => [
   element(
     "span",
     { class: "badges" },
+    span(
+      headline.story?.has_news ? "chip followed has-news" : "chip followed",
+      headline.story?.followed,
+    ),
+    span("story-size", headline.story?.size),
+    ...(headline.story?.words ?? []).map((word) => span("tie", word)),
     ...headline.tags.map((tag) => span("chip", `#${tag}`)),
     span("chip", headline.note && words.note),
     span("chip versions", headline.versions),

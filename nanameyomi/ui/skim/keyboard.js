@@ -1,5 +1,6 @@
-// What each key does in Skim. Letters mark the open article, step through the headlines, or fold
-// the text. The arrows work as in any tree or list, and left and right also cross between panes.
+// What each key does in Skim. Letters mark the open article, step through the headlines or the
+// timeline, or fold the text. The arrows work as in any tree or list, and left and right also cross
+// between panes.
 
 import { closest, findAll, hasDialog, isForInputMethod } from "../common/dom.js";
 import { closeMenus } from "./clicks.js";
@@ -16,6 +17,8 @@ const LETTERS = {
   n: (skim) => openField(skim, "note"),
   j: (skim) => stepHeadline(skim, "ArrowDown"),
   k: (skim) => stepHeadline(skim, "ArrowUp"),
+  h: (skim) => stepReport(skim, -1),
+  l: (skim) => stepReport(skim, 1),
   f: (skim) => skim.toggleFolding(),
   "/": (skim) => skim.searchBox.select(),
 };
@@ -34,7 +37,7 @@ const TEXT_FIELDS = "input, select, textarea";
 // In these elements the arrows keep the meaning that the browser or Streamlit gives them.
 const WITH_NATIVE_ARROWS = "article, .menu, summary, [role=radiogroup]";
 // In these lists the arrows move the focus, and select nothing.
-const FOCUS_LISTS = ".branch-menu[open], .contexts";
+const FOCUS_LISTS = ".branch-menu[open], .story-menu[open], .contexts";
 
 /**
  * Handles every key that is pressed anywhere on the page.
@@ -122,6 +125,24 @@ function stepHeadline(skim, key) {
     if (skim.keys.focused !== skim.article) skim.keys.focus(skim.headlines);
     moveInHeadlines(skim, key);
   });
+}
+
+/**
+ * Opens the report before or after the open one in its story.
+ * @param {Skim} skim
+ * @param {number} step
+ */
+function stepReport(skim, step) {
+  skim.keys.press(
+    () => {
+      const current = skim.selectedReport;
+      const next = current && rowAfter(findAll(skim.timeline, "a"), current, step);
+      if (next instanceof HTMLAnchorElement && next !== current) {
+        skim.openReport(next, { goesOn: true });
+      }
+    },
+    () => !skim.selectedReport || skim.selectedReport.matches(".gap"),
+  );
 }
 
 /**

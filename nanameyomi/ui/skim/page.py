@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from clustering import ROOT
 from nanameyomi import Corpus
 from nanameyomi.analysis.effort_table import effort_table
 from nanameyomi.analysis.selection import Selection
@@ -22,7 +21,7 @@ from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.shell import CORPORA_PAGE, SEGMENT_PAGE, SIMILAR_PAGE
 from nanameyomi.ui.skim.actions import digest_of
 from nanameyomi.ui.skim.article import neighbours, open_article, versions
-from nanameyomi.ui.skim.headlines import contexts, headlines
+from nanameyomi.ui.skim.headlines import contexts, headlines, orders
 from nanameyomi.ui.skim.place import Place, find_place
 from nanameyomi.ui.skim.protocol import (
     Destination,
@@ -32,6 +31,7 @@ from nanameyomi.ui.skim.protocol import (
     WantedParts,
 )
 from nanameyomi.ui.skim.scope_bar import filter_choices, own_tree, scope_bar
+from nanameyomi.ui.skim.story import open_story, story_choices
 from nanameyomi.ui.skim.tree_dialogs import show_branch_edits, show_move
 from nanameyomi.ui.skim.tree_pane import matching_rows, outline
 from nanameyomi.ui.skim.trend import trend
@@ -86,9 +86,7 @@ def describe(
         else outline(selection, node, text),
         "rule": describe_rule(selection, node, text),
         "size": text("n_articles", n=selection.tree.size(node)),
-        "order": text(
-            "order_hits" if selection.hits else "order_root" if node == ROOT else "order"
-        ),
+        "orders": orders(selection, node, text),
         "map": treemap(selection, node, text),
         "diagram": diagram(selection, node, text),
         "headlines": [],
@@ -105,6 +103,8 @@ def describe(
         "full_diagram": _full_diagram(selection, node, text) if view == "full" else None,
         "context": contexts(selection, node, text) if view == "context" else None,
         "headlines": headlines(selection, node, row, text),
+        "story": open_story(selection, node, row, text),
+        "story_choices": story_choices(selection, row, text) if "story_choices" in wanted else None,
         "article": open_article(selection, row, text),
         "versions": versions(selection, row, text) if "versions" in wanted else None,
         "neighbours": neighbours(snapshot, row) if "neighbours" in wanted else None,

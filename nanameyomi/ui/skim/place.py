@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clustering import ROOT
 from nanameyomi.analysis.selection import Selection
+from nanameyomi.analysis.stories.front_page import FrontPage, lists_stories
 from nanameyomi.ui.common.address import number_below
 
 
@@ -26,6 +27,13 @@ def find_place(selection: Selection, query: Mapping[str, str]) -> Place:
     row = number_below(query.get("article"), len(selection.is_selected))
     if row is None or not selection.is_selected[row]:
         node = next(filter(tree.size, reversed(tree.path(node or ROOT))), ROOT)
-        return Place(node, int(selection.ranked_rows(node)[0]) if tree.size(node) else None)
+        return Place(node, _first_row(selection, node) if tree.size(node) else None)
     leaf = tree.leaf_of(row)
     return Place(node if node is not None and node in tree.path(leaf) else leaf, row)
+
+
+def _first_row(selection: Selection, node: int) -> int:
+    if not lists_stories(selection):
+        return int(selection.ranked_rows(node)[0])
+    page = FrontPage(selection, node)
+    return page.opening_row(page.stories(0, 1)[0])

@@ -69,6 +69,27 @@ class UndoReadAction(ActionOnRows):
     value: bool
 
 
+class FollowAction(ActionOnRows):
+    """Follows the story of an article, or stops."""
+
+    kind: Literal["follow"]
+    value: bool
+
+
+class StoryAction(ActionOnRows):
+    """Joins the stories of two articles, or takes one article out of its story."""
+
+    kind: Literal["join", "take_out"]
+
+
+class UndoStoryAction(TypedDict):
+    """Takes back the `StoryAction` that was stored under this number."""
+
+    kind: Literal["undo_story_edit"]
+    corpus: str
+    edit: int
+
+
 class UndoEditAction(TypedDict):
     """Takes back an edit of the vocabulary, which is given as `Edit.to_json` writes it."""
 
@@ -101,6 +122,9 @@ SkimAction = TypeAliasType(
     | RemovalAction
     | UndoReadAction
     | UndoEditAction
+    | FollowAction
+    | StoryAction
+    | UndoStoryAction
     | BranchAction,
 )
 
@@ -130,6 +154,7 @@ class WantedParts(TypedDict, total=False):
     filters: Literal["1"]
     versions: Literal["1"]
     neighbours: Literal["1"]
+    story_choices: Literal["1"]
 
 
 class SkimWish(TypedDict, total=False):
@@ -236,8 +261,17 @@ class TreeGapRow(TypedDict):
 TreeRow = TypeAliasType("TreeRow", BranchRow | TreeGapRow)
 
 
+class StoryFacts(TypedDict):
+    """What the list says of a story beside its headline. A lone report has no `size`."""
+
+    size: str
+    words: list[str]
+    followed: str  # the wording of its badge, if it is followed
+    has_news: bool  # whether unread articles have come since it was followed
+
+
 class Headline(TypedDict):
-    """An article in the list of headlines, with its marks."""
+    """An article in the list, with its marks. For a story, it is the article that a click opens."""
 
     article: int
     title: Stretches
@@ -249,6 +283,7 @@ class Headline(TypedDict):
     tags: list[str]
     note: str
     versions: str  # the wording of its badge, if it has other versions
+    story: NotRequired[StoryFacts]
 
 
 class HeadlineGap(TypedDict):
@@ -259,6 +294,42 @@ class HeadlineGap(TypedDict):
 
 
 HeadlineRow = TypeAliasType("HeadlineRow", Headline | HeadlineGap)
+
+
+class TimelineRow(TypedDict):
+    """A report in a timeline. It opens in `node`, or without the scope if that is None."""
+
+    article: int
+    node: int | None
+    date: str
+    title: str
+    sentence: str
+    is_new: bool
+    is_read: bool
+    is_starred: bool
+
+
+class TimelineGap(TypedDict):
+    """A row that stands for the reports on other pages, and leads to the nearest of them."""
+
+    article: int
+    node: int | None
+    gap: str
+
+
+class StoryView(TypedDict):
+    """The story of the open article. A lone report has an empty timeline."""
+
+    heading: str
+    is_followed: bool
+    timeline: list[TimelineRow | TimelineGap]
+
+
+class StoryChoices(TypedDict):
+    """Similar stories, each as a row and its headline, and the numbered edits of the open one."""
+
+    joins: list[tuple[int, str]]
+    edits: list[tuple[int, str]]
 
 
 class ContextsView(TypedDict):
@@ -361,11 +432,13 @@ class PlaceView(TypedDict):
     rows: list[TreeRow]
     rule: RuleView
     size: str
-    order: str  # the wording of the default order
+    orders: list[tuple[str, str]]  # each order of the list, and its wording
     map: Figure
     diagram: Figure
     headlines: list[HeadlineRow]
     article: ArticleView | None
+    story: NotRequired[StoryView | None]
+    story_choices: NotRequired[StoryChoices | None]
     trend: NotRequired[TrendView | None]
     full_diagram: NotRequired[FullDiagramView | None]
     context: NotRequired[ContextsView | None]

@@ -36,12 +36,13 @@ export function unfoldTo(tree, selected, isUnfolded) {
  * Selects a row. The list scrolls when the selection moves, but not when a mark has redrawn it.
  * @param {HTMLElement} list
  * @param {HTMLElement | null} row
+ * @param {"aria-selected" | "aria-current"} state
  */
-export function selectRow(list, row) {
-  const previous = list.querySelector("[aria-selected]");
+export function selectRow(list, row, state = "aria-selected") {
+  const previous = list.querySelector(`[${state}]`);
   if (previous === row) return;
-  previous?.removeAttribute("aria-selected");
-  row?.setAttribute("aria-selected", "true");
+  previous?.removeAttribute(state);
+  row?.setAttribute(state, "true");
   const hasMoved = list.getAttribute("aria-activedescendant") !== row?.id;
   if (hasMoved || list.scrollTop === 0) row?.scrollIntoView({ block: "nearest" });
   list.setAttribute("aria-activedescendant", row?.id ?? "");

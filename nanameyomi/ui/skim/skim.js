@@ -10,7 +10,7 @@ import { Actions, showAhead } from "./actions.js";
 import { loadChoices, saveChoices, wantedParts } from "./choices.js";
 import { handleChange, handleClick } from "./clicks.js";
 import { draw, figureOf } from "./drawing.js";
-import { outermostTree } from "./elements.js";
+import { outermostTree, placeOf } from "./elements.js";
 import { FilterForm } from "./filters.js";
 import { KeyQueue } from "./key_queue.js";
 import { handleKey } from "./keyboard.js";
@@ -51,6 +51,7 @@ export class Skim {
     this.choices = loadChoices();
     this.tree = find(root, ".tree");
     this.headlines = find(root, ".headlines");
+    this.timeline = find(root, ".timeline");
     this.article = find(root, "article");
     this.searchBox = findAs(root, "[type=search]", HTMLInputElement);
 
@@ -80,7 +81,9 @@ export class Skim {
     root.addEventListener("click", (event) => handleClick(this, event));
     root.addEventListener("change", (event) => handleChange(this, event));
     whileMounted(root, document, "keydown", (event) => handleKey(this, event));
-    find(root, ".filter").addEventListener("toggle", () => this.#askForWanted());
+    for (const menu of [".filter", ".story-menu"]) {
+      find(root, menu).addEventListener("toggle", () => this.#askForWanted());
+    }
     for (const type of ["input", "compositionend"]) {
       this.searchBox.addEventListener(type, (event) => this.#followSearchBox(event));
     }
@@ -100,6 +103,10 @@ export class Skim {
 
   get selectedHeadline() {
     return closest(this.headlines.querySelector(`#article-${this.place.article}`), "a");
+  }
+
+  get selectedReport() {
+    return closest(this.timeline.querySelector(`[data-report="${this.place.article}"]`), "a");
   }
 
   /** Whether the view has caught up with the selected row of the tree. */
@@ -154,6 +161,18 @@ export class Skim {
     this.actions.turnTo(article, goesOn ? this.selectedArticle?.article : undefined);
     if (this.choices.form === "versions") this.choices.form = "";
     this.request({ place: { ...this.place, article } });
+  }
+
+  /**
+   * Opens a report of the timeline, whose link may lead out of the branch or the scope.
+   * @param {HTMLAnchorElement} link
+   */
+  openReport(link, { goesOn = false } = {}) {
+    const article = Number(link.dataset.report);
+    this.actions.turnTo(article, goesOn ? Number(this.place.article) : undefined);
+    const place = placeOf(link);
+    this.searchBox.value = String(place.q ?? "");
+    this.request({ place });
   }
 
   /** Makes what is in the search box the query. */
@@ -286,6 +305,7 @@ export class Skim {
     if (row && !this.view.wanted.find) unfoldTo(this.tree, row, this.#isUnfolded);
     selectRow(this.tree, row);
     selectRow(this.headlines, this.selectedHeadline);
+    selectRow(this.timeline, this.selectedReport, "aria-current");
     this.marks.show(this.selectedArticle);
   }
 }
