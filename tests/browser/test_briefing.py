@@ -73,7 +73,7 @@ def test_it_starts_from_skim_and_its_address_outlasts_reload_and_back(
     page.reload()
     expect(page.locator(".covers")).to_have_text(covers)
     headline = headlines(page).nth(1).text_content()
-    page.get_by_role("link", name="Open in Skim").nth(1).click()
+    page.get_by_role("link", name="Open the article").nth(1).click()
     expect(page.locator(".skim h1")).to_have_text(headline)
     page.go_back()
     expect(page.locator(".covers")).to_have_text(covers)
