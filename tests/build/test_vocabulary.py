@@ -124,3 +124,13 @@ def test_undoing_an_edit_after_a_batch_gives_back_the_same_tree(add, sample_rows
     while edits:
         editing.undo("news", edits.pop())
         assert state(reopen()) == states.pop()
+
+
+def test_a_forced_compound_stays_in_the_name_of_its_branch(add, sample_rows):
+    places = ["北浜", "汐見", "若葉", "東嶺", "南港", "西野"]
+    texts = [f"{place}で星空の図書館が開かれた。" for place in places]
+    snapshot = add([*sample_rows[:40], *({"text": text * 3} for text in texts)], leaf_size=5)
+    main = snapshot.tree.path(snapshot.tree.leaf_of(40))[1]
+    assert {"星空", "図書館"} & {*snapshot.name_words(main)}
+    editing.edit_words("news", "compound", ["星空の図書館"])
+    assert "星空の図書館" in reopen().name_words(main)

@@ -7,6 +7,7 @@ from clustering import CRITERIA, ROOT
 from nanameyomi.analysis.selection import Scope
 from nanameyomi.analysis.stories import membership
 from nanameyomi.analysis.stories.ranking import top_stories
+from nanameyomi.build.edits import edit_words
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import read_scope, write_scope
 from nanameyomi.ui.common.stretches import ADDED, HIT, PLAIN, REMOVED
@@ -14,7 +15,7 @@ from nanameyomi.ui.skim.article import open_article
 from nanameyomi.ui.skim.page import describe
 from nanameyomi.ui.skim.place import Place, find_place
 from nanameyomi.ui.skim.trend import trend
-from tests.opening import selected
+from tests.opening import reopen, selected
 
 
 def body(article):
@@ -221,3 +222,22 @@ def test_blank_values_stand_apart_and_do_not_flatten_the_breakdown(add, sample_r
     bars = trend(selected(add(rows)), 0, "source", Translator("en"))["make_up"]["bars"]
     shown = [(bar["value"], bar["count"], bar["share"]) for bar in bars]
     assert shown == [("北浜新聞", "10", 1), ("(blank)", "140", 0)]
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_reasons_spell_each_word_as_the_article_does(add, sample_rows, criterion):
+    usual = [f"{n}号機のコンピューターが故障した。" * 3 for n in range(8)]
+    texts = [*usual, "新型のコンピュータが故障した。" * 3]
+    add([*({"text": text} for text in texts), *sample_rows[:30]], criterion=criterion)
+    edit_words("news", "ban", ["故障"])
+    snapshot = reopen()
+    shown = [
+        word
+        for reason in open_article(selected(snapshot), 8, Translator("en"))["reasons"]
+        for word in (
+            *reason["words"],
+            *(chip["term"] for chip in reason["keywords"]),
+            reason["verdict"],
+        )
+    ]
+    assert "コンピュータ" in " ".join(shown) and "コンピューター" not in " ".join(shown)

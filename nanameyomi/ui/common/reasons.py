@@ -1,5 +1,6 @@
 """Puts into words a branch's rule, and why a text took each step down the tree."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from clustering import ROOT
@@ -17,6 +18,9 @@ from nanameyomi.ui.common.stretches import MAIN, SUB
 
 _MAX_NEAR_MISSES = 8
 _N_WORDS = 5  # that stand for a step until its points are asked for
+
+Spellings = dict[int, str]  # by term
+Spell = Callable[[int], str]
 
 
 def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView:
@@ -52,28 +56,45 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView
     return {"summary": " ".join(sentences), "keywords": keywords}
 
 
-def describe_reasons(selection: Selection, reasons: Reasons, text: Translator) -> list[ReasonRow]:
-    """Give each reason's branch, the words that count, a sentence, and the points behind it."""
+def spellings_in(written: str, mentions: Iterable[Sequence[int]]) -> Spellings:
+    """Find how a text first spells each of its terms, given the start, stop and term of each."""
+    last_first = sorted(mentions, key=lambda mention: -mention[0])
+    return {term: written[start:stop] for start, stop, term in last_first}
+
+
+def describe_reasons(
+    selection: Selection, reasons: Reasons, spellings: Spellings, text: Translator
+) -> list[ReasonRow]:
+    """Give each reason's branch, the words that count, a sentence, and the points behind it.
+
+    Words are spelt as in the text, where its reader will look for them. The vocabulary's usual
+    spelling may be another, such as コンピューター for コンピュータ.
+    """
+
+    def spell(term: int) -> str:
+        return spellings.get(term) or selection.snapshot.terms.vocabulary[term]
+
     return [
-        _rule_reason(selection, reasons, reason, text)
+        _rule_reason(selection, reasons, reason, spell, text)
         if isinstance(reason, RuleStep)
-        else _edit_reason(selection, reasons, reason, text)
+        else _edit_reason(selection, reasons, reason, spell, text)
         for reason in reasons.listed
     ]
 
 
 def _rule_reason(
-    selection: Selection, reasons: Reasons, reason: RuleStep, text: Translator
+    selection: Selection, reasons: Reasons, reason: RuleStep, spell: Spell, text: Translator
 ) -> ReasonRow:
     step, node = reason.step, reason.node
     under_rules = replace(selection, snapshot=reasons.rules)
     if isinstance(step, TopicStep):
-        verdict, keywords = _topic_reason(under_rules, step, text)
+        verdict, keywords = _topic_reason(under_rules, step, spell, text)
         name = under_rules.snapshot.name_words(step.branch)
-        scored = (under_rules.snapshot.terms.vocabulary[item.term] for item in step.evidence)
-        words = without_overlaps(sorted(scored, key=lambda word: word not in name), _N_WORDS)
+        vocabulary = under_rules.snapshot.terms.vocabulary
+        scored = sorted(step.evidence, key=lambda item: vocabulary[item.term] not in name)
+        words = without_overlaps((spell(item.term) for item in scored), _N_WORDS)
     else:
-        (verdict, keywords), words = _variance_reason(under_rules, step, text), []
+        (verdict, keywords), words = _variance_reason(under_rules, step, spell, text), []
     return {
         "node": node or ROOT,
         "name": node_name(selection, node, text)
@@ -87,7 +108,7 @@ def _rule_reason(
 
 
 def _edit_reason(
-    selection: Selection, reasons: Reasons, effect: EditEffect, text: Translator
+    selection: Selection, reasons: Reasons, effect: EditEffect, spell: Spell, text: Translator
 ) -> ReasonRow:
     snapshot, edit, separator = selection.snapshot, effect.edit, text("separator")
     names = separator.join(place.name or text("rest") for place in edit.places)
@@ -97,7 +118,7 @@ def _edit_reason(
         names=names,
         moved=moved,
         keywords=separator.join(edit.words),
-        found=separator.join(snapshot.terms.vocabulary[term] for term in effect.counts),
+        found=separator.join(map(spell, effect.counts)),
         by_rules=" › ".join(reasons.rules.path_names(reasons.leaf_by_rules, text.language)),
     )
     return {
@@ -117,9 +138,8 @@ def headline_of_moved(snapshot: Snapshot, move: Edit) -> str:
 
 
 def _topic_reason(
-    selection: Selection, step: TopicStep, text: Translator
+    selection: Selection, step: TopicStep, spell: Spell, text: Translator
 ) -> tuple[str, list[KeywordChip]]:
-    vocabulary = selection.snapshot.terms.vocabulary
     if step.refusals and not step.evidence:
         verdict = text("why_not_admitted")
     elif not step.evidence:
@@ -136,7 +156,7 @@ def _topic_reason(
         verdict += text("why_refused", rival=rival, n=refusal.score, needed=refusal.min_score)
     return verdict, [
         {
-            "term": vocabulary[item.term],
+            "term": spell(item.term),
             "value": f"+{item.points}",
             "help": text("why_points", n=item.count, strength=item.strength, weight=item.weight),
         }
@@ -145,10 +165,10 @@ def _topic_reason(
 
 
 def _variance_reason(
-    selection: Selection, step: VarianceStep, text: Translator
+    selection: Selection, step: VarianceStep, spell: Spell, text: Translator
 ) -> tuple[str, list[KeywordChip]]:
-    keywords = selection.snapshot.keywords(step.branch)
-    sentences = [text("why_count", term=keywords[0], n=step.count)] if keywords else []
+    terms = selection.snapshot.tree.rule(step.branch).terms.tolist()
+    sentences = [text("why_count", term=spell(term), n=step.count) for term in terms]
     if step.n_failed:
         sentences.append(text("why_failed", n=step.n_failed))
     return " ".join(sentences), [

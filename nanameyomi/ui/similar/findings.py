@@ -9,10 +9,11 @@ from nanameyomi.analysis.selection import Selection
 from nanameyomi.analysis.shaping.reasons import find_reasons
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.figures.names import node_name
+from nanameyomi.ingest import analysed_text
 from nanameyomi.messages import Translator
 from nanameyomi.search.parallel import sentences_of, shared_spans
 from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
-from nanameyomi.ui.common.reasons import describe_reasons, describe_rule
+from nanameyomi.ui.common.reasons import describe_reasons, describe_rule, spellings_in
 from nanameyomi.ui.common.stretches import marking, stretches
 
 _N_EXAMPLES = 3  # for each sentence
@@ -27,7 +28,9 @@ def compare_searches(
     """Gather a text's route, and its neighbours by exact search and by descent of the tree."""
     snapshot = selection.snapshot
     query = SimilarityQuery(snapshot, title, body, row)
-    steps = describe_reasons(selection, find_reasons(snapshot, query.counts, row), text)
+    written = analysed_text(title, body)
+    spellings = spellings_in(written, snapshot.contents.vocabulary_edits.mentions(written))
+    steps = describe_reasons(selection, find_reasons(snapshot, query.counts, row), spellings, text)
     exact, exact_ms = _timed(lambda: query.nearest(N_NEIGHBOURS))
     descent, descent_ms = _timed(lambda: query.nearest_by_descent(N_NEIGHBOURS))
     both = {neighbour.row for neighbour in exact} & {

@@ -25,7 +25,7 @@ from nanameyomi.search.parallel import align_or_whole
 from nanameyomi.segments.outline import MAX_LENGTH, OutlineEntry, outline
 from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
 from nanameyomi.ui.common.protocol import NeighbourRow, Stretches
-from nanameyomi.ui.common.reasons import describe_reasons
+from nanameyomi.ui.common.reasons import describe_reasons, spellings_in
 from nanameyomi.ui.common.stretches import (
     ADDED,
     MAIN,
@@ -50,6 +50,8 @@ def open_article(selection: Selection, row: int, text: Translator) -> ArticleVie
     """Describe an article for the reading pane, with the reasons why it is in its branch."""
     (article,) = selection.snapshot.articles([row])
     reasons = find_reasons(selection.snapshot, selection.snapshot.terms.counts[[row]], row)
+    mentions = selection.snapshot.contents.mentions(row).tolist()
+    spellings = spellings_in(analysed_text(article.title, article.text), mentions)
     title_marking, body_marking = _markings(selection, row, article, reasons)
     url, written = article.web_address(), as_text(article.fields.get(DATE_AS_WRITTEN))
     uses = ["translation", "url"] if url else ["translation"]
@@ -71,7 +73,7 @@ def open_article(selection: Selection, row: int, text: Translator) -> ArticleVie
         "facts": [("ID", article.id)]
         + [field for field in fields if len(field[1]) <= _MAX_SHORT_FIELD],
         "appendices": [field for field in fields if len(field[1]) > _MAX_SHORT_FIELD],
-        "reasons": describe_reasons(selection, reasons, text),
+        "reasons": describe_reasons(selection, reasons, spellings, text),
     }
 
 
