@@ -15,6 +15,7 @@ def main() -> None:
         [
             st.Page(shell.SKIM_PAGE, title=text("page_skim"), default=True),
             st.Page(shell.BRIEFING_PAGE, title=text("page_briefing")),
+            st.Page(shell.COMPARE_PAGE, title=text("page_compare")),
             st.Page(shell.SIMILAR_PAGE, title=text("page_similar")),
             st.Page(shell.SEGMENT_PAGE, title=text("page_segment")),
             st.Page(shell.CORPORA_PAGE, title=text("page_corpora")),

@@ -32,3 +32,8 @@ class Opinion(NamedTuple):
 def pair_key(thing: str, predicate: str) -> str:
     """Return the key of a thing with what is said of it, whatever grammar links the two."""
     return f"{thing}\t{predicate}"
+
+
+def is_pair_key(key: str) -> bool:
+    """Return whether `pair_key` made this key."""
+    return "\t" in key

@@ -8,8 +8,10 @@ import pytest
 
 from clustering import CRITERIA
 from nanameyomi.analysis import selection, trends
+from nanameyomi.analysis.comparing.groups import DIMENSIONS
 from nanameyomi.analysis.shaping import reasons
 from nanameyomi.build.jobs.job import JobStatus
+from nanameyomi.figures.comparing.heat_map import Measure
 from nanameyomi.ingest.dates import ORDERS
 from nanameyomi.messages import Translator, library_wording, page_wording
 from nanameyomi.paths import SITE, UI
@@ -47,13 +49,19 @@ def keys_of_cue_labels(prefix):
 MESSAGE_PARTS = {
     **dict.fromkeys(["articles_per_{}", "bar_{}"], get_args(trends.Unit)),
     "briefing_only_{}": [*selection.BY_MARKS, *selection.BY_BATCH],
+    "cross_{}": get_args(Measure),
+    "dimension_{}": DIMENSIONS,
+    "shares_per_{}": get_args(trends.Unit),
     "figure_{}": reports.SHOWN_METRICS,
     "in_{}": {part for _, parts in reports._PAPER_TABLES.values() for part in parts},
+    "only_{}": ["", *selection.BY_MARKS, *selection.BY_BATCH],
     "paper_table_{}": reports._PAPER_TABLES,
     "place_{}": ["line", "row", "item", "file"],
     "stage_{}": arguments_of(r"(.*\.)?(report|_progress|on_progress)", 0),
 }
 INTERFACE_PARTS = {
+    "articles_per_{}": get_args(trends.Unit),
+    "chart_as_{}": ["svg", "png", "csv"],
     "workbench_gap_{}": ["cut", "right", "wrong", "missed"],
     "workbench_{}": ["add", "accept", "remove"],
     "column_{}": [*ALL_TEXTS, *REGISTERS],

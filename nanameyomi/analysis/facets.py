@@ -81,12 +81,12 @@ class Facets:
             by_column[name] |= self.column(name).matching(value) if name in self.names else False
         return reduce(np.logical_and, by_column.values(), np.ones(len(self.days), np.bool_))
 
-    def kinds(self) -> list[str]:
+    def kinds(self, max_values: int = _MAX_KINDS) -> list[str]:
         """List the columns that sort the articles into a few kinds, with the source first."""
         names = [
             name
             for name, column in self._fields.items()
-            if len(column.values) <= min(_MAX_KINDS, int((column.codes >= 0).sum()) // 2)
+            if len(column.values) <= min(max_values, int((column.codes >= 0).sum()) // 2)
         ]
         source = find_field("source", self.names)
         return list(dict.fromkeys([source, *names] if source else names))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering import ROOT, Tree
+from nanameyomi.analysis.conditions import Condition, meeting, meeting_tag
 from nanameyomi.analysis.misfits import find_misfits
 from nanameyomi.analysis.snapshot import Snapshot, cached_in_snapshot
 from nanameyomi.analysis.stories.membership import in_same_stories
@@ -39,12 +40,24 @@ class Scope:
     # second node, which is one of that tree, and so on. The URL calls this `own`.
     refit_nodes: tuple[int, ...] = ()
     order: str = ""  # or one of `ORDERS`
+    exact: tuple[Condition, ...] = ()  # which the links of the Compare page add
+
+    def __post_init__(self) -> None:
+        """Drop the conditions on the branches of trees that have gone, and keep the others."""
+        depth = len(self.refit_nodes)
+        exact = tuple(
+            condition._replace(depth=min(condition.depth, depth))
+            for condition in self.exact
+            if condition.kind != "branch" or condition.depth <= depth
+        )
+        object.__setattr__(self, "exact", exact)
 
     @property
     def has_only_picks(self) -> bool:
         """Whether a star, a tag or a note is all that narrows the corpus before any refitting."""
         is_by_pick = self.only in ("starred", "picked") or bool(self.tag)
         is_filtered = self.query or self.since or self.until or self.where or self.only in BY_BATCH
+        is_filtered = is_filtered or any(condition.depth == 0 for condition in self.exact)
         return is_by_pick and not is_filtered and self.refit_nodes[:1] in ((), (ROOT,))
 
 
@@ -120,6 +133,9 @@ def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] =
             fitted_rows = frozenset([*np.flatnonzero(is_picked).tolist(), *kept])
     if scope.only == "followed":
         is_wanted &= in_same_stories(snapshot.contents, marks, marks.followed)
+    for condition in scope.exact:
+        if condition.kind == "tag":
+            is_wanted &= meeting_tag(marks, condition)
     is_wanted[kept] = True
     if scope.only == "unread" and not scope.order:
         # Reading an article reads its rewrites, without which its story would drop down the list.
@@ -134,6 +150,10 @@ def select(snapshot: Snapshot, scope: Scope, marks: Marks, kept: Iterable[int] =
 @cached_in_snapshot
 def find(snapshot: Snapshot, scope: Scope, rows: frozenset[int] | None = None) -> ScopeMatch:
     """Apply a scope's search and filters to all rows or to some, and fit the trees it asks for."""
+    depth = len(scope.refit_nodes)
+    if last := [condition for condition in scope.exact if condition.depth == depth]:
+        earlier = tuple(condition for condition in scope.exact if condition not in last)
+        return _narrow(find(snapshot, replace(scope, exact=earlier), rows), last)
     if scope.refit_nodes:
         return _refit(
             find(snapshot, replace(scope, refit_nodes=scope.refit_nodes[:-1]), rows),
@@ -178,6 +198,15 @@ def count_values(selection: Selection, column: str) -> list[tuple[str, int]]:
 def _search(snapshot: Snapshot, query: str) -> Hits:
     """Answer a query once for all the scopes that differ only in their filters."""
     return snapshot.contents.search(query)
+
+
+def _narrow(match: ScopeMatch, conditions: list[Condition]) -> ScopeMatch:
+    """Apply exact conditions. Those on tags are left to `select`, like all marks."""
+    is_covered = match.is_covered
+    for condition in conditions:
+        if condition.kind != "tag":
+            is_covered = is_covered & meeting(match.snapshot, condition)
+    return replace(match, is_covered=is_covered)
 
 
 def _refit(outer: ScopeMatch, node: int) -> ScopeMatch:

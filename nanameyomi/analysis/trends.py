@@ -15,7 +15,7 @@ Unit = Literal["day", "week", "month", "year"]
 
 _MAX_BARS = 90
 _STRAY_SHARE = 0.02  # so few old articles may not stretch the axis
-_MONDAY = np.datetime64("2024-01-01")
+MONDAY = np.datetime64("2024-01-01")
 _RECENT_SHARE = 0.15
 _MIN_RISE = 2  # times its earlier share of the articles
 _MIN_SURPRISE = 3.84  # G² that chance passes once in twenty times
@@ -45,7 +45,7 @@ def timeline(days: Days) -> Timeline | None:
         first = days[0]
     choices: dict[Unit, Days] = {
         "day": np.arange(first, min(last, first + _MAX_BARS) + 2),
-        "week": np.arange(first - (first - _MONDAY) % week, last + week + 1, week),
+        "week": np.arange(first - (first - MONDAY) % week, last + week + 1, week),
         "month": np.arange(first.astype("M8[M]"), last.astype("M8[M]") + 2),
         "year": np.arange(first.astype("M8[Y]"), last.astype("M8[Y]") + 2),
     }
@@ -73,10 +73,7 @@ def rising(
     n_now, n_before = (weighting.article_frequency(terms.counts[rows]) for rows in (now, before))
     risen = np.flatnonzero((n_now >= 2) & (n_now * len(before) > _MIN_RISE * n_before * len(now)))
     n_now, n_before = n_now[risen], n_before[risen]
-    pooled = _log_likelihood(n_now + n_before, len(now) + len(before))
-    surprise = 2 * (
-        _log_likelihood(n_now, len(now)) + _log_likelihood(n_before, len(before)) - pooled
-    )
+    surprise = likelihood_ratio(n_now, len(now), n_before, len(before))
     merit = surprise * (1 - terms.vocabulary.verb_share[risen]) ** 2
     best = np.argsort(-merit, stable=True)[:_N_CANDIDATES]
     rises = (
@@ -89,5 +86,13 @@ def rising(
     return [found[word] for word in without_overlaps((word for word in wholes if len(word) > 1), n)]
 
 
-def _log_likelihood(n_with: NDArray[np.intp], n: int) -> NDArray[np.float64]:
+def likelihood_ratio(
+    n_with: NDArray[np.integer], n: int, n_others_with: NDArray[np.integer], n_others: int
+) -> NDArray[np.float64]:
+    """Give G² for each term, from how many of two sets of articles have it."""
+    apart = _log_likelihood(n_with, n) + _log_likelihood(n_others_with, n_others)
+    return 2 * (apart - _log_likelihood(n_with + n_others_with, n + n_others))
+
+
+def _log_likelihood(n_with: NDArray[np.integer], n: int) -> NDArray[np.float64]:
     return np.asarray(xlogy(n_with, n_with / n) + xlogy(n - n_with, 1 - n_with / n))

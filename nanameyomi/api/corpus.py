@@ -25,6 +25,7 @@ from nanameyomi.api.arguments import (
     to_strings,
 )
 from nanameyomi.api.briefings import CorpusBriefings
+from nanameyomi.api.comparing import N_DISTINCTIVE, ComparisonOptions, CorpusComparison
 from nanameyomi.api.display import frame_by_row, frame_of, summary_html
 from nanameyomi.api.library import Library
 from nanameyomi.api.marks import CorpusMarks
@@ -73,6 +74,7 @@ class Corpus:
         plot: Draws the map, the diagram and the timeline.
         tree: Merges, splits and makes branches, and moves articles.
         story_edits: Joins stories, and takes articles out of them.
+        comparison: The Compare page's tables and figures.
         records: The same tables as plain dicts, without pandas.
         receipt: What became of each row, if this object made the corpus.
         entry: The name, id and build that the corpus had when it was last read.
@@ -91,6 +93,7 @@ class Corpus:
         self.plot = CorpusPlots(self)
         self.tree = CorpusTree(self)
         self.story_edits = CorpusStoryEdits(self)
+        self.comparison = CorpusComparison(self)
         self.records = CorpusRecords(self)
 
     @classmethod
@@ -273,6 +276,24 @@ class Corpus:
         """
         _, row = article_tables.find_article(self, id, row)
         return frame_by_row(self.records.timeline(row), ["id", "date", "title", "sentence"])
+
+    def compare(
+        self, by: str, top: int = N_DISTINCTIVE, **options: Unpack[ComparisonOptions]
+    ) -> "DataFrame":
+        """Say what sets each value of a column apart, with the fields of `compare --json`.
+
+        The columns are value, n_articles, branches (a count for each main branch's name) and words
+        (each with term, n_articles, n_others and score, the most distinctive first).
+
+        Args:
+            by: A column's name, or another dimension of `comparison`, such as "year".
+            top: The most words to give for a value.
+
+        Example:
+            >>> corpus.compare(by="source", query="台風")
+        """
+        found = self.comparison.records(by, top, options)
+        return frame_of(found, ["value", "n_articles", "branches", "words"])
 
     def rewrites(self) -> "DataFrame":
         """List the reports that have several versions, with their `ids` and a `title`."""

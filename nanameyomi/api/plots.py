@@ -10,7 +10,7 @@ from nanameyomi.api.arguments import Filters
 from nanameyomi.api.branch_tables import select_for
 from nanameyomi.errors import UserError
 from nanameyomi.figures.diagram import diagram
-from nanameyomi.figures.names import node_name
+from nanameyomi.figures.names import path_name
 from nanameyomi.figures.standalone import to_figure
 from nanameyomi.figures.timeline import timeline_chart
 from nanameyomi.figures.treemap import treemap
@@ -53,7 +53,9 @@ class CorpusPlots:
         """
         selection, text = self._prepare(node, language, filters)
         size = text("n_articles", n=selection.tree.size(node))
-        return to_figure(treemap(selection, int(node), text), _title(selection, node, text), size)
+        return to_figure(
+            treemap(selection, int(node), text), path_name(selection, node, text), size
+        )
 
     def diagram(
         self,
@@ -75,7 +77,7 @@ class CorpusPlots:
         if selection.snapshot.criterion == "variance":
             subtitle = text("diagram_directions", size=subtitle)
         chart = diagram(selection, int(node), text, is_large=large)
-        figure = to_figure(chart, _title(selection, node, text), subtitle)
+        figure = to_figure(chart, path_name(selection, node, text), subtitle)
         return figure.update_layout(height=_LARGE_HEIGHT) if large else figure
 
     def timeline(
@@ -93,7 +95,7 @@ class CorpusPlots:
         if not (line := timeline(selection.snapshot.contents.facets.days[rows])):
             raise UserError("no_dates")
         chart = timeline_chart(selection, node, line, text)
-        return to_figure(chart, _title(selection, node, text), text(f"articles_per_{line.unit}"))
+        return to_figure(chart, path_name(selection, node, text), text(f"articles_per_{line.unit}"))
 
     def _prepare(self, node: int, language: str, filters: Any) -> tuple[Selection, Translator]:
         if language not in LANGUAGES:
@@ -102,8 +104,3 @@ class CorpusPlots:
         if not selection.tree.size(node):
             raise UserError("nothing_found")
         return selection, Translator(language)
-
-
-def _title(selection: Selection, node: int, text: Translator) -> str:
-    path = selection.tree.path(node)[1:] or [ROOT]
-    return " › ".join(node_name(selection, step, text) for step in path)

@@ -10,6 +10,7 @@ import click
 
 from nanameyomi.cli import (
     building_commands,
+    compare_command,
     library_commands,
     reading_commands,
     removal_commands,
@@ -68,6 +69,7 @@ class _Group(click.Group):
     commands=[
         *building_commands.COMMANDS,
         *reading_commands.COMMANDS,
+        compare_command.compare,
         *removal_commands.COMMANDS,
         *library_commands.COMMANDS,
         *segment_commands.COMMANDS,

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from clustering import ROOT
+from nanameyomi.analysis.conditions import Condition
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.exports.briefing import UnreadAccount, UnreadBranch
 from nanameyomi.messages import Message
@@ -37,12 +38,36 @@ def describe_conditions(selection: Selection, node: int, language: str) -> list[
         *(": ".join(condition) for condition in scope.where),
         scope.only and Message(f"briefing_only_{scope.only}", {"day": added_on}),
         scope.tag and f"#{scope.tag}",
+        *(describe_exact(selection, condition, language) for condition in scope.exact),
     ]
     return [
         condition.text(language) if isinstance(condition, Message) else str(condition)
         for condition in conditions
         if condition
     ]
+
+
+def describe_exact(selection: Selection, condition: Condition, language: str) -> str:
+    """Word an exact condition, as in "Word: 台風" or "Except source = AP"."""
+    value, (since, _, until) = condition.value, condition.value.partition("/")
+    if condition.kind == "branch":
+        snapshots = [*(outer for outer, _ in selection.refit_path), selection.snapshot]
+        snapshot = snapshots[condition.depth]
+        if int(value) < len(snapshot.tree):
+            value = snapshot.name(int(value), language)
+    label = {
+        "term": Message("exact_term", {"term": value}).text(language),
+        "value": f"{condition.key} = {value}",
+        "days": Message("period", {"since": since, "until": until}).text(language),
+        "search": Message("query", {"query": value}).text(language),
+        "tag": f"#{value}",
+        "branch": Message("exact_branch", {"name": value}).text(language),
+    }[condition.kind]
+    return (
+        Message("exact_negated", {"condition": label}).text(language)
+        if condition.is_negated
+        else label
+    )
 
 
 def describe_coverage(selection: Selection, node: int, n_stories: int, language: str) -> str:

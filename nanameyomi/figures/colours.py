@@ -2,12 +2,15 @@
 
 from clustering import ROOT, Tree
 
-# Neighbours differ in hue. Colour only repeats what the labels say.
+# Any two of these and the grey stay apart under each kind of colour blindness, which a test
+# simulates. That takes differences of lightness as well as of hue. Colour only repeats the labels.
 PALETTE = (
-    "#3b74c4", "#d9772b", "#3a9469", "#c9485b", "#8664c2", "#2b98a8",
-    "#b08d1e", "#c7589c", "#6b8f2f", "#5566c9", "#a9653f", "#4f8496",
+    "#3b74c4", "#d9772b", "#32ccac", "#912b5f", "#acb3e8", "#62550f",
+    "#eca828", "#16529b", "#cd3949", "#aeba72", "#4697f1", "#a25b72",
 )  # fmt: skip
 GREY = "#8b8f98"
+# Lines differ in their markers too, so that they can be told apart in print.
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 
 def branch_colour(tree: Tree, node: int) -> str:

@@ -28,3 +28,9 @@ def name_and_threshold(
     if threshold is None or node in snapshot.given_names:
         return snapshot.name(node, text.language), None
     return snapshot.keywords(node)[0], threshold
+
+
+def path_name(selection: Selection, node: int, text: Translator) -> str:
+    """Name a node with the branches above it, as in "災害 › 台風"."""
+    path = selection.tree.path(node)[1:] or [ROOT]
+    return " › ".join(node_name(selection, step, text) for step in path)

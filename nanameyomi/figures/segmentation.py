@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from language.words import unwrap
+from nanameyomi.figures.colours import PALETTE, SYMBOLS
 from nanameyomi.figures.escaping import for_plotly
 from nanameyomi.messages import Message, Translator
 from nanameyomi.segments.scored_text import ScoredText
@@ -24,11 +25,6 @@ _MODEL_COLOUR, _ANSWER_COLOUR, _PLAIN_COLOUR, _GRID_COLOUR = (
     "#a9adb5",
     "rgba(128,128,128,0.2)",
 )
-_COLOURS = (
-    _MODEL_COLOUR, _ANSWER_COLOUR, "#3d8f7c", "#c4524f", "#8a63b8", "#8f7a1e", "#c65f9b",
-    "#7d828b", "#2fa3bf", "#6fa83c", "#94613f",
-)  # fmt: skip
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 
 def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figure:
@@ -201,9 +197,9 @@ def curve_chart(curves: Mapping[str, list[list[float]]], text: Translator) -> Fi
             "mode": "lines+markers",
             "x": recall,
             "y": precision,
-            "line": {"color": _COLOURS[number % len(_COLOURS)], "width": 1.5},
+            "line": {"color": PALETTE[number % len(PALETTE)], "width": 1.5},
             "marker": {
-                "symbol": _SYMBOLS[number % len(_SYMBOLS)],
+                "symbol": SYMBOLS[number % len(SYMBOLS)],
                 "size": [13 if share == TOP_SHARE else 6 for share in CURVE_SHARES],
             },
             "hovertext": [
@@ -213,11 +209,12 @@ def curve_chart(curves: Mapping[str, list[list[float]]], text: Translator) -> Fi
         }
         for number, (name, (recall, precision)) in enumerate(curves.items())
     ]
+    axis = {"automargin": True, "fixedrange": True, "gridcolor": _GRID_COLOUR}
     layout = {
-        "xaxis": {"title": {"text": text.of(Message("figure_recall"))}, "range": [0, 1.02]},
-        "yaxis": {"title": {"text": text.of(Message("figure_precision"))}, "rangemode": "tozero"},
+        "xaxis": {"title": {"text": text.of(Message("figure_recall"))}, "range": [0, 1.02]} | axis,
+        "yaxis": {"title": {"text": text.of(Message("figure_precision"))}, "rangemode": "tozero"}
+        | axis,
         "margin": {"t": 10, "b": 10},
         "showlegend": True,
-        "height": 380,
     }
     return {"data": data, "layout": layout}

@@ -23,7 +23,9 @@ def installed(tmp_path_factory):
     return folder / "site-packages"
 
 
-@pytest.mark.parametrize("page", ["analysis.md", "python.md", "commands.md", "segmentation.md"])
+@pytest.mark.parametrize(
+    "page", ["analysis.md", "python.md", "commands.md", "compare.md", "segmentation.md"]
+)
 def test_the_examples_run_as_a_plain_script(page, installed, tmp_path):
     text = (SITE / "docs" / page).read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)

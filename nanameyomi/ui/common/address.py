@@ -1,10 +1,12 @@
 """Writes a scope as the parameters of Skim's URL, and reads it back from them."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
-from typing import cast
+from typing import cast, get_args
 
+from nanameyomi.analysis.conditions import Condition, ConditionKind
 from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, ORDERS, Scope
 from nanameyomi.ui.common.protocol import ScopeParameters, ScopeQuery
 
@@ -18,6 +20,8 @@ _MAX_NESTED_TREES = 8
 # No row or node has a longer number, and `int` refuses a very long one with an error.
 _MAX_DIGITS = 11
 _NODE_LIMIT = 10**9
+# Each exact condition takes a pass through the articles.
+_MAX_CONDITIONS = 24
 
 
 def read_scope(query: Mapping[str, str]) -> Scope:
@@ -38,6 +42,7 @@ def read_scope(query: Mapping[str, str]) -> Scope:
         tag=named.get("tag", ""),
         refit_nodes=tuple(node for node in nodes if node is not None)[:_MAX_NESTED_TREES],
         order=named["order"] if named.get("order") in ORDERS else "",
+        exact=tuple(_read_conditions(named.get("exact", "")))[:_MAX_CONDITIONS],
     )
 
 
@@ -57,6 +62,8 @@ def write_scope(scope: Scope) -> ScopeQuery:
     rest = ScopeParameters(
         only=scope.only, tag=scope.tag, own=".".join(map(str, scope.refit_nodes)), order=scope.order
     )
+    if scope.exact:
+        rest["exact"] = json.dumps(scope.exact, ensure_ascii=False, separators=(",", ":"))
     return {key: str(value) for key, value in {**search, **columns, **rest}.items() if value}
 
 
@@ -64,6 +71,27 @@ def number_below(written: str | None, limit: int) -> int | None:
     """Read a parameter as a whole number under a limit, or return None if it is anything else."""
     is_number = written is not None and written.isdecimal() and len(written) <= _MAX_DIGITS
     return int(written) if written and is_number and int(written) < limit else None
+
+
+def _read_conditions(written: str) -> Iterator[Condition]:
+    """Read a JSON list that has each exact condition as the list of its fields."""
+    with suppress(ValueError, TypeError, RecursionError):
+        for fields in json.loads(written):
+            if _is_sound(condition := Condition(*fields)):
+                yield condition
+
+
+def _is_sound(condition: Condition) -> bool:
+    kind, value, key, _, depth = condition
+    if [*map(type, condition)] != [str, str, str, bool, int] or depth < 0 or not value.strip():
+        return False
+    (value + key).encode()  # JSON can hold half a character, and this raises if it does
+    if kind == "days":
+        since, _, until = value.partition("/")
+        return bool(since and until) and (_day(since), _day(until)) == (since, until)
+    if kind == "branch":
+        return number_below(value, _NODE_LIMIT) is not None
+    return len(key) <= _MAX_DIGITS if kind == "term" else kind in get_args(ConditionKind)
 
 
 def _day(written: str) -> str:

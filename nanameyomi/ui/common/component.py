@@ -36,12 +36,16 @@ def upload_limit_script() -> str:
     return f'document.documentElement.style.setProperty("--upload-megabytes", {css_string});'
 
 
-def mount(path: str, view: Mapping[str, object], on_request: Callable[[_Request], None]) -> None:
+def mount(
+    path: str, view: Mapping[str, object], on_request: Callable[[_Request], None], key: str = ""
+) -> None:
     """Show the component whose files are at this path in ui/, such as "skim/skim".
 
     The types of the view and of the requests are in the protocol.py of the component's folder.
+    A component that is shown twice on a page needs a `key`.
     """
     name = path.rpartition("/")[2]
+    key = key or name
     html, shared_css, css = (
         (UI / file).read_text(encoding="utf-8")
         for file in (f"{path}.html", "common/component.css", f"{path}.css")
@@ -53,8 +57,8 @@ def mount(path: str, view: Mapping[str, object], on_request: Callable[[_Request]
     )
 
     def pass_on_request() -> None:
-        if name in st.session_state:  # gone if the request came with a change of page
-            on_request(st.session_state[name].request)
+        if key in st.session_state:  # gone if the request came with a change of page
+            on_request(st.session_state[key].request)
 
     stamp = VisitorStamp(visitor=current_visitor().id)
-    component(key=name, data={**view, **stamp}, on_request_change=pass_on_request)
+    component(key=key, data={**view, **stamp}, on_request_change=pass_on_request)

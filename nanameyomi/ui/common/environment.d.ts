@@ -14,6 +14,9 @@ interface StreamlitComponent<View> {
 type PlotlyFigure = {
   data: { textfont?: { color?: string } }[];
   layout: { annotations?: { bgcolor?: string }[] };
+  caption?: import("../generated/protocol.js").ChartCaption;
+  /** The width and height below which its labels would collide. With less room, it scrolls. */
+  least_size?: [number, number];
 };
 
 /** The events of a chart whose marks have a `Mark` as their `customdata`. */
@@ -32,7 +35,11 @@ interface PlotlyElement<Mark> extends HTMLElement {
 }
 
 interface Window {
-  Plotly: { react(element: HTMLElement, data: object[], layout: object, config: object): void };
+  Plotly: {
+    react(element: HTMLElement, data: object[], layout: object, config: object): void;
+    purge(element: HTMLElement): void;
+    toImage(figure: object, options: object): Promise<string>;
+  };
   /** Whether single_click.js has added its listeners. */
   hasSingleClick?: boolean;
 }

@@ -29,6 +29,7 @@ class ScopeParameters(TypedDict, total=False):
     tag: str
     own: str
     order: str
+    exact: str
 
 
 class PlaceParameters(TypedDict, total=False):
@@ -97,6 +98,21 @@ class NeighbourRow(TypedDict):
     date: str
     score: str
     shared: list[str]
+
+
+class ChartCaption(TypedDict):
+    """A figure's `caption`, with which it fills the screen and is saved."""
+
+    title: str
+    lines: list[str]  # the scope, and what the marks mean
+    csv: str
+    words: Wording
+
+
+class LoneChartView(TypedDict):
+    """A chart that stands among Streamlit's widgets."""
+
+    figure: Figure
 
 
 class ReportView(TypedDict):

@@ -15,6 +15,7 @@ from nanameyomi.ui.server.log_in import LOG_OUT_PATH, has_log_in
 SKIM_PAGE = "pages/skim.py"
 SIMILAR_PAGE = "pages/similar.py"
 BRIEFING_PAGE = "pages/briefing.py"
+COMPARE_PAGE = "pages/compare.py"
 SEGMENT_PAGE = "pages/segment.py"
 CORPORA_PAGE = "pages/corpora.py"
 

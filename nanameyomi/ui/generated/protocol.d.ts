@@ -38,8 +38,16 @@ export interface Protocol {
   BoundaryAction?: BoundaryAction;
   BranchAction?: BranchAction;
   BranchRow?: BranchRow;
+  ChartCaption?: ChartCaption;
   ChartFigures?: ChartFigures;
   ChartLegends?: ChartLegends;
+  CompareControl?: CompareControl;
+  CompareLink?: CompareLink;
+  CompareListing?: CompareListing;
+  ComparePiece?: ComparePiece;
+  CompareRequest?: CompareRequest;
+  CompareView?: CompareView;
+  CompareWish?: CompareWish;
   ContextsView?: ContextsView;
   CorpusOption?: CorpusOption;
   CorrectionAction?: CorrectionAction;
@@ -68,6 +76,7 @@ export interface Protocol {
   HeadlineGap?: HeadlineGap;
   HeadlineRow?: HeadlineRow;
   KeywordChip?: KeywordChip;
+  LoneChartView?: LoneChartView;
   LostSession?: LostSession;
   MakeUpView?: MakeUpView;
   NeighbourRow?: NeighbourRow;
@@ -403,6 +412,18 @@ export interface BranchRow {
   under?: string;
 }
 /**
+ * A figure's `caption`, with which it fills the screen and is saved.
+ */
+export interface ChartCaption {
+  title: string;
+  lines: string[];
+  csv: string;
+  words: Wording;
+}
+export interface Wording {
+  [k: string]: string;
+}
+/**
  * The two charts of a text. Their marks have a point's number as their `customdata`.
  */
 export interface ChartFigures {
@@ -418,6 +439,73 @@ export interface Figure {
 export interface ChartLegends {
   scores: [string, string][];
   chains: [string, string][];
+}
+/**
+ * Sets one parameter of the address. Without options, its value is typed.
+ */
+export interface CompareControl {
+  name: string;
+  label: string;
+  value: string;
+  options: [string, string][];
+  resets: string[];
+}
+/**
+ * A link to another comparison.
+ */
+export interface CompareLink {
+  label: string;
+  address: string;
+  is_current: boolean;
+}
+/**
+ * A table under the figure.
+ */
+export interface CompareListing {
+  title: string;
+  headings: string[];
+  rows: ComparePiece[][][];
+}
+/**
+ * A piece of a table's cell. `target` is a place in the view's `targets`.
+ */
+export interface ComparePiece {
+  text: string;
+  target: number | null;
+  is_marked: boolean;
+}
+/**
+ * A whole request.
+ */
+export interface CompareRequest {
+  number: number;
+  address?: string;
+}
+/**
+ * All that the page shows. The figure's marks have a place in `targets` as `customdata`.
+ */
+export interface CompareView {
+  request: number | null;
+  address: string;
+  words: Wording;
+  corpus: CompareControl;
+  conditions: CompareLink[];
+  size: string;
+  tabs: CompareLink[];
+  controls: CompareControl[];
+  title: string;
+  lines: string[];
+  warnings: string[];
+  need: string;
+  figure: Figure | null;
+  listings: CompareListing[];
+  targets: string[];
+}
+/**
+ * The address of the comparison that the reader wants.
+ */
+export interface CompareWish {
+  address?: string;
 }
 /**
  * A query's words in context. A line is a row, the text before, the word and the text after.
@@ -548,9 +636,6 @@ export interface DraftView {
   is_changed: boolean;
   is_read_only: boolean;
 }
-export interface Wording {
-  [k: string]: string;
-}
 /**
  * What the filter form offers. A column with few values comes with them and their counts.
  */
@@ -607,6 +692,12 @@ export interface StoryFacts {
 export interface HeadlineGap {
   article: number;
   gap: string;
+}
+/**
+ * A chart that stands among Streamlit's widgets.
+ */
+export interface LoneChartView {
+  figure: Figure;
 }
 /**
  * What the browser tells a session that has replaced a lost one, so that it can carry on.
@@ -850,6 +941,7 @@ export interface ScopeParameters {
   tag?: string;
   own?: string;
   order?: string;
+  exact?: string;
 }
 /**
  * One text under one model. `gaps` and `boundaries` have an item for each point.

@@ -8,12 +8,13 @@ import streamlit as st
 
 from language.lead import headline
 from nanameyomi.exports.spreadsheets import to_csv
-from nanameyomi.figures.segmentation import curve_chart
 from nanameyomi.messages import Message, Translator
 from nanameyomi.segments import models, reports
 from nanameyomi.segments.jobs import start_comparing
 from nanameyomi.segments.reports import SHOWN_METRICS, ComparisonReport, PaperTable, ResultRow
+from nanameyomi.ui.common.charts import show_chart
 from nanameyomi.ui.common.escaping import problems_shown, show
+from nanameyomi.ui.segment.captions import captioned_curves
 from nanameyomi.ui.segment.labels import answers_label, method_label, model_label
 from nanameyomi.ui.segment.sources import CORRECTED, choose_labelled, known_texts, numbered_titles
 from nanameyomi.ui.segment.state import SegmentPageState
@@ -31,13 +32,13 @@ def show_comparison(state: SegmentPageState, text: Translator) -> None:
     with shown:
         if state.comparison is None:
             st.subheader(text("results_heading"), anchor=False)
-            st.markdown(text("compare_intro"))
+            st.markdown(text("comparison_intro"))
         else:
             _show_results(state, state.comparison, text)
 
 
 def _show_form(state: SegmentPageState, text: Translator) -> None:
-    st.subheader(text("compare_heading"), anchor=False)
+    st.subheader(text("comparison_heading"), anchor=False)
     texts = choose_labelled(state, text)
     state.chosen.setdefault("methods", [*PAPER_METHODS])
     labels = {method: method_label(method, text) for method in TRAINING_METHODS}
@@ -105,7 +106,7 @@ def _show_results(state: SegmentPageState, report: ComparisonReport, text: Trans
         st.markdown(text(key, n=report.n_folds))
         _show_metrics(rows_in(TEST, report.summary), ["n_texts"], text)
         st.caption(text.of(Message("figures_help")))
-        _show_curves(rows_in(TEST, report.summary), "overall", text)
+        _show_curves(rows_in(TEST, report.summary), "overall", text(key, n=report.n_folds), text)
         if trained := rows_in(TRAINING, report.summary):
             st.markdown(text("training_figures"))
             _show_metrics(trained, ["n_texts"], text)
@@ -117,7 +118,7 @@ def _show_results(state: SegmentPageState, report: ComparisonReport, text: Trans
         )
         rows = [row for row in tested if row["fingerprint"] == chosen]
         _show_metrics(rows, [], text)
-        _show_curves(rows, "text", text)
+        _show_curves(rows, "text", numbered_titles(texts)[chosen], text)
     with paper:
         _show_paper_tables(report.tables, text)
 
@@ -165,10 +166,9 @@ def _show_metrics(rows: Sequence[ResultRow], counts: Sequence[str], text: Transl
     )
 
 
-def _show_curves(rows: Sequence[ResultRow], tab: str, text: Translator) -> None:
+def _show_curves(rows: Sequence[ResultRow], tab: str, subject: str, text: Translator) -> None:
     if curves := reports.curves(rows, lambda row: _method_name(row, text)):
-        key = f"segment-curve-{tab}"
-        st.plotly_chart(curve_chart(curves, text), key=key, config={"displayModeBar": False})
+        show_chart(captioned_curves(curves, subject, text), f"segment-curve-{tab}")
         st.caption(text("curve_help"))
 
 

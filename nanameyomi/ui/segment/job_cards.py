@@ -29,7 +29,7 @@ def _show_card(job: Job[Any], state: SegmentPageState, view: str, text: Translat
     if (status := job.status()).state == "dismissed":  # by another tab
         return
     is_training = isinstance(job.request, TrainingRequest)
-    title = text("train_job", name=job.request.name) if is_training else text("compare_job")
+    title = text("train_job", name=job.request.name) if is_training else text("comparison_job")
     with st.container(border=True, key=f"job-{job.id}", gap="xsmall"):
         if status.state == "running":
             show(title, "name")

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from language.words import unwrap
-from nanameyomi.figures.segmentation import chain_chart, score_chart
 from nanameyomi.messages import Translator
 from nanameyomi.segments.reports import heading
 from nanameyomi.segments.scored_text import ScoredText
+from nanameyomi.ui.segment.captions import text_charts
 from nanameyomi.ui.segment.contributions import families
 from nanameyomi.ui.segment.protocol import (
     AccuracyTable,
@@ -74,10 +74,7 @@ def workbench_data(
             "scores": [*marks, ("line", text("legend_threshold"))],
             "chains": [("line", text("legend_chains")), *marks],
         },
-        "charts": {
-            "scores": score_chart(scored, point, text),
-            "chains": chain_chart(scored, point, text),
-        },
+        "charts": text_charts(scored, point, text),
         "point": _point_data(scored, point, text)
         if analysed.n_points and point is not None
         else None,

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from nanameyomi.analysis.conditions import term_of
 from nanameyomi.analysis.explanations import TopicStep
 from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.selection import Selection
@@ -28,6 +29,7 @@ from nanameyomi.ui.common.protocol import NeighbourRow, Stretches
 from nanameyomi.ui.common.reasons import describe_reasons, spellings_in
 from nanameyomi.ui.common.stretches import (
     ADDED,
+    HIT,
     MAIN,
     PLAIN,
     REMOVED,
@@ -62,7 +64,9 @@ def open_article(selection: Selection, row: int, text: Translator) -> ArticleVie
     date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
     n_versions = int(selection.snapshot.contents.n_versions[row])
     is_corrected = row in selection.snapshot.contents.corrections
-    compare = text("compare_corrections" if is_corrected else "compare_versions", n=n_versions)
+    compare = text(
+        "comparison_corrections" if is_corrected else "comparison_versions", n=n_versions
+    )
     return {
         "title": stretches(article.title, title_marking),
         "paragraphs": _paragraphs(article.text, body_marking),
@@ -172,6 +176,10 @@ def _markings(
         mark_of = (
             dict.fromkeys(terms, MAIN if reason is reasons.first_with_words else SUB) | mark_of
         )
+
+    for condition in selection.scope.exact:
+        if condition.kind == "term" and (term := term_of(snapshot, condition)) is not None:
+            mark_of[term] = HIT
 
     whole = analysed_text(article.title, article.text)
     highlights, mentions = np.full(len(whole), PLAIN), snapshot.contents.mentions(row)

@@ -21,6 +21,7 @@ from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.shell import CORPORA_PAGE, SEGMENT_PAGE, SIMILAR_PAGE
 from nanameyomi.ui.skim.actions import digest_of
 from nanameyomi.ui.skim.article import neighbours, open_article, versions
+from nanameyomi.ui.skim.captions import caption_branches
 from nanameyomi.ui.skim.headlines import contexts, headlines, orders
 from nanameyomi.ui.skim.place import Place, find_place
 from nanameyomi.ui.skim.protocol import (
@@ -87,8 +88,8 @@ def describe(
         "rule": describe_rule(selection, node, text),
         "size": text("n_articles", n=selection.tree.size(node)),
         "orders": orders(selection, node, text),
-        "map": treemap(selection, node, text),
-        "diagram": diagram(selection, node, text),
+        "map": caption_branches(treemap(selection, node, text), selection, node, text),
+        "diagram": caption_branches(diagram(selection, node, text), selection, node, text),
         "headlines": [],
         "article": None,
     }
@@ -114,7 +115,9 @@ def describe(
 def _full_diagram(selection: Selection, node: int, text: Translator) -> FullDiagramView:
     effort = selection.snapshot.effort
     return {
-        "figure": diagram(selection, node, text, is_large=True),
+        "figure": caption_branches(
+            diagram(selection, node, text, is_large=True), selection, node, text
+        ),
         "effort": effort_table(effort, text.language) if effort else [],
     }
 

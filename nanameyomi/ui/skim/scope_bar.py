@@ -9,6 +9,7 @@ from clustering import ROOT
 from nanameyomi.analysis.facets import ID_COLUMN
 from nanameyomi.analysis.misfits import find_misfits
 from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope, Selection, count_values
+from nanameyomi.figures.scope import scope_items
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import write_scope
 from nanameyomi.ui.common.protocol import ScopeQuery
@@ -20,7 +21,8 @@ _MIN_FOR_A_TREE = 4  # fewer articles can be read without one
 
 def scope_bar(selection: Selection, node: int, text: Translator) -> list[BarItem]:
     """List the conditions and offers, each with the place that it leads to or the page it opens."""
-    scope, conditions = selection.scope, _conditions(selection, node, text)
+    scope = selection.scope
+    conditions = [_link("condition", *item) for item in scope_items(selection, node, text)]
     if not conditions:
         return _batch_offers(selection, text)
     offers = []
@@ -65,41 +67,6 @@ def filter_choices(selection: Selection, text: Translator) -> FilterChoices:
             if name != ID_COLUMN
         ],
     }
-
-
-def _conditions(selection: Selection, node: int, text: Translator) -> list[BarItem]:
-    """List the conditions in force, each with a link to the same place without it.
-
-    A tree that was built for the selection depends on all the others, so it is dropped with any.
-    """
-    scope = selection.scope
-    base, kept = (replace(scope, refit_nodes=()), ROOT) if scope.refit_nodes else (scope, node)
-    period = text("period", since=scope.since, until=scope.until).strip()
-    dropped = [
-        (scope.query, text("query", query=scope.query), replace(base, query="")),
-        (scope.query and scope.partial, text("partial"), replace(base, partial=False)),
-        (scope.since or scope.until, period, replace(base, since="", until="")),
-        *(
-            (
-                True,
-                ": ".join(condition),
-                replace(base, where=tuple(other for other in scope.where if other != condition)),
-            )
-            for condition in scope.where
-        ),
-        (scope.only, text(f"only_{scope.only}"), replace(base, only="")),
-        (scope.tag, f"#{scope.tag}", replace(base, tag="")),
-    ]
-    items = [
-        _link("condition", label, without, kept) for is_set, label, without in dropped if is_set
-    ]
-    for depth, (outer, grown) in enumerate(selection.refit_path):
-        name = outer.label(grown)
-        label = text("own_tree_of", name=name) if name else text("own_tree")
-        items.append(
-            _link("condition", label, replace(scope, refit_nodes=scope.refit_nodes[:depth]), grown)
-        )
-    return items
 
 
 def _batch_offers(selection: Selection, text: Translator) -> list[BarItem]:

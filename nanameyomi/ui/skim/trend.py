@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from nanameyomi.analysis.periods import N_RISING, Periods, rows_of_any_day, split_periods
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.analysis.trends import rising, timeline
-from nanameyomi.figures.timeline import timeline_chart
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import COLUMN_PREFIX
+from nanameyomi.ui.skim.captions import captioned_timeline
 from nanameyomi.ui.skim.protocol import MakeUpView, RisingView, TrendView
 
 _N_VALUES = 5  # of a column that get a bar each; the others share one
@@ -19,7 +19,7 @@ def trend(selection: Selection, node: int, column: str, text: Translator) -> Tre
     any_day = rows_of_any_day(selection, node)
     line = timeline(selection.snapshot.contents.facets.days[any_day])
     return {
-        "figure": timeline_chart(selection, node, line, text) if line else None,
+        "figure": captioned_timeline(selection, node, line, text) if line else None,
         "rising": _rising(selection, split_periods(selection, node, any_day), text),
         "make_up": _make_up(selection, selection.tree.rows(node), column, text),
     }

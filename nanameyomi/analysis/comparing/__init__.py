@@ -1,0 +1,1 @@
+"""The numbers behind the Compare page. docs/compare.md gives the formulas."""

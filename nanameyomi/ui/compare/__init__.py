@@ -1,0 +1,1 @@
+"""The Compare page: what differs between outlets, periods and other groups."""
