@@ -34,7 +34,7 @@ export function treeRows(rows, base, nothingFound) {
       },
       span("under", branch?.under),
       span("name", row.name),
-      span("loose", row.loose),
+      span("loose", branch?.loose),
       element("span", { class: "more" }, branch?.more),
       span("new", branch?.new),
       span("read", branch?.read),
