@@ -78,11 +78,11 @@ export class Chart {
   }
 
   /**
-   * Makes a button for each kind of file. It saves the figure that is shown when it is pressed.
+   * Makes a label, and a button for each kind of file, which saves whatever figure is then shown.
    * @param {ChartCaption} caption
    */
   saveButtons({ words }) {
-    return FORMATS.map((format) => {
+    const savers = FORMATS.map((format) => {
       const saver = button(
         { "data-save": format, title: words[`as_${format}`] },
         format.toUpperCase(),
@@ -92,6 +92,7 @@ export class Chart {
       });
       return saver;
     });
+    return [words.save, ...savers];
   }
 
   /** @param {ChartCaption} caption */
@@ -109,7 +110,7 @@ export class Chart {
         element("b", {}, title),
         ...lines.map((line) => element("p", {}, line)),
       ),
-      element("div", { class: "chart-tools" }, words.save, ...this.saveButtons(caption), closer),
+      element("div", { class: "chart-tools" }, ...this.saveButtons(caption), closer),
     );
     this.#draw(area);
   }

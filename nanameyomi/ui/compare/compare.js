@@ -123,7 +123,7 @@ class ComparePage {
       panes.ifChanged("tools", caption.words, () => {
         const enlarger = button({ class: "enlarge" }, view.words.full_screen);
         enlarger.addEventListener("click", () => this.#chart.enlarge());
-        const tools = [caption.words.save, ...this.#chart.saveButtons(caption), enlarger];
+        const tools = [...this.#chart.saveButtons(caption), enlarger];
         find(root, ".heading .chart-tools").replaceChildren(...tools);
       });
     }
