@@ -18,6 +18,7 @@ from sklearn.cluster import HDBSCAN
 from sklearn.metrics.cluster import pair_confusion_matrix
 
 from benchmarks import common, peers, synthetic
+from benchmarks.importing import measure
 from nanameyomi import Corpus
 
 THRESHOLDS = (0.04, 0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25, 0.3)
@@ -96,15 +97,15 @@ def quality(data: Path) -> None:
 
 def timings(data: Path, n_synthetic: int) -> None:
     def report(label: str, *arguments: object) -> None:
-        seconds = common.median_seconds(lambda: common.run_command(*arguments), 1)
-        common.row(label, f"{seconds:.2f} s")
+        seconds, gigabytes = measure("nanameyomi", *arguments)
+        common.row(label, f"{seconds:.2f} s", f"{gigabytes:.2f} GB")
 
     articles = common.read_jsonl(*common.article_files(data))
     random.Random(0).shuffle(articles)
     rows = synthetic.articles(synthetic.topics(data)) if n_synthetic else iter(articles)
     n_articles = n_synthetic or len(articles) - BATCH
     with common.scratch_home() as home:
-        common.heading(f"{n_articles:,} articles, start to exit", "Time")
+        common.heading(f"{n_articles:,} articles, start to exit", "Time", "Peak memory")
         report("`import`", "import", "a", synthetic.write(home / "a.jsonl", rows, n_articles))
         report("the first `stories --top 10`", "stories", "a", "--top", 10)
         report("`stories --top 10` again", "stories", "a", "--top", 10)

@@ -177,7 +177,10 @@ def test_linking_is_plain_average_linkage(seed):
 
 def test_the_best_of_each_owner_are_those_that_sorting_finds():
     rng = np.random.default_rng(0)
-    owners, scores = np.sort(rng.integers(5, 30, 200)), rng.integers(0, 20, 200).astype(np.float32)
+    owners, scores = (
+        np.sort(rng.integers(5, 30, 200)) * 10**5,
+        rng.integers(0, 20, 200).astype(np.float32),
+    )
     seen, expected = Counter(), []
     for place in sorted(range(200), key=lambda place: (owners[place], -scores[place])):
         seen[owners[place]] += 1

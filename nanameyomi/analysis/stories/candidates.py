@@ -86,14 +86,15 @@ def best_of_each(
 ) -> NDArray[np.intp]:
     """Give the places of each owner's highest scores. The earlier place wins a tie.
 
-    The owners ascend and lie within 2**16 of one another, and no score is negative.
+    The owners ascend and there are at most 2**16 different ones, and no score is negative.
     """
     if not len(owners):
         return np.empty(0, np.intp)
     # The high bits of a positive float sort as the float does, so one sort of integers is enough.
     ranks = 2**19 - 1 - (scores.view(np.int32) >> 12).astype(np.int64)
     places = np.arange(len(owners))
-    packed = np.sort((owners - owners[0]).astype(np.int64) << 47 | ranks << 28 | places)
+    numbered = np.cumsum(np.diff(owners, prepend=owners[0]) > 0, dtype=np.int64)
+    packed = np.sort(numbered << 47 | ranks << 28 | places)
     is_best = np.ones(len(owners), np.bool_)
     is_best[n_best:] = owners[n_best:] != owners[:-n_best]
     return np.asarray(packed[is_best] & 2**28 - 1)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from language.strings import offsets_of
+from nanameyomi.analysis.stories.cores import map_on_cores
 from nanameyomi.analysis.stories.openings import FULL_SIZE, normalised
 
 # Likeness fades with the days between two reports, but a verdict can follow a year on.
@@ -61,11 +61,8 @@ class Pieces(NamedTuple):
         """Drop the columns that only one piece has. No product changes, and all get faster."""
         vectors = self.vectors
         is_shared = np.bincount(vectors.indices, minlength=1) > 1
-        is_kept = is_shared[vectors.indices]
-        columns = offsets_of(is_shared).astype(np.int32)
-        offsets = offsets_of(is_kept)[vectors.indptr].astype(np.int32)
-        cells = vectors.data[is_kept], columns[vectors.indices[is_kept]], offsets
-        return self._replace(vectors=csr_array(cells, shape=(len(self.sizes), columns[-1] + 1)))
+        is_shared[0] = True  # so that a column is always left
+        return self._replace(vectors=vectors[:, np.flatnonzero(is_shared)])
 
     def closeness(self, one: Places, other: Places) -> NDArray[np.float32]:
         """Give the factor by which all but wording multiplies the likeness of each pair."""
@@ -86,7 +83,9 @@ class Pieces(NamedTuple):
     def likeness(self, pairs: Places) -> NDArray[np.float32]:
         """Give the likeness of each pair in an array of shape (2, n_pairs)."""
         chunks = np.split(pairs, range(_PAIRS_AT_ONCE, pairs.shape[1], _PAIRS_AT_ONCE), axis=1)
-        products = [(self.vectors[one] * self.vectors[other]).sum(axis=1) for one, other in chunks]
+        products = map_on_cores(
+            lambda chunk: (self.vectors[chunk[0]] * self.vectors[chunk[1]]).sum(axis=1), chunks
+        )
         return np.asarray(np.concatenate(products) * self.closeness(*pairs), np.float32)
 
 
@@ -108,7 +107,8 @@ def link(pieces: Pieces, pairs: Places, threshold: float) -> Places:
 
     n_pieces = len(pieces.sizes)
     leaders = np.arange(n_pieces)
-    for members in _neighbourhoods(pairs, n_pieces):
+
+    def merge_within(members: Places) -> None:
         vectors = pieces.vectors[members]
         one, other = np.triu_indices(len(members), 1)
         products = (vectors @ vectors.T).toarray()[one, other]
@@ -121,6 +121,8 @@ def link(pieces: Pieces, pairs: Places, threshold: float) -> Places:
         clusters = fcluster(linkage(distances, "average"), _MAX_EXCUSE - threshold, "distance")
         _, first, cluster = np.unique(clusters, return_index=True, return_inverse=True)
         leaders[members] = members[first[cluster]]
+
+    map_on_cores(merge_within, _neighbourhoods(pairs, n_pieces))
     return np.unique(leaders, return_inverse=True)[1]
 
 

@@ -15,6 +15,7 @@ from scipy.sparse import csr_array, hstack, vstack
 from clustering.weighting import with_values
 from language.counting import TermCounts
 from language.hashing import look_up
+from nanameyomi.analysis.stories.cores import map_on_cores
 from nanameyomi.search.index import SearchIndex
 
 N_FEATURES = 2**18
@@ -74,9 +75,9 @@ class OpeningReader:
 
     def _count(self, rows: NDArray[np.intp]) -> Openings:
         chunks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-        texts = [self._index.openings(chunk, _OPENING_LENGTH) for chunk in chunks]
+        texts = map_on_cores(lambda chunk: self._index.openings(chunk, _OPENING_LENGTH), chunks)
         _blank_stock_passages(texts)
-        found = [_count_features(units, lengths) for units, lengths in texts]
+        found = map_on_cores(lambda text: _count_features(*text), texts)
         vectors, sizes, serials = zip(*found, strict=True)
         return Openings(vstack(vectors, format="csr"), np.hstack(sizes), np.hstack(serials))
 

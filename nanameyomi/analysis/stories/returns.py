@@ -5,11 +5,11 @@ had it since. Those articles are credited to the one with which the name took ho
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import xlogy
 
 from clustering.weighting import strengths
 from nanameyomi.analysis.contents import Contents
@@ -18,7 +18,7 @@ from nanameyomi.analysis.stories.openings import HEADLINE_LENGTH, normalised
 from nanameyomi.search.substrings import simplify
 
 # In a larger corpus a great event has so many reports that a sample shows it.
-_SAMPLE_SIZE = 20_000
+_SAMPLE_SIZE = 10_000
 _WINDOW_SHARE = 0.2  # of the corpus, in which a term's later uses are counted
 _MIN_SURPRISE = 6  # a log-likelihood ratio, which chance reaches about once in 4,000 tries
 _MIN_NAME_LENGTH = 4
@@ -67,8 +67,8 @@ def _find_onsets(table: csr_array, idf: NDArray[np.float32]) -> Iterator[tuple[i
     n_before, n_after = here - by_term.indptr[terms], last - here - 1
     share_after = ((stops - rows - 0.5) / stops).clip(max=0.99)
     n_both = np.maximum(n_before + n_after, 1)
-    surprise = xlogy(n_after, n_after / (n_both * share_after))
-    surprise += xlogy(n_before, n_before / (n_both * (1 - share_after)))
+    surprise = n_after * np.log(n_after.clip(min=1) / (n_both * share_after))
+    surprise += n_before * np.log(n_before.clip(min=1) / (n_both * (1 - share_after)))
     n_expected = n_before * share_after / (1 - share_after)
     onsets = np.flatnonzero((surprise >= _MIN_SURPRISE) & (n_after > _MIN_RISE * n_expected))
     onsets = onsets[np.argsort(-surprise[onsets], stable=True)][:_MAX_ONSETS]
@@ -83,18 +83,21 @@ def _with_forerunners(
     days: NDArray[np.datetime64],
 ) -> NDArray[np.float32]:
     """Hand each row's returns back to the likest report before it, and on from that one."""
-    credited = returns.copy()
+    credited, vectors = returns.copy(), strengths(table)
+    vectors.data *= idf.take(vectors.indices)
+    vectors = normalised(vectors)
+
+    @cache
+    def forerunner(row: int) -> int | None:
+        start = max(int(days.searchsorted(days[row] - _NAMED_WITHIN)), row - _MAX_LOOKED_BACK)
+        likeness = vectors[start:row] @ vectors[row : row + 1].toarray()[0]
+        return start + int(likeness.argmax()) if likeness.max(initial=0) >= _MIN_LIKENESS else None
+
     n_traced = min(np.count_nonzero(returns), _MAX_TRACED)
     for onset in np.argsort(-returns, stable=True)[:n_traced].tolist():
         row = onset
         for _ in range(_MAX_STEPS_BACK):
-            start = max(int(days.searchsorted(days[row] - _NAMED_WITHIN)), row - _MAX_LOOKED_BACK)
-            vectors = strengths(table[start : row + 1])
-            vectors.data *= idf[vectors.indices]
-            vectors = normalised(vectors)
-            likeness = (vectors @ vectors[[-1]].T).toarray()[:-1, 0]
-            if likeness.max(initial=0) < _MIN_LIKENESS:
+            if (row := forerunner(row)) is None:
                 break
-            row = start + int(likeness.argmax())
             credited[row] = max(credited[row], returns[onset])
     return credited

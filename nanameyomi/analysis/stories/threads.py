@@ -20,6 +20,8 @@ ARTICLE_THRESHOLD, PIECE_THRESHOLD = 0.18, 0.3
 _MIN_SHARE_WITH_NAMES, _SAME_THING_THRESHOLD = 0.2, 0.6
 # Pieces are only looked at together if two of their articles have this much likeness.
 _LEAST_LIKENESS = 0.08
+# Further apart, only near copies could still reach a threshold, so reading them is not worth it.
+_MAX_GAP = np.timedelta64(730, "D")
 # A report fills in a form if so many others, which are not its rewrites, have so much of its text.
 _FORM_NEIGHBOURS, _FORM_RESEMBLANCE = 4, 0.35
 _N_STANDING_FOR_A_STORY = 12  # of its latest articles
@@ -58,6 +60,7 @@ def thread(evidence: Evidence, known: NDArray[np.int32]) -> NDArray[np.int32]:
         idf = term_idf(counts)
         keys = key_terms(counts, idf, new)
         pairs = distinct_pairs(find_candidates(counts, idf, keys, is_old, time_ranks))
+        pairs = pairs[:, ~(abs(np.diff(evidence.days[pairs], axis=0)[0]) > _MAX_GAP)]
         reader = OpeningReader(evidence.index, evidence.terms, idf)
         is_used = is_old | is_new & is_original
         threader = _BlockThreader(evidence, reader, time_ranks, pairs, is_used)
