@@ -52,7 +52,8 @@ def _offer_result(job: Job[Any], state: SegmentPageState, view: str, text: Trans
     is_training = isinstance(job.request, TrainingRequest)
     home_view, take = ("train", _choose_model) if is_training else ("compare", _show_report)
     is_waiting_here = job.id in state.started_jobs and view == home_view
-    if is_waiting_here or st.button(text(f"{home_view}_take"), f"take-{job.id}", type="primary"):
+    label = text("train_take" if is_training else "comparison_take")
+    if is_waiting_here or st.button(label, f"take-{job.id}", type="primary"):
         if result := job.result():
             take(result, state, text)
         job.dismiss()
