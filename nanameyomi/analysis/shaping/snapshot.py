@@ -67,11 +67,15 @@ class ShapedSnapshot(Snapshot):
         return self._true_name(node)[0]
 
     def label(self, node: int) -> str | None:
-        """Edits can bring two branches of one name side by side. The later is then numbered."""
+        """Edits can bring two branches of one name side by side. The newcomer is then numbered."""
         label = self._plain_label(node)
         if label is None or node in self.given_names:
             return label
-        earlier = range(self.tree.branches(self.tree.parent(node)).start, node)
+        siblings = sorted(
+            self.tree.branches(self.tree.parent(node)),
+            key=lambda other: self.branch_ids[other] in self.replay.rearranged,
+        )
+        earlier = siblings[: siblings.index(node)]
         n_alike = sum(
             self._plain_label(other) == label
             and self.is_left_over(other) == self.is_left_over(node)

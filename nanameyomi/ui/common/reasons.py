@@ -93,6 +93,8 @@ def _rule_reason(
         vocabulary = under_rules.snapshot.terms.vocabulary
         scored = sorted(step.evidence, key=lambda item: vocabulary[item.term] not in name)
         words = without_overlaps((spell(item.term) for item in scored), _N_WORDS)
+        if step.refusals and not words:  # whose scores also wait until the points are asked for
+            words = [text("why_not_admitted")]
     else:
         (verdict, keywords), words = _variance_reason(under_rules, step, spell, text), []
     return {
