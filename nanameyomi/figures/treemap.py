@@ -16,10 +16,10 @@ from nanameyomi.messages import Translator
 MAX_TILES = 14
 # Shares of the map. Plotly shrinks a tile's text until it fits, so no tile is drawn too small
 # to read, and only a large one lists further keywords.
-_LEAST_AREA, _AREA_FOR_KEYWORDS = 0.06, 0.085
+_LEAST_AREA, _AREA_FOR_KEYWORDS = 0.06, 0.13
 _AREA_OF_LATER_PAGES = 0.12  # drawn to scale, their tile would squeeze out the others
 # Widths are counted in Latin letters, of which a Japanese character takes two.
-_KEYWORDS_WIDTH, _NAME_WIDTH, _MAX_NAME_LINES = 16, 10, 3
+_KEYWORDS_WIDTH, _NAME_WIDTH, _MAX_LINES = 16, 10, 3
 
 
 class _Tile(NamedTuple):
@@ -82,19 +82,23 @@ def _tiles(selection: Selection, node: int, text: Translator) -> list[_Tile]:
 
 
 def _markup(name: str, *details: str) -> str:
-    small = [f'<span style="font-size:11px">{for_plotly(line)}</span>' for line in details]
-    return "<br>".join([*(f"<b>{for_plotly(line)}</b>" for line in _wrapped(name)), *small])
+    """Write a tile's name, and as many of its last details as leave the name large enough."""
+    lines = _wrapped(name)
+    n_spare = _MAX_LINES - len(lines)
+    kept = details[-n_spare:] if n_spare else ()
+    small = [f'<span style="font-size:11px">{for_plotly(line)}</span>' for line in kept]
+    return "<br>".join([*(f"<b>{for_plotly(line)}</b>" for line in lines), *small])
 
 
 def _wrapped(name: str) -> list[str]:
     """Break a name into short lines of even length. A Latin word stays whole."""
-    if display_width(name) <= _NAME_WIDTH:
+    if display_width(name) <= _NAME_WIDTH and "・" not in name:
         return [name]
     lines = []
     for word in re.findall(r"[^・ ]+・?", name):
         n_lines = 1 if word.isascii() else -(-display_width(word.rstrip("・")) // _NAME_WIDTH)
         lines += textwrap.wrap(word, -(-len(word) // n_lines))
-    return lines if len(lines) <= _MAX_NAME_LINES else [*lines[: _MAX_NAME_LINES - 1], "…"]
+    return lines if len(lines) <= _MAX_LINES else [*lines[: _MAX_LINES - 1], "…"]
 
 
 def _as_many_as_fit(keywords: list[str]) -> str:

@@ -1,6 +1,9 @@
+import re
 from collections import Counter
 
+from nanameyomi import Corpus
 from nanameyomi.figures.diagram import diagram
+from nanameyomi.figures.treemap import treemap
 from nanameyomi.messages import Translator
 from nanameyomi.storage import marks
 from nanameyomi.ui.skim.place import find_place
@@ -49,3 +52,14 @@ def test_every_box_of_a_variance_diagram_opens_its_branch_under_a_search(build):
         boxes = diagram(selection, node, Translator("en"))["layout"]["annotations"]
         named = [int(box["name"]) for box in boxes]
         assert named and [find_place(selection, {"node": str(n)}).node for n in named] == named
+
+
+def test_a_tile_has_at_most_three_short_lines(build):
+    build(leaf_size=5)
+    corpus = Corpus.open("news")
+    corpus.vocabulary.rename(1, "航空・探査")
+    corpus.vocabulary.rename(2, "列車・新幹線・新駅")
+    texts = treemap(corpus.select(), 0, Translator("ja"))["data"][0]["text"]
+    lines = [re.sub("<.*?>", "", text.replace("<br>", "\n")).split("\n") for text in texts[:2]]
+    size = corpus.snapshot().tree.size(1)
+    assert lines == [["航空・", "探査", f"{size}件"], ["列車・", "新幹線・", "新駅"]]
