@@ -104,11 +104,21 @@ class Vocabulary(Sequence[str]):
 
         They may nest, as 容疑者 does in 田中容疑者.
         """
-        phrases = find_phrases(tokenize([text]), self.rules)
-        term, offsets = self.counted_terms(phrases), original_offsets(text)
-        counted = term >= 0
-        columns = offsets[phrases.start[counted]], offsets[phrases.stop[counted]], term[counted]
-        return sorted(map(Mention, *(column.tolist() for column in columns)))
+        (found,) = self.mentions_in_each([text])
+        return sorted(map(Mention._make, found.tolist()))
+
+    def mentions_in_each(self, texts: Sequence[str]) -> list[NDArray[np.intp]]:
+        """Return each text's mentions as an array's lines, in no order, tagging all at once."""
+        tokens = tokenize(texts)
+        phrases = find_phrases(tokens, self.rules)
+        term, text_of_phrase = self.counted_terms(phrases), phrases.passage_text[phrases.passage]
+        found = []
+        for number, text in enumerate(texts):
+            counted = (term >= 0) & (text_of_phrase == number)
+            spans = np.column_stack([phrases.start[counted], phrases.stop[counted]])
+            spans = original_offsets(text)[spans - tokens.text_starts[number]]
+            found.append(np.column_stack([spans, term[counted]]))
+        return found
 
     def counted_part(self, text: str) -> str:
         """Return the part of a text in which terms are counted: all, or its headline and lead."""

@@ -30,7 +30,7 @@ class ItemWriter:
     def pick(self, row: int, story: Story, n_sentences: int) -> BriefingItem:
         """Write a picked article, with its lead and then the sentences that add most to that."""
         (article,) = self._contents.articles([row])
-        chosen = quotable_sentences(self._contents, row, article)[:1]
+        chosen = quotable_sentences(self._contents, article)[:1]
         while 0 < len(chosen) < n_sentences and (further := self._further(row, chosen)):
             chosen.append(further)
         return self._item(row, story, {row: chosen})
@@ -54,16 +54,16 @@ class ItemWriter:
     def _opening(self, row: int) -> Quotation | None:
         """Choose an article's lead, which says what happened, or else its best sentence."""
         (article,) = self._contents.articles([row])
-        sentences = quotable_sentences(self._contents, row, article)
+        sentences = quotable_sentences(self._contents, article)
         has_lead = sentences and not _SENTENCE_END.search(article.text, 0, sentences[0].start)
-        return sentences[0] if has_lead else best_sentence(self._contents, row, article)
+        return sentences[0] if has_lead else best_sentence(self._contents, article)
 
     def _are_rewrites(self, row: int, other: int) -> bool:
         return bool(self._contents.rewrite_groups[row] == self._contents.rewrite_groups[other])
 
     def _further(self, row: int, said: list[Quotation]) -> Quotation | None:
         known = {term for sentence in said for term in sentence.terms}
-        found = best_sentence(self._contents, row, self._contents.articles([row])[0], known)
+        found = best_sentence(self._contents, self._contents.articles([row])[0], known)
         return found if found and _adds_to(said, found) else None
 
     def _item(self, row: int, story: Story, quoted: dict[int, list[Quotation]]) -> BriefingItem:

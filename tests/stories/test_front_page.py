@@ -96,5 +96,5 @@ def test_navigation_and_credits_are_never_quoted(before, news):
     article = {"title": "紀勢本線が全線で運行再開、3カ月ぶり", "text": before + news}
     contents = Corpus.create("news", [article], progress=False).snapshot().contents
     (stored,) = contents.articles([0])
-    (found,) = quotable_sentences(contents, 0, stored)
+    (found,) = quotable_sentences(contents, stored)
     assert found.text == news == stored.text[found.start : found.stop]

@@ -36,7 +36,11 @@ class FrontPage:
         return int(np.argmax(self._ranked.numbers[self._places] == number))
 
     def stories(self, start: int, stop: int) -> list[Story]:
-        return [*describe_stories(self._selection, self._ranked, self._places[start:stop].tolist())]
+        """Describe the stories at these positions, each only once however often it is shown."""
+        places, known = self._places[start:stop].tolist(), self._ranked.described
+        new = [place for place in places if place not in known]
+        known.update(zip(new, describe_stories(self._selection, self._ranked, new), strict=True))
+        return [known[place] for place in places]
 
     def opening_row(self, story: Story) -> int:
         """Choose the article that a story opens on: that of its title, unless one is new or picked.

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -50,6 +50,7 @@ class RankedStories:
     best_rows: NDArray[np.int64]  # of each story, the one that the selection ranks highest
     n_sources: Numbers
     importances: NDArray[np.float64]
+    described: dict[int, Story] = field(default_factory=dict)  # by place, for those that were shown
 
     def __len__(self) -> int:
         return len(self.numbers)

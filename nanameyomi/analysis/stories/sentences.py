@@ -14,7 +14,7 @@ from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.stories.membership import threads_of
 from nanameyomi.ingest import Article, analysed_text
 
-_N_SENTENCES_READ, _MAX_READ_LENGTH = 10, 1000
+_N_SENTENCES_READ, _MAX_READ_LENGTH = 8, 700
 # In Latin letters. Anything wider is mostly a list or a menu that has lost its line breaks.
 _MIN_WIDTH, _MAX_WIDTH = 24, 420
 _FULL_WIDTH = 120  # a longer sentence gains less from each further term
@@ -49,43 +49,47 @@ class Quotation(NamedTuple):
     terms: frozenset[int]
 
 
-def quotable_sentences(contents: Contents, row: int, article: Article) -> list[Quotation]:
+class _Opening(NamedTuple):
+    sentences: list[Quotation]  # those that are fit to quote
+    headline_terms: set[int]
+
+
+def quotable_sentences(contents: Contents, article: Article) -> list[Quotation]:
     """List an article's first sentences that are news: no navigation, footer or source credit.
 
     An opening such as 読売新聞によると、 is cut off.
     """
-    return _read_opening(contents, row, article)[0]
-
-
-def _read_opening(
-    contents: Contents, row: int, article: Article
-) -> tuple[list[Quotation], set[int]]:
-    """Give the quotable sentences, and the terms of the headline."""
-    opening = article.text[:_MAX_READ_LENGTH]
-    analysed = analysed_text(article.title, opening)
-    if opening == article.text:
-        mentions = contents.mentions(row)  # which is kept for when the article is opened
-    else:
-        mentions = np.array(contents.vocabulary_edits.mentions(analysed), np.int32).reshape(-1, 3)
-    places = mentions[:, 0] - (len(analysed) - len(opening))
-    found = []
-    for start, stop in _news_spans(opening, article.headline()):
-        # Nothing is counted in boilerplate, so a footer has no terms.
-        terms = frozenset(mentions[(places >= start) & (places < stop), 2].tolist())
-        if terms:
-            found.append(Quotation(start, stop, opening[start:stop], terms))
-    return found, {*mentions[places < 0, 2].tolist()}
+    return next(_read_openings(contents, [article])).sentences
 
 
 def best_sentence(
-    contents: Contents, row: int, article: Article, known: Set[int] = frozenset()
+    contents: Contents, article: Article, known: Set[int] = frozenset()
 ) -> Quotation | None:
     """Choose the sentence that best tells an article's news to a reader of the `known` terms.
 
     There is none if the article is only a headline, or has nothing fit to quote.
     """
-    idf = threads_of(contents).idf
-    sentences, in_headline = _read_opening(contents, row, article)
+    return _choose(contents, next(_read_openings(contents, [article])), known)
+
+
+def _read_openings(contents: Contents, articles: list[Article]) -> Iterator[_Opening]:
+    """Tag the articles' openings in one call, since each call costs more than a short text does."""
+    openings = [article.text[:_MAX_READ_LENGTH] for article in articles]
+    texts = [*map(analysed_text, (article.title for article in articles), openings)]
+    every = contents.terms.vocabulary.mentions_in_each(texts)
+    for article, opening, text, mentions in zip(articles, openings, texts, every, strict=True):
+        places, terms = mentions[:, 0] - (len(text) - len(opening)), mentions[:, 2]
+        # Nothing is counted in boilerplate, so a footer has no terms.
+        sentences = [
+            Quotation(start, stop, opening[start:stop], found)
+            for start, stop in _news_spans(opening, article.headline())
+            if (found := frozenset(terms[(places >= start) & (places < stop)].tolist()))
+        ]
+        yield _Opening(sentences, {*terms[places < 0].tolist()})
+
+
+def _choose(contents: Contents, opening: _Opening, known: Set[int]) -> Quotation | None:
+    idf, (sentences, in_headline) = threads_of(contents).idf, opening
 
     def score(numbered: tuple[int, Quotation]) -> float:
         place, sentence = numbered
@@ -104,11 +108,10 @@ def best_sentence(
 
 def added_sentences(contents: Contents, rows: Iterable[int]) -> Iterator[Quotation | None]:
     """Give, for each report of a story in order, the sentence that adds most to those before."""
-    rows = [*rows]
     known: set[int] = set()
     quoted: set[str] = set()
-    for row, article in zip(rows, contents.articles(rows), strict=True):
-        sentence = best_sentence(contents, row, article, known)
+    for opening in _read_openings(contents, contents.articles(rows)):
+        sentence = _choose(contents, opening, known)
         yield None if sentence is None or sentence.text in quoted else sentence
         if sentence:
             known |= sentence.terms
@@ -116,13 +119,14 @@ def added_sentences(contents: Contents, rows: Iterable[int]) -> Iterator[Quotati
 
 
 def lead_sentence(article: Article) -> str:
-    """Give an article's first sentence that is news, or "". It is quick enough for a whole list."""
-    return _find_lead(article.text[: _MAX_READ_LENGTH // 2], article.headline())
+    """Give an article's first sentence of news if it can stand alone, quickly enough for a list."""
+    return _find_lead(article.text[:_MAX_READ_LENGTH], article.headline())
 
 
 @lru_cache(4096)  # a list is drawn again at every key
 def _find_lead(opening: str, headline: str) -> str:
-    return next((opening[start:stop] for start, stop in _news_spans(opening, headline)), "")
+    lead = next((opening[start:stop] for start, stop in _news_spans(opening, headline)), "")
+    return "" if _DEPENDENT.match(lead) else lead
 
 
 def _news_spans(opening: str, headline: str) -> Iterator[tuple[int, int]]:

@@ -18,7 +18,7 @@ from nanameyomi.messages import Translator
 from nanameyomi.ui.skim.article import neighbours
 from nanameyomi.ui.skim.protocol import StoryChoices, StoryView, TimelineGap, TimelineRow
 
-REPORTS_PER_PAGE = 20
+REPORTS_PER_PAGE = 15
 _N_STORIES_TO_JOIN = 5
 
 
