@@ -29,7 +29,8 @@ def held_files(pid):
             with suppress(OSError):
                 if link.is_file():
                     held.add(str(link.readlink()))
-    return held
+    # A test may have replaced a whole data folder. What was open in the old one is at no path.
+    return {file for file in held if not file.endswith(" (deleted)")}
 
 
 def is_called_by_product():
