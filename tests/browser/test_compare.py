@@ -32,6 +32,7 @@ def test_a_cell_opens_its_articles_and_back_and_reload_keep_the_view(page):
     expect(page.locator(".skim .bar")).to_contain_text("category = ")
     for come_back in (page.go_back, page.reload):
         come_back()
+        page.wait_for_selector(".compare .heatmap-label")
         expect(page.locator(".compare h2")).to_have_text("Branch × category")
         expect(page.locator("[name=measure]")).to_have_value("count")
         expect(page.locator(".compare .condition")).to_have_text("2026-04-05 –")

@@ -99,3 +99,10 @@ def test_a_term_is_not_a_search_and_skim_names_and_marks_it(reviews):
 )  # fmt: skip
 def test_a_mangled_condition_is_left_out(exact):
     assert read_scope({"exact": exact}) == Scope()
+
+
+def test_the_page_opens_on_a_view_that_has_something_to_show(news):
+    leaf = news.to_frame()["node"].mode()[0]
+    for address, tab in [("", "Cross table"), (f"node={leaf}", "Distinctive words")]:
+        tabs = compare(news, address)[0]["tabs"]
+        assert [link["label"] for link in tabs if link["is_current"]] == [tab]

@@ -17,6 +17,7 @@ from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.analysis.trends import likelihood_ratio
 from nanameyomi.errors import UserError
 
+_MAX_CACHED_GROUPS = 16
 _MIN_ARTICLES = 2
 _MIN_SCORE = 3.84  # the G² that chance passes once in twenty times
 # In a large corpus, a common word passes any test by a difference too small to matter.
@@ -92,13 +93,26 @@ class Contrast:
 def against_rest(population: Population, grouping: Grouping, groups: range) -> Iterator[Contrast]:
     """Set each of some groups against all the population's other articles."""
     snapshot = population.snapshot
-    n_in_all = n_articles_with(snapshot, population.rows)
+    n_in_all = _count_all(population, grouping, groups)
     for number in groups:
         rows, condition = population.rows[grouping.mask(number)], grouping.conditions[number]
         n_with, n_left = n_articles_with(snapshot, rows), len(population) - len(rows)
         group = ComparedGroup(grouping.labels[number], (condition,), len(rows), n_with)
         rest = ComparedGroup("", (condition.negated(),), n_left, n_in_all - n_with)
         yield Contrast(snapshot, rows, group, rest)
+
+
+def _count_all(population: Population, grouping: Grouping, groups: range) -> NDArray[np.int32]:
+    """Count the terms of the whole population.
+
+    A few separate groups are counted anyway and stay in the cache, so only the rest is read again.
+    """
+    is_left = np.ones(len(population), np.bool_)
+    parts = []
+    for group in groups if len(groups) <= _MAX_CACHED_GROUPS and not grouping.overlaps else ():
+        is_left &= ~(is_member := grouping.mask(group))
+        parts.append(n_articles_with(population.snapshot, population.rows[is_member]))
+    return sum(parts, n_articles_with(population.snapshot, population.rows[is_left]))
 
 
 def both_ways(population: Population, grouping: Grouping, a: str, b: str) -> list[Contrast]:

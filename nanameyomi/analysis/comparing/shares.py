@@ -80,9 +80,10 @@ def _entries(
     days = facets.days[is_dated].astype(np.int64)
     for name in facets.kinds(_MAX_SOURCES)[:_MAX_COLUMNS]:
         column = facets.column(name)
-        if COLUMN + name == table.rows.dimension:
-            continue
         dated_codes, codes = column.codes[is_dated], column.codes[population.rows]
+        # Every article has a source, so a column that is mostly blank holds something else.
+        if COLUMN + name == table.rows.dimension or 2 * np.count_nonzero(codes < 0) > len(codes):
+            continue
         for value, _ in column.make_up(population.rows)[:_MAX_SOURCES]:
             code = column.values.index(value)
             if len(its_days := days[dated_codes == code]):

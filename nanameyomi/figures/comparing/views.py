@@ -51,12 +51,18 @@ def offered_dimensions(population: Population, view: ViewName, *, as_rows: bool)
 
 
 def suitable_dimension(population: Population) -> str:
-    """Give the first column, or else the unit of time, that divides the articles, if any does."""
-    dimensions = [
-        *(COLUMN + name for name in population.columns()),
-        *filter(None, [population.unit]),
-    ]
-    return next((name for name in dimensions if len(population.grouped(name).labels) > 1), "")
+    """Give the first column, or else the unit of time, that divides the articles, if any does.
+
+    One that most of the articles lack comes last.
+    """
+    columns = [COLUMN + name for name in population.columns()]
+    fallback = ""
+    for name in [*columns, *filter(None, [population.unit])]:
+        if len((grouping := population.grouped(name)).labels) > 1:
+            if 2 * grouping.sizes.sum() >= len(population):
+                return name
+            fallback = fallback or name
+    return fallback
 
 
 def with_defaults(population: Population, choices: ComparisonChoices) -> ComparisonChoices:

@@ -28,10 +28,7 @@ _TYPED_ITEM = re.compile(r'(?:"[^"]*"|[^,、，])+')
 def read_choices(query: Mapping[str, str], population: Population) -> ComparisonChoices:
     """Read the choices, leaving out any that is mangled or that these articles cannot offer."""
     view = next((name for name in get_args(ViewName) if name == query.get("view")), None)
-    # Without a column or a date, the branches' words are the useful thing to open on.
-    chosen_view: ViewName = view or (
-        "table" if suitable_dimension(population) else _without_columns(population)
-    )
+    chosen_view: ViewName = view or _opening_view(population)
 
     def one_of(name: str, offered: list[str]) -> str:
         return query[name] if query.get(name) in offered else ""
@@ -84,5 +81,9 @@ def skim_address(population: Population, target: LinkTarget) -> str:
     return urlencode(place | ({} if target.row is None else {"node": node, "article": target.row}))
 
 
-def _without_columns(population: Population) -> ViewName:
-    return "words" if len(population.grouped(BRANCH).labels) > 1 else "network"
+def _opening_view(population: Population) -> ViewName:
+    """Open on a view that has something to show: a table needs two dimensions, and words one."""
+    has_branches = len(population.grouped(BRANCH).labels) > 1
+    if suitable_dimension(population):
+        return "table" if has_branches else "words"
+    return "words" if has_branches else "network"
