@@ -85,20 +85,21 @@ def stored_articles(corpus: Snapshot) -> Articles:
 def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("corpora", nargs="*", help="only these, such as wikinews")
-    parser.add_argument("--sheets", action="store_true", help="print the sheets, not the figures")
+    parser.add_argument("--sheets", action="store_true", help="print the sheets too")
     parser.add_argument("--seed", type=int, default=0, help="chooses the sheets' samples")
     arguments = parser.parse_intermixed_args()
     data: Path = arguments.data
-    if not arguments.sheets:
-        common.heading("Corpus", "Level", "Named", "Cover", "F1", "Under half", "Other")
+    figures = []
     for name in arguments.corpora or (JUDGED if arguments.sheets else MEASURED):
         with common.imported(common.read_corpus(data, name)) as corpus:
+            articles = stored_articles(corpus)
+            figures += [[name, *cells] for cells in measure(corpus, articles)]
             if arguments.sheets:
                 print(f"\n# {name}")
-                print_sheet(corpus, stored_articles(corpus), arguments.seed)
-            else:
-                for cells in measure(corpus, stored_articles(corpus)):
-                    common.row(name, *cells)
+                print_sheet(corpus, articles, arguments.seed)
+    common.heading("Corpus", "Level", "Named", "Cover", "F1", "Under half", "Other")
+    for cells in figures:
+        common.row(*cells)
 
 
 if __name__ == "__main__":

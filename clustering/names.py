@@ -31,9 +31,9 @@ _APPEAL_POWER = 0.35
 # Each further term must raise kappa and the score by this much, or the shorter name is better.
 _COST_OF_A_TERM = 0.035
 
-# Two terms read as one subject if the articles that use them lie the same way, and if their word
-# vectors do too, to these cosines. Where a vector is missing, the articles must show more.
-_MIN_CONTEXT_COSINE, _MIN_MEANING_COSINE, _MIN_CONTEXT_COSINE_ALONE = 0.4, 0.3, 0.8
+# Two terms read as one subject if the articles that use them lie the same way, to this cosine,
+# and if their word vectors do too. Where a vector is missing, the articles must show more.
+_MIN_CONTEXT_COSINE, _MIN_CONTEXT_COSINE_ALONE = 0.4, 0.8
 # A term has full appeal from this cosine with the meaning of its group's words, as 美容 has among
 # cosmetics. One that is unrelated to them, as 効果 is, keeps this share.
 _CENTRAL_COSINE, _OFF_CENTRE_APPEAL = 0.6, 0.5
@@ -59,6 +59,7 @@ class NameFinder:
         name_weights: How well each term would serve in a name, from 0 (never) to 1.
         term_vectors: Each term's meaning, or zeros if it is unknown. It may have no columns.
         max_terms: Only so many terms are considered: those that are most often in headlines.
+        min_meaning_cosine: How near the word vectors of the terms of one name must lie.
     """
 
     def __init__(
@@ -68,7 +69,9 @@ class NameFinder:
         points: Dense,
         name_weights: Dense,
         term_vectors: Dense,
+        *,
         max_terms: int,
+        min_meaning_cosine: float,
     ) -> None:
         frequency = weighting.article_frequency(strengths)
         promise = frequency * _PASSING_APPEAL
@@ -80,6 +83,7 @@ class NameFinder:
         self._strengths = table = strengths[:, terms]
         self._in_headlines = table if in_headlines is None else in_headlines[:, terms]
         self._frequency, self._weights = frequency[terms], name_weights[terms]
+        self._min_meaning_cosine = min_meaning_cosine
         self._articles = _articles_by_term(table.indptr, table.indices, len(terms))
         self._contexts = unit_rows(table.T @ points)
         self._meanings = unit_rows(term_vectors[terms])
@@ -121,6 +125,7 @@ class NameFinder:
                 self._contexts,
                 self._meanings,
                 are_related,
+                self._min_meaning_cosine,
                 labels == group,
                 name,
             )
@@ -221,6 +226,7 @@ def _choose_name(
     contexts: Dense,
     meanings: Dense,
     are_related: bool,
+    min_meaning_cosine: float,
     is_member: NDArray[np.bool_],
     best_name: Integers,
 ) -> float:
@@ -243,7 +249,7 @@ def _choose_name(
                 new_score = kappa * appeal**_APPEAL_POWER - _COST_OF_A_TERM * length
                 is_better = new_score > score and kappa > least_kappa
                 others = name[: length if are_related else 0]
-                if is_better and _is_related(contexts, meanings, term, others):
+                if is_better and _is_related(contexts, meanings, min_meaning_cosine, term, others):
                     chosen, chosen_kappa, score = place, kappa, new_score
             if chosen == NO_TERM:
                 break
@@ -259,14 +265,16 @@ def _choose_name(
 
 
 @kernel
-def _is_related(contexts: Dense, meanings: Dense, term: int, others: Integers) -> bool:
+def _is_related(
+    contexts: Dense, meanings: Dense, min_meaning_cosine: float, term: int, others: Integers
+) -> bool:
     for other in others:
         context_cosine = _dot(contexts[term], contexts[other])
         meaning_cosine = _dot(meanings[term], meanings[other])
         if meaning_cosine == 0:  # one of the two has no vector
             if context_cosine < _MIN_CONTEXT_COSINE_ALONE:
                 return False
-        elif context_cosine < _MIN_CONTEXT_COSINE or meaning_cosine < _MIN_MEANING_COSINE:
+        elif context_cosine < _MIN_CONTEXT_COSINE or meaning_cosine < min_meaning_cosine:
             return False
     return True
 

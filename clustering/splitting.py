@@ -48,7 +48,7 @@ _MIN_MAIN_SHARE, _MIN_SUB_SHARE = 0.005, 0.02
 _TOO_FEW_TO_TEST = 40
 # A node is split only if its named branches would hold enough of it. One of a few leaves' size can
 # be skimmed as it is, so much is asked of it, while a large one is helped by any subject.
-_LEAVES_IN_NODE, _MIN_NAMED_SHARE = (8, 50), (0.75, 0.1)
+_LEAVES_IN_NODE, _MIN_NAMED_SHARE_IF_LARGE = (8, 50), 0.1
 
 # Each of the pairs below has a value for short texts and one for long texts, which have these
 # numbers of terms on average. Texts in between get a value in between.
@@ -59,6 +59,10 @@ _MEANING_SHARE = 0.55, 0.3
 _KEYWORDS_FACTOR = 5, 1
 # Names are sought among this many terms for each cluster.
 _NAME_TERMS_A_CLUSTER = 100, 40
+# Many short answers say only what their node's name does, so fewer can be under a further name.
+_MIN_NAMED_SHARE_IF_SMALL = 0.4, 0.75
+# Short texts say little about which words belong together, so the word vectors must show more.
+_MIN_MEANING_COSINE = 0.45, 0.3
 # An article has many rare words that are beside its point, so rarity counts for less in it.
 _IDF_POWER = 1.0, 0.5
 # A term in a single text links it to no other except by its meaning, which only short texts need.
@@ -126,7 +130,8 @@ class Splitter:
             points,
             name_weights,
             sample.meanings,
-            n_clusters * round(self._by_length(_NAME_TERMS_A_CLUSTER)),
+            max_terms=n_clusters * round(self._by_length(_NAME_TERMS_A_CLUSTER)),
+            min_meaning_cosine=self._by_length(_MIN_MEANING_COSINE),
         )
         # No later step mends these clusters if their number is fixed, so they then get more tries.
         n_swaps = min(max(100_000 // len(points), 30), 200) if is_fixed else n_clusters // 2
@@ -166,7 +171,8 @@ class Splitter:
         return max(smallest, int((_MIN_MAIN_SHARE if is_mixed else _MIN_SUB_SHARE) * n_rows))
 
     def _names_enough(self, node: int, n_rows: int, named_share: float) -> bool:
-        needed = np.interp(n_rows / self.leaf_size, _LEAVES_IN_NODE, _MIN_NAMED_SHARE)
+        shares = self._by_length(_MIN_NAMED_SHARE_IF_SMALL), _MIN_NAMED_SHARE_IF_LARGE
+        needed = np.interp(n_rows / self.leaf_size, _LEAVES_IN_NODE, shares)
         return node == ROOT or bool(named_share >= needed)
 
     def _by_length(self, values: tuple[float, float]) -> float:

@@ -18,14 +18,14 @@ from clustering.tree import MAX_NAME_LENGTH
 _NAME_BONUS = 0.5
 # An article may join a group if its cosine with the centre is this share of the members' usual one:
 # the first share if it has a word of the name, and the second if it has none.
-_NAMED_CLOSENESS, _NAMELESS_CLOSENESS = 0.15, 0.45
+_NAMED_CLOSENESS, _NAMELESS_CLOSENESS = 0.15, 0.42
 # A group whose best name scores less than this is no subject that an editor could skip unread.
 _MIN_NAME_SCORE = 0.19
 # Groups whose centres have a lower cosine than this are never merged.
 _MIN_MERGING_COSINE = 0.1
 # Groups that are nearer than the neutral cosine merge even at some loss to their names, and those
 # further apart must gain by it. The loss allowed is this factor times the difference.
-_NEUTRAL_COSINE, _MERGING_SLACK = 0.3, 0.3
+_NEUTRAL_COSINE, _MERGING_SLACK = 0.38, 0.35
 # Leftovers are clustered again only if they are more than this share of the node.
 _FEW_LEFT_OVER = 0.05
 

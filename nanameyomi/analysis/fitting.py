@@ -31,8 +31,8 @@ _NAME_PROMINENCE, _NAME_PROMINENCE_POWER = 0.25, 0.25
 # Main branches are kinds of news, not people or places, so proper nouns lose this much weight.
 _PROPER_NOUN_DISCOUNT = 0.5
 # What a search for a term would find is tried on this many texts, up to this length. The term's
-# weight as a name goes by this power of the share of the hits that are right.
-_SEARCH_SAMPLE, _SEARCHED_LENGTH, _PRECISION_POWER = 800, 3000, 2
+# weight as a name goes by this power of how well the hits agree with its counts.
+_SEARCH_SAMPLE, _SEARCHED_LENGTH, _AGREEMENT_POWER = 800, 3000, 2
 
 
 def fit_tree(
@@ -62,7 +62,7 @@ def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> 
     """Gather what `KeywordTree.fit` can use beside the counts, which are those of `rows`."""
     # These are imported late because they load numba, which readers of a tree can do without.
     from nanameyomi.analysis.headlines import OPENING_LENGTH, mark_headline_terms
-    from nanameyomi.analysis.stray_hits import search_precision
+    from nanameyomi.analysis.search_agreement import search_agreement
 
     counts, vocabulary = terms.counts, terms.vocabulary
     term_weights = np.ones((2, len(vocabulary)), np.float32)
@@ -76,7 +76,7 @@ def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> 
         as_names *= np.minimum(prominence / _NAME_PROMINENCE, 1) ** _NAME_PROMINENCE_POWER
         sample = np.arange(0, len(rows), 1 + len(rows) // _SEARCH_SAMPLE)
         texts = starmap(analysed_text, read_openings(rows[sample], _SEARCHED_LENGTH))
-        as_names *= search_precision(counts[sample], vocabulary, texts) ** _PRECISION_POWER
+        as_names *= search_agreement(counts[sample], vocabulary, texts) ** _AGREEMENT_POWER
     return {
         "headlines": headlines,
         "term_vectors": term_vectors(vocabulary),

@@ -10,7 +10,7 @@ from language.normalize import fold
 from nanameyomi.analysis.explanations import explain
 from nanameyomi.analysis.headlines import mark_headline_terms
 from nanameyomi.analysis.naming import name_weights
-from nanameyomi.analysis.stray_hits import search_precision
+from nanameyomi.analysis.search_agreement import search_agreement
 from nanameyomi.build import edits
 from nanameyomi.search.substrings import simplify
 from tests.commands import lines
@@ -93,7 +93,7 @@ def test_common_nouns_make_the_best_names():
     assert all(weights[vocabulary.find(word)] <= 0.5 for word in ("発売", "大阪", "寺", "業界新聞"))
 
 
-def test_search_precision_agrees_with_looking_for_each_term(sample_rows):
+def test_search_agreement_agrees_with_looking_for_each_term(sample_rows):
     texts = [row["text"] for row in sample_rows[::3]] + ["Art is art.", "A party of artists."]
     counts, vocabulary, _ = count_terms(texts)
     folded = [simplify(fold(text)) for text in texts]
@@ -102,6 +102,6 @@ def test_search_precision_agrees_with_looking_for_each_term(sample_rows):
         word = simplify(term)
         pattern = re.compile("(?<![a-z])" * ("a" <= word[0] <= "z") + re.escape(word))
         n_found = sum(bool(pattern.search(text)) for text in folded)
-        expected.append((n_counted + 2) / (max(n_found, n_counted) + 2))
-    assert search_precision(counts, vocabulary, texts).tolist() == expected
+        expected.append((min(n_found, n_counted) + 2) / (max(n_found, n_counted) + 2))
+    assert search_agreement(counts, vocabulary, texts).tolist() == expected
     assert expected[vocabulary.find("art")] == 3 / 4

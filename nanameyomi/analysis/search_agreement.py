@@ -1,7 +1,7 @@
-"""Finds the terms for which a search would turn up much that is not counted as the term.
+"""Finds the terms for which a search would not turn up the articles that count the term.
 
-女 is spelt inside 彼女, and a site's footer may link to アプリ from every page. Such a word sets
-no branch apart for a reader who searches for it, however well its counts do.
+女 is spelt inside 彼女, and a site's footer may link to アプリ from every page. オシャレ is
+mostly written in other ways. Such a word is a poor name, however well its counts fit a branch.
 """
 
 from collections.abc import Iterable
@@ -24,10 +24,10 @@ _N_MEASURED = 30_000
 _PRIOR = 2
 
 
-def search_precision(
+def search_agreement(
     counts: csr_array, vocabulary: Vocabulary, texts: Iterable[str]
 ) -> NDArray[np.float64]:
-    """Estimate for each term the share of the texts that spell it in which it is also counted.
+    """Compare for each term the numbers of texts that spell it and that count it, from 0 to 1.
 
     `counts` has a row for each of the texts, which are a sample of the corpus.
     """
@@ -45,7 +45,9 @@ def search_precision(
         offsets_of(np.array([*map(len, folded)])),
     )
     n_counted = weighting.article_frequency(counts)
-    return np.asarray((n_counted + _PRIOR) / (np.maximum(n_found, n_counted) + _PRIOR))
+    n_found[len(words) :] = n_counted[len(words) :]
+    fewer, more = np.minimum(n_found, n_counted), np.maximum(n_found, n_counted)
+    return np.asarray((fewer + _PRIOR) / (more + _PRIOR))
 
 
 @kernel
