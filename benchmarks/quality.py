@@ -18,7 +18,7 @@ from clustering import KeywordTree
 from language.counting import count_terms
 from nanameyomi.analysis.fitting import topic_inputs
 
-N_SEEDS = 3
+N_ORDERS, N_SEEDS = 3, 5
 N_RARE_SUBJECTS, N_OPENING_WORDS = 20, 25
 
 Articles = list[dict[str, Any]]
@@ -68,10 +68,11 @@ def compare(name: str, articles: Articles) -> None:
         return nmi(model.fit_predict(ordered.counts, **inputs)[np.argsort(order)])
 
     # The tree has no seed to vary, but it does depend on the order of the articles.
-    seeds, in_order = range(N_SEEDS), np.arange(len(texts))
+    seeds, in_order = range(N_ORDERS), np.arange(len(texts))
     shuffled = [topic(np.random.default_rng(seed).permutation(in_order)) for seed in seeds]
     vectors = peers.lsa((peers.count_english if "English" in name else peers.count_nouns)(texts))
-    k_means = [nmi(KMeans(n_groups, random_state=seed).fit_predict(vectors)) for seed in seeds]
+    peer_models = (KMeans(n_groups, random_state=seed) for seed in range(N_SEEDS))
+    k_means = [nmi(model.fit_predict(vectors)) for model in peer_models]
     variance = KeywordTree("variance", max_branches=n_groups, max_depth=1)
     common.row(
         name,

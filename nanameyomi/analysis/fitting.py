@@ -68,7 +68,8 @@ def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> 
     term_weights = np.ones((2, len(vocabulary)), np.float32)
     as_names, headlines = name_weights(vocabulary), None
     # A short text is its own headline, and an answer has none.
-    if not (are_short_texts(counts.nnz, counts.shape[0]) or vocabulary.rules.counts_opinions):
+    is_short = are_short_texts(counts.nnz, counts.shape[0]) or vocabulary.rules.counts_opinions
+    if not is_short:
         headlines = mark_headline_terms(counts, vocabulary, read_openings(rows, OPENING_LENGTH))
         prominence = _prominence(counts, headlines)
         term_weights *= prominence**_PROMINENCE_POWER
@@ -82,7 +83,8 @@ def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> 
         "term_vectors": term_vectors(vocabulary),
         "term_weights": term_weights,
         "name_weights": as_names,
-        "hints": terms.boilerplate,
+        # A tag that headlines share says much. An article's footer only blurs what its words say.
+        "hints": terms.boilerplate if is_short else None,
     }
 
 

@@ -97,7 +97,7 @@ def test_a_click_on_a_tree_that_has_been_rebuilt_says_so(page, corpus):
 
 
 def test_finding_a_keyword(page, corpus):
-    node = len(corpus.tree) - 1
+    node = max(filter(corpus.label, range(len(corpus.tree))))
     page.get_by_role("searchbox").fill(corpus.label(node))
     page.locator(f"#node-{node}").click()
     expect_node(page, corpus, node)
