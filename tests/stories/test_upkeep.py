@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,7 @@ from nanameyomi.analysis.stories import membership
 from nanameyomi.api import snapshots
 from nanameyomi.cli.app import main
 from nanameyomi.errors import UserError
+from tests.storage.test_formats import FORMATS
 from tests.stories.reading import stories_of, story_of
 
 MEASLES = ["health-03", "health-04", "health-05"]
@@ -39,6 +41,14 @@ def test_stories_are_threaded_once_and_survive_rebuilds_and_backups(news, monkey
     assert sorted(stories_of(news)) == before
     news.export(backup := tmp_path / "copy.nanameyomi")
     assert sorted(stories_of(Corpus.create("copy", paths=backup, progress=False))) == before
+
+
+def test_a_corpus_of_format_1_has_stories_that_can_be_followed(home):
+    shutil.unpack_archive(FORMATS / "1.zip", home / "corpora" / "a")
+    stored = Corpus.open("stored")
+    stored.marks.follow("weather-11")
+    (story,) = stories_of(stored, only="followed")
+    assert {"weather-09", "weather-11", "weather-12"} <= {*story}
 
 
 def test_a_read_only_server_has_stories_and_stores_nothing(news, monkeypatch):
