@@ -14,7 +14,9 @@ from nanameyomi.search.containing import contains
 def find_branches(selection: Selection, query: str) -> Iterator[int]:
     """Yield the branches whose keywords hold every word of the query, the higher ones first."""
     snapshot, words = selection.snapshot, query.split()
-    for node in filter(selection.tree.size, _may_hold(snapshot, words[0]) if words else ()):
+    # A name joins its keywords with a dot, and no one keyword holds the whole of 台風・地震.
+    pieces = query.replace("・", " ").split()
+    for node in filter(selection.tree.size, _may_hold(snapshot, pieces[0]) if pieces else ()):
         keywords = [snapshot.label(node) or "", *snapshot.keywords(node)]
         if all(contains(keywords, word).any() for word in words):
             yield node

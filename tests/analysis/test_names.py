@@ -7,6 +7,7 @@ import numpy as np
 from clustering import ROOT
 from language.counting import count_terms
 from language.normalize import fold
+from nanameyomi.analysis.branch_search import find_branches
 from nanameyomi.analysis.explanations import explain
 from nanameyomi.analysis.headlines import mark_headline_terms
 from nanameyomi.analysis.naming import name_weights
@@ -14,7 +15,7 @@ from nanameyomi.analysis.search_agreement import search_agreement
 from nanameyomi.build import edits
 from nanameyomi.search.substrings import simplify
 from tests.commands import lines
-from tests.opening import reopen
+from tests.opening import reopen, selected
 
 
 def test_every_name_in_the_printed_tree_is_in_most_of_its_articles(build, sample_rows):
@@ -105,3 +106,9 @@ def test_search_agreement_agrees_with_looking_for_each_term(sample_rows):
         expected.append((min(n_found, n_counted) + 2) / (max(n_found, n_counted) + 2))
     assert search_agreement(counts, vocabulary, texts).tolist() == expected
     assert expected[vocabulary.find("art")] == 3 / 4
+
+
+def test_a_branch_is_found_by_the_whole_of_a_name_of_several_words(build):
+    snapshot = build()
+    node = next(main for main in snapshot.tree.branches(ROOT) if len(snapshot.name_words(main)) > 1)
+    assert node in find_branches(selected(snapshot), snapshot.name(node))
