@@ -21,7 +21,7 @@ def page(server, open_page, corpus):
 
 
 def expect_node(page, corpus, node):
-    names = ["All articles", *map(corpus.label, corpus.tree.path(node)[1:])]
+    names = ["All articles", *map(corpus.name, corpus.tree.path(node)[1:])]
     expect(page.locator(".path a")).to_have_text(names)
     expect(page.locator(".tree [aria-selected]")).to_have_id(f"node-{node}")
 
