@@ -11,9 +11,8 @@ from nanameyomi.ui.common.progress import follow, show_jobs
 from nanameyomi.ui.common.shell import CORPORA_PAGE
 
 SAMPLE_NAMES = {Translator(language)("sample_name") for language in LANGUAGES}
-# Leaves of twenty would give so small a corpus no sub keywords, and twelve branches would cut
-# its ten topics into scraps.
-_SAMPLE_SETTINGS = {"leaf_size": 5, "max_branches": 11}
+# Leaves of twenty would give so small a corpus no sub keywords.
+_SAMPLE_SETTINGS = {"leaf_size": 5}
 
 
 def show_welcome(text: Translator, page_purpose: str = "") -> None:
