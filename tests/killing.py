@@ -1,9 +1,13 @@
 """Runs commands that the system kills at a chosen moment."""
 
+import gc
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+
+from nanameyomi.api.snapshots import release_outdated
 
 # For each line of input it runs a command in a child, which is killed at the nth time that it
 # touches a file or database in the data folder. One parent saves importing each time.
@@ -48,3 +52,16 @@ def killer():
             return int(parent.stdout.readline())
 
         yield run
+
+
+def copy_aside(home, target):
+    """Copies a data folder but not its lock files, as reading one drops this process's lock."""
+    return shutil.copytree(home, target, ignore=shutil.ignore_patterns("work"))
+
+
+def put_back(saved, home):
+    """Replaces a data folder, and closes what this process had open in the old one."""
+    shutil.rmtree(home)
+    release_outdated()
+    gc.collect()
+    shutil.copytree(saved, home, dirs_exist_ok=True)

@@ -19,7 +19,9 @@ def files_with(words, folder):
     """The files and zip members under a folder that hold these words, in any stored encoding."""
     wanted = [words.encode(codec) for codec in ("utf-8", "utf-16-le", "utf-32-le")]
     wanted.append(json.dumps(words).strip('"').encode())
-    contents = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    # Lease files are empty, and on POSIX to close one is to drop this process's locks on it.
+    files = [path for path in folder.rglob("*") if path.is_file() and path.stat().st_size]
+    contents = {path: path.read_bytes() for path in files}
     for path in [path for path in contents if path.suffix == ".nanameyomi"]:
         with zipfile.ZipFile(path) as archive:
             contents |= {path / name: archive.read(name) for name in archive.namelist()}

@@ -1,6 +1,9 @@
 """The branches' colours, in forms that suit both themes."""
 
-from clustering import ROOT, Tree
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from clustering import Tree  # it loads SciPy, which segmenting does without
 
 # Any two of these and the grey stay apart under each kind of colour blindness, which a test
 # simulates. That takes differences of lightness as well as of hue. Colour only repeats the labels.
@@ -13,11 +16,12 @@ GREY = "#8b8f98"
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 
-def branch_colour(tree: Tree, node: int) -> str:
+def branch_colour(tree: "Tree", node: int) -> str:
     """Give the colour of a node's main branch. The root and the rest are grey."""
-    if node == ROOT or tree.is_rest(main := tree.path(node)[1]):
+    path = tree.path(node)
+    if len(path) == 1 or tree.is_rest(path[1]):
         return GREY
-    return PALETTE[(main - 1) % len(PALETTE)]
+    return PALETTE[(path[1] - 1) % len(PALETTE)]
 
 
 def veil(colour: str, opacity: float) -> str:

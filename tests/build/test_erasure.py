@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 
 import pytest
 
@@ -12,7 +11,7 @@ from nanameyomi.storage import catalog, marks
 from nanameyomi.storage.catalog import DamagedIndexError
 from segmentation.labelled import LabelledText
 from tests.commands import fail, lines, succeed
-from tests.killing import KILLED, killer
+from tests.killing import KILLED, copy_aside, killer, put_back
 from tests.opening import files_with, reopen
 
 NAME = "ヴォルグシュタイン"
@@ -112,7 +111,7 @@ def test_an_erasure_that_is_killed_is_finished_by_running_it_again(
     add, sample_rows, home, tmp_path
 ):
     add([*sample_rows[:20], LIBEL])
-    saved, rng, moment, n_kills = shutil.copytree(home, tmp_path / "saved"), random.Random(0), 0, 0
+    saved, rng, moment, n_kills = copy_aside(home, tmp_path / "saved"), random.Random(0), 0, 0
     command = ("remove", "news", "L1", "--erase")
     with killer() as run:
         while run(moment := moment + rng.randint(1, 90), *command) == KILLED:
@@ -120,6 +119,5 @@ def test_an_erasure_that_is_killed_is_finished_by_running_it_again(
             assert catalog.get("news").build.n_articles in (20, 21)
             run(0, *command)
             assert (traces(home), len(lines("articles", "news"))) == ([], 20)
-            shutil.rmtree(home)
-            shutil.copytree(saved, home)
+            put_back(saved, home)
     assert n_kills >= 5

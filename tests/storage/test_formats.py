@@ -24,7 +24,7 @@ from nanameyomi.ingest import analysed_text
 from nanameyomi.storage import catalog, database
 from nanameyomi.storage.database import FORMAT_VERSION
 from tests.commands import fail, lines, succeed
-from tests.killing import KILLED, killer
+from tests.killing import KILLED, copy_aside, killer, put_back
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -129,14 +129,13 @@ def test_a_damaged_corpus_of_format_1_is_named_and_left_as_it_is(printed, home, 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_migration_that_is_killed_at_any_moment_loses_nothing(printed, home, tmp_path):
-    saved, rng, moment, n_kills = shutil.copytree(home, tmp_path / "saved"), random.Random(0), 0, 0
+    saved, rng, moment, n_kills = copy_aside(home, tmp_path / "saved"), random.Random(0), 0, 0
     with killer() as run:
         while run(moment := moment + rng.randint(1, 40), "list") == KILLED:
             n_kills += 1
             assert_whole("news", printed["news"], tmp_path)
             assert [len(lines(command)) for command in ("list", "bin")] == [2, 2]
-            shutil.rmtree(home)
-            shutil.copytree(saved, home)
+            put_back(saved, home)
     assert n_kills >= 8
 
 

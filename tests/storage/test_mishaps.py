@@ -23,7 +23,7 @@ from nanameyomi.storage.catalog import DamagedIndexError
 from nanameyomi.storage.marks import Pick
 from segmentation import AnalysedText, default_model
 from tests.driving import wait_until
-from tests.killing import KILLED, killer
+from tests.killing import KILLED, copy_aside, killer, put_back
 from tests.opening import reopen, selected
 
 COMMAND = [sys.executable, "-m", "nanameyomi"]
@@ -54,7 +54,7 @@ def test_a_kill_at_any_moment_leaves_the_old_or_the_new(
         "rebuild": ["rebuild", "news", "--leaf-size", "3"],
         "ban": ["vocabulary", "news", "--ban", "台風"],
     }.get(change, ["import", "news", str(write_jsonl(sample_rows[::2], "more.jsonl"))])
-    old, saved = state(), shutil.copytree(home, tmp_path / "saved")
+    old, saved = state(), copy_aside(home, tmp_path / "saved")
     with killer() as run_until:
 
         def run(moment):
@@ -63,8 +63,7 @@ def test_a_kill_at_any_moment_leaves_the_old_or_the_new(
         assert run(0) == 0
         new, rng, moment, outcomes = state(), random.Random(0), 0, []
         while True:
-            shutil.rmtree(home)
-            shutil.copytree(saved, home)
+            put_back(saved, home)
             if (status := run(moment := moment + rng.randint(1, 50))) == 0:
                 break
             assert status == KILLED
