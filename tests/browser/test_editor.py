@@ -240,7 +240,7 @@ def test_arrow_keys_stay_within_a_menu_and_the_lines_in_context(page):
     page.locator("#node-1").click()
     settle(page)
     page.get_by_text("This branch").press("Enter")
-    keys(page, "ArrowDown", "ArrowDown")
+    keys(page, "ArrowDown", "ArrowDown", "ArrowDown")
     expect(page.get_by_role("button", name="Keywords and name")).to_be_focused()
     expect(page.locator("#node-1")).to_have_attribute("aria-selected", "true")
     keys(page, "Escape")

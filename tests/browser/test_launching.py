@@ -63,7 +63,7 @@ def test_the_ipv6_loopback_address_serves_pages(open_page):
 
 def test_an_error_in_a_page_names_the_log_which_has_the_traceback(open_page):
     faulty = (
-        "from nanameyomi.ui import welcome; welcome.offer_sample = lambda *_, **__: 1 / 0;"
+        "from nanameyomi.ui.common import welcome; welcome.offer_sample = lambda *_, **__: 1 / 0;"
         "from nanameyomi.cli import main; main()"
     )
     with running_server([sys.executable, "-c", faulty, *SERVE[3:]], cwd=SITE) as address:
