@@ -70,8 +70,8 @@ def test_arrow_keys_walk_the_tree_and_the_headlines(page, corpus):
     press("ArrowRight", "ArrowRight")
     sub = corpus.tree.branches(2)[0]
     expect_node(page, corpus, sub)
-    press("Enter", "ArrowDown", "ArrowDown")
-    expect_article(page, corpus, sub, 2)
+    press("Enter", "ArrowDown")
+    expect_article(page, corpus, sub, 1)
     press("ArrowLeft", "ArrowLeft")
     expect_node(page, corpus, 2)
     press("ArrowDown", "Enter", "ArrowDown")

@@ -50,10 +50,11 @@ def test_a_kill_at_any_moment_leaves_the_old_or_the_new(
     home.mkdir(exist_ok=True)
     if change != "create":
         marks.set_note(add(sample_rows[::3]).entry.folder, 1, "keep")
-    arguments = {
-        "rebuild": ["rebuild", "news", "--leaf-size", "3"],
-        "ban": ["vocabulary", "news", "--ban", "台風"],
-    }.get(change, ["import", "news", str(write_jsonl(sample_rows[::2], "more.jsonl"))])
+    arguments = ["import", "news", write_jsonl(sample_rows[::2], "more.jsonl")]
+    if change == "rebuild":
+        arguments = ["rebuild", "news", "--leaf-size", "3"]
+    elif change == "ban":  # of a word that names a branch, so that the change can be seen
+        arguments = ["vocabulary", "news", "--ban", reopen().keywords(1)[0]]
     old, saved = state(), copy_aside(home, tmp_path / "saved")
     with killer() as run_until:
 
