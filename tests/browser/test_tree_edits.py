@@ -88,7 +88,7 @@ def test_the_papers_tree_is_folded_fills_the_window_and_takes_no_edits(server, o
 
     page.locator(".path a").first.click()
     page.get_by_role("button", name="Diagram").click()
-    page.get_by_role("button", name="Full screen").click()
+    page.get_by_role("button", name="⤢ Full screen").click()
     # The gain is worked out here from the counts, and not read from the tree.
     counts = snapshot.terms.counts[:, tree.rule(1).terms].toarray().ravel()
     sides = counts[counts > snapshot.threshold(1)], counts[counts <= snapshot.threshold(1)]
