@@ -103,7 +103,12 @@ def test_the_page_of_headlines_follows_the_open_article(build):
 def test_a_huge_corpus_lists_articles_until_its_stories_are_threaded(build, monkeypatch):
     snapshot, started = build(), []
     monkeypatch.setattr(membership, "_MAX_ROWS_WAITED_FOR", 100)
-    monkeypatch.setattr(membership.Thread, "start", lambda thread: started.append(thread))
+
+    class HeldThread(membership.Thread):  # other modules' threads must still start
+        def start(self):
+            started.append(self)
+
+    monkeypatch.setattr(membership, "Thread", HeldThread)
     shown = view(snapshot, ROOT)
     assert shown["story"] is None and "story" not in shown["headlines"][0]
     assert "still being threaded" in shown["orders"][0][1]
