@@ -7,7 +7,7 @@ timed instead, on all the articles and on as many synthetic ones as are asked fo
 
 import random
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -106,16 +106,13 @@ def timings(data: Path, n_synthetic: int) -> None:
     n_articles = n_synthetic or len(articles) - BATCH
     with common.scratch_home() as home:
         common.heading(f"{n_articles:,} articles, start to exit", "Time", "Peak memory")
-        report("`import`", "import", "a", synthetic.write(home / "a.jsonl", rows, n_articles))
+        first = common.write_jsonl(home / "a.jsonl", islice(rows, n_articles))
+        report("`import`", "import", "a", first)
         report("the first `stories --top 10`", "stories", "a", "--top", 10)
         report("`stories --top 10` again", "stories", "a", "--top", 10)
         report("`stories --json`, all of them", "stories", "a", "--json")
-        report(
-            f"`import` of {BATCH} more",
-            "import",
-            "a",
-            synthetic.write(home / "b.jsonl", rows, BATCH),
-        )
+        batch = common.write_jsonl(home / "b.jsonl", islice(rows, BATCH))
+        report(f"`import` of {BATCH} more", "import", "a", batch)
         report("`stories --top 10` after that", "stories", "a", "--top", 10)
 
 
