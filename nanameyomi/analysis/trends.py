@@ -74,11 +74,11 @@ def rising(
     risen = np.flatnonzero((n_now >= 2) & (n_now * len(before) > _MIN_RISE * n_before * len(now)))
     n_now, n_before = n_now[risen], n_before[risen]
     surprise = likelihood_ratio(n_now, len(now), n_before, len(before))
-    merit = surprise * (1 - terms.vocabulary.verb_share[risen]) ** 2
-    best = np.argsort(-merit, stable=True)[:_N_CANDIDATES]
+    scores = surprise * (1 - terms.vocabulary.verb_share[risen]) ** 2
+    best = np.argsort(-scores, stable=True)[:_N_CANDIDATES]
     rises = (
         Rise(terms.vocabulary[risen[place]], int(n_now[place]), int(n_before[place]))
-        for place in best[merit[best] >= _MIN_SURPRISE]
+        for place in best[scores[best] >= _MIN_SURPRISE]
     )
     found = {rise.word: rise for rise in rises}
     frequency = {word: rise.n_now for word, rise in found.items()}

@@ -1,4 +1,4 @@
-"""The ways in which a build brings its tree forward: fitting, routing and mending."""
+"""The ways in which a build brings its tree forward: fitting, routing and repairing."""
 
 import time
 from collections.abc import Callable
