@@ -1,55 +1,133 @@
-"""Reads a Word document as one article."""
+"""Reads the text that a Word document shows, followed by its footnotes and endnotes."""
 
 import io
-import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
-import docx
-from docx.oxml.ns import qn
+from docx.opc.pkgreader import PackageReader
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsmap, qn
 
+from nanameyomi.ingest.field_codes import CODE_END, CODE_START, without_field_codes
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import InputTable, document
 
+Element = Any  # of lxml
+
+# Strict documents have the same elements in another namespace.
+_STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+_PARAGRAPH, _RUN, _VALUE, _ID = map(qn, ("w:p", "w:r", "w:val", "w:id"))
 # A text box is stored twice, and a move in both of its places. `w:rt` is ruby.
-_IS_SHOWN = "[not(ancestor::w:rt or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
-_TITLE_STYLES = (
-    "w:style[w:name[@w:val='Title' or @w:val='heading 1' or @w:val='Heading 1']]/@w:styleId"
-)
+_NOT_SHOWN = (qn("w:del"), qn("w:moveFrom"), qn("w:rt"), "{*}Fallback")
+_TITLE_STYLES = ("title", "heading 1")
+_NOTE_PARTS = {qn("w:footnoteReference"): "footnotes", qn("w:endnoteReference"): "endnotes"}
 _FORMS = {
     qn("w:t"): "{}",
     qn("w:tab"): "\t",
     qn("w:br"): "\n",
     qn("w:cr"): "\n",
     qn("w:noBreakHyphen"): "-",
-    qn("w:instrText"): "\1{}\2",  # XML can hold neither mark
+    qn("w:instrText"): CODE_START + "{}" + CODE_END,
 }
+_HIDDEN = f"{qn('w:rPr')}/{qn('w:vanish')}"
+_RUN_STYLE = f"{qn('w:rPr')}/{qn('w:rStyle')}"
+_PARAGRAPH_STYLE = f"{qn('w:pPr')}/{qn('w:pStyle')}"
 
 
 def read_word(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
     """Read the body with tracked changes accepted. A first paragraph in a title style heads it."""
     source.package().close()
-    opened = docx.Document(io.BytesIO(source.data))
-    paragraphs = opened.element.body.xpath(f".//w:p{_IS_SHOWN}")
+    opened = _WordDocument(source.data)
+    paragraphs = [*opened.body.iter(_PARAGRAPH)]
     lines, title = [*map(_text, paragraphs)], ""
     first = next((place for place, line in enumerate(lines) if line.strip()), None)
-    titles = opened.styles.element.xpath(_TITLE_STYLES)
-    if first is not None and paragraphs[first].style in titles:
+    if first is not None and opened.is_title(paragraphs[first]):
         title = lines.pop(first)
+    lines += (_text(line).strip() for note in opened.notes() for line in note.iter(_PARAGRAPH))
     yield document(source.name, title=title, text="\n".join(lines).strip("\n"))
 
 
-def _text(paragraph: Any) -> str:
+class _WordDocument:
+    """The parts of a document, without what Word does not show.
+
+    python-docx's own `Document` opens neither Strict documents nor those with macros, and parses
+    every part, so only its reader of packages is used.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        package = PackageReader.from_file(io.BytesIO(data))  # type: ignore[no-untyped-call]
+        self._parts: dict[str, bytes] = {}  # by the last word of their relationship's type
+        for name, _, relationship, content in package.iter_sparts():
+            if "/glossary/" not in name:  # building blocks have styles and notes of their own
+                self._parts.setdefault(relationship.rpartition("/")[2], content)
+        self.body = self._shown(self._parse("officeDocument").find(qn("w:body")))
+
+    def is_title(self, paragraph: Element) -> bool:
+        style = self._style(paragraph.find(_PARAGRAPH_STYLE))
+        name = None if style is None else style.find(qn("w:name"))
+        return name is not None and name.get(_VALUE, "").lower() in _TITLE_STYLES
+
+    def notes(self) -> Iterator[Element]:
+        """Yield the notes that the shown text refers to, in the order of their marks."""
+        marks = [(_NOTE_PARTS[mark.tag], mark.get(_ID)) for mark in self.body.iter(*_NOTE_PARTS)]
+        parts = {part for part, _ in marks} & self._parts.keys()
+        notes = {(part, note.get(_ID)): note for part in parts for note in self._parse(part)}
+        return (self._shown(notes[mark]) for mark in dict.fromkeys(marks) if mark in notes)
+
+    def _parse(self, part: str) -> Element:
+        return parse_xml(self._parts[part].replace(_STRICT, nsmap["w"].encode()))
+
+    def _shown(self, root: Element) -> Element:
+        for element in [*root.iter(*_NOT_SHOWN)]:
+            element.clear()
+        hidden = [run for run in root.iter(_RUN) if self._is_hidden(run)]
+        for run in hidden:
+            run.clear()
+        return root
+
+    def _is_hidden(self, run: Element) -> bool:
+        """Tell whether a run is hidden text, by its own format or else by that of its styles."""
+        setting = run.find(_HIDDEN)
+        if setting is None and self._has_hiding_style:
+            paragraph = next(run.iterancestors(_PARAGRAPH), run)
+            styles = [
+                *self._with_bases(run.find(_RUN_STYLE)),
+                *self._with_bases(paragraph.find(_PARAGRAPH_STYLE)),
+            ]
+            setting = next((found for style in styles for found in style.iterfind(_HIDDEN)), None)
+        return setting is not None and setting.get(_VALUE) not in ("0", "false", "off")
+
+    def _with_bases(self, reference: Element | None) -> list[Element]:
+        """List a style and those that it is based on, the nearest first."""
+        styles = []
+        while (style := self._style(reference)) is not None and style not in styles:
+            styles.append(style)
+            reference = style.find(qn("w:basedOn"))
+        return styles
+
+    def _style(self, reference: Element | None) -> Element | None:
+        return None if reference is None else self._styles.get(reference.get(_VALUE))
+
+    @cached_property
+    def _has_hiding_style(self) -> bool:
+        """Few documents have one, and the styles take longer to parse than the text."""
+        return b"vanish" in self._parts.get("styles", b"")
+
+    @cached_property
+    def _styles(self) -> dict[str, Element]:
+        styles = self._parse("styles").iter(qn("w:style")) if "styles" in self._parts else ()
+        return {style.get(qn("w:styleId")): style for style in styles}
+
+
+def _text(paragraph: Element) -> str:
     """Give a paragraph's text. python-docx's `text` would omit insertions and words with ruby."""
-    pieces = paragraph.xpath(f".//w:r[not(ancestor::w:del)]/*{_IS_SHOWN}")
-    direct_pieces = (piece for piece in pieces if next(piece.iterancestors(qn("w:p"))) is paragraph)
-    text = "".join(_FORMS.get(piece.tag, "").format(piece.text or "") for piece in direct_pieces)
-    return re.sub("\1(.*?)\2", _ruby_base, text.replace("\2\1", ""), flags=re.DOTALL)
-
-
-def _ruby_base(field_code: re.Match[str]) -> str:
-    """Give the word under ruby, which older documents hold as an equation in a field's code."""
-    ruby = re.search(r"EQ .*\\up \d+\(.*\),(.*)\)", field_code[1])
-    return ruby[1] if ruby else ""
+    pieces = (
+        _FORMS[piece.tag].format(piece.text or "")
+        for piece in paragraph.iter(*_FORMS)
+        # A tab outside a run is a tab stop, and a text box's paragraphs are read by themselves.
+        if piece.getparent().tag == _RUN and next(piece.iterancestors(_PARAGRAPH)) is paragraph
+    )
+    return without_field_codes("".join(pieces))
