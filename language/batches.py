@@ -1,18 +1,11 @@
 """Analyses texts in batches, on every core when there is enough to share."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +15,7 @@ from language.postings import Postings, count_words
 from language.rules import CountingRules
 from language.strings import offsets_of
 from language.tokens import tokenize
+from language.workers import WorkerPool, count_cores
 
 CHARACTERS_PER_BATCH = 400_000
 # Starting the workers takes about as long as this many batches.
@@ -32,7 +26,6 @@ _MAX_WORKERS = 8
 _BATCHES_PER_WORKER = 4
 # An occurrence's usage takes its two lowest bits, and these flags are added to it.
 USAGE_BITS, NOT_COUNTED, OPINION = 3, 4, 8
-_HIDING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -67,24 +60,18 @@ def analyse(texts: Iterable[str], rules: CountingRules) -> Iterator[AnalysedBatc
     """Yield analysed batches in the order of the texts, the same on any number of cores."""
     groups, analyse_batch = in_batches(texts), partial(_analyse_batch, rules=rules)
     head = list(islice(groups, _MIN_BATCHES_FOR_WORKERS))
-    n_workers = min(_count_cores(), _MAX_WORKERS)
+    n_workers = min(count_cores(), _MAX_WORKERS)
     if len(head) < _MIN_BATCHES_FOR_WORKERS or n_workers == 1:
         yield from map(analyse_batch, chain(head, groups))
         return
-    # Processes, because fugashi holds the GIL; spawned, because the caller may have threads.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(n_workers, context, initializer=_start_worker)
-    try:
+    with WorkerPool(n_workers) as pool:  # processes, because fugashi holds the GIL
         pending: deque[Future[AnalysedBatch]] = deque()
         for group in chain(head, groups):
-            with _main_module_hidden():  # since `submit` is what starts the workers
-                pending.append(pool.submit(analyse_batch, group))
+            pending.append(pool.submit(partial(analyse_batch, group)))
             if len(pending) > _BATCHES_PER_WORKER * n_workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -132,36 +119,3 @@ def _analyse_batch(texts: list[str], rules: CountingRules) -> AnalysedBatch:
         passage_hash=phrases.passage_hash,
         passage_text=phrases.passage_text,
     )
-
-
-def _count_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-@contextmanager
-def _main_module_hidden() -> Iterator[None]:
-    """Keep a new worker from running the caller's script again, which it has no use for.
-
-    A spawned process first imports its parent's main module. A script without a `__main__` guard
-    would then start its whole analysis anew in every worker.
-    """
-    with _HIDING:
-        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        try:
-            yield
-        finally:
-            sys.modules["__main__"] = main
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """End this worker when its parent ends, or it would wait for ever after a kill."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

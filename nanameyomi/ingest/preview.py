@@ -6,7 +6,7 @@ from nanameyomi.ingest.articles import as_text
 from nanameyomi.ingest.columns import Columns, guess_columns
 from nanameyomi.ingest.dates import needs_order
 from nanameyomi.ingest.files import Files
-from nanameyomi.ingest.formats import read_tables
+from nanameyomi.ingest.formats import sample_tables
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.tables import InputTable
@@ -49,7 +49,7 @@ class Preview:
 
 def preview_files(files: Files, options: ReadOptions, receipt: Receipt) -> list[Preview]:
     previews: dict[str, Preview] = {}
-    for table in read_tables(files, options, receipt):
+    for table in sample_tables(files, options, receipt):
         if table.layout not in previews:
             usual = (
                 {} if table.has_fixed_roles else options.columns_for(table.layout, table.columns)

@@ -11,6 +11,10 @@ from nanameyomi.messages import Message
 MAX_NOTES_OF_A_KIND = 20
 
 
+def _all_read() -> float:
+    return 1
+
+
 @dataclass(repr=False)
 class Receipt:
     """The account of an import: what was added, what was already there and what was skipped."""
@@ -22,7 +26,7 @@ class Receipt:
     notes: list[Message] = field(default_factory=list)  # remarks on rows that were taken in
     outcome: list[Message] = field(default_factory=list)  # what the import did to the tree
     n_parsed: int = 0  # rows that the readers have parsed, which may be ahead of those stored
-    share_read: Callable[[], float] = lambda: 1  # how much of the files' bytes has been read
+    share_read: Callable[[], float] = _all_read  # how much of the files' bytes has been read
     _n_notes: Counter[str] = field(default_factory=Counter)
 
     def __repr__(self) -> str:
@@ -46,6 +50,14 @@ class Receipt:
 
     def skip_file(self, key: str, **details: Any) -> None:
         self.skipped_files.append(Message(key, details))
+
+    def take_remarks(self, other: "Receipt") -> None:
+        """Add what another process has noted and skipped, as if it had been told here."""
+        self.skipped_rows += other.skipped_rows
+        self.skipped_files += other.skipped_files
+        for note in other.notes:
+            self.note(note.key, **note.details)
+        self._n_notes += other._n_notes - Counter(note.key for note in other.notes)
 
     def why_empty(self) -> UserError:
         """Give the error for an import that read nothing: the first thing skipped is the cause."""

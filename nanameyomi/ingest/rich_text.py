@@ -42,7 +42,7 @@ _UNESCAPED_BYTE = re.compile(
 
 
 @dataclass
-class _Group:
+class _BracedGroup:
     end_mark: str = ""
     hidden_by: frozenset[str] = frozenset()  # the control words in force that hide its text
 
@@ -68,13 +68,13 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def _with_marks(written: str) -> str:
-    groups = [_Group()]
+    groups = [_BracedGroup()]
 
     def mark(token: re.Match[str]) -> str:
         was_hidden, word, replacement = groups[-1].hidden_by, token["word"], token[0]
         if token[0].startswith("{"):
             start_mark, end_mark = _GROUP_MARKS.get(token["group"], ("", ""))
-            groups.append(_Group(end_mark, was_hidden))
+            groups.append(_BracedGroup(end_mark, was_hidden))
             replacement = "{" + start_mark
         elif token[0] == "}" and len(groups) > 1:
             return _hiding_mark(was_hidden, groups[-2].hidden_by) + groups.pop().end_mark + "}"

@@ -1,0 +1,71 @@
+"""Runs work in other processes, in the same way on Windows, macOS and Linux."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Self, TypeVar
+
+_Result = TypeVar("_Result")
+_HIDING = threading.Lock()
+
+
+class WorkerPool:
+    """Processes that start when they are first given work, and end with the `with` block."""
+
+    def __init__(self, n_workers: int) -> None:
+        self._n_workers = n_workers
+        self._executor: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+
+    def submit(self, work: Callable[[], _Result]) -> Future[_Result]:
+        if not self._executor:
+            # They are spawned and not forked, because the caller may have threads.
+            context = multiprocessing.get_context("spawn")
+            self._executor = ProcessPoolExecutor(self._n_workers, context, _start_worker)
+        with _main_module_hidden():  # since `submit` is what starts the workers
+            return self._executor.submit(work)
+
+
+def count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def _main_module_hidden() -> Iterator[None]:
+    """Keep a new worker from running the caller's script again, which it has no use for.
+
+    A spawned process first imports its parent's main module. A script without a `__main__` guard
+    would then start its whole analysis anew in every worker.
+    """
+    with _HIDING:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """End this worker when its parent ends, or it would wait for ever after a kill."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
