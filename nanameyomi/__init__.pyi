@@ -15,6 +15,9 @@ from .api.segmenting import Segmentation as Segmentation
 from .api.segmenting import score_text as score_text
 from .api.segmenting import score_texts as score_texts
 from .api.segmenting import segment as segment
+from .api.segmenting import summarize as summarize
+from .api.summaries import KeySentence as KeySentence
+from .api.summaries import Summary as Summary
 from .api.thesauri import list_thesauri as list_thesauri
 from .api.thesauri import load_thesaurus as load_thesaurus
 from .api.version import __version__ as __version__

@@ -1,7 +1,7 @@
-"""Chooses keywords and a key sentence for each semantic paragraph."""
+"""Describes each semantic paragraph by keywords, a key sentence and a heading."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,21 +10,15 @@ import numpy as np
 from language.keywords import without_overlaps
 from language.phrases import AS_NAME, AS_VERB, find_phrases
 from language.tokens import tokenize
-from language.words import Word, unwrap
+from language.words import unwrap
 from segmentation.analysis import AnalysedText
-from segmentation.grammar import opening
+from segmentation.headings import find_headings, prominence
 from segmentation.model import Cuts
+from segmentation.summaries import Summariser
 
 MAX_KEYWORDS = 4
 # A name makes a better keyword than other nouns, and a noun that is used as a verb a worse one.
 _USAGE_FACTORS = {AS_NAME: 1.2, AS_VERB: 0.4}
-# A sentence's score as the key sentence is multiplied by each of these that applies.
-_LEAD_FACTOR = 3  # it is the text's first
-_FIRST_FACTOR = 1.6  # it is the first of a later paragraph
-_DEPENDENT_FACTOR = 0.6  # it opens with a conjunction or demonstrative, so it cannot stand alone
-_FRAGMENT_FACTOR = 0.1  # it is not prose
-_MIN_LENGTH = 8  # words; a shorter sentence is not taken for prose
-_GOOD_LENGTH = 25  # words; a shorter sentence is not favoured for its density
 
 
 class ParagraphSpan(NamedTuple):
@@ -35,6 +29,7 @@ class ParagraphSpan(NamedTuple):
     stop: int
     keywords: list[str]
     key_sentence: int
+    heading: str
 
 
 class _KeywordCandidates(NamedTuple):
@@ -46,47 +41,46 @@ class _KeywordCandidates(NamedTuple):
     score: dict[int, float]  # as a keyword, wherever it stands
 
 
+def paragraph_ranges(text: AnalysedText, cuts: Cuts) -> list[range]:
+    """Give the numbers of each paragraph's sentences, when a text is cut at these points."""
+    edges = [0, *(np.flatnonzero(cuts) + 1).tolist(), len(text.sentences)]
+    return [range(start, stop) for start, stop in pairwise(edges) if start < stop]
+
+
 def describe_paragraphs(text: AnalysedText, cuts: Cuts) -> list[ParagraphSpan]:
     """Cut a text at these points, and describe each paragraph."""
-    if not text.sentences:
-        return []
-    edges = [0, *(np.flatnonzero(cuts) + 1).tolist(), len(text.sentences)]
-    return [_describe(text, range(start, stop)) for start, stop in pairwise(edges)]
+    return DividedText(text, cuts).paragraphs
 
 
-def _describe(text: AnalysedText, sentences: range) -> ParagraphSpan:
+class DividedText:
+    """A text that is cut at some points, with its paragraphs and its summaries."""
+
+    def __init__(self, text: AnalysedText, cuts: Cuts) -> None:
+        self.text = text
+        self._ranges = paragraph_ranges(text, cuts)
+        self.summariser = Summariser(text, self._ranges)
+
+    @cached_property
+    def paragraphs(self) -> list[ParagraphSpan]:
+        text, ranges = self.text, self._ranges
+        keywords = [_keywords(text, sentences) for sentences in ranges]
+        described = keywords, self.summariser.key_sentences(), find_headings(text, ranges, keywords)
+        spans = []
+        for numbers, words, key_sentence, heading in zip(ranges, *described, strict=True):
+            start, stop = text.sentences[numbers[0]].start, text.sentences[numbers[-1]].stop
+            spans.append(ParagraphSpan(numbers, start, stop, words, key_sentence, heading))
+        return spans
+
+
+def _keywords(text: AnalysedText, sentences: range) -> list[str]:
     phrases = _find_phrases(text)
     counts = Counter(key for number in sentences for key in phrases.by_sentence[number])
     weight = {
-        key: phrases.score[key] * _prominence(count, phrases.n_sentences_with[key])
+        key: phrases.score[key] * prominence(count, phrases.n_sentences_with[key])
         for key, count in counts.items()
     }
     ranked = sorted(weight, key=weight.__getitem__, reverse=True)
-    keywords = without_overlaps((phrases.spelling[key] for key in ranked), MAX_KEYWORDS)
-
-    def sentence_score(number: int) -> float:
-        """Favour a sentence that has the others' words, and can be read without them."""
-        words = text.sentences[number].words
-        shared = sum(weight[key] * (1 - 0.8 / counts[key]) for key in phrases.by_sentence[number])
-        factor = _LEAD_FACTOR if number == 0 else _FIRST_FACTOR if number == sentences.start else 1
-        if opening(words):
-            factor *= _DEPENDENT_FACTOR
-        if not _is_prose(words):
-            factor *= _FRAGMENT_FACTOR
-        return float((shared + 0.1) * factor / max(len(words), _GOOD_LENGTH) ** 0.6)
-
-    start, stop = text.sentences[sentences.start].start, text.sentences[sentences[-1]].stop
-    return ParagraphSpan(sentences, start, stop, keywords, max(sentences, key=sentence_score))
-
-
-def _prominence(n_here: int, n_in_text: int) -> float:
-    """Favour a word that is frequent here and less so elsewhere. One mention may be chance."""
-    return float(n_here * (n_here / (n_in_text + 1)) ** 0.5 * (0.4 if n_in_text == 1 else 1))
-
-
-def _is_prose(words: list[Word]) -> bool:
-    """Tell a whole statement from a caption, a list item, a question or small talk."""
-    return len(words) >= _MIN_LENGTH and words[-1].surface in ("。", ".")
+    return without_overlaps((phrases.spelling[key] for key in ranked), MAX_KEYWORDS)
 
 
 @lru_cache(8)

@@ -1,4 +1,4 @@
-"""`nanameyomi.segment` and `score_text`: a text's semantic paragraphs, and why it is cut there."""
+"""`segment`, `summarize` and `score_text`: a text's paragraphs, its gist, and why it is cut so."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,11 +13,13 @@ from nanameyomi.api.segmentation_arguments import (
     Paths,
     TextOptions,
     check_fineness,
+    check_range,
     read_with,
     to_offsets,
     to_thesaurus,
 )
 from nanameyomi.api.segmentation_models import ModelLike, to_model
+from nanameyomi.api.summaries import Summary
 from nanameyomi.errors import UserError
 from nanameyomi.figures import segmentation as charts
 from nanameyomi.ingest.texts import read_texts
@@ -30,6 +32,8 @@ from segmentation.explanation import CueWords, explain
 from segmentation.labelled import UNNAMED, LabelledText, analyse
 from segmentation.measures import measure
 from segmentation.model import Scores, probabilities
+from segmentation.paragraphs import DividedText
+from segmentation.summaries import DEFAULT_SHARE
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -51,6 +55,7 @@ class Paragraph:
     stop: int
     keywords: list[str]
     key_sentence: str
+    heading: str = ""
 
 
 class Segmentation:
@@ -101,9 +106,16 @@ class Segmentation:
                 stop,
                 span.keywords,
                 self._analysed.sentence_text(span.key_sentence),
+                span.heading,
             )
             for span, start, stop in zip(spans, edges, edges[1:], strict=False)
         ]
+
+    def summary(self, share: float = DEFAULT_SHARE, *, follow_answer: bool = False) -> Summary:
+        """Choose the key sentences. `share` is as for `summarize`, the rest as for `paragraphs`."""
+        check_range("share", share, 0, 1)
+        cuts = self._scored.boundaries if follow_answer else self._cuts
+        return Summary(self.id, self._source.title, DividedText(self._analysed, cuts), share)
 
     def points(self) -> "DataFrame":
         """List the points by their numbers.
@@ -190,6 +202,7 @@ class Segmentation:
                 {
                     "start": span.start,
                     "stop": span.stop,
+                    "heading": span.heading,
                     "keywords": span.keywords,
                     "key_sentence": self._analysed.sentence_text(span.key_sentence),
                 }
@@ -201,7 +214,7 @@ class Segmentation:
         """Write the text with a heading on each paragraph, which training reads as boundaries."""
         blocks = [LINE_BREAK.sub(" ", f"# {self._source.title or self.id}")]
         for number, span in enumerate(describe_paragraphs(self._analysed, self._cuts), 1):
-            heading = f"## {number}. {', '.join(span.keywords)}".rstrip()
+            heading = f"## {number}. {span.heading}"
             blocks.append(
                 "\n".join([heading, *LINE_BREAK.split(self.text[span.start : span.stop])])
             )
@@ -234,6 +247,31 @@ def segment(
         [['灯台', '岬'], ['連絡船', '時刻表']]
     """
     return score_text(text, model=model, fineness=fineness, thesaurus=thesaurus).paragraphs()
+
+
+def summarize(
+    text: str,
+    share: float = DEFAULT_SHARE,
+    *,
+    model: ModelLike = "default",
+    fineness: float = 1,
+    thesaurus: PathLike | None = None,
+) -> Summary:
+    """Choose a text's key sentences, and give each of its paragraphs a heading.
+
+    Every paragraph gets a sentence before any gets two. Claims, requests and conclusions are
+    favoured, and no sentence repeats another.
+
+    Args:
+        text: The text. It, `model`, `fineness` and `thesaurus` are as for `segment`.
+        share: The most of the text's characters that the sentences may take. At 0 there are only
+            the headings, and at 1 there is every sentence.
+
+    Example:
+        >>> print(summarize(speech, share=0.1))
+        >>> [entry.heading for entry in summarize(speech).contents]
+    """
+    return score_text(text, model=model, fineness=fineness, thesaurus=thesaurus).summary(share)
 
 
 def score_text(

@@ -1,4 +1,4 @@
-"""The commands that segment texts, and that train, evaluate and manage the models."""
+"""The commands that segment and summarise texts, and that train, evaluate and manage the models."""
 
 import gc
 from pathlib import Path
@@ -16,6 +16,7 @@ TRAINING_METHODS = (
     "adapted", "logistic", "hand", "regression", "stepwise", "cluster-inner", "cluster-cosine",
 )  # fmt: skip
 
+_GC_THRESHOLD = 100_000  # the many small objects of an analysis form no cycles
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
 _files = click.argument(
@@ -47,28 +48,62 @@ def _labelled_options(command: Command) -> Command:
     return _input_options(voters(alpha(command)))
 
 
+def _cutting_options(command: Command) -> Command:
+    model = click.option(
+        "--model", default="default", show_default=True, help="A file, or a saved model."
+    )
+    fineness = click.option(
+        "--fineness",
+        type=click.FloatRange(0.01, 100),
+        default=1.0,
+        help="2 cuts twice as often as the model would, 0.5 half as often.",
+    )
+    return _input_options(model(fineness(command)))
+
+
+def _print_markdown(markdown: str) -> None:
+    print(*map(plain, markdown.split("\n")), sep="\n")
+
+
 @click.command()
-@_input_options
-@click.option("--model", default="default", show_default=True, help="A file, or a saved model.")
-@click.option(
-    "--fineness",
-    type=click.FloatRange(0.01, 100),
-    default=1.0,
-    help="2 cuts twice as often as the model would, 0.5 half as often.",
-)
-@click.option("--paragraphs", is_flag=True, help="With --json: add keywords and key sentences.")
+@_cutting_options
+@click.option("--paragraphs", is_flag=True, help="With --json: add headings and key sentences.")
 @as_json
 def segment(paragraphs: bool, as_json: bool, **options: Any) -> None:
     """Cut each text into semantic paragraphs. With --json, print every point's score.
 
     Example: nanameyomi segment essay.txt --fineness 2
     """
-    gc.set_threshold(100_000)  # the many small objects of an analysis form no cycles
+    gc.set_threshold(_GC_THRESHOLD)
     for scored in nanameyomi.score_texts(on_note=tell, **options):
         if as_json:
             print_json(scored.to_record(paragraphs=paragraphs))
         else:
-            print(*map(plain, scored.to_markdown().split("\n")), sep="\n")
+            _print_markdown(scored.to_markdown())
+
+
+@click.command()
+@_cutting_options
+@click.option(
+    "--share",
+    type=click.FloatRange(0, 1),
+    default=0.2,
+    show_default=True,
+    help="The most of each text's characters to keep. 0 gives the table of contents.",
+)
+@as_json
+def summarize(share: float, as_json: bool, **options: Any) -> None:
+    """Print each text's key sentences in text order, under a heading for each paragraph.
+
+    Example: nanameyomi summarize speech.txt --share 0.1
+    """
+    gc.set_threshold(_GC_THRESHOLD)
+    for scored in nanameyomi.score_texts(on_note=tell, **options):
+        summary = scored.summary(share)
+        if as_json:
+            print_json(summary.to_record())
+        else:
+            _print_markdown(summary.to_markdown())
 
 
 @click.command()
@@ -190,4 +225,4 @@ def corrections() -> None:
         print_json(record)
 
 
-COMMANDS = (segment, train, evaluate, models, corrections)
+COMMANDS = (segment, summarize, train, evaluate, models, corrections)

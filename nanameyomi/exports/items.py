@@ -5,7 +5,13 @@ from urllib.parse import urlsplit
 
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.analysis.stories.ranking import Story
-from nanameyomi.analysis.stories.sentences import Quotation, best_sentence, quotable_sentences
+from nanameyomi.analysis.stories.sentences import (
+    Quotation,
+    adds_to,
+    best_sentence,
+    key_sentences,
+    quotable_sentences,
+)
 from nanameyomi.exports.briefing import BriefingItem, BriefingLine
 from nanameyomi.exports.coverage import SEPARATOR
 from nanameyomi.ingest import Article
@@ -14,8 +20,6 @@ from nanameyomi.storage.briefing_edits import DraftEdits, DraftPart
 
 # The part for a line is this and the place at which its sentence starts in the article.
 _LINE_PREFIX = "line-"
-# A further sentence is only worth its room if so much of its terms has not been said.
-_MIN_NEW_SHARE = 0.4
 _SENTENCE_END = re.compile(r"。|\. ")
 
 
@@ -28,12 +32,9 @@ class ItemWriter:
         self._edits, self._language = edits, language
 
     def pick(self, row: int, story: Story, n_sentences: int) -> BriefingItem:
-        """Write a picked article, with its lead and then the sentences that add most to that."""
+        """Write a picked article, with its key sentences."""
         (article,) = self._contents.articles([row])
-        chosen = quotable_sentences(self._contents, article)[:1]
-        while 0 < len(chosen) < n_sentences and (further := self._further(row, chosen)):
-            chosen.append(further)
-        return self._item(row, story, {row: chosen})
+        return self._item(row, story, {row: key_sentences(self._contents, article, n_sentences)})
 
     def story(self, story: Story, edited_rows: list[int], n_sentences: int) -> BriefingItem:
         """Write a story: what happened and, if there is room, what its latest report adds.
@@ -48,7 +49,7 @@ class ItemWriter:
         is_followed_up = reports and story.rows.index(reports[-1]) > story.rows.index(row)
         if reports and (not first or (is_followed_up and n_sentences > 1)):
             latest = self._opening(reports[-1])
-            quoted[reports[-1]] = [latest] if latest and _adds_to(quoted[row], latest) else []
+            quoted[reports[-1]] = [latest] if latest and adds_to(quoted[row], latest) else []
         return self._item(row, story, {other: [] for other in edited_rows} | quoted)
 
     def _opening(self, row: int) -> Quotation | None:
@@ -60,11 +61,6 @@ class ItemWriter:
 
     def _are_rewrites(self, row: int, other: int) -> bool:
         return bool(self._contents.rewrite_groups[row] == self._contents.rewrite_groups[other])
-
-    def _further(self, row: int, said: list[Quotation]) -> Quotation | None:
-        known = {term for sentence in said for term in sentence.terms}
-        found = best_sentence(self._contents, self._contents.articles([row])[0], known)
-        return found if found and _adds_to(said, found) else None
 
     def _item(self, row: int, story: Story, quoted: dict[int, list[Quotation]]) -> BriefingItem:
         rows = [other for other in story.rows if other in quoted] or [row]
@@ -132,11 +128,6 @@ class ItemWriter:
             part = f"{_LINE_PREFIX}{start}"
             lines.append(BriefingLine(row, part, text, is_edited, citation, article.web_address()))
         return lines
-
-
-def _adds_to(said: list[Quotation], sentence: Quotation) -> bool:
-    new_terms = sentence.terms.difference(*(earlier.terms for earlier in said))
-    return len(new_terms) >= _MIN_NEW_SHARE * len(sentence.terms)
 
 
 def _citation(article: Article) -> str:

@@ -24,7 +24,8 @@ def installed(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "page", ["analysis.md", "python.md", "commands.md", "compare.md", "segmentation.md"]
+    "page",
+    ["analysis.md", "python.md", "commands.md", "compare.md", "segmentation.md", "summaries.md"],
 )
 def test_the_examples_run_as_a_plain_script(page, installed, tmp_path):
     text = (SITE / "docs" / page).read_text(encoding="utf-8")

@@ -1,11 +1,12 @@
 """Chooses the sentence that each report adds to its story, for timelines and briefings."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Set
 from functools import lru_cache
+from itertools import chain, islice
+from math import sqrt
 from typing import NamedTuple
-
-import numpy as np
 
 from language.credits import after_outlet_credit
 from language.sentences import split_sentences
@@ -13,13 +14,20 @@ from language.width import display_width
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.stories.membership import threads_of
 from nanameyomi.ingest import Article, analysed_text
+from segmentation.choosing import SentenceCandidate, SentenceChooser, repeats
+from segmentation.modality import is_report, leans_on_previous, modality_of
+from segmentation.summaries import DEFAULT_SETTINGS
 
 _N_SENTENCES_READ, _MAX_READ_LENGTH = 8, 700
+_MAX_ARGUED_LENGTH = 20_000  # characters of a text that argues; about an hour of speech
 # In Latin letters. Anything wider is mostly a list or a menu that has lost its line breaks.
 _MIN_WIDTH, _MAX_WIDTH = 24, 420
 _FULL_WIDTH = 120  # a longer sentence gains less from each further term
 _HALF_WEIGHT_AT = 2  # sentences from the start
-_HEADLINE_WEIGHT, _KNOWN_WEIGHT, _DEPENDENT_WEIGHT = 2.0, 0.2, 0.4
+_HEADLINE_WEIGHT = 2.0
+# A report's sentence is quoted with none of its neighbours, so pointing back does it more harm
+# than in a summary.
+_LEANING_FACTOR = 0.4
 
 _COMPLETE = re.compile(r"""[。｡．.!?！？][」』）)"”’']*\Z""")
 _NOT_NEWS = re.compile(
@@ -32,11 +40,6 @@ _NOT_NEWS = re.compile(
 )
 _ONLY_A_CREDIT = re.compile(
     r"[^、]{,40}(?:が|など[がは])(?:報じ|伝え|報道し)(?:た|ている|ました)。"
-)
-# Such a sentence leans on the one before it, and reads badly alone.
-_DEPENDENT = re.compile(
-    r"[こそ](?:れ|の|こ|う)|また|しかし|なお|一方|さらに|ただ|だが|同[社氏日省庁]|[「『]"
-    r"|(?:But|And|However|He|She|It|They|This|That)\b"
 )
 
 
@@ -62,19 +65,45 @@ def quotable_sentences(contents: Contents, article: Article) -> list[Quotation]:
     return next(_read_openings(contents, [article])).sentences
 
 
-def best_sentence(
-    contents: Contents, article: Article, known: Set[int] = frozenset()
-) -> Quotation | None:
-    """Choose the sentence that best tells an article's news to a reader of the `known` terms.
+def best_sentence(contents: Contents, article: Article) -> Quotation | None:
+    """Choose the sentence that best tells an article's news.
 
     There is none if the article is only a headline, or has nothing fit to quote.
     """
-    return _choose(contents, next(_read_openings(contents, [article])), known)
+    return _choose(contents, next(_read_openings(contents, [article])), frozenset())
 
 
-def _read_openings(contents: Contents, articles: list[Article]) -> Iterator[_Opening]:
+def key_sentences(contents: Contents, article: Article, n_sentences: int) -> list[Quotation]:
+    """Choose the few sentences that stand for an article, as its summary's are chosen.
+
+    A report has its lead and then what adds most to that. A long text that argues, such as a
+    speech or a column, has its requests and conclusions wherever they stand.
+    """
+    text = article.text[:_MAX_ARGUED_LENGTH]
+    modalities = [modality_of(text[start:stop]) for start, stop, *_ in split_sentences(text)]
+    argues = len(modalities) > _N_SENTENCES_READ and not is_report(modalities)
+    opening = next(_read_openings(contents, [article], is_whole=argues))
+    numbers = range(len(opening.sentences))
+    chooser = SentenceChooser(_candidates(contents, opening, argues=argues))
+    lead = [] if argues else [*chooser.choose(numbers[:1])]
+    chosen = islice(chain(lead, chooser.choose(numbers[len(lead) :])), n_sentences)
+    return [opening.sentences[number] for number in chosen]
+
+
+def adds_to(said: Iterable[Quotation], sentence: Quotation) -> bool:
+    """Tell whether a sentence is worth its room after these, or repeats one of them."""
+    terms = sentence.terms
+    return not any(repeats(len(terms & earlier.terms), len(terms)) for earlier in said)
+
+
+def _read_openings(
+    contents: Contents, articles: list[Article], *, is_whole: bool = False
+) -> Iterator[_Opening]:
     """Tag the articles' openings in one call, since each call costs more than a short text does."""
-    openings = [article.text[:_MAX_READ_LENGTH] for article in articles]
+    length, n_read = (
+        (_MAX_ARGUED_LENGTH, None) if is_whole else (_MAX_READ_LENGTH, _N_SENTENCES_READ)
+    )
+    openings = [article.text[:length] for article in articles]
     texts = [*map(analysed_text, (article.title for article in articles), openings)]
     every = contents.terms.vocabulary.mentions_in_each(texts)
     for article, opening, text, mentions in zip(articles, openings, texts, every, strict=True):
@@ -82,28 +111,40 @@ def _read_openings(contents: Contents, articles: list[Article]) -> Iterator[_Ope
         # Nothing is counted in boilerplate, so a footer has no terms.
         sentences = [
             Quotation(start, stop, opening[start:stop], found)
-            for start, stop in _news_spans(opening, article.headline())
+            for start, stop in _news_spans(opening, article.headline(), n_read)
             if (found := frozenset(terms[(places >= start) & (places < stop)].tolist()))
         ]
         yield _Opening(sentences, {*terms[places < 0].tolist()})
 
 
 def _choose(contents: Contents, opening: _Opening, known: Set[int]) -> Quotation | None:
+    chooser = SentenceChooser(_candidates(contents, opening), known)
+    best = next(chooser.choose(range(len(opening.sentences))), None)
+    return None if best is None else opening.sentences[best]
+
+
+def _candidates(
+    contents: Contents, opening: _Opening, *, argues: bool = False
+) -> list[SentenceCandidate]:
+    """Weigh terms by their rarity in the corpus. Only in a report do later sentences count less."""
     idf, (sentences, in_headline) = threads_of(contents).idf, opening
-
-    def score(numbered: tuple[int, Quotation]) -> float:
-        place, sentence = numbered
-        news = sum(
-            (1 + float(idf[term]))
+    counts = Counter(term for sentence in sentences for term in sentence.terms)
+    candidates = []
+    for place, (_, _, text, terms) in enumerate(sentences):
+        weights: dict[Hashable, float] = {
+            term: (1 + float(idf[term]))
             * (_HEADLINE_WEIGHT if term in in_headline else 1)
-            * (_KNOWN_WEIGHT if term in known else 1)
-            for term in sorted(sentence.terms)
-        )
-        news *= _DEPENDENT_WEIGHT if _DEPENDENT.match(sentence.text) else 1
-        length = np.sqrt(max(display_width(sentence.text), _FULL_WIDTH))
-        return float(news / length / (1 + place / _HALF_WEIGHT_AT))
-
-    return max(enumerate(sentences), key=score)[1] if sentences else None
+            * (sqrt(counts[term]) if argues else 1)
+            for term in sorted(terms)
+        }
+        if argues:
+            factor = DEFAULT_SETTINGS.wording_factor(text, modality_of(text))
+        else:
+            factor = _LEANING_FACTOR if leans_on_previous(text) else 1
+            factor /= 1 + place / _HALF_WEIGHT_AT
+        length = max(display_width(text), _FULL_WIDTH)
+        candidates.append(SentenceCandidate(weights, factor / sqrt(length), len(text)))
+    return candidates
 
 
 def added_sentences(contents: Contents, rows: Iterable[int]) -> Iterator[Quotation | None]:
@@ -126,11 +167,13 @@ def lead_sentence(article: Article) -> str:
 @lru_cache(4096)  # a list is drawn again at every key
 def _find_lead(opening: str, headline: str) -> str:
     lead = next((opening[start:stop] for start, stop in _news_spans(opening, headline)), "")
-    return "" if _DEPENDENT.match(lead) else lead
+    return "" if leans_on_previous(lead) else lead
 
 
-def _news_spans(opening: str, headline: str) -> Iterator[tuple[int, int]]:
-    for start, stop, _ in split_sentences(opening)[:_N_SENTENCES_READ]:
+def _news_spans(
+    opening: str, headline: str, n_read: int | None = _N_SENTENCES_READ
+) -> Iterator[tuple[int, int]]:
+    for start, stop, _ in split_sentences(opening)[:n_read]:
         start += after_outlet_credit(opening[start:stop])
         if _is_news(opening[start:stop], headline):
             yield start, stop
