@@ -2,36 +2,50 @@
 
 import re
 import threading
+import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
 
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
 
-from language.width import display_width
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.options import ReadOptions
+from nanameyomi.ingest.pdf_layout.furniture import Page, without_ruby, without_running_heads
+from nanameyomi.ingest.pdf_layout.glyphs import read_glyphs
+from nanameyomi.ingest.pdf_layout.order import find_blocks
+from nanameyomi.ingest.pdf_layout.paragraphs import join_lines
+from nanameyomi.ingest.pdf_layout.runs import ACROSS, Box, Run, find_runs
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import InputTable, document
 
 _pdfium_lock = threading.Lock()  # it is not safe in threads, even on different documents
-_FULL_LINE = 0.8  # a line with this share of the usual width was ended by the margin
-_SENTENCE_END = re.compile(r"[。！？.!?][」』）\"”]*$")
+# Fonts name some glyphs by codes that nobody types: ligatures, and punctuation for vertical lines.
+_GLYPH_FORM = re.compile("[\ufb00-\ufb06\ufe10-\ufe19\ufe30-\ufe44\ufe47\ufe48]")
 _MAX_STAMP = 20  # characters; even a scanned page may have a page number or a date as text
 
 
 def read_pdf(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
     pages, scanned = _pages(source)
-    if len(scanned) == len(pages) or not any(pages):
+    if len(scanned) == len(pages) or not any(page.runs for page in pages):
         raise UserError("scanned_pdf", file=source.name)
     if scanned:
         receipt.note("scanned_pages", file=source.name, pages=", ".join(map(str, scanned)))
-    yield document(source.name, text=_unwrap("\n".join(filter(None, pages)).splitlines()))
+    text, doubtful = join_lines([*map(find_blocks, without_running_heads(pages))])
+    if doubtful:
+        receipt.note("unsure_pdf_order", file=source.name, pages=", ".join(map(str, doubtful)))
+    yield document(source.name, text=_GLYPH_FORM.sub(_as_typed, text))
 
 
-def _pages(source: Source) -> tuple[list[str], list[int]]:
+def _as_typed(form: re.Match[str]) -> str:
+    """Give the letters of a ligature, or the full-width sign that a vertical form stands for."""
+    codes = unicodedata.decomposition(form[0]).split()[1:]
+    typed = "".join(chr(int(code, 16)) for code in codes)
+    return chr(ord(typed) + 0xFEE0) if len(typed) == 1 and typed.isascii() else typed
+
+
+def _pages(source: Source) -> tuple[list[Page], list[int]]:
     """Give each page's text, and the numbers of the pages that are only a picture."""
     pages, scanned, length = [], [], 0
     with _pdfium_lock:
@@ -43,24 +57,13 @@ def _pages(source: Source) -> tuple[list[str], list[int]]:
             raise
         with opened:
             for number, page in enumerate(opened, 1):
-                # pdfium puts U+FFFE where a hyphen broke a word at the end of a line.
-                pages.append(page.get_textpage().get_text_range().replace("\ufffe", "").strip())
-                if len(pages[-1]) < _MAX_STAMP and any(page.get_objects([FPDF_PAGEOBJ_IMAGE])):
+                runs = without_ruby(find_runs(read_glyphs(page)))
+                left, bottom, right, top = page.get_bbox()
+                pages.append(Page(runs, Run("", ACROSS, 0, 0, Box(left, -top, right, -bottom))))
+                n_characters = sum(len(run.text) for run in runs)
+                if n_characters < _MAX_STAMP and any(page.get_objects([FPDF_PAGEOBJ_IMAGE])):
                     scanned.append(number)
                 page.close()
-                if (length := length + len(pages[-1])) > (limit := limits.MAX_ARTICLE_LENGTH):
+                if (length := length + n_characters) > (limit := limits.MAX_ARTICLE_LENGTH):
                     raise UserError("article_too_long", place=source.name, limit=limit)
     return pages, scanned
-
-
-def _unwrap(lines: list[str]) -> str:
-    """Joins the lines that only the margin ended, or each would cut a word and a sentence."""
-    widths = [*map(display_width, lines)]
-    full = _FULL_LINE * sorted(widths)[len(widths) * 3 // 4]
-    pieces = []
-    for (line, following), width in zip(pairwise([*lines, ""]), widths, strict=True):
-        if width < full or _SENTENCE_END.search(line[-9:]) or following[:1] in ("", "\u3000"):
-            pieces.append(line + "\n")
-        else:
-            pieces.append(line.rstrip() + " " * (line[-1:] + following[0]).isascii())
-    return "".join(pieces).strip()
