@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from nanameyomi.errors import UserError
-from nanameyomi.ingest import EVERY_LAYOUT, ROLES, ReadOptions, Receipt
+from nanameyomi.ingest import EVERY_LAYOUT, ROLES, USES, ReadOptions, Receipt
 from nanameyomi.ingest.dates import ORDERS, parse_date
 from nanameyomi.ingest.records import as_json
 from nanameyomi.storage.marks import clean_tag
@@ -56,6 +56,10 @@ class ColumnOptions(TypedDict, total=False):
     title_column: str  # this and the next two may be "" for none
     date_column: str
     id_column: str
+    source_column: str  # this and the next are stored as "source" and "translation"
+    translation_column: str
+    header: bool  # whether a table's first row names its columns
+    split_at: str  # what each article in a document has once; "" keeps the file whole
     encoding: str
     sheet: str
     date_order: Literal["ymd", "mdy", "dmy"]
@@ -99,12 +103,14 @@ def to_scope(filters: Mapping[str, Any]) -> "Scope":
 def to_read_options(options: Mapping[str, Any]) -> ReadOptions:
     if options.get("date_order") not in (None, *ORDERS):
         raise UserError("bad_choice", name="date_order", choices=", ".join(ORDERS))
-    named = {role: options.get(f"{role}_column") for role in ROLES}
+    named = {role: options.get(f"{role}_column") for role in (*ROLES, *USES)}
     return ReadOptions(
         options.get("encoding"),
         {EVERY_LAYOUT: {role: column for role, column in named.items() if column is not None}},
         options.get("sheet"),
         options.get("date_order"),
+        split_at=options.get("split_at"),
+        has_header=options.get("header"),
     )
 
 

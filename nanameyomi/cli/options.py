@@ -56,8 +56,18 @@ def reading_options(command: Command) -> Command:
     order = click.option(
         "--date-order", type=click.Choice(["ymd", "mdy", "dmy"]), help="For dates such as 01/02/24."
     )
-    command = encoding(sheet(order(command)))
+    header = click.option(
+        "--header/--no-header", default=None, help="Whether a table's first row names its columns."
+    )
+    split_at = click.option(
+        "--split-at",
+        metavar="MARK",
+        help='How a line begins that each article in a document has once; "" for one article.',
+    )
+    command = encoding(sheet(order(header(split_at(command)))))
     for role, help_text in {
+        "translation": "The column with the translation.",
+        "source": "The column with the source.",
         "id": 'The column with the id; "" for none.',
         "date": 'The column with the date; "" for none.',
         "title": 'The column with the headline; "" for none.',

@@ -8,7 +8,7 @@ from nanameyomi.ingest.articles import (
     read_article_tables,
     read_articles,
 )
-from nanameyomi.ingest.columns import ROLES, Columns, find_field
+from nanameyomi.ingest.columns import ROLES, USES, Columns, find_field
 from nanameyomi.ingest.dates import time_of_day
 from nanameyomi.ingest.options import EVERY_LAYOUT, ReadOptions
 from nanameyomi.ingest.preview import Preview, preview_files
@@ -20,6 +20,7 @@ __all__ = [
     "ENCODINGS",
     "EVERY_LAYOUT",
     "ROLES",
+    "USES",
     "Article",
     "Columns",
     "Preview",

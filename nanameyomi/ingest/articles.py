@@ -10,10 +10,12 @@ from itertools import chain
 from typing import Any
 
 from language.lead import headline
+from language.parallel_lines import parallel_lines
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.columns import (
     ROLES,
+    USES,
     Columns,
     columns_for,
     find_field,
@@ -26,7 +28,7 @@ from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import read_tables
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import InputTable
+from nanameyomi.ingest.tables import InputTable, NumberedRow
 from nanameyomi.messages import Message
 
 # The field that keeps a date cell which says more than the day, or no clear day.
@@ -102,14 +104,36 @@ def articles_in(
             continue
         made_ids: Counter[str] = Counter()  # for each table, since daily files may overlap
         known = {*table.columns}
-        for number, row in table.entries():
+        uses = {use: columns.pop(use, None) for use in USES}
+        is_translated = uses["translation"] or find_field("translation", table.columns)
+        for number, row in _with_uses(table, uses):
             if not known.issuperset(row):  # a key that the start of a long file did not have
                 late = named_columns([column for column in row if column not in known])
                 columns = {role: column or late[role] for role, column in columns.items()}
                 known.update(row)
             place = table.place(number)
             if article := _make_article(row, columns, options, made_ids, place, receipt):
+                if is_translated:
+                    _note_if_unaligned(article, place, receipt)
                 yield place, article
+
+
+def _with_uses(table: InputTable, uses: Columns) -> Iterable[NumberedRow]:
+    """Give the rows, with the columns that the user chose for a use under that use's name."""
+    names = {column: use for use, column in uses.items() if column and column != use}
+    if not names:
+        return table.entries()
+    names = {use: f"other {use}" for use in names.values()} | names
+    return (
+        (number, {names.get(column, column): value for column, value in row.items()})
+        for number, row in table.entries()
+    )
+
+
+def _note_if_unaligned(article: Article, place: Message, receipt: Receipt) -> None:
+    translation = article.field("translation")
+    if translation.strip() and not parallel_lines(article.text, translation):
+        receipt.note("unaligned_translation", place=place)
 
 
 def _choose_columns(table: InputTable, options: ReadOptions, receipt: Receipt) -> Columns | None:

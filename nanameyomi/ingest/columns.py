@@ -13,7 +13,7 @@ _NAMES = {
     "text": """
         text 本文 記事本文 記事全文 全文 本文テキスト
         body articlebody articletext bodytext fulltext content contents 内容
-        postcontent 記事内容 テキスト 原稿 文章 article 記事 story
+        postcontent 記事内容 テキスト 原稿 文章 article 記事 story speech 発言 発言内容
     """,
     "title": """
         title 見出し headline タイトル 記事タイトル 主見出し 見出 表題 題名 件名 heading subject
@@ -23,6 +23,7 @@ _NAMES = {
         date 日付 掲載日 掲載日時 配信日 配信日時 公開日 公開日時 発行日 放送日 投稿日 投稿日時
         日時 年月日 published publishedat pubdate publishdate publisheddate publicationdate
         datetime timestamp 作成日 createdat postdate 掲載年月日 発行年月日
+        createdutc
     """,
     "id": """
         id 記事id articleid docid 記事番号 管理番号 番号 no uid guid
@@ -35,12 +36,13 @@ _FIELD_NAMES = {
         publication media newspaper site
     """,
     "url": "url link リンク 記事url permalink",
-    "translation": "translation 翻訳 訳文 対訳 英訳 和訳",
+    "translation": "translation 翻訳 訳文 対訳 英訳 和訳 英文 english",
 }
 # These may as well head a kind, a summary or a number, so a far longer column beats them.
 _VAGUE_NAMES = ("内容", "記事", "原稿", "article", "story", "contents")
 _NAME_LISTS = {role: names.split() for role, names in _NAMES.items()}
 ROLES = tuple(_NAMES)
+USES = ("source", "translation")  # the user may name a column for these, as for a role
 
 _SAMPLE_ROWS = 500  # a guess reads about this many rows, evenly spaced
 _DATE_LENGTH_LIMIT = 36  # a date with its time and zone is shorter than this
@@ -82,7 +84,8 @@ def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Col
         ]
         guess["date"] = dated[0] if len(dated) == 1 else None
     if guess["text"] is None or is_vague(guess["text"]):
-        others = (guess["id"], guess["date"], find_field("translation", columns))
+        translation = find_field("translation", columns)
+        others = (guess["id"], guess["date"], translation)
         length = {
             column: sum(len(row[column]) for row in sample if is_prose(row.get(column)))
             for column in columns
@@ -92,6 +95,10 @@ def guess_columns(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> Col
         runner_up = length[shorter[0]] if shorter else 0
         if longest != guess["title"] and length.get(longest, 0) > 2 * runner_up:
             guess["text"] = longest
+        elif not guess["text"] and not any(
+            size for name, size in length.items() if name != guess["title"]
+        ):
+            guess["text"] = translation  # with nothing to translate, 英文 is the text itself
     return guess
 
 

@@ -23,14 +23,19 @@ _YEAR_FIRST = re.compile(
     rf"(?:(?P<era>{'|'.join(_ERAS)})\.?\s*(?P<era_year>元|\d\d?)|(?P<year>\d{{4}}))"
     r"\s*[-/.年]\s*(?P<month>\d\d?)\s*[-/.月]\s*(?P<day>\d\d?)(?!\d)"
 )
-_COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:T?\d{4,6}\S*|\.0| .*)?")
-_COMPACT_ERA = re.compile(r"([MTSHR]\d\d)(\d\d)(\d\d)")
+_PLAIN_DAY = re.compile(r"\d{4}[-/年]")
+_COMPACT = re.compile(
+    r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:[T_]?\d{4,6}.*|\.0|[ Z+-].*)?"
+)
+_COMPACT_ERA = re.compile(r"^([MTSHR]\d\d)(\d\d)(\d\d)")
 _UNORDERED = re.compile(r"(\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)")
 # A date may have a label before it and an aside in it: 配信：2024（令和6）年1月5日（金）.
 _AROUND = re.compile(r"^[^\d:]{1,8}:\s*|^(?:西暦|掲載|配信|公開|更新|[(【\[])\s*|\([^()]*\)")
 _KANJI_NUMBER = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
-_UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[3-9]\d{8})(?:000)?")
+# Seconds since 1970, which may go on to milliseconds, microseconds or nanoseconds.
+_UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[3-9]\d{8})(?:\d{3}){0,3}(?:\.\d+)?")
+_COMPACT_TIME = re.compile(r"(?:19|20)\d{6}[T _]?([01]\d|2[0-3])([0-5]\d)")
 _EXCEL_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
 # The look-behinds keep it from matching a zone (+09:00), or the minutes and seconds of a time.
@@ -38,6 +43,18 @@ _TIME = re.compile(
     r"(?P<before>午[前後]|[AP]M)?\s*(?<![-+\d])(?<!\d:)(?P<hour>\d\d?)[:時](?P<minute>\d\d?|半)?"
     r"(?::\d\d)?\s*(?:(?P<after>[AP])\.?M\b)?"
 )
+_WORDED = r"\d\d?(?:\.|ST|ND|RD|TH)? (?:DE )?[^\W\d]{3,10}\.?,? (?:DE )?\d{4}"
+_LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "ru"]  # of databases' downloads, beside English
+_IN_A_LINE = re.compile(
+    rf"(?<![\dA-Z/.-])(?:{_YEAR_FIRST.pattern}日?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_WORDED}"
+    r"|[A-Z]{3,9}\.? \d\d?(?:ST|ND|RD|TH)?,? \d{4})(?![\dぁ-ん])(?!日)"
+    r"(?:\s*[(（]\w{1,3}[)）]|,? [A-Z]{3,6}DAY)?"
+    r"(?:[\s,T]*(?:午[前後])?\d\d?[:時]\d\d分?(?::\d\d)?(?: ?[AP]M)?"
+    r"(?: [A-Z]{1,2}[SDM]T\b|Z|[+-][\d:]{4,5})?)?",
+    re.IGNORECASE,
+)
+# Full-width forms become narrow one for one, so that places in the line stay as they are.
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20, 0xA0: 0x20}
 _DASHES = str.maketrans("‐‑–—−ー", "------")
 
 
@@ -56,19 +73,44 @@ def parse_date(written: str, order: str | None = None) -> str | None:
     return day.isoformat() if day and day.year in _LIKELY_YEARS else None
 
 
+def find_date(line: str) -> str | None:
+    """Find a date, with any weekday and time, among other words. It is given as it is written."""
+    for found in _IN_A_LINE.finditer(line.translate(_NARROW)):
+        if parse_date(found[0]) or needs_order(found[0]):
+            return line[found.start() : found.end()]
+    return None
+
+
 def needs_order(written: str) -> bool:
     """Tell whether a date, such as 01/02/24, can be read only if its order is given."""
+    if _PLAIN_DAY.match(written):
+        return False
     return not parse_date(written) and any(parse_date(written, order) for order in ORDERS)
 
 
+@lru_cache(2**14)
 def time_of_day(written: str) -> str | None:
     """Give the time as HH:MM, or None. Midnight is None, as spreadsheets add it to plain dates."""
-    if not (time := _TIME.search(unicodedata.normalize("NFKC", written[:_MAX_READ]).upper())):
+    text = unicodedata.normalize("NFKC", written[:_MAX_READ]).upper().strip()
+    if unix := _UNIX_TIME.fullmatch(text):
+        text = f"{_from_unix(int(unix[1])):%H:%M}"
+    elif compact := _COMPACT_TIME.match(text):
+        text = ":".join(compact.groups())
+    if not (time := _TIME.search(text)):
         return None
     hour, minute = int(time["hour"]), 30 if time["minute"] == "半" else int(time["minute"] or 0)
     if half := time["before"] or time["after"]:
         hour = hour % 12 + 12 * (half in ("午後", "P", "PM"))
     return f"{hour:02}:{minute:02}" if hour or minute else None
+
+
+def _from_unix(seconds: int) -> datetime:
+    """Read a Unix time on this computer's clock, as it has no zone to say whose day it is.
+
+    Midnight in UTC is how pandas writes a plain date, which no zone may shift.
+    """
+    n_days, rest = divmod(seconds, 86_400)
+    return datetime.fromtimestamp(seconds) if rest else datetime(1970, 1, 1) + timedelta(n_days)
 
 
 def _in_digits(number: re.Match[str]) -> str:
@@ -90,9 +132,7 @@ def _in_order(first: str, second: str, third: str, order: str | None) -> date | 
 
 def _parse(text: str, order: str | None) -> date | None:
     if match := _UNIX_TIME.fullmatch(text):
-        # As pandas writes a plain date. At any other hour, the day depends on an unknown zone.
-        n_days, n_seconds = divmod(int(match[1]), 86_400)
-        return None if n_seconds else date(1970, 1, 1) + timedelta(n_days)
+        return _from_unix(int(match[1])).date()
     if match := _YEAR_FIRST.match(text) or _COMPACT.fullmatch(text):
         year = int(match["year"] or _ERAS[match["era"]] + int(match["era_year"].replace("元", "1")))
         return date(year, int(match["month"]), int(match["day"]))
@@ -100,9 +140,28 @@ def _parse(text: str, order: str | None) -> date | None:
         return _in_order(match[1], match[2], match[3], order)
     if match := _EXCEL_SERIAL.fullmatch(text):
         return _EXCEL_EPOCH + timedelta(int(match[1]))
-    if len(text) < _WORDED_LENGTH_LIMIT and re.search("[A-Z]{3}", text):
+    if len(text) >= _WORDED_LENGTH_LIMIT:
+        return None
+    if (match := re.match(_WORDED, text)) and not _has_english_month(match[0]):
+        return _in_another_language(match[0])
+    if re.search("[A-Z]{3}", text):
         # A part that is missing comes from the default, so two defaults expose it.
         defaults = datetime(2000, 1, 1), datetime(2004, 3, 3)
         days = {parser.parse(text, default=default, ignoretz=True).date() for default in defaults}
         return days.pop() if len(days) == 1 else None
     return None
+
+
+def _has_english_month(text: str) -> bool:
+    return any(map(parser.parserinfo().month, re.findall("[A-Z]+", text)))
+
+
+def _in_another_language(text: str) -> date | None:
+    import dateparser
+
+    found = dateparser.parse(
+        text,
+        languages=_LANGUAGES,
+        settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
+    )
+    return found.date() if found else None

@@ -12,6 +12,7 @@ from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.read_ahead import is_document, read_in_order
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source, suffix_of
+from nanameyomi.ingest.splitting import split_document
 from nanameyomi.ingest.tables import InputTable, NumberedRow
 
 # Readers are named and not imported, since their libraries together take a second to load.
@@ -26,8 +27,12 @@ _READERS = {
     "rich_text:read_rich_text": (".rtf",),
     "pdf:read_pdf": (".pdf",),
     "web:read_html": (".html", ".htm", ".xhtml"),
-    "web:read_feed": (".rss", ".atom", ".rdf", ".xml"),
+    "xml_files:read_xml": (".rss", ".atom", ".rdf", ".xml", ".newsml", ".nitf"),
+    "mail:read_mail": (".eml", ".mbox"),
+    "subtitles:read_subtitles": (".srt", ".vtt"),
 }
+# These give a file as one text, which may hold many articles.
+_TEXT_READERS = ("plain", "word", "rich_text", "pdf")
 READER_OF = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes}
 _DOCUMENTS_SAMPLED = 20  # of each kind; enough to show how they are read, and quick
 
@@ -79,9 +84,13 @@ def _counted(entries: Iterable[NumberedRow], receipt: Receipt) -> Iterator[Numbe
 def _read(source: Source, options: ReadOptions, receipt: Receipt) -> list[InputTable]:
     if not source.data:
         raise UserError("empty_file", file=source.name)
-    reader = resolve_name(f"{__package__}.{READER_OF[suffix_of(source.name)]}")
+    name = READER_OF[suffix_of(source.name)]
+    reader = resolve_name(f"{__package__}.{name}")
     try:
-        return [*reader(source, options, receipt)]
+        tables = [*reader(source, options, receipt)]
+        if name.partition(":")[0] in _TEXT_READERS:
+            return [split_document(table, options, receipt) for table in tables]
+        return tables
     except (UserError, MemoryError):
         raise
     except Exception as error:  # each library has its own, and more for a file that is cut short

@@ -25,6 +25,9 @@ class ReadOptions:
     as_given: bool = False  # keep line ends and Markdown's headings, since offsets count them
     # How the corpus's earlier files were read. It holds where nothing else is said and it fits.
     usual: "ReadOptions | None" = None
+    # These two are about the files at hand, and are not remembered.
+    split_at: str | None = None  # what each article in a document has once, or "" for one article
+    has_header: bool | None = None  # whether a table's first row names its columns
 
     def to_remember(self) -> "ReadOptions":
         """Give the options that will be usual after this import, with the latest choices last."""

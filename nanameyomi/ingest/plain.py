@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from nanameyomi.ingest.columns import named_columns
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.separated import has_tab_separated_header, to_table
+from nanameyomi.ingest.separated import separator_of_table, to_table
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import InputTable, document
 
@@ -33,8 +33,9 @@ def read_text(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
         yield document(source.name, text=text[head.end() :].strip("\n"), **parts)
     elif (colophon := _COLOPHON.search(text)) and "青空文庫" in text[colophon.start() :]:
         yield _read_aozora(source.name, text[: colophon.start()].replace("\r\n", "\n"))
-    elif has_tab_separated_header(text):
-        yield to_table(source.name, io.StringIO(text, newline=""), "\t", receipt)
+    elif separator := separator_of_table(text):
+        lines = io.StringIO(text, newline="")
+        yield to_table(source.name, lines, separator, receipt, has_header=options.has_header)
     else:
         yield document(source.name, text=text)
 

@@ -1,18 +1,19 @@
 """Shows what files hold, and how they would be read, before they are imported."""
 
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from nanameyomi.ingest.articles import as_text
 from nanameyomi.ingest.columns import Columns, guess_columns
-from nanameyomi.ingest.dates import needs_order
+from nanameyomi.ingest.dates import needs_order, parse_date
 from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import sample_tables
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import InputTable
+from nanameyomi.ingest.tables import InputTable, Split
 
 _N_ROWS, _CELL_LENGTH = 5, 200  # how much of the files is shown
-# About this many rows are searched for unclear dates, in cells short enough to be one.
+# About this many rows show which columns hold dates, in cells short enough to be one.
 _N_DATES, _DATE_LENGTH_LIMIT = 200, 30
 
 
@@ -29,22 +30,35 @@ class Preview:
     n_rows: int = 0
     first_rows: list[dict[str, str]] = field(default_factory=list)
     unordered: dict[str, str] = field(default_factory=dict)  # a date such as 01/02/24, by column
+    splits: list[Split] = field(default_factory=list)  # of the files that can be cut into articles
+    has_header: bool | None = None  # None unless the files are grids of cells
 
     def add(self, table: InputTable) -> None:
         self.files.append(table.file)
-        self.n_rows += sum(1 for _ in table.entries())
+        self.splits += [table.split] if table.split else []
+        self.has_header = table.has_header
         self.first_rows += [
             {column: as_text(row.get(column))[:_CELL_LENGTH] for column in table.columns}
             for row in table.rows[: _N_ROWS - len(self.first_rows)]
         ]
-        for row in table.rows[:: 1 + len(table.rows) // _N_DATES]:
-            for column, value in row.items():
-                if (
-                    isinstance(value, str)
-                    and len(value) < _DATE_LENGTH_LIMIT
-                    and needs_order(value)
-                ):
+        dated = {
+            column
+            for row in table.rows[:: 1 + len(table.rows) // _N_DATES]
+            for column, value in row.items()
+            if _is_short(value)
+            and not value.isdigit()
+            and (parse_date(value) or needs_order(value))
+        } | {self.guess["date"] or ""}
+        # Any row may be the first whose date needs an order.
+        for _, row in table.entries():
+            self.n_rows += 1
+            for column in dated:
+                if _is_short(value := row.get(column)) and needs_order(value):
                     self.unordered.setdefault(column, value)
+
+
+def _is_short(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and len(value) < _DATE_LENGTH_LIMIT
 
 
 def preview_files(files: Files, options: ReadOptions, receipt: Receipt) -> list[Preview]:

@@ -16,6 +16,7 @@ from nanameyomi.ingest.limits import check_unpacked
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
+from nanameyomi.ingest.splitting.nested import unnested
 from nanameyomi.ingest.tables import InputTable, NumberedRow, n_first_rows
 
 # NaN is what pandas writes for an empty cell.
@@ -38,7 +39,8 @@ def read_json(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
     opening = [*islice(values, 2)]
     if len(opening) == 1 and (listed := _listed_in(opening[0][1])) is not None:
         table.unit, opening = "item", [*enumerate(listed, 1)]
-    table.take(_objects(chain(opening, values), table, receipt), n_first_rows(source))
+    rows = _objects(chain(opening, values), table, receipt)
+    table.take(unnested(rows, table, options, receipt), n_first_rows(source))
     table.columns = [*{column: None for row in table.rows for column in row}]
     yield table
 
@@ -54,7 +56,7 @@ def _objects(values: Numbered, table: InputTable, receipt: Receipt) -> Iterator[
 
 def _unrendered(row: dict[str, Any]) -> dict[str, Any]:
     """Turn the cells that WordPress gives as {"rendered": HTML} into plain text."""
-    from nanameyomi.ingest.web import markup_to_text
+    from nanameyomi.ingest.markup import markup_to_text
 
     cells = {
         name: cell for name, cell in row.items() if isinstance(cell, dict) and "rendered" in cell

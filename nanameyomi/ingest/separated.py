@@ -29,6 +29,9 @@ _SEPARATORS = ",\t;|"
 _HEAD_LINES, _HEAD_LENGTH = 5000, 200_000  # how much is read to find the separator and header
 # Lines look like rows if they have this share of the separators that so many rows would have.
 _MIN_SEPARATOR_SHARE = 0.6
+_START_LENGTH = 2000  # a table shows its separator within this many characters
+_MIN_UNNAMED_ROWS = 3
+_CODE = re.compile(r"[A-Za-z_-]{0,8}\d[\d年月日/:. T+-]*")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -41,19 +44,30 @@ class _CsvRow(NamedTuple):
 
 
 def read_separated(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
-    yield to_table(source.name, options.lines(source), None, receipt, n_first_rows(source))
+    lines, n_first = options.lines(source), n_first_rows(source)
+    yield to_table(source.name, lines, None, receipt, n_first, options.has_header)
 
 
-def has_tab_separated_header(text: str) -> bool:
-    """Tell whether a .txt file is a table, as Excel's "Unicode text" is."""
-    if "\t" not in text[:_HEAD_LENGTH]:
+def separator_of_table(text: str) -> str | None:
+    """Give the separator if a .txt file is a table, as Excel's "Unicode text" is, or else None."""
+    start = text[:_START_LENGTH]
+    return next((sign for sign in _SEPARATORS if sign in start and _is_table(text, sign)), None)
+
+
+def _is_table(text: str, separator: str) -> bool:
+    rows = _head(text, separator)
+    for place, row in enumerate(rows[:5]):
+        # One such name further down may be the label of a memo's line.
+        if len(row) > 1 and named_columns(row)["text"] and (not place or count_roles(row) > 1):
+            # Prose has commas too, so with one known name the rows must be as wide as the header.
+            n_as_wide = sum(len(other) == len(row) for other in rows[place + 1 :])
+            is_regular = 2 * n_as_wide > len(rows) - place - 1
+            return separator == "\t" or count_roles(row) > 1 or is_regular
+    if len(rows) < _MIN_UNNAMED_ROWS or len({*map(len, rows)}) > 1 or len(rows[0]) == 1:
         return False
-    rows = _head(text, "\t")[:5]
-    # One such name further down may be the label of a memo's line.
-    return any(
-        len(row) > 1 and named_columns(row)["text"] and (row is rows[0] or count_roles(row) > 1)
-        for row in rows
-    )
+    # With no known name, it takes a column of dates or codes, which no prose has.
+    columns = zip(*rows[1:], strict=True)
+    return any(all(_CODE.fullmatch(cell) for cell in column) for column in columns)
 
 
 def to_table(
@@ -62,6 +76,7 @@ def to_table(
     separator: str | None,
     receipt: Receipt,
     n_first: int | None = None,
+    has_header: bool | None = None,
 ) -> InputTable:
     first_lines = [*islice(lines, _HEAD_LINES)]
     start = "".join(first_lines)
@@ -75,7 +90,8 @@ def to_table(
         InputTable(file),
         _rows(file, chain(first_lines, lines), separator, is_spaced=is_spaced),
     )
-    return from_grid(table, _usable_rows(rows, table, separator, receipt), receipt, n_first)
+    usable = _usable_rows(rows, table, separator, receipt)
+    return from_grid(table, usable, receipt, n_first, has_header)
 
 
 def _rows(

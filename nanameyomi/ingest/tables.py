@@ -1,8 +1,11 @@
 """Defines the table that every kind of file is read into, and finds a grid's header."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from statistics import median
 from typing import Any
 
 from nanameyomi.ingest.columns import named_columns
@@ -14,10 +17,20 @@ from nanameyomi.messages import Message
 HEAD_ROWS = 30  # the header is looked for in this many rows
 _NAME_LENGTH_LIMIT = 40  # a longer cell is a value, and not a column's name
 _VALUE_PENALTY = 1.5  # values in a would-be header outweigh one known name, but not two
+_MIN_TEXT_SIZE = 24  # bytes; a column's name is seldom longer, unless it is a survey's question
+_QUESTION = re.compile(r"[?？]|(ください|下さい|ですか|ますか)|^(Q|Ｑ|問|設問)\s*\d")
 _DOCUMENT_COLUMNS = ("id", "title", "text", "date")
 
 GridRow = tuple[int, list[str]]  # where a row starts, and its cells
 NumberedRow = tuple[int, dict[str, Any]]  # the same, by column
+
+
+@dataclass(frozen=True)
+class Split:
+    """How a file was cut into articles, and how else it could be."""
+
+    mark: str  # what each article has once, or "" if the file was left whole
+    choices: dict[str, int]  # marks that the file repeats, each with its count, or 0 if unknown
 
 
 @dataclass
@@ -32,6 +45,8 @@ class InputTable:
     later: Iterable[NumberedRow] = ()  # a long file's other rows, not yet read
     has_fixed_roles: bool = False  # its format says which column is which
     is_aside: bool = False  # a sheet that is read only if it is asked for
+    split: Split | None = None  # for a document or nested rows
+    has_header: bool | None = None  # for a grid of cells
 
     @property
     def layout(self) -> str:
@@ -78,13 +93,18 @@ def document(file: str, **parts: str) -> InputTable:
 
 
 def from_grid(
-    table: InputTable, records: Iterable[GridRow], receipt: Receipt, n_first: int | None = None
+    table: InputTable,
+    records: Iterable[GridRow],
+    receipt: Receipt,
+    n_first: int | None = None,
+    has_header: bool | None = None,
 ) -> InputTable:
     """Fill the table from rows of cells, none of them blank, taking names from the header."""
     records = iter(records)
     if not (first := [*islice(records, n_first)]):
         return table
-    header = find_header([cells for _, cells in first[:HEAD_ROWS]])
+    header = find_header([cells for _, cells in first[:HEAD_ROWS]], has_header)
+    table.has_header = header is not None
     if header is None:
         names, body = [""] * max(len(cells) for _, cells in first), first
     else:
@@ -115,8 +135,13 @@ def from_grid(
     return table
 
 
-def find_header(rows: list[list[str]]) -> int | None:
-    """Find the row that names the columns, below any title, or None if there is no header."""
+def find_header(rows: list[list[str]], has_header: bool | None = None) -> int | None:
+    """Find the row that names the columns, below any title, or None if there is no header.
+
+    `has_header` is the user's word on whether there is one.
+    """
+    if has_header is False:
+        return None
     n_filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     # A title's line may name things too (件名, 作成日), but it has their values beside them.
     scores = [count_roles(row) - _VALUE_PENALTY * _has_values(row) for row in rows]
@@ -128,7 +153,32 @@ def find_header(rows: list[list[str]]) -> int | None:
         return named
     # One known word may be chance: a cell that says "story" or "No".
     header = named if count_roles(rows[named]) and named <= first_wide else first_wide
-    return None if _has_values(rows[header]) and not count_roles(rows[header]) else header
+    if has_header or count_roles(rows[header]):
+        return header
+    return (
+        None if _has_values(rows[header]) or _is_like(rows[header], rows[header + 1 :]) else header
+    )
+
+
+def _is_like(row: list[str], others: list[list[str]]) -> bool:
+    """Tell whether a row is one more of the others, by a text or a code such as A1 in each column.
+
+    A short word, such as a name or a place, could be either a value or a column's name.
+    """
+    verdicts = []
+    for place, cell in enumerate(row):
+        below = [other[place] for other in others if other[place:] and other[place].strip()]
+        if not below:
+            continue
+        shapes = Counter(re.sub(r"\d+", "0", value) for value in below)
+        shape, count = shapes.most_common(1)[0]
+        usual_size = median(len(value.encode()) for value in below)
+        if "0" in shape and 2 * count > len(below):
+            verdicts.append(re.sub(r"\d+", "0", cell) == shape)
+        elif usual_size >= _MIN_TEXT_SIZE:
+            is_as_long = len(cell.encode()) >= max(_MIN_TEXT_SIZE, usual_size / 2)
+            verdicts.append(is_as_long and not _QUESTION.search(cell))
+    return bool(verdicts) and all(verdicts)
 
 
 def _has_values(cells: list[str]) -> bool:

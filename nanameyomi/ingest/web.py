@@ -1,143 +1,250 @@
-"""Reads saved web pages, and RSS and Atom files. Nothing that they refer to is fetched."""
+"""Reads a saved web page as its article alone, with the headline and date."""
 
-import io
 import re
+import warnings
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, groupby
 from typing import Any
 
-import lxml.html
-
-from nanameyomi.errors import UserError
+from nanameyomi.ingest.dates import find_date, parse_date
+from nanameyomi.ingest.lines import Line, joined
+from nanameyomi.ingest.markup import markup_lines, parse
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
-from nanameyomi.ingest.tables import InputTable, document, documents
+from nanameyomi.ingest.splitting import split_lines
+from nanameyomi.ingest.tables import InputTable, document
 
-_UNSEEN = "//script | //style | //template | //noscript | //svg | //rt | //rp | //*[@hidden]"
-_AROUND = ".//nav | .//aside | .//footer | .//button | .//select"
-_BLOCKS = """p div br li tr dt dd h1 h2 h3 h4 h5 h6 pre blockquote section article figcaption
-    table ul ol hr header""".split()  # noqa: SIM905
-# Marks where a block ends, while the source's own line ends count as spaces.
-_BREAK = "\u2029"
-_WRAPPED = re.compile(r"(?<=[^\x00-\x7f])[ \t]*\n[ \t\n]*(?=[^\x00-\x7f])")
-_DESCRIBED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')  # in JSON-LD
-_DATE = (
-    "//meta[@property='article:published_time' or @name='date' or @name='pubdate']/@content",
-    "//*[@itemprop='datePublished']/@content | //*[@itemprop='datePublished']/@datetime",
+_AROUND = ("nav", "aside", "footer", "button", "select")
+_LINKED_DATA = "//script[@type='application/ld+json']/text()"
+_DESCRIBED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
+_DESCRIBED_AS_ARTICLE = re.compile(r'"@type"\s*:\s*\[?\s*"\w*(Article|Posting)"')
+_DATE_META = re.compile(
+    r"publish(ed|_?date|_?time)|pub-?date|^(dc\w*\.)?date$|issued|release", re.I
 )
+_SITE_SUFFIX = re.compile(r"\s*[|｜][^|｜]*$")
+_CLOCK = re.compile(r"\d\d?[:：時]\d\d")
+_COMMENTS = "ancestor-or-self::*[contains(@class, 'comment') or contains(@id, 'comment')]"
+_N_LINES_NEAR = 6  # a date is the article's if it stands this near to its headline or text
+_MAX_DATE_LINE_REST = 20  # characters beside the date, in a line that says only when
+_MIN_MATCHED_SHARE = 0.5  # of what trafilatura found, for the page's own lines to stand for it
+_MIN_PART_LENGTH = 10  # a shorter line may be a part of the article's text by chance
+_MAX_LINES_COMPARED = 3000  # on a longer page, trafilatura's second opinions take too long
 
 
 def read_html(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
-    written = options.text(source)
-    page = _parse(written)
+    page = parse(options.text(source))
+    lines = markup_lines(page, _AROUND)
+    described = "".join(page.xpath(_LINKED_DATA))
+    is_one = _meta(page, "og:type") == "article" or bool(_DESCRIBED_AS_ARTICLE.search(described))
+    yield split_lines(
+        source.name,
+        lines,
+        lambda: _read_article(source.name, page, lines, described),
+        options,
+        receipt,
+        is_said_to_be_one=is_one,
+    )
 
-    def first(*paths: str, inside: Any = page) -> str:
-        return next(
-            filter(None, (found.strip() for path in paths for found in inside.xpath(path))), ""
-        )
 
-    body = _main_part(page)
-    is_marked = body.tag != "body"
-    named = first("//meta[@property='og:title']/@content", "//title/text()")
-    # The first heading of a whole page is often the site's name, which a title has last.
-    headings = [heading for heading in body.iter("h1", "h2") if heading.text_content().strip()]
-    headings = [
-        heading for heading in headings if named.startswith(heading.text_content().strip())
-    ] or [
-        heading
-        for heading in headings
-        if heading.tag == "h1" and (is_marked or heading.text_content().strip() not in named)
+def _extract(page: Any, *, is_long: bool) -> str:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "SOCKS support")  # for downloads, which are never made
+        import trafilatura
+
+    found = trafilatura.extract(page, fast=is_long, favor_precision=True, include_comments=False)
+    return found or ""
+
+
+def _read_article(name: str, page: Any, lines: list[Line], described: str) -> InputTable:
+    """Let trafilatura find the article, and take its wording from the page's own lines.
+
+    trafilatura's own text has the headline and date in it, and lacks some short paragraphs.
+    """
+    found = _extract(page, is_long=len(lines) > _MAX_LINES_COMPARED)
+    places = _places_of(found, lines)
+    n_matched = sum(len(_squeezed(lines[place].text)) for place in places)
+    if n_matched < _MIN_MATCHED_SHARE * len(_squeezed(found)):
+        added = [Line(text) for text in found.split("\n") if text.strip()]
+        places = [*range(len(lines), len(lines) + len(added))]
+        lines = lines + added
+    places = places or [place for place, line in enumerate(lines) if not line.is_link]
+    places = sorted({*places, *_live_entries(page, lines, places)})
+    title, heading = _headline(page, lines, places)
+    places = _trimmed(lines, [place for place in places if place not in heading], heading)
+    return document(
+        name,
+        title=title,
+        text=joined(lines[place] for place in _filled(lines, places)),
+        date=_date(page, described, lines, [*heading[-1:], *places[:1], *places[-1:]]),
+        url=next(iter(page.xpath("//link[@rel='canonical']/@href")), _meta(page, "og:url")).strip(),
+        source=_meta(page, "og:site_name"),
+    )
+
+
+def _meta(page: Any, name: str) -> str:
+    return str(next(iter(page.xpath("//meta[@property=$name]/@content", name=name)), "")).strip()
+
+
+def _squeezed(text: str) -> str:
+    """Keep only letters and digits, as trafilatura respaces text and marks up lists and tables."""
+    return re.sub(r"[\W_]", "", text)
+
+
+def _places_of(found: str, lines: list[Line]) -> list[int]:
+    """Tell which of the page's lines trafilatura took for the article."""
+    whole, parts = _squeezed(found), {*map(_squeezed, re.split("[\n|]", found))} - {""}
+    squeezed = [_squeezed(line.text) for line in lines]
+    is_telling = [len(line.text) >= _MIN_PART_LENGTH or line.is_prose for line in lines]
+    matches = [
+        (place, text)
+        for place, text in enumerate(squeezed)
+        if text in parts or (text and is_telling[place] and text in whole)
     ]
-    described = _DESCRIBED_DATE.search(written)
-    parts = {
-        "title": _text(headings[0]) if headings else named,
-        "date": first(*_DATE)
-        or (
-            described[1] if described else first("(.//time)[1]/@datetime", inside=body) * is_marked
-        ),
-        "url": first("//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content"),
-        "source": first("//meta[@property='og:site_name']/@content"),
-    }
-    for element in headings[:1] + body.xpath(_AROUND + " | ./header" * (not is_marked)):
-        element.drop_tree()
-    yield document(source.name, text=_text(body), **parts)
+    # A page may repeat its lead in a teaser, so each text counts as often as it was found.
+    counts, taken = Counter(text for _, text in matches), Counter[str]()
+    limits = {text: whole.count(text) if n > 1 else 1 for text, n in counts.items()}
+    styles = Counter(lines[place].style for place, _ in matches)
+    places = []
+    for place, text in sorted(matches, key=lambda match: -styles[lines[match[0]].style]):
+        taken[text] += 1
+        places += [place] * (taken[text] <= limits[text])
+    return sorted(places)
 
 
-def _main_part(page: Any) -> Any:
-    """Find the longest `<article>`, unless it is a mere teaser, or else `<main>` or the body."""
+def _live_entries(page: Any, lines: list[Line], places: list[int]) -> list[int]:
+    """Find the lines of a live blog's entries, of which trafilatura keeps only one.
 
-    def prose(element: Any) -> int:
-        return sum(len(text.strip()) for text in element.xpath(".//text()[not(ancestor::a)]"))
+    Entries are `<article>`s of one class. Unlike teasers they have no heading that leads to another
+    page, and unlike comments they have times of day or hold the text that was found.
+    """
+    kinds: dict[str, list[list[Line]]] = {}
+    for entry in page.xpath("//article[not(.//article or .//h1)]"):
+        links = entry.xpath("(.//h2 | .//h3 | .//h4)//a/@href | ancestor::a/@href | a[h2|h3]/@href")
+        if all("#" in link for link in links) and not entry.xpath(f"{_COMMENTS}[not(.//h1)]"):
+            kind = "".join(entry.get("class", "").split()[:1])
+            kinds.setdefault(kind, []).append(markup_lines(entry, _AROUND))
+    found, texts = {lines[place].text for place in places}, set()
+    for entries in kinds.values():
+        are_timed = all(any(_CLOCK.search(line.text) for line in entry) for entry in entries)
+        theirs = {line.text for line in chain(*entries) if not line.is_link}
+        if len(entries) > 1 and (are_timed or theirs & found):
+            texts |= theirs
+    return [place for place, line in enumerate(lines) if line.text in texts and not line.is_link]
 
-    whole = next(iter(page.xpath("//main") or page.xpath("//body")), lxml.html.Element("body"))
-    article = max(whole.xpath(".//article"), key=prose, default=whole)
-    return article if 2 * prose(article) >= prose(whole) else whole
 
-
-def read_feed(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
-    import feedparser
-
-    # A stream, since feedparser would take a string for an address or a path.
-    feed = feedparser.parse(
-        io.BytesIO(options.text(source).lstrip().encode()),
-        response_headers={"content-type": "application/xml; charset=utf-8"},
-        sanitize_html=False,
-        resolve_relative_uris=False,
+def _headline(page: Any, lines: list[Line], places: list[int]) -> tuple[str, list[int]]:
+    """Give the headline, and the places of its lines if the page shows it."""
+    named = _meta(page, "og:title") or " ".join(page.findtext(".//title", "").split(" ")).strip()
+    site = _meta(page, "og:site_name")
+    named = re.sub(rf"\s*[-–—:：|｜]\s*{re.escape(site)}$", "", named) if site else named
+    named = _SITE_SUFFIX.sub("", named) or named
+    blocks: list[list[int]] = []
+    for place, line in enumerate(lines):
+        if blocks and blocks[-1][-1] == place - 1 and line.heading_level and not line.gap:
+            blocks[-1].append(place)
+        elif line.heading_level or _squeezed(line.text) == _squeezed(named):
+            blocks.append([place])
+    headings = [(" ".join(lines[place].text for place in block), block) for block in blocks]
+    key = _squeezed(named)
+    # The site's name is a heading too, but a title has it last, and it is the lesser part.
+    in_title = [
+        (text, block)
+        for text, block in headings
+        if (part := _squeezed(text)) and part != _squeezed(site)
+        if key.startswith(part) or (part in key and 2 * len(part) > len(key))
+    ]
+    first = next((place for place in places if lines[place].is_prose), len(lines))
+    above = [
+        (text, block)
+        for text, block in headings
+        if lines[block[0]].heading_level == 1 and block[0] < first and not lines[block[0]].is_link
+        if _squeezed(text) not in key and text != site
+    ]
+    if not in_title:
+        return above[-1] if above else (named, [])
+    best = max(in_title, key=lambda heading: (len(heading[0]), -abs(first - heading[1][0])))
+    # A page whose title is only the site's name has its headline in a later top heading.
+    return (
+        above[-1]
+        if above and best[1][0] < above[-1][1][0] and len(above[-1][0]) > len(best[0])
+        else best
     )
-    if not feed.get("version"):
-        raise UserError("not_a_feed", file=source.name)
-    if feed.bozo:
-        receipt.note("malformed_feed", file=source.name, reason=str(feed.bozo_exception))
-    table = documents(source.name)
-    for number, entry in enumerate(feed.entries, 1):
-        if (kind := entry.get("wp_post_type", "post")) not in ("post", "page"):
-            receipt.skip("not_a_post", place=table.place(number), kind=kind)
-            continue
-        bodies = [*entry.get("content", []), entry.get("summary_detail")]
-        row = {
-            "id": entry.get("id") or entry.get("link"),
-            "title": _feed_text(entry.get("title_detail")),
-            "text": max(map(_feed_text, bodies), key=len),
-            "date": entry.get("published") or dict.get(entry, "updated"),
-            # For an entry that has no link, feedparser may give its id as one.
-            "url": entry.get("link") if "://" in entry.get("link", "") else None,
-            "source": _feed_text(feed.feed.get("title_detail")),
-            "author": entry.get("author"),
-            "category": ", ".join(tag.term for tag in entry.get("tags", []) if tag.term),
-        }
-        table.add(number, row)
-    yield table
 
 
-def _feed_text(detail: Any) -> str:
-    if not detail:
-        return ""
-    return markup_to_text(detail.value) if "html" in detail.type else str(detail.value)
+def _trimmed(lines: list[Line], places: list[int], heading: list[int]) -> list[int]:
+    """Drop the buttons, dates and links at either end, which are not in the text's own style."""
+    prose = [place for place in places if lines[place].is_prose and not lines[place].is_link]
+    if not prose:
+        return places
+    styles = {lines[place].style.partition(" ")[0] for place in prose}
+
+    def belongs(place: int) -> bool:
+        line = lines[place]
+        if prose[0] <= place <= prose[-1]:
+            return True
+        if line.is_link or (heading and place < heading[0]) or _says_only_when(line):
+            return False
+        if place < prose[0]:
+            return line.style.partition(" ")[0] in styles or bool(line.heading_level)
+        return not line.heading_level or place != places[-1]
+
+    return [*filter(belongs, places)]
 
 
-def markup_to_text(written: str) -> str:
-    """Turn a piece of HTML into text. If it has no paragraph tags, its line ends are kept."""
-    has_blocks = re.search(r"<(p|br|div)\b", written, re.IGNORECASE)
-    return _text(_parse("<body>" + (written if has_blocks else written.replace("\n", "<br>"))))
+def _filled(lines: list[Line], places: list[int]) -> list[int]:
+    """Add the short paragraphs that trafilatura drops from among others of the same style."""
+    if not places:
+        return []
+    taken, styles = {*places}, {lines[place].style for place in places if lines[place].is_prose}
+    filled = []
+    for is_taken, group in groupby(range(places[0], places[-1] + 1), taken.__contains__):
+        run = [*group]
+        filled += run if is_taken else _in_the_same_style(lines, run, styles)
+    return filled
 
 
-def _parse(text: str) -> Any:
-    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    page = lxml.html.document_fromstring(re.sub("[\0-\x08\x0b-\x1f]", " ", text).encode(), parser)
-    for ruby in page.xpath("//rt[rb]"):  # left open, so the next word fell inside it
-        ruby.text = None
-        ruby.drop_tag()
-    for element in page.xpath(_UNSEEN):
-        element.drop_tree()
-    return page
+def _in_the_same_style(lines: list[Line], run: list[int], styles: set[str]) -> list[int]:
+    """Choose, from lines between two of the text's, those that are more of its paragraphs."""
+    before, after = lines[run[0] - 1], lines[run[-1] + 1]
+    return [
+        place
+        for place in run
+        if lines[place].style in styles & {before.style, after.style}
+        # A line that is set off more than the text's own paragraphs are lies in another element.
+        if max(lines[place].gap, lines[place + 1].gap) <= after.gap
+        if not lines[place].is_link
+    ]
 
 
-def _text(element: Any) -> str:
-    for block in element.iter(*_BLOCKS, "td", "th"):
-        edge = " " if block.tag in ("td", "th") else _BREAK
-        inner = (block.text or "").replace("\n", _BREAK) if block.tag == "pre" else block.text or ""
-        block.text, block.tail = edge + inner, edge + (block.tail or "")
-    text = re.sub(
-        r"[ \t\n\xa0]+", " ", _WRAPPED.sub("", re.sub("[ \t]+", " ", element.text_content()))
+def _says_only_when(line: Line) -> bool:
+    written = None if line.is_prose else find_date(line.text)
+    return written is not None and len(line.text) - len(written) <= _MAX_DATE_LINE_REST
+
+
+def _date(page: Any, described: str, lines: list[Line], anchors: list[int]) -> str:
+    """Give the date that the page states for machines, or else the one shown by the article."""
+    named = (
+        meta.get("content", "")
+        for meta in page.iter("meta")
+        if _DATE_META.search(meta.get("property") or meta.get("name") or "")
     )
-    return "\n".join(line.strip(" ") for line in text.split(_BREAK) if line.strip())
+    near = (
+        lines[place]
+        for anchor in anchors
+        for place in sorted(
+            range(max(anchor - _N_LINES_NEAR, 0), min(anchor + _N_LINES_NEAR + 1, len(lines))),
+            key=lambda place: abs(place - anchor - 0.25),
+        )
+    )
+    candidates = chain(
+        page.xpath("//meta[@property='article:published_time']/@content"),
+        _DESCRIBED_DATE.findall(described),
+        named,
+        page.xpath("//*[@itemprop='datePublished']/@*[name()='content' or name()='datetime']"),
+        page.xpath("(//h1/ancestor::*[self::article or self::main][1]//time)[1]/@datetime"),
+        (find_date(line.text) or "" for line in near if _says_only_when(line)),
+        page.xpath("((//article | //main)//time)[1]/@datetime"),
+    )
+    return next((str(written).strip() for written in candidates if parse_date(written)), "")

@@ -57,7 +57,7 @@ def read_workbook(source: Source, options: ReadOptions, receipt: Receipt) -> Ite
         if records:
             table = InputTable(f"{source.name} [{sheet.name}]", "row")
             table.is_aside = wanted is None and sheet.visible != SheetVisibleEnum.Visible
-            tables.append(from_grid(table, records, receipt))
+            tables.append(from_grid(table, records, receipt, has_header=options.has_header))
     chosen = options.columns.get(EVERY_LAYOUT, {}).get("text")
     scores = [_score_sheet(table, chosen) for table in tables]
     for table, score in zip(tables, scores, strict=True):

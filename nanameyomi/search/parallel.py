@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 
 from clustering import weighting
 from language.normalize import fold
-from language.sentences import LINE_BREAK, split_sentences
+from language.parallel_lines import parallel_lines
+from language.sentences import split_sentences
 from language.strings import to_code_points
 from nanameyomi.search.index import best_rows
 from nanameyomi.search.substrings import simplify
@@ -41,13 +42,10 @@ def align(text: str, translation: str) -> list[Pair] | None:
 
     Two lines that have the same number of sentences are paired sentence by sentence.
     """
-    sides = [LINE_BREAK.split(side.strip()) for side in (text, translation)]
-    if len(sides[0]) != len(sides[1]):
-        sides = [[line for line in side if line.strip()] for side in sides]
-    if len(sides[0]) != len(sides[1]):
+    if (line_pairs := parallel_lines(text, translation)) is None:
         return None
     pairs: list[Pair] = []
-    for lines in zip(*sides, strict=True):
+    for lines in line_pairs:
         halves = [[line.strip()] for line in lines]
         if all(map(_INNER_STOP.search, lines)):
             split = [sentences_of(line) for line in lines]

@@ -1,9 +1,10 @@
 import random
+import time
 from datetime import date, timedelta
 
 import pytest
 
-from nanameyomi.ingest.dates import parse_date, time_of_day
+from nanameyomi.ingest.dates import find_date, parse_date, time_of_day
 
 
 @pytest.mark.parametrize(
@@ -14,6 +15,8 @@ from nanameyomi.ingest.dates import parse_date, time_of_day
         "15/01/2024", "1/15/2024", "Mon, 15 Jan 2024 23:30:00 -0800", "January 15, 2024", "45306",
         "令和六年一月十五日", "二〇二四年一月一五日", "配信：2024（令和6）年1月15日 9:05",
         "20240115.0", "【2024/1/15】", "R060115", "1705276800000",
+        "20240115T063000+0900", "20240115T2330Z", "202401150630", "20240115 06:30", "20240115+0900",
+        "1705276800000000000", "15 Januar 2024", "15 janvier 2024", "15 de enero de 2024",
     ],
 )  # fmt: skip
 def test_the_day_as_written(written):
@@ -35,7 +38,7 @@ def test_the_first_year_of_an_era():
         "Monday",
         "未定",
         "7",
-        "1705300000",
+        "12 Monday 2024",
     ],
 )
 def test_no_guessing(written):
@@ -85,7 +88,38 @@ def test_any_day_in_any_style():
         ("2024-01-05+09:00", None),
         ("2024-01-05+09:30:10", None),
         ("2024/1/5 0:00", None),
+        ("20240105T153000+0900", "15:30"),
+        ("20240105", None),
     ],
 )
 def test_the_time_of_day_is_on_a_24_hour_clock_and_never_the_zone(written, time):
     assert time_of_day(written) == time
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be set on Windows")
+def test_a_unix_time_is_read_on_this_computers_clock(monkeypatch):
+    try:
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", "JST-9")
+            time.tzset()
+            for written in ("1705264200", "1705264200123", "1705264200123456", "1705264200.5"):
+                assert (parse_date(written), time_of_day(written)) == ("2024-01-15", "05:30")
+    finally:
+        time.tzset()
+
+
+@pytest.mark.parametrize(
+    ("line", "written"),
+    [
+        ("汐見新聞　２０２４年１月１５日（月）　朝刊", "２０２４年１月１５日（月）"),
+        ("2024/01/15 汐見新聞 朝刊 3ページ", "2024/01/15"),
+        (
+            "Alder Courier, January 15, 2024 Monday 9:20 AM GMT",
+            "January 15, 2024 Monday 9:20 AM GMT",
+        ),
+        ("2024年1月15日の天気", None),
+        ("電話 0120-12-3456", None),
+    ],
+)
+def test_a_date_among_other_words(line, written):
+    assert find_date(line) == written

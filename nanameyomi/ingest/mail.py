@@ -1,0 +1,86 @@
+"""Reads mail: one message in an .eml file, or many in an mbox."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from email import message_from_bytes, policy
+from email.header import decode_header
+from email.message import EmailMessage
+
+from nanameyomi.errors import UserError
+from nanameyomi.ingest.lines import joined, plain_lines, unwrapped
+from nanameyomi.ingest.markup import markup_to_text
+from nanameyomi.ingest.options import ReadOptions
+from nanameyomi.ingest.receipt import Receipt
+from nanameyomi.ingest.source import Source, decode
+from nanameyomi.ingest.tables import InputTable, documents
+
+# The standard `mailbox` module reads only from a path, and an archive's member has none.
+_MBOX_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n", re.MULTILINE)
+_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+
+
+def read_mail(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
+    data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    is_mbox = _MBOX_SEPARATOR.match(data)
+    messages = _MBOX_SEPARATOR.split(data)[1:] if is_mbox else [data]
+    table = documents(source.name, "item" if is_mbox else "file")
+    for number, written in enumerate(messages, 1):
+        unescaped = _ESCAPED_FROM.sub(rb"\1", written) if is_mbox else written
+        message = message_from_bytes(unescaped, policy=policy.default)
+        if not (is_mbox or any(name in message for name in ("from", "subject", "date"))):
+            raise UserError("not_mail", file=source.name)
+        row = {
+            "id": _header(message, "message-id").strip("<>") or ("" if is_mbox else source.name),
+            "title": _header(message, "subject"),
+            "text": _body(message, source, options),
+            "date": _header(message, "date"),
+            "author": _header(message, "from"),
+        }
+        table.add(number, row)
+        if names := [part.get_filename() for part in message.walk() if part.get_filename()]:
+            receipt.note("attachments", place=table.place(number), names=", ".join(map(str, names)))
+    yield table
+
+
+def _header(message: EmailMessage, name: str) -> str:
+    """Decode a header. Japanese mailers put Windows's characters in encodings that lack them."""
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    if not raw.isascii() or "\x1b" in raw:
+        raw = decode(raw.encode("ascii", "surrogateescape")) or ""
+    parts = decode_header(re.sub(r"\r?\n(?=[ \t])", "", raw))
+    return "".join(
+        part if isinstance(part, str) else _decoded(part, charset or "raw-unicode-escape")
+        for part, charset in parts
+    ).strip()
+
+
+def _decoded(data: bytes, charset: str | None) -> str:
+    try:
+        return (
+            data.decode(charset or "ascii")
+            if charset or b"\x1b" not in data
+            else decode(data) or ""
+        )
+    except (LookupError, UnicodeError):
+        return decode(data) or data.decode(errors="replace")
+
+
+def _body(message: EmailMessage, source: Source, options: ReadOptions) -> str:
+    """Give the plain text, or else that of the HTML, and join the lines that a mailer cut."""
+    for kind in ("plain", "html"):
+        part = message.get_body((kind,))
+        data = part.get_payload(decode=True) if part else None
+        if not (part and isinstance(data, bytes) and data.strip()):
+            continue
+        if options.encoding:
+            text = options.text(replace(source, data=data))
+        else:
+            text = _decoded(data, part.get_content_charset()).replace("\r\n", "\n")
+        if kind == "html":
+            return markup_to_text(text)
+        if str(part.get_param("format")).lower() == "flowed":
+            space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+            text = re.sub(r"(?<!\n--) \n", space, text)
+        return joined(unwrapped(plain_lines(text)))
+    return ""
