@@ -10,10 +10,10 @@ from nanameyomi.ingest.articles import (
 )
 from nanameyomi.ingest.columns import ROLES, USES, Columns, find_field
 from nanameyomi.ingest.dates import time_of_day
+from nanameyomi.ingest.decoding import ENCODINGS
 from nanameyomi.ingest.options import EVERY_LAYOUT, ReadOptions
 from nanameyomi.ingest.preview import Preview, preview_files
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.source import ENCODINGS
 
 __all__ = [
     "DATE_AS_WRITTEN",

@@ -18,9 +18,10 @@ from typing import IO, Any
 
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
+from nanameyomi.ingest.decoding import decode
 from nanameyomi.ingest.limits import Allowance, OverLimit, check_size
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.source import Source, decode, suffix_of
+from nanameyomi.ingest.source import Source, suffix_of
 from nanameyomi.ingest.zip_names import member_names
 
 Files = Iterable[tuple[str, Path]]  # each with the name to call it by

@@ -3,24 +3,15 @@
 import codecs
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import PurePosixPath
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from nanameyomi.errors import UserError
+from nanameyomi.ingest.decoding import ENCODINGS, JIS_ESCAPE, decode_chunks, detect
 from nanameyomi.ingest.limits import check_unpacked
 
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp932": "Shift_JIS",
-    "euc_jis_2004": "EUC-JP",  # the variants that have ① and half-width kana
-    "iso2022_jp_ext": "ISO-2022-JP",
-    "cp1252": "Windows-1252",
-}
 _MIN_ASCII_SHARE = 0.75  # text in a Western European language is mostly plain letters
 # A damaged file has a few bad characters. With more than these allow, the encoding is wrong.
 _FREE_BAD_CHARACTERS, _LENGTH_PER_BAD_CHARACTER = 2, 50
@@ -39,14 +30,10 @@ class Source:
 
     def pieces(self, encoding: str | None) -> Iterator[str]:
         """Yield the text piece by piece. The start decides the encoding; a bad byte becomes �."""
-        match = None if encoding else _detect(self._whole_lines())
-        if not (codec := encoding or (match and match.encoding)):
+        if not (codec := encoding or detect(self._whole_lines())):
             raise UserError("not_text", file=self.name)
-        if match and self.rest is None:
-            pieces: Iterable[str] = [str(match)]
-        else:
-            pieces = _decoded(chain([self.data], self.rest or ()), codec)
-        for number, piece in enumerate(pieces):
+        pieces = decode_chunks(chain([self.data], self.rest or ()), codec)
+        for number, piece in enumerate(chain([next(pieces, "")], pieces)):
             if _is_garbled(piece, codec):
                 key = "encoding_changes" if number else "wrong_encoding" if encoding else "not_text"
                 raise UserError(key, file=self.name, encoding=ENCODINGS.get(codec, codec))
@@ -55,8 +42,7 @@ class Source:
             yield piece
 
     def is_unicode(self) -> bool:
-        match = _detect(self._whole_lines())
-        return match is not None and match.encoding.startswith("utf")
+        return (detect(self._whole_lines()) or "").startswith("utf")
 
     def _whole_lines(self) -> bytes:
         """Give the start of the file up to its last line feed, so that no character is cut."""
@@ -77,26 +63,6 @@ def suffix_of(name: str) -> str:
     return PurePosixPath(name.lower().removesuffix(".gz")).suffix
 
 
-def decode(data: bytes) -> str | None:
-    match = _detect(data)
-    return None if match is None else str(match)
-
-
-def _detect(data: bytes) -> CharsetMatch | None:
-    # Articles are full of symbols that count as mess; the high threshold takes the least messy.
-    return from_bytes(
-        data, cp_isolation=[*ENCODINGS], threshold=10, preemptive_behaviour=False
-    ).best()
-
-
-def _decoded(chunks: Iterable[bytes], codec: str) -> Iterator[str]:
-    try:
-        name = codecs.lookup(codec).name
-    except LookupError:
-        raise UserError("unknown_encoding", encoding=codec) from None
-    return codecs.iterdecode(chunks, "utf-8-sig" if name == "utf-8" else name, "replace")
-
-
 def _is_garbled(text: str, codec: str) -> bool:
     """Tell whether a text was decoded in the wrong encoding.
 
@@ -106,4 +72,6 @@ def _is_garbled(text: str, codec: str) -> bool:
     if codec == "cp1252" and len(text.encode("ascii", "ignore")) < _MIN_ASCII_SHARE * len(text):
         return True
     n_bad = text.count("\0") + text.count("\ufffd")
-    return "\x1b$B" in text or n_bad > _FREE_BAD_CHARACTERS + len(text) // _LENGTH_PER_BAD_CHARACTER
+    return (
+        JIS_ESCAPE in text or n_bad > _FREE_BAD_CHARACTERS + len(text) // _LENGTH_PER_BAD_CHARACTER
+    )

@@ -10,7 +10,7 @@ import zlib
 from contextlib import suppress
 from zipfile import ZipInfo
 
-from nanameyomi.ingest.source import decode
+from nanameyomi.ingest.decoding import decode
 
 _UTF8_FLAG = 0x800
 _FIELD_HEADER = struct.Struct("<HH")  # an extra field's kind and length
