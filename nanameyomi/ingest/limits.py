@@ -11,7 +11,7 @@ MAX_LINE_LENGTH = 100_000_000  # for the formats that are streamed
 FREE_MEGABYTES, MAX_RATIO = 200, 100
 MAX_MEMBERS = 200_000
 MAX_NESTING = 4
-MAX_SHEET_CELLS = 30_000_000  # a sheet is held as a rectangle, empty cells included
+MAX_SHEET_CELLS = 30_000_000  # its rows times its columns, of those that hold anything
 MAX_ARTICLE_LENGTH = 5_000_000
 
 

@@ -8,11 +8,12 @@ from email.header import decode_header
 from email.message import EmailMessage
 
 from nanameyomi.errors import UserError
+from nanameyomi.ingest.decoding import decode
 from nanameyomi.ingest.lines import joined, plain_lines, unwrapped
 from nanameyomi.ingest.markup import markup_to_text
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.source import Source, decode
+from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import InputTable, documents
 
 # The standard `mailbox` module reads only from a path, and an archive's member has none.

@@ -66,10 +66,12 @@ def nested(path):
     path.write_bytes(content)
 
 
-def far_cell(path):
-    path.write_bytes(
-        as_xlsx({"記事": [["本文"]]}, lambda book: book["記事"].cell(10**6, 16_000, "x"))
-    )
+def scattered_cells(path):
+    def scatter(book):
+        for number in range(2, 6000):
+            book["記事"].cell(number, number, "x")
+
+    path.write_bytes(as_xlsx({"記事": [["本文"]]}, scatter))
 
 
 @pytest.mark.parametrize(
@@ -83,7 +85,7 @@ def far_cell(path):
         ("a.tar.gz", tar_bomb, "times its size"),
         ("a.zip", many_members, "more than 200,000 files"),
         ("a.zip", nested, "inside 4 other archives"),
-        ("a.xlsx", far_cell, "stray cell"),
+        ("a.xlsx", scattered_cells, "columns in use"),
     ],
 )
 def test_a_refusal_is_cheap_and_says_why(tmp_path, home, name, make, cause):
@@ -91,6 +93,18 @@ def test_a_refusal_is_cheap_and_says_why(tmp_path, home, name, make, cause):
     result = run_capped("import", "news", path)
     assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
     assert not [*home.glob("corpora/*")]
+
+
+@pytest.mark.parametrize("stray", ["AB1048576", "XFD1048576"])
+def test_a_stray_cell_far_from_a_table_costs_nothing(tmp_path, stray):
+    def finish(book):
+        book["記事"][stray] = "x"
+
+    rows = [["本文"], ["灯台が完成した。"], ["図書館が開いた。"]]
+    (path := tmp_path / "a.xlsx").write_bytes(as_xlsx({"記事": rows}, finish))
+    told = run_capped("import", "news", path).stderr
+    assert "Added: 2." in told
+    assert "row 1048576: skipped" in told
 
 
 def test_one_line_of_two_million_characters_is_an_article(tmp_path, sample_rows):
