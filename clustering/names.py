@@ -31,6 +31,10 @@ _APPEAL_POWER = 0.35
 # Each further term must raise kappa and the score by this much, or the shorter name is better.
 _COST_OF_A_TERM = 0.035
 
+# A further term has at least this share of the first one's appeal. The weakest word of a name
+# decides how it reads, as 持ち馬 does in 優駿・持ち馬.
+_MIN_RELATIVE_APPEAL = 0.5
+
 # Two terms read as one subject if the articles that use them lie the same way, to this cosine,
 # and if their word vectors do too. Where a vector is missing, the articles must show more.
 _MIN_CONTEXT_COSINE, _MIN_CONTEXT_COSINE_ALONE = 0.4, 0.8
@@ -80,14 +84,16 @@ class NameFinder:
         promise *= name_weights
         n_kept = min(max_terms, np.count_nonzero(promise))
         self._terms = terms = np.sort(np.argsort(-promise, stable=True)[:n_kept])
-        self._strengths = table = strengths[:, terms]
-        self._in_headlines = table if in_headlines is None else in_headlines[:, terms]
-        self._frequency, self._weights = frequency[terms], name_weights[terms]
+        self.strengths = table = strengths[:, terms]
+        self.in_headlines = table if in_headlines is None else in_headlines[:, terms]
+        self.frequency, self.weights = frequency[terms], name_weights[terms]
         self._min_meaning_cosine = min_meaning_cosine
         self._articles = _articles_by_term(table.indptr, table.indices, len(terms))
+        marks = self.in_headlines
+        self._headlined = _articles_by_term(marks.indptr, marks.indices, len(terms))
         self._contexts = unit_rows(table.T @ points)
         self._meanings = unit_rows(term_vectors[terms])
-        idf = weighting.idf(self._frequency, len(points))
+        idf = weighting.idf(self.frequency, len(points))
         self._weighted_meanings = term_vectors[terms] * idf[:, None]
 
     def name(
@@ -99,18 +105,18 @@ class NameFinder:
         terms must be related, a group of two subjects is named after both.
         """
         sizes = np.bincount(labels + 1)[1:]
-        n_with = sum_by_group(self._strengths, labels, len(sizes))[0]
-        n_headlined = sum_by_group(self._in_headlines, labels, len(sizes))[0]
+        n_with = sum_by_group(self.strengths, labels, len(sizes))[0]
+        n_headlined = sum_by_group(self.in_headlines, labels, len(sizes))[0]
         # A group means what the words mean that it has more of than its share.
-        surplus = n_with - np.outer(sizes / len(labels), self._frequency).astype(np.float32)
+        surplus = n_with - np.outer(sizes / len(labels), self.frequency).astype(np.float32)
         centres = unit_rows(np.maximum(surplus, 0) @ self._weighted_meanings)
         names = Names(np.full((len(sizes), MAX_NAME_LENGTH), NO_TERM), np.zeros(len(sizes)))
-        weights = self._weights.copy()
+        weights = self.weights.copy()
         for group in np.argsort(-sizes, stable=True)[: np.count_nonzero(sizes)].tolist():
             candidates, appeals = _shortlist(
                 n_with[group],
                 n_headlined[group],
-                self._frequency,
+                self.frequency,
                 sizes[group],
                 len(labels),
                 weights,
@@ -133,12 +139,13 @@ class NameFinder:
                 weights[name[name >= 0]] = 0
         return names._replace(terms=np.append(self._terms, NO_TERM)[names.terms])
 
-    def hits(self, names: Integers) -> NDArray[np.bool_]:
+    def hits(self, names: Integers, *, in_headline: bool = False) -> NDArray[np.bool_]:
         """Tell whether each article has a term of each name, as articles by names."""
-        sets = np.zeros((*names.shape, self._articles.shape[1]), np.uint64)
-        sets[names >= 0] = self._articles[self._terms.searchsorted(names[names >= 0])]
+        articles = self._headlined if in_headline else self._articles
+        sets = np.zeros((*names.shape, articles.shape[1]), np.uint64)
+        sets[names >= 0] = articles[self._terms.searchsorted(names[names >= 0])]
         found = np.bitwise_or.reduce(sets, axis=1).astype("<u8").view(np.uint8)
-        n_articles = self._strengths.shape[0]
+        n_articles = self.strengths.shape[0]
         return np.unpackbits(found, axis=1, count=n_articles, bitorder="little").T.view(np.bool_)
 
 
@@ -236,18 +243,26 @@ def _choose_name(
     """
     members, size = _as_bits(is_member)
     name, best_score = np.zeros(MAX_NAME_LENGTH, np.int64), 0.0
+    kappas = np.zeros(len(candidates))
+    for place, term in enumerate(candidates):
+        n_found, n_right = _count_union(articles[term], articles[term], members)
+        kappas[place] = _kappa(float(n_right), n_found, size, len(is_member))
     for first in range(min(_N_FIRST_TERMS, len(candidates))):
         found = np.zeros(len(members), np.uint64)
         total_appeal = score = least_kappa = 0.0
         for length in range(MAX_NAME_LENGTH):
             chosen, chosen_kappa = NO_TERM, 0.0
             for place in range(first, first + 1) if length == 0 else range(len(candidates)):
+                if appeals[place] < _MIN_RELATIVE_APPEAL * appeals[first]:
+                    continue
                 term = candidates[place]
                 n_found, n_right = _count_union(found, articles[term], members)
                 kappa = _kappa(float(n_right), n_found, size, len(is_member))
                 appeal = (total_appeal + appeals[place]) / (length + 1)
                 new_score = kappa * appeal**_APPEAL_POWER - _COST_OF_A_TERM * length
-                is_better = new_score > score and kappa > least_kappa
+                # The earlier terms must earn their place beside this one, too.
+                is_needed = length == 0 or kappa > kappas[place] + _COST_OF_A_TERM
+                is_better = new_score > score and kappa > least_kappa and is_needed
                 others = name[: length if are_related else 0]
                 if is_better and _is_related(contexts, meanings, min_meaning_cosine, term, others):
                     chosen, chosen_kappa, score = place, kappa, new_score

@@ -29,26 +29,28 @@ MAX_KEYWORDS = 400
 # A larger node learns its rules from a sample, so that only routing grows with its size.
 _MAX_SAMPLE = 12_000
 _MAX_TERMS = 10_000
-_ROOT_DIMENSIONS, _MEANING_DIMENSIONS = 128, 64
+_ROOT_DIMENSIONS, _SUB_DIMENSIONS = 128, 48
+# Meanings get two dimensions a group, within these limits: a few broad groups need few axes.
+_MEANING_DIMENSIONS = 32, 64
 # Below the root, where nodes are many, articles are embedded by this much of each word vector.
 _SUB_MEANING_WIDTH = 48
 # When articles are embedded, a term in the headline gains this much strength.
 _HEADLINE_STRENGTH = 2
 
-# The search for subjects starts from at most this many clusters, and keeps at most a screenful.
-_ROOT_CLUSTERS, _SUB_CLUSTERS = 32, 12
+# A node is expected to fall into at most this many groups, and keeps at most a screenful.
+_ROOT_CLUSTERS, _SUB_CLUSTERS = 36, 24
+_ROOT_SWAPS = 16  # tries to move a centre, which `cluster` explains
 _MAX_SUBJECTS = 36
-# It takes this many rounds, or more at the root and in a large node, whose leftovers hold more.
-_ROUNDS, _ROUNDS_IF_LARGE, _LARGE_NODE = 2, 4, 200
 # Fewer articles than this, or than this share of their node, do not earn a line in the tree.
-_MIN_SUBJECT_SIZE = 5
-_MIN_MAIN_SHARE, _MIN_SUB_SHARE = 0.005, 0.02
+_MIN_SUBJECT_SIZE, _MIN_SUBJECT_SHARE = 4, 0.005
 # So few articles cannot show that their groups are more than chance. Whoever asks for leaves this
 # small gets the groups untested.
 _TOO_FEW_TO_TEST = 40
 # A node is split only if its named branches would hold enough of it. One of a few leaves' size can
 # be skimmed as it is, so much is asked of it, while a large one is helped by any subject.
 _LEAVES_IN_NODE, _MIN_NAMED_SHARE_IF_LARGE = (8, 50), 0.1
+# Other is no one subject, so it cannot be skipped unread as it is, and less is asked of it.
+_MIN_NAMED_SHARE_OF_OTHER = 0.35
 
 # Each of the pairs below has a value for short texts and one for long texts, which have these
 # numbers of terms on average. Texts in between get a value in between.
@@ -60,7 +62,7 @@ _KEYWORDS_FACTOR = 5, 1
 # Names are sought among this many terms for each cluster.
 _NAME_TERMS_A_CLUSTER = 100, 40
 # Many short answers say only what their node's name does, so fewer can be under a further name.
-_MIN_NAMED_SHARE_IF_SMALL = 0.4, 0.75
+_MIN_NAMED_SHARE_IF_SMALL = 0.4, 0.7
 # Short texts say little about which words belong together, so the word vectors must show more.
 _MIN_MEANING_COSINE = 0.45, 0.3
 # An article has many rare words that are beside its point, so rarity counts for less in it.
@@ -107,8 +109,7 @@ class Splitter:
 
     def split(self, node: int, parent: Branch) -> list[Branch]:
         """Return the node's branches. It has none if it is small enough, or is one subject."""
-        # The root and Other have no name, and so no one subject.
-        rows, is_mixed = parent.rows, not len(parent.rule.terms)
+        rows = parent.rows
         n_clusters = self._n_clusters(node, len(rows))
         if n_clusters < 2:
             return []
@@ -118,7 +119,7 @@ class Splitter:
         sample = self._sample(node, table, rows, terms, n_clusters, rng)
         if sample is None:
             return []
-        table = table[:, terms.searchsorted(sample.terms)]
+        least_named = self._least_named_share(node, parent)
         # A caller who sets the number of main branches wants every article in one of them.
         is_fixed = node == ROOT and self.max_branches is not None
         points = self._embed(node, sample, n_clusters, rng, uses_hints=is_fixed)
@@ -133,28 +134,44 @@ class Splitter:
             max_terms=n_clusters * round(self._by_length(_NAME_TERMS_A_CLUSTER)),
             min_meaning_cosine=self._by_length(_MIN_MEANING_COSINE),
         )
-        # No later step mends these clusters if their number is fixed, so they then get more tries.
-        n_swaps = min(max(100_000 // len(points), 30), 200) if is_fixed else n_clusters // 2
-        labels = cluster(points, n_clusters, n_swaps, rng)
         if is_fixed:
+            # No later step mends these clusters, so they get more tries.
+            labels = cluster(points, n_clusters, min(max(100_000 // len(points), 30), 200), rng)
             names = finder.name(labels, are_related=False).terms
         else:
-            min_size = self._min_size(len(points), is_mixed=is_mixed)
-            labels, names = self._find_subjects(node, sample, points, finder, labels, min_size, rng)
-        if len(names) == 0 or not self._names_enough(node, len(rows), (labels >= 0).mean()):
+            # Main branches are kinds of news, which share wording more than any one word.
+            clusters = cluster(points, n_clusters, _ROOT_SWAPS, rng) if node == ROOT else None
+            labels, names = find_subjects(
+                points,
+                finder,
+                clusters,
+                min_size=self._min_size(len(points)),
+                max_subjects=self.max_branches - 1 if self.max_branches else _MAX_SUBJECTS,
+            )
+            if (
+                len(names)
+                and len(points) > _TOO_FEW_TO_TEST
+                and (labels >= 0).mean() >= least_named
+            ):
+                kept = np.flatnonzero(are_subjects(sample.vectors, finder.hits(names), names))
+                if node != ROOT or len(kept) > 1:  # any main keywords are better than none
+                    labels, names = keep_groups(labels, kept), names[kept]
+        if len(names) == 0 or (labels >= 0).mean() < least_named:
             return []
 
         n_keywords = min(MAX_KEYWORDS, 10 + len(rows) // len(names))
         n_keywords *= round(self._by_length(_KEYWORDS_FACTOR))
         weights = learn_rules(sample.vectors, labels, names, sample.idf, n_keywords, rng)
+        is_whole = len(sample.rows) == len(rows)
+        table = sample.strengths if is_whole else table[:, terms.searchsorted(sample.terms)]
         proposal = Proposal(rows, table, sample.terms, weights, names)
         if is_fixed:
             branches = make_fixed_branches(proposal, n_clusters)
         else:
             shares = nameless_shares(labels, finder.hits(names))
-            branches = make_branches(proposal, self._min_size(len(rows), is_mixed=is_mixed), shares)
+            branches = make_branches(proposal, self._min_size(len(rows)), shares)
         n_named = sum(len(branch.rows) for branch in branches if branch.name_length)
-        is_worth_it = len(branches) > 1 and self._names_enough(node, len(rows), n_named / len(rows))
+        is_worth_it = len(branches) > 1 and n_named >= least_named * len(rows)
         return with_used_names(branches, parent) if is_worth_it else []
 
     def _n_clusters(self, node: int, n_rows: int) -> int:
@@ -165,15 +182,18 @@ class Splitter:
         n_leaves = round(n_rows / self.leaf_size)
         return min(n_leaves + 1, _SUB_CLUSTERS, n_rows) if n_rows > 2 * self.leaf_size else 1
 
-    def _min_size(self, n_rows: int, *, is_mixed: bool) -> int:
+    def _min_size(self, n_rows: int) -> int:
         """Return the fewest articles that make a subject. Tiny nodes and leaves need fewer."""
         smallest = min(_MIN_SUBJECT_SIZE, math.ceil(self.leaf_size / 2), math.ceil(n_rows / 10))
-        return max(smallest, int((_MIN_MAIN_SHARE if is_mixed else _MIN_SUB_SHARE) * n_rows))
+        return max(smallest, int(_MIN_SUBJECT_SHARE * n_rows))
 
-    def _names_enough(self, node: int, n_rows: int, named_share: float) -> bool:
+    def _least_named_share(self, node: int, parent: Branch) -> float:
+        """Return how much of a node must be in named branches for a split to be worth showing."""
+        if node == ROOT:
+            return 0
         shares = self._by_length(_MIN_NAMED_SHARE_IF_SMALL), _MIN_NAMED_SHARE_IF_LARGE
-        needed = np.interp(n_rows / self.leaf_size, _LEAVES_IN_NODE, shares)
-        return node == ROOT or bool(named_share >= needed)
+        share = float(np.interp(len(parent.rows) / self.leaf_size, _LEAVES_IN_NODE, shares))
+        return share if len(parent.rule.terms) else min(share, _MIN_NAMED_SHARE_OF_OTHER)
 
     def _by_length(self, values: tuple[float, float]) -> float:
         """Choose between a value for short texts and one for long texts."""
@@ -232,7 +252,7 @@ class Splitter:
         uses_hints: bool,
     ) -> Dense:
         # Few articles support few dimensions; the others would be noise.
-        most = _ROOT_DIMENSIONS if node == ROOT else 4 * n_clusters
+        most = _ROOT_DIMENSIONS if node == ROOT else min(4 * n_clusters, _SUB_DIMENSIONS)
         n_dimensions = min(max(len(sample.rows) // 8, 2 * n_clusters), most)
         if self.embeddings is not None:
             given = np.asarray(self.embeddings[sample.rows], np.float32)
@@ -246,34 +266,11 @@ class Splitter:
             meanings = sample.meanings
             if node != ROOT and meanings.shape[1] > _SUB_MEANING_WIDTH:
                 meanings = np.ascontiguousarray(meanings[:, :_SUB_MEANING_WIDTH])
-            n_meaning_dimensions = min(n_dimensions, _MEANING_DIMENSIONS)
+            n_meaning_dimensions = min(
+                n_dimensions, int(np.clip(2 * n_clusters, *_MEANING_DIMENSIONS))
+            )
             by_meaning = principal_components(vectors @ meanings, n_meaning_dimensions)
             points = blend(by_terms, by_meaning, self._by_length(_MEANING_SHARE))
         if uses_hints and self.hints is not None:
             points = follow_hints(points, self.hints[sample.rows])
         return points
-
-    def _find_subjects(
-        self,
-        node: int,
-        sample: _Sample,
-        points: Dense,
-        finder: NameFinder,
-        labels: Integers,
-        min_size: int,
-        rng: np.random.Generator,
-    ) -> tuple[Integers, Integers]:
-        """Return each sampled article's subject, and the subjects' names."""
-        labels, names = find_subjects(
-            points,
-            finder,
-            labels,
-            min_size=min_size,
-            n_rounds=_ROUNDS_IF_LARGE if node == ROOT or len(points) > _LARGE_NODE else _ROUNDS,
-            max_subjects=self.max_branches - 1 if self.max_branches else _MAX_SUBJECTS,
-            rng=rng,
-        )
-        is_kept = names[:, 0] >= 0
-        if node != ROOT and len(points) > _TOO_FEW_TO_TEST and is_kept.any():
-            is_kept &= are_subjects(sample.vectors, finder.hits(names), names)
-        return keep_groups(labels, np.flatnonzero(is_kept)), names[is_kept]

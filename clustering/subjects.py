@@ -1,8 +1,8 @@
 """Finds how many subjects a node has, choosing the groups and their names together.
 
-It starts from more clusters than there are subjects. Clusters merge where one name is truer of
-both than their own names are of each. Articles then move to the group whose centre and name suit
-them, or to none, and those left over are clustered again in case they hold a further subject.
+It starts from more groups than there are subjects. Groups merge where one name is truer of both
+than their own names are of each. Articles then move to the group whose centre and name suit them,
+or to none, and those left over are seeded again in case they hold a further subject.
 """
 
 import numpy as np
@@ -10,24 +10,27 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clustering.embedding import Dense, unit_rows
-from clustering.kmeans import cluster
 from clustering.names import NO_GROUP, Integers, NameFinder, name_cells
+from clustering.seeds import SeedPicker
 from clustering.tree import MAX_NAME_LENGTH
 
-# Having a word of a group's name counts for this much cosine with the group's centre.
-_NAME_BONUS = 0.5
+_N_ROUNDS = 3
+# Having a word of a group's name counts for this much cosine with the group's centre, and having
+# it in the headline for this much more.
+_NAME_BONUS, _HEADLINE_BONUS = 0.55, 0.3
 # An article may join a group if its cosine with the centre is this share of the members' usual one:
-# the first share if it has a word of the name, and the second if it has none.
-_NAMED_CLOSENESS, _NAMELESS_CLOSENESS = 0.15, 0.42
+# the first share if it has a word of the name, and the second if it has none. A seed's members are
+# held together by its word as well, so less is asked of an article that joins them without it.
+_NAMED_CLOSENESS, _NAMELESS_CLOSENESS, _NAMELESS_CLOSENESS_TO_SEED = 0.15, 0.44, 0.38
 # A group whose best name scores less than this is no subject that an editor could skip unread.
-_MIN_NAME_SCORE = 0.19
+_MIN_NAME_SCORE = 0.21
 # Groups whose centres have a lower cosine than this are never merged.
 _MIN_MERGING_COSINE = 0.1
 # Groups that are nearer than the neutral cosine merge even at some loss to their names, and those
 # further apart must gain by it. The loss allowed is this factor times the difference.
-_NEUTRAL_COSINE, _MERGING_SLACK = 0.38, 0.35
-# Leftovers are clustered again only if they are more than this share of the node.
-_FEW_LEFT_OVER = 0.05
+_NEUTRAL_COSINE, _MERGING_SLACK = 0.39, 0.32
+# Leftovers are seeded again, with so many seeds, if they are more than this share of the node.
+_LEFTOVER_SEEDS, _FEW_LEFT_OVER = 12, 0.05
 
 # A name stands for a subject if the articles that it finds are alike in their other words too, by
 # this many standard errors, or if it makes up this share of them, as in a one-line answer.
@@ -39,25 +42,32 @@ _SPREAD_SAMPLE = 40
 def find_subjects(
     points: Dense,
     finder: NameFinder,
-    labels: Integers,
+    clusters: Integers | None,
     *,
     min_size: int,
-    n_rounds: int,
     max_subjects: int,
-    rng: np.random.Generator,
 ) -> tuple[Integers, Integers]:
-    """Turn clusters into subjects. Return each article's, or `NO_GROUP`, and each one's name."""
-    # Leftovers hold only subjects that were too small to be found, so their clusters are smaller.
-    leftover_size = max(len(points) // (labels.max() + 1) // 2, min_size)
-    for rounds_left in reversed(range(n_rounds)):
-        labels = _reassign(points, finder, _merge(points, finder, labels), min_size, max_subjects)
-        left_over = np.flatnonzero(labels == NO_GROUP)
-        if len(left_over) == len(labels):
+    """Return each article's subject, or `NO_GROUP`, and each subject's name.
+
+    The search starts from `clusters` if there are any, and otherwise from seeds.
+    """
+    seeds = SeedPicker(finder, points)
+    everything = np.ones(len(points), np.bool_)
+    labels = seeds.pick(everything, min_size, max_subjects) if clusters is None else clusters
+    closeness = _NAMELESS_CLOSENESS_TO_SEED if clusters is None else _NAMELESS_CLOSENESS
+    for rounds_left in reversed(range(_N_ROUNDS)):
+        if labels.max() != NO_GROUP:
+            merged = _merge(points, finder, _without_gaps(labels))
+            labels = _reassign(points, finder, merged, closeness, min_size, max_subjects)
+        if labels.max() == NO_GROUP:
             return labels, np.empty((0, MAX_NAME_LENGTH), np.int64)
-        if rounds_left and len(left_over) >= max(min_size, _FEW_LEFT_OVER * len(points)):
-            n_clusters = 1 + len(left_over) // leftover_size
-            labels[left_over] = labels.max() + 1 + cluster(points[left_over], n_clusters, 0, rng)
-    return labels, finder.name(labels).terms
+        is_left = labels == NO_GROUP
+        if rounds_left and is_left.sum() >= max(min_size, _FEW_LEFT_OVER * len(points)):
+            more = seeds.pick(is_left, min_size, _LEFTOVER_SEEDS)
+            labels = np.where(more == NO_GROUP, labels, labels.max() + 1 + more)
+    names = finder.name(labels).terms
+    is_named = names[:, 0] >= 0
+    return keep_groups(labels, np.flatnonzero(is_named)), names[is_named]
 
 
 def are_subjects(vectors: csr_array, hits: NDArray[np.bool_], names: Integers) -> NDArray[np.bool_]:
@@ -107,6 +117,10 @@ def keep_groups(labels: Integers, kept: Integers) -> Integers:
     return numbers[labels]
 
 
+def _without_gaps(labels: Integers) -> Integers:
+    return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:]))
+
+
 def _merge(points: Dense, finder: NameFinder, labels: Integers) -> Integers:
     """Join neighbouring groups for as long as that gives better names."""
     tried: set[tuple[int, int]] = set()
@@ -125,7 +139,7 @@ def _merge(points: Dense, finder: NameFinder, labels: Integers) -> Integers:
                 sums[kept] += sums[joined]
                 scores[kept], sizes[kept], sums[joined] = score, size, 0
                 tried = {pair for pair in tried if kept not in pair}
-    return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:]))
+    return _without_gaps(labels)
 
 
 def _nearest_pairs(sums: Dense, tried: set[tuple[int, int]]) -> dict[tuple[int, int], float]:
@@ -143,7 +157,12 @@ def _nearest_pairs(sums: Dense, tried: set[tuple[int, int]]) -> dict[tuple[int, 
 
 
 def _reassign(
-    points: Dense, finder: NameFinder, labels: Integers, min_size: int, max_subjects: int
+    points: Dense,
+    finder: NameFinder,
+    labels: Integers,
+    nameless_closeness: float,
+    min_size: int,
+    max_subjects: int,
 ) -> Integers:
     """Dissolve the groups that have no true name, and give each article to one of the others."""
     names = finder.name(labels)
@@ -158,8 +177,11 @@ def _reassign(
     hits, sums = hits[:, kept], cores[:, kept].T @ points
     cosines = points @ unit_rows(sums).T
     usual = np.linalg.norm(sums, axis=1) / sizes[kept]
-    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, _NAMELESS_CLOSENESS)
-    best = ((cosines + _NAME_BONUS * hits) * is_close).argmax(axis=1)
+    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, nameless_closeness)
+    in_headline = finder.hits(names.terms[kept], in_headline=True)
+    best = ((cosines + _NAME_BONUS * hits + _HEADLINE_BONUS * in_headline) * is_close).argmax(
+        axis=1
+    )
     labels = np.where(is_close.any(axis=1), best, NO_GROUP)
     return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:] >= min_size))
 

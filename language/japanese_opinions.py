@@ -149,7 +149,7 @@ def _describes_next_noun(clause: re.Match[str], tokens: list[_Token]) -> bool:
 
 
 def _read_predicate(clause: re.Match[str], tokens: list[_Token]) -> _Predicate | None:
-    """Drop a predicate's tense and politeness, and keep its negation and any wish.
+    """Drop a predicate's politeness, and keep its negation and any wish. Its key has no tense.
 
     Returns None for a predicate that says nothing, such as 色々.
     """
@@ -169,6 +169,9 @@ def _read_predicate(clause: re.Match[str], tokens: list[_Token]) -> _Predicate |
     if clause["adjective"] or words[-1].letter == "z":
         base = words[-1].word.base
         spelling = _written(words[:-1]) + (_negative_adjective(base) if is_negated else base)
+        # A term is shown as most people spell it, and a search for 良い would miss 良かった.
+        if any(token.word.surface.endswith("かっ") for token in tokens[slice(*clause.span())]):
+            spelling = spelling[:-1] + "かった"
         return _Predicate(spelling, key + negation)
 
     following = tokens[clause.start("endings")].word.surface if endings else ""

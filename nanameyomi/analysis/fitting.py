@@ -27,7 +27,9 @@ _PROMINENCE_PRIOR = 2
 # details that all subjects share do not. The floor keeps a term that no headline has.
 _PROMINENCE_POWER, _PROMINENCE_FLOOR = 0.35, 0.03
 # From this prominence a term is fully fit to be a name. Below it, its weight falls by this power.
-_NAME_PROMINENCE, _NAME_PROMINENCE_POWER = 0.25, 0.25
+# Each has a value for main branches and one for those below. A main name such as サッカー is taken
+# for granted in headlines, while a lower one that they lack is only a detail, as 人類 is of films.
+_NAME_PROMINENCE, _NAME_PROMINENCE_POWER = np.array([[0.25], [0.4]]), np.array([[0.25], [0.7]])
 # Main branches are kinds of news, not people or places, so proper nouns lose this much weight.
 _PROPER_NOUN_DISCOUNT = 0.5
 # What a search for a term would find is tried on this many texts, up to this length. The term's

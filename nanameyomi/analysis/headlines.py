@@ -23,6 +23,8 @@ OPENING_LENGTH = 200
 _SHORT_TITLE = 10
 
 _SENTENCE_END = re.compile(r"[。\n]|\. ")
+# A first sentence keeps readings, dates and ages in brackets, which are not what it is about.
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _HEADLINES_AT_ONCE = 10_000
 
 
@@ -60,7 +62,8 @@ def mark_headline_terms(
 def _headline(title: str, text: str) -> str:
     if len(title) >= _SHORT_TITLE:
         return title
-    return f"{title} {_SENTENCE_END.split(text[:OPENING_LENGTH].lstrip(), maxsplit=1)[0]}"
+    opening = _ASIDE.sub(" ", _ASIDE.sub(" ", text[:OPENING_LENGTH]))  # they may be nested
+    return f"{title} {_SENTENCE_END.split(opening.lstrip(), maxsplit=1)[0]}"
 
 
 @kernel

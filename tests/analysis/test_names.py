@@ -87,6 +87,15 @@ def test_headline_terms_are_found_in_any_width_and_case():
     assert marks[:, columns].tolist() == [[1, 1, 0], [0, 0, 1], [1, 1, 0]]
 
 
+def test_what_a_first_sentence_keeps_in_brackets_is_no_part_of_its_headline():
+    openings = [
+        ("青葉太郎", "青葉太郎（あおば、生年(旧暦)は不明）は、北国の歌人。旧暦の歌を残した。")
+    ]
+    counts, vocabulary, _ = count_terms([f"{title}\n{text}" for title, text in openings])
+    marks = mark_headline_terms(counts, vocabulary, openings).toarray()
+    assert marks[0, [vocabulary.find("歌人"), vocabulary.find("旧暦")]].tolist() == [1, 0]
+
+
 def test_common_nouns_make_the_best_names():
     vocabulary = count_terms(["家電を発売する。大阪の寺。業界新聞を読む。"]).vocabulary
     weights = name_weights(vocabulary)[0]

@@ -121,7 +121,7 @@ def test_articles_that_fit_no_subject_go_to_other():
 
 
 def test_other_is_split_into_the_subjects_that_were_too_small_for_the_top(monkeypatch):
-    monkeypatch.setattr("clustering.splitting._MIN_MAIN_SHARE", 0.1)
+    monkeypatch.setattr("clustering.splitting._MIN_SUBJECT_SHARE", 0.1)
     counts, topics = planted(3000, 8)
     is_kept = (topics < 4) | (np.arange(3000) < 300)
     counts, topics = counts[is_kept], topics[is_kept]

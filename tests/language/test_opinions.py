@@ -24,9 +24,9 @@ ANSWERS = [
     ("text", "terms"),
     [
         ("料金が高すぎます", "料金 高い 料金が高い"),
-        ("料金は安かったです", "料金 安い 料金が安い"),
-        ("良かった", "良い"),
-        ("良くなかった", "良くない"),
+        ("料金は安かったです", "料金 安かった 料金が安かった"),
+        ("良かった", "良かった"),
+        ("良くなかった", "良くなかった"),
         ("あまり良くありませんでした", "良くない"),
         ("良いとは言えない", "良くない"),
         ("いいとは思いません", "よくない"),
@@ -46,7 +46,7 @@ ANSWERS = [
         ("二度と泊まりたくない", "泊まりたくない"),
         ("また利用させていただきたいです", "利用したい"),
         ("料金を安くしてほしいです", "料金 安くしてほしい 料金を安くしてほしい"),
-        ("使いにくかった", "使いにくい"),
+        ("使いにくかった", "使いにくかった"),
         ("駐車場がなかった", "駐車場 駐車場がない"),
         ("もったいない", "もったいない"),
         ("Wi-Fiが遅い", "Wi-Fi 遅い Wi-Fiが遅い"),
@@ -68,6 +68,11 @@ def test_an_answers_terms_read_as_names(text, terms):
 def test_inflections_and_spellings_of_an_opinion_are_one_term():
     answers = ["部屋が綺麗", "部屋は綺麗でした", "お部屋もきれいで", "きれいな部屋"]
     assert terms_of(*answers, "部屋が綺麗")[:4] == [{"部屋": 1, "綺麗": 1, "部屋が綺麗": 1}] * 4
+
+
+def test_an_adjective_is_one_term_in_any_tense_and_is_shown_in_the_commonest():
+    assert terms_of("美味しかった", "美味しかったです", "美味しい") == [{"美味しかった": 1}] * 3
+    assert terms_of("広かった", "広いです", "広くて") == [{"広い": 1}] * 3
 
 
 def test_what_many_people_write_is_not_boilerplate(sample_rows):
@@ -101,7 +106,7 @@ def test_highlights_and_new_texts_follow_the_vocabularys_rules():
     assert np.array_equal(count_terms(ANSWERS, vocabulary).counts.toarray(), counts.toarray())
     text = "㍿のﾍﾞｯﾄﾞは硬くて、"
     shown = {vocabulary[term]: text[start:stop] for start, stop, term in vocabulary.mentions(text)}
-    assert shown == {"ベッド": "ﾍﾞｯﾄﾞ", "ベッドが硬い": "ﾍﾞｯﾄﾞは硬く", "硬い": "硬く"}
+    assert shown == {"ベッド": "ﾍﾞｯﾄﾞ", "ベッドが硬かった": "ﾍﾞｯﾄﾞは硬く", "硬かった": "硬く"}
     assert vocabulary[vocabulary.find("おいしくなかった")] == "美味しくない"
 
 
