@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
+from nanameyomi import Corpus
 from nanameyomi.paths import SAMPLE_NEWS
-from tests.commands import lines, run
+from tests.commands import lines, run, succeed
 
 
 @pytest.fixture
@@ -137,3 +138,14 @@ def test_removing_restoring_and_the_vocabulary(imported):
     ]
     assert lines("tree", "news", "--depth", 1)[1]["name"] == "一面"
     assert [line["words"] for line in lines("vocabulary", "news", "--undo", 1)] == [["台風"]]
+
+
+def test_reading_options_say_where_articles_part_and_whether_there_is_a_header(tmp_path):
+    (notes := tmp_path / "a.txt").write_text("港の灯台\n峠の除雪\n駅の朝市\n", encoding="utf-8")
+    (table := tmp_path / "a.csv").write_text("灯台,Light\n除雪車,Plough\n", encoding="utf-8")
+    succeed("import", "notes", notes, "--split-at", "<line>")
+    succeed(
+        "import", "table", table, "--no-header", "--text-column", "#1", "--translation-column", "#2"
+    )
+    assert [*Corpus.open("notes").to_frame()["text"]] == ["港の灯台", "峠の除雪", "駅の朝市"]
+    assert [*Corpus.open("table").to_frame()["translation"]] == ["Light", "Plough"]

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 # Sizes are in bytes of UTF-8, in which Japanese and English say about as much per unit.
 MAX_HEADLINE_SIZE = 250
 _SENTENCE = re.compile(r"[。｡]|[^\W\d][^\W\d]\.[\"'”’)]*(?:$|<)|[ぁ-ん]．")
 _MIN_SENTENCE_SIZE = 16  # which "No." and "Alder Inc." are not
 _HEADING_TAG = re.compile(r"<(h[1-5])>(.*)</\1>", re.IGNORECASE)
+_AFTER_HEADING_TAG = re.compile(r"^(<(h[1-5])>[^<\n]*</\2>)(?=.)", re.IGNORECASE | re.MULTILINE)
 CENTRED, _CENTRING = "centred", " " * 8  # the style of a plain line that is far indented
 # Text is wrapped at a margin in this range of columns, and a line that reaches it is this full.
 _MARGINS, _MIN_FILL = range(40, 133), 0.8
@@ -31,6 +33,7 @@ class Line:
     follows_cell: bool = False  # it goes on in the table row of the line before
     label: str = ""  # of a cell, as its table's header gives it
     is_label: bool = False  # it is such a header
+    time: str = ""  # what a <time> element in it states for machines
 
     @cached_property
     def size(self) -> int:
@@ -58,7 +61,7 @@ def joined(lines: Iterable[Line]) -> str:
 def plain_lines(text: str) -> list[Line]:
     """Cut plain text into lines. One such as <H1>…</H1> is a heading, as KH Coder has it."""
     lines, gap = [], 0
-    for written in text.split("\n"):
+    for written in _AFTER_HEADING_TAG.sub("\\1\n", text).split("\n"):
         if not (stripped := written.strip(" \t\xa0\f\ufeff")) or stripped.isspace():
             gap += 1
             continue
@@ -84,7 +87,7 @@ def unwrapped(lines: Sequence[Line]) -> list[Line]:
         and not (_CLOSES_A_PARAGRAPH.search(line.text) or _OPENS_A_PARAGRAPH.match(following.text))
         for line, following, width in zip(lines, lines[1:], widths, strict=False)
     ]
-    n_cut = sum(goes and not line.text.endswith(".") for line, goes in zip(lines, runs_on))  # noqa: B905
+    n_cut = sum(not line.text.endswith(".") for line in compress(lines, runs_on))
     if n_cut < max(_MIN_WRAPPED_LINES, _MIN_WRAPPED_SHARE * len(lines)):
         return [*lines]
     paragraphs: list[list[Line]] = []

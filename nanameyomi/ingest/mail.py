@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from email import message_from_bytes, policy
 from email.header import decode_header
@@ -45,7 +46,7 @@ def read_mail(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    """Decode a header. Japanese mailers put Windows's characters in encodings that lack them."""
+    """Decode a header. The standard policy would garble the ① and 髙 of Japanese mailers."""
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
     if not raw.isascii() or "\x1b" in raw:
         raw = decode(raw.encode("ascii", "surrogateescape")) or ""
@@ -57,14 +58,11 @@ def _header(message: EmailMessage, name: str) -> str:
 
 
 def _decoded(data: bytes, charset: str | None) -> str:
-    try:
-        return (
-            data.decode(charset or "ascii")
-            if charset or b"\x1b" not in data
-            else decode(data) or ""
-        )
-    except (LookupError, UnicodeError):
-        return decode(data) or data.decode(errors="replace")
+    """Decode as the message says, or as detected if it names no encoding or a wrong one."""
+    with suppress(UserError):
+        if charset and (text := decode(data, charset)) and "\ufffd" not in text:
+            return text
+    return decode(data) or data.decode(errors="replace")
 
 
 def _body(message: EmailMessage, source: Source, options: ReadOptions) -> str:

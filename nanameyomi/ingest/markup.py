@@ -100,7 +100,7 @@ class _LineCollector:
         self._styles: list[tuple[str, ...]] = [()]
         self._pieces: list[str] = []
         self._style: tuple[str, ...] | None = None  # what all the line's pieces share
-        self._gap = 0
+        self._gap, self._time = 0, ""
         self._link: str | None = None  # where the open link leads
         self._link_lengths: Counter[str | None] = Counter()
         self._follows_cell = self._is_row_begun = False
@@ -115,6 +115,7 @@ class _LineCollector:
         else:
             if element.tag == "br":
                 self.end_line()
+            self._time = self._time or element.get("datetime", "")
             self._link = element.get("href") if element.tag == "a" else self._link
             self._styles.append((*self._styles[-1][:3], name))
 
@@ -136,8 +137,8 @@ class _LineCollector:
             if piece and not piece.isspace():
                 self._link_lengths[self._link] += len(piece.strip())
                 if self._style not in (None, style):
-                    shared = takewhile(lambda pair: eq(*pair), zip(self._style or (), style))  # noqa: B905
-                    style = tuple(name for name, _ in shared)
+                    pairs = zip(self._style or (), style, strict=False)
+                    style = tuple(name for name, _ in takewhile(lambda pair: eq(*pair), pairs))
                 self._style = style
 
     def end_line(self) -> None:
@@ -154,11 +155,12 @@ class _LineCollector:
                     is_link=link_length >= _MIN_LINK_SHARE * self._link_lengths.total(),
                     follows_cell=self._follows_cell,
                     label="" if header is None else header.text_content().strip().rstrip(":："),
+                    time=self._time,
                     is_label=self._cell in self._headers,
                 )
             )
             self._gap, self._follows_cell, self._is_row_begun, self._cell = 0, False, True, None
-        self._pieces, self._style = [], None
+        self._pieces, self._style, self._time = [], None, ""
         self._link_lengths.clear()
 
     def _end_block(self, element: Any) -> None:

@@ -10,7 +10,7 @@ from nanameyomi.ingest.files import Files
 from nanameyomi.ingest.formats import sample_tables
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import InputTable, Split
+from nanameyomi.ingest.tables import InputTable
 
 _N_ROWS, _CELL_LENGTH = 5, 200  # how much of the files is shown
 # About this many rows show which columns hold dates, in cells short enough to be one.
@@ -30,12 +30,13 @@ class Preview:
     n_rows: int = 0
     first_rows: list[dict[str, str]] = field(default_factory=list)
     unordered: dict[str, str] = field(default_factory=dict)  # a date such as 01/02/24, by column
-    splits: list[Split] = field(default_factory=list)  # of the files that can be cut into articles
+    split_choices: list[dict[str, int]] = field(default_factory=list)  # of each file that has any
     has_header: bool | None = None  # None unless the files are grids of cells
 
     def add(self, table: InputTable) -> None:
         self.files.append(table.file)
-        self.splits += [table.split] if table.split else []
+        if table.split_choices is not None:
+            self.split_choices.append(table.split_choices)
         self.has_header = table.has_header
         self.first_rows += [
             {column: as_text(row.get(column))[:_CELL_LENGTH] for column in table.columns}

@@ -25,14 +25,6 @@ GridRow = tuple[int, list[str]]  # where a row starts, and its cells
 NumberedRow = tuple[int, dict[str, Any]]  # the same, by column
 
 
-@dataclass(frozen=True)
-class Split:
-    """How a file was cut into articles, and how else it could be."""
-
-    mark: str  # what each article has once, or "" if the file was left whole
-    choices: dict[str, int]  # marks that the file repeats, each with its count, or 0 if unknown
-
-
 @dataclass
 class InputTable:
     """The rows of one file or sheet, each a dict by column name."""
@@ -45,7 +37,8 @@ class InputTable:
     later: Iterable[NumberedRow] = ()  # a long file's other rows, not yet read
     has_fixed_roles: bool = False  # its format says which column is which
     is_aside: bool = False  # a sheet that is read only if it is asked for
-    split: Split | None = None  # for a document or nested rows
+    # For a document or nested rows: marks to cut it by, each with its count, or 0 if unknown.
+    split_choices: dict[str, int] | None = None
     has_header: bool | None = None  # for a grid of cells
 
     @property

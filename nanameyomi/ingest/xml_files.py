@@ -107,12 +107,10 @@ def _as_record(element: Any) -> Any:
     is_text = (element.text or "").strip() or all(child.tag in ("p", "br") for child in children)
     if is_text:
         text = _news_text(element)
-        is_record = (
-            element.attrib and len(element.getparent().findall(element.tag)) > 1
-            if element.getparent() is not None
-            else False
-        )
-        return {**element.attrib, "text": text} if is_record else text
+        # Repeated elements with attributes are records, as <speech speaker="…"> is.
+        neighbours = element.getprevious(), element.getnext()
+        is_repeated = any(other is not None and other.tag == element.tag for other in neighbours)
+        return {**element.attrib, "text": text} if element.attrib and is_repeated else text
     values: dict[str, list[Any]] = {}
     for child in children:
         values.setdefault(child.tag, []).append(_as_record(child))

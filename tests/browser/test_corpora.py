@@ -311,3 +311,35 @@ def test_a_damaged_corpus_is_named_and_can_be_deleted_for_good(server, open_page
     for name in ("Delete…", "Delete for good"):
         press(page, name)
     expect(page.get_by_role("heading", name="Bin", exact=True)).to_have_count(0)
+
+
+def test_where_articles_part_is_corrected_in_the_preview(server, open_page, sample_rows, tmp_path):
+    path = tmp_path / "desk.txt"
+    parts = (f"担当{n}\n{row['title']}\n{row['text']}\n" for n, row in enumerate(sample_rows[:12]))
+    path.write_text("".join(parts), encoding="utf-8")
+    page = open_page(server, "/corpora")
+    upload(page, path)
+    expect(page.get_by_text("desk.txt: 1 row")).to_be_visible()
+    marks = page.get_by_role("combobox", name="Where articles part")
+    marks.click()
+    page.get_by_role("option", name="担当0 (12 times)").click()
+    expect(page.get_by_text("desk.txt: 12 rows")).to_be_visible()
+    marks.click()
+    page.get_by_role("option", name="do not cut").click()
+    expect(page.get_by_text("desk.txt: 1 row")).to_be_visible()
+    marks.click()
+    marks.fill("担当")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("desk.txt: 12 rows")).to_be_visible()
+    press(page, "Build the tree")
+    expect(page.get_by_text("Rows read: 12. Added: 12.")).to_be_visible()
+
+
+def test_a_first_row_is_declared_an_article_in_the_preview(server, open_page, tmp_path):
+    (path := tmp_path / "a.csv").write_text("雨\n雪の朝\n風の夜\n", encoding="utf-8")
+    page = open_page(server, "/corpora")
+    upload(page, path)
+    expect(page.get_by_text("a.csv: 2 rows")).to_be_visible()
+    page.get_by_role("combobox", name="The first row").click()
+    page.get_by_role("option", name="Is an article").click()
+    expect(page.get_by_text("a.csv: 3 rows")).to_be_visible()

@@ -35,6 +35,11 @@ JAPANESE_FORMS = {
     "labels.txt": ("", "見出し：{title}\n掲載日：{y}.{m}.{d}\n本文：{text}\n==========\n", ""),
     "numbered.txt": ("記事一覧\n", "No.{n}\n{title}\n{y}.{m:02}.{d:02} 東京朝刊 （全{d}字）\n{text}\n", ""),
     "ruled.txt": ("", "----------\n{title}\n{y}-{m:02}-{d:02}\n{text}\n", ""),
+    "beside the date.txt": ("", "■{title}（{y}/{m}/{d} 汐見新聞）\n{text}\n\n", ""),
+    "pasted cells.txt": ("", "{n}\t{y}.{m}.{d}\t{title}\t東京朝刊\t{d}頁\n{text}\n", ""),
+    "compact.txt": ("", "{y}{m:02}{d:02}\n{n}. {title}\n{text}\n\n", ""),
+    "terms.html": ("<dl>", "<dt>{y}年{m}月{d}日<dd><b>{title}</b><br>{broken}", "</dl>"),
+    "posts.html": ("", "<article><h2><a href=/{n}>{title}</a></h2><time datetime={y}-{m}-{d}>{d}日</time>{html}</article>", ""),
     "boxes.html": (
         "<h1>記事検索</h1><p>4件</p><div>",
         "<div class=hit><h2>{title}</h2><div class=info>{y}/{m}/{d} 汐見新聞</div>{html}"
@@ -126,6 +131,15 @@ def test_two_articles_are_enough(read, name):
     assert parts(read(name, download(ENGLISH_FORMS[name], ENGLISH[:2]))) == ENGLISH[:2]
 
 
+@pytest.mark.parametrize(
+    "record",
+    ["{n} of 4 DOCUMENTS\n{title}\n{text}\n", "タイトル：{title}\n{text}\n", "{title}\n{text}\n=====\n", "<h1>{title}</h1>{text}\n"],
+)  # fmt: skip
+def test_articles_with_no_dates(read, record):
+    written = download(("", record, ""), JAPANESE).removesuffix("=====\n")
+    assert parts(read("a.txt", written)) == [(title, None, text) for title, _, text in JAPANESE]
+
+
 def test_a_blog_export_of_one_entry_has_the_month_first(read):
     assert parts(read("a.txt", download(ENGLISH_FORMS["blog.txt"], ENGLISH[:1]))) == ENGLISH[:1]
 
@@ -193,13 +207,13 @@ def test_an_article_with_sections_stays_whole(read, name):
 
 
 def test_parts_that_may_be_articles_are_told_of_and_can_be_chosen(read, receipt, tmp_path):
-    written = "\n＊＊＊\n".join(f"{title}\n{BODY}" for title, _, _ in JAPANESE)
+    written = "".join(f"■{title}\n{BODY}\n" for title, _, _ in JAPANESE)
     assert len(read("a.txt", written)) == 1
-    assert [(note.key, note.details["mark"]) for note in receipt.notes] == [("not_split", "＊＊＊")]
+    assert [(note.key, note.details["mark"]) for note in receipt.notes] == [("not_split", "■")]
     (preview,) = preview_files([("a.txt", tmp_path / "upload")], ReadOptions(), receipt)
-    assert preview.splits[0].choices["＊＊＊"] == 3
+    assert preview.split_choices[0]["■"] == 4
     expected = [(title, None, BODY) for title, _, _ in JAPANESE]
-    assert parts(read("a.txt", written, split_at="＊＊＊")) == expected
+    assert parts(read("a.txt", written, split_at="■")) == expected
 
 
 def test_the_user_can_keep_a_file_whole_or_cut_it_by_lines(read, receipt):

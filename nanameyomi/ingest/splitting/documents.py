@@ -1,7 +1,9 @@
 """Decides whether a document is one article or many, and tells the receipt which it was."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from nanameyomi.ingest.dates import needs_order, parse_date, time_of_day
@@ -9,10 +11,17 @@ from nanameyomi.ingest.lines import MAX_HEADLINE_SIZE, Line, joined, plain_lines
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.splitting.headings import article_level, rows_under_headings
-from nanameyomi.ingest.splitting.marks import BLANK_LINE, DATE, EACH_LINE, is_rule, places_of
+from nanameyomi.ingest.splitting.marks import (
+    BLANK_LINE,
+    DATE,
+    EACH_LINE,
+    date_in,
+    is_rule,
+    places_of,
+)
 from nanameyomi.ingest.splitting.parts import to_rows
 from nanameyomi.ingest.splitting.patterns import MAX_COVER_PROSE, Document, Pattern, role_of
-from nanameyomi.ingest.tables import InputTable, Split
+from nanameyomi.ingest.tables import InputTable
 
 _N_CHOICES = 5  # the patterns that are offered, each with another number of articles
 _MIN_FILLED_SHARE = 0.7  # of the records, for the file to be said to give dates or headlines
@@ -21,7 +30,19 @@ _MAX_BLOG_FIELDS = 50  # lines above the text of an entry
 _MIN_PARTS = 3  # with fewer, a date or a rule that comes again may be chance
 _MIN_PART_SIZE = 100  # bytes of running text; smaller parts are the items of a list
 
+_MIN_CHOICE_SCORE = 0.1  # of the best pattern's; a lower one comes from lines that recur by chance
+_ONE_OF_SO_MANY = re.compile(r"0 ?(of|von|de|sur|/|件中) ?0")
+
 Rows = list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """The articles that a document was cut into, and the mark by which that was done."""
+
+    mark: str
+    rows: Rows
+    n_lines_left_out: int = 0
 
 
 def split_document(whole: InputTable, options: ReadOptions, receipt: Receipt) -> InputTable:
@@ -50,68 +71,92 @@ def split_lines(
     """
     if options.as_given:
         return read_whole()
-    document = Document([line for line in lines if not line.is_label])
-    patterns = document.patterns()
-    level = article_level(document.lines) if has_heading_tags else 0
-    mark, rows = "", Rows()
-    if options.split_at and (rows := _rows_as_told(document, options.split_at)):
-        mark = options.split_at
-    elif options.split_at != "":
-        if options.split_at:
-            receipt.note("no_such_mark", file=file, mark=options.split_at)
-        if level:
-            mark, rows = f"<h{level}>", rows_under_headings(document.lines, level)
-        elif _is_movable_type(lines):
-            mark, rows = "BODY:", _blog_entries(document)
-        elif patterns and not is_said_to_be_one:
-            rows = _rows_if_sure(file, document, patterns[0], receipt)
-            mark = document.example(patterns[0]) if rows else ""
-    choices = _choices(document, patterns) | ({mark: len(rows)} if rows else {})
+    document = Document(_without_headers(lines))
+    patterns, is_blog = document.patterns(), _is_movable_type(lines)
+    cut = _cut_as_told(document, options.split_at) if options.split_at else None
+    if options.split_at and not cut:
+        receipt.note("no_such_mark", file=file, mark=options.split_at)
+    if not (cut or is_said_to_be_one or options.split_at == ""):
+        if has_heading_tags and (level := article_level(document.lines)):
+            cut = _Cut(f"<h{level}>", rows_under_headings(document.lines, level))
+        elif is_blog:
+            cut = _Cut("BODY:", _blog_entries(document))
+        elif patterns and not (cut := _cut_if_sure(document, patterns[0])):
+            _remark_on_parts(file, document, patterns, receipt)
+    choices = _choices(document, patterns)
+    if not cut:
+        return replace(read_whole(), split_choices=choices)
+    receipt.note("split", file=file, n_articles=len(cut.rows), mark=cut.mark)
+    if cut.n_lines_left_out:
+        receipt.note("outside_articles", file=file, n_lines=cut.n_lines_left_out)
     # Movable Type's format, which most blogs export, is defined with the month first.
-    order = options.date_order or ("mdy" if _is_movable_type(lines) else None)
-    table = _to_table(file, rows, order) if rows else read_whole()
-    table.split = Split(mark, choices)
-    if rows:
-        receipt.note("split", file=file, n_articles=len(rows), mark=mark)
-    elif options.split_at is None and not is_said_to_be_one:
-        _remark_on_parts(file, document, patterns, receipt)
-    return table
+    table = _to_table(file, cut.rows, options.date_order or ("mdy" if is_blog else None))
+    return replace(table, split_choices=choices | {cut.mark: len(cut.rows)})
 
 
-def _rows_if_sure(file: str, document: Document, pattern: Pattern, receipt: Receipt) -> Rows:
-    """Give the pattern's records if they are clearly articles, and not the sections of one."""
+def _without_headers(lines: Sequence[Line]) -> list[Line]:
+    """Drop the cells that label others. One that heads a single cell, as a date may, is content."""
+    counts = Counter(line.label for line in lines)
+    names = {label for label, n in counts.items() if n > 1 and not date_in(Line(label))}
+    return [
+        replace(line, label="") if line.label and line.label not in names else line
+        for line in lines
+        if not (line.is_label and line.text.rstrip(":：") in names)
+    ]
+
+
+def _cut_if_sure(document: Document, pattern: Pattern) -> _Cut | None:
+    """Cut by the pattern if its records are clearly articles, and not the sections of one."""
     spans = document.cut(pattern)
-    rows = to_rows(document, pattern, spans)
-    outside = [*document.lines[: spans[0].start], *document.lines[spans[-1].stop :]]
-    cover = sum(line.size for line in outside if line.has_sentence)
+    is_ruled = is_rule(document.lines[pattern.places[0]]) and len(pattern.form) == 1
+    cut = _cut_into(document, pattern, _with_ends(document, spans) if is_ruled else spans)
+    rows = cut.rows
     has_headlines, has_texts = (
         sum(role in row for row in rows) >= _MIN_FILLED_SHARE * len(rows)
         for role in ("title", "text")
     )
-    is_numbered = any(map(document.is_numbered, pattern.form.values()))
+    if is_ruled:
+        is_each_whole = all({"title", "text"} <= row.keys() for row in rows)
+        return cut if is_each_whole and len(rows) >= _MIN_PARTS else None
+    outside = [*document.lines[: spans[0].start], *document.lines[spans[-1].stop :]]
+    cover = sum(line.size for line in outside if line.has_sentence)
+    roles = {*map(role_of, pattern.form)}
+    counters = [mark for mark, places in pattern.form.items() if document.is_numbered(places)]
     sides = [_side_of_date(document, *record) for record in zip(spans, rows, strict=True)]
     # An article that ends with a list of dated items has its own text on the wrong side.
-    are_dated = sides[0] and sides.count(sides[0]) >= _MIN_FILLED_SHARE * len(rows)
-    is_repeated = len(rows) >= _MIN_PARTS or (sides[0] == "above" and len(pattern.form) > 1)
-    n_worded = document.n_worded_marks(pattern)
-    if {"title", "text"} <= {*map(role_of, pattern.form)} or (
-        n_worded > 1 and are_dated and (sides[0] == "above" or (is_numbered and has_headlines))
-    ):
+    side = sides[0] if sides.count(sides[0]) >= _MIN_FILLED_SHARE * len(rows) else None
+    has_dated_form = document.n_worded_marks(pattern) > 1 and (
+        side == "above" or (side and counters and has_headlines)
+    )
+    if {"title", "text"} <= roles or has_dated_form or any(map(_ONE_OF_SO_MANY.search, counters)):
         is_sure = cover <= max(MAX_COVER_PROSE, _MAX_COVER_SHARE * document.prose())
     else:
+        is_repeated = len(rows) >= _MIN_PARTS or (side == "above" and len(pattern.form) > 1)
         # Text above parts that have only dates and headings makes them a timeline within it.
         has_lead = document.prose(0, spans[0].start) > _MIN_PART_SIZE or cover > MAX_COVER_PROSE
-        is_sure = bool(are_dated) and has_headlines and is_repeated and not has_lead
-    if not (is_sure and has_texts):
-        return []
-    if outside:
-        receipt.note("outside_articles", file=file, n_lines=len(outside))
-    return rows
+        is_sure = bool(side or "title" in roles) and has_headlines and is_repeated and not has_lead
+    return cut if is_sure and has_texts else None
+
+
+def _cut_into(document: Document, pattern: Pattern, spans: list[range]) -> _Cut:
+    n_left_out = len(document.lines) - sum(map(len, spans))
+    return _Cut(document.example(pattern), to_rows(document, pattern, spans), n_left_out)
+
+
+def _with_ends(document: Document, spans: list[range]) -> list[range]:
+    """Make records also of any running text before the first record and after the last."""
+    before, after = range(spans[0].start), range(spans[-1].stop, len(document.lines))
+    first, last = (
+        [span] * any(document.lines[place].has_sentence for place in span)
+        for span in (before, after)
+    )
+    return [*first, *filter(None, spans), *last]
 
 
 def _side_of_date(document: Document, span: range, row: dict[str, str]) -> str | None:
     """Tell whether a record's date is "above" or "below" its text, if it has one at an edge."""
-    dated = (at for at in span if "date" in row and row["date"] in document.lines[at].text)
+    lines = document.lines
+    dated = (at for at in span if "date" in row and row["date"] in lines[at].text + lines[at].time)
     if (place := next(dated, None)) is None:
         return None
     before, after = document.prose(span.start, place), document.prose(place + 1, span.stop)
@@ -132,27 +177,26 @@ def _blog_entries(document: Document) -> Rows:
     return to_rows(document, Pattern("BODY:", bodies, {"BODY:": bodies}, 0), [*filter(None, spans)])
 
 
-def _rows_as_told(document: Document, mark: str) -> Rows:
-    """Cut at the user's mark. Running text before the first record or after the last is kept."""
+def _cut_as_told(document: Document, mark: str) -> _Cut | None:
+    """Cut at the user's mark, if the file has it."""
     lines = document.lines
     if not (places := places_of(mark, lines, document.marks)):
-        return []
+        return None
     if mark in (EACH_LINE, BLANK_LINE):
-        return [{"text": joined(lines[a:b])} for a, b in pairwise([*places, len(lines)])]
-    if mark.startswith("<") and lines[places[0]].heading_level and len(mark) == len("<h1>"):
-        return rows_under_headings(lines, lines[places[0]].heading_level)
+        parts = pairwise([*places, len(lines)])
+        return _Cut(mark, [{"text": joined(lines[start:stop])} for start, stop in parts])
+    if heading := re.fullmatch("<[hH]([1-6])>", mark):
+        return _Cut(mark, rows_under_headings(lines, int(heading[1])))
     pattern = document.pattern(mark, places)
-    spans = document.cut(pattern)
-    before, after = range(spans[0].start), range(spans[-1].stop, len(lines))
-    ends = [[span] * any(lines[place].has_sentence for place in span) for span in (before, after)]
-    return to_rows(document, pattern, [*ends[0], *filter(None, spans), *ends[1]])
+    return _cut_into(document, pattern, _with_ends(document, document.cut(pattern)))
 
 
 def _choices(document: Document, patterns: list[Pattern]) -> dict[str, int]:
     """Give the marks to offer, each with the number of times that the file has it."""
     by_count: dict[int, str] = {}
     for pattern in patterns:
-        by_count.setdefault(len(pattern.places), document.example(pattern))
+        if pattern.score >= _MIN_CHOICE_SCORE * patterns[0].score:
+            by_count.setdefault(len(pattern.places), document.example(pattern))
     return {mark: count for count, mark in [*by_count.items()][:_N_CHOICES]}
 
 

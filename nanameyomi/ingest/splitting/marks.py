@@ -5,10 +5,10 @@ A mark is a string that the user can also type, to say where a file's articles p
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
-from nanameyomi.ingest.dates import find_date
+from nanameyomi.ingest.dates import find_date, parse_date
 from nanameyomi.ingest.lines import Line
 
 DATE, EACH_LINE, BLANK_LINE = "<date>", "<line>", "<blank>"
@@ -23,6 +23,7 @@ _LABEL = re.compile(
 _NUMBER = re.compile(r"[A-Za-z]*\d(?:[A-Za-z\d]|[,.](?=\d))*")
 _RULE = re.compile(r"([^\w\s]|_)(?: ?\1){2,}")
 _COPYRIGHT = re.compile(r"(copyright\b|©|\(c\) )|.{0,80}all rights reserved\.?$", re.IGNORECASE)
+_COMPACT_DATE = re.compile(r"(19|20)\d{6}")
 _BULLET = re.compile("[■□◆◇●○◎▼▽★☆#]+")
 
 
@@ -38,8 +39,11 @@ def is_rule(line: Line) -> bool:
 
 
 def date_in(line: Line) -> str | None:
-    is_short = len(line.text) <= _MAX_DATE_LINE_LENGTH and not line.has_sentence
-    return find_date(line.text) if is_short else None
+    if len(line.text) > _MAX_DATE_LINE_LENGTH or line.has_sentence:
+        return None
+    if _COMPACT_DATE.fullmatch(line.text) and parse_date(line.text):
+        return line.text
+    return find_date(line.text) or (line.time if line.time and parse_date(line.time) else None)
 
 
 def wording(text: str) -> str:
@@ -49,27 +53,30 @@ def wording(text: str) -> str:
 
 def find_marks(lines: Sequence[Line]) -> dict[str, list[int]]:
     """Give the places of the lines that have each mark, for the marks that recur."""
-    places = defaultdict(list)
-    for place, line in enumerate(lines):
-        if line.style and line.gap:
-            places[f"<{line.style}>"].append(place)
-        if mark := _mark_in_text(line):
+    labels = [label_of(line)[0] for line in lines]
+    counts, places = Counter(labels), defaultdict[str, list[int]](list)
+    for place, (line, label) in enumerate(zip(lines, labels, strict=True)):
+        # A word before a colon that comes only once is a part of the line.
+        for mark in _marks_of(line, label if counts[label] > 1 else ""):
             # A notice of two lines, or a date above a headline with a date, is one occurrence.
             is_second = mark in (COPYRIGHT, DATE) and places[mark][-1:] == [place - 1]
             places[mark] += [place] * (not is_second)
     return {mark: found for mark, found in places.items() if len(found) > 1}
 
 
-def _mark_in_text(line: Line) -> str | None:
-    if is_copyright(line):
-        return COPYRIGHT
-    if label := label_of(line)[0]:
-        return f"{label}:"
-    if date_in(line):
-        return DATE
+def _marks_of(line: Line, label: str) -> Iterator[str]:
+    if line.style and line.gap:
+        yield f"<{line.style}>"
     if bullet := not is_rule(line) and _BULLET.match(line.text):
-        return bullet[0]
-    return wording(line.text) if len(line.text) <= _MAX_WORDING_LENGTH or is_rule(line) else None
+        yield bullet[0]
+    if is_copyright(line):
+        yield COPYRIGHT
+    elif label:
+        yield f"{label}:"
+    elif date_in(line):
+        yield DATE
+    elif is_rule(line) or (len(line.text) <= _MAX_WORDING_LENGTH and not bullet):
+        yield wording(line.text)
 
 
 def is_copyright(line: Line) -> bool:

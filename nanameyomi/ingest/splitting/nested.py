@@ -8,7 +8,7 @@ from typing import Any
 from nanameyomi.ingest.columns import is_prose, named_columns
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.tables import InputTable, NumberedRow, Split
+from nanameyomi.ingest.tables import InputTable, NumberedRow
 
 _N_SAMPLED = 20  # rows from which the nesting is judged
 _MAX_DEPTH = 12
@@ -44,9 +44,8 @@ def unnested(
     ):
         path = path[:-1] if options.split_at != "" else ()
     is_split = counts[path] > len(sample)
-    mark = next((key for key, way in lists.items() if way == path), "") if is_split else ""
     offered = {key: counts[way] for key, way in lists.items() if counts[way] > len(sample)}
-    table.split = Split(mark, offered if len(sample) < _N_SAMPLED else dict.fromkeys(offered, 0))
+    table.split_choices = offered if len(sample) < _N_SAMPLED else dict.fromkeys(offered, 0)
     if not (path or deepest):
         return entries
     if is_split:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from nanameyomi.ingest.columns import is_vague
-from nanameyomi.ingest.dates import find_date
+from nanameyomi.ingest.dates import find_date, parse_date
 from nanameyomi.ingest.lines import MAX_HEADLINE_SIZE, Line, joined
 from nanameyomi.ingest.splitting.marks import date_in, is_copyright, is_rule, label_of, wording
 from nanameyomi.ingest.splitting.patterns import Document, Pattern, role_of
@@ -17,6 +17,8 @@ _STYLE_BONUS = 3  # a line that the markup calls a headline beats a far longer o
 _PLACE_BONUS = 1.2  # a line that is always in one place beats whichever is longest
 _MIN_LABEL_SHARE = 0.5  # a rarer word before a colon may be a part of a headline or of the text
 _PHRASE = re.compile("[をで]")  # in a label, these make an instruction and not a field's name
+_DECORATION = re.compile(r"^(#+ |[■□◆◇●○◎▼▽★☆]+|\d+[.．)）](?!\d))\s*")
+_FIGURE = re.compile(r"[\d\W]*(\d ?[^\W\d]{1,2}|\d \w+)?")  # such as "16頁" or "877 words"
 _TAG = re.compile(r"</?(p|br|div|a|img|span|b|strong|ul|h[1-6])\b[^<>]*>", re.IGNORECASE)
 
 Slot = tuple[str, bool, int | None]  # a style, whether it follows the date, and a place among those
@@ -44,7 +46,8 @@ def to_rows(document: Document, pattern: Pattern, spans: list[range]) -> list[di
     n_values = Counter(item for record in records for item in record.labelled.items())
     headlines = _headlines(records, repeats)
     rows = []
-    for record, headline in zip(records, headlines, strict=True):
+    titles = _undecorated([" ".join(line.text.strip() for line in lines) for lines in headlines])
+    for record, headline, title in zip(records, headlines, titles, strict=True):
         if headline and record.body and headline[0] is record.body[0]:
             del record.body[0]
         # What every record says is a button or a notice, but beside the date it is the source.
@@ -57,7 +60,7 @@ def to_rows(document: Document, pattern: Pattern, spans: list[range]) -> list[di
         above = [text for is_above, text in kept if is_above]
         numbers = [*range(-len(above), 0), *range(1, len(kept) - len(above) + 1)]
         row = {
-            "title": " ".join(line.text.strip() for line in headline),
+            "title": title,
             "text": _text(record.body),
             "date": record.date,
             **{f"line {number:+}": text for number, (_, text) in zip(numbers, kept, strict=True)},
@@ -247,21 +250,34 @@ def _is_numbering(name: str) -> bool:
 
 def _take_date(record: _Record) -> None:
     """Find the record's date: under a date's label, else in a line, else under any label."""
-    if label := _label_for("date", record):
-        record.date = find_date(record.labelled[label]) or record.labelled[label]
+    stated = record.labelled.get(_label_for("date", record) or "", "")
+    if date := find_date(stated) or (parse_date(stated) and stated):
+        record.date = date
         return
     for lines in (record.head, record.foot):
         dated = [(place, date) for place, line in enumerate(lines) if (date := date_in(line))]
         if dated:
             # Of several, a headline that mentions a date has the most other text.
             place, record.date = min(dated, key=lambda one: lines[one[0]].size - len(one[1]))
-            record.n_above_date = place if lines is record.head else len(record.head)
-            rest = lines[place].text.replace(record.date, " ").strip(" \u3000,、/|()（）[]")
-            lines[place : place + 1] = [replace(lines[place], text=rest, style="dated")] * bool(
-                rest
-            )
+            before, _, after = lines[place].text.partition(record.date)
+            above, below = _cells(before, lines[place]), _cells(after, lines[place])
+            lines[place : place + 1] = above + below
+            record.n_above_date = place + len(above) if lines is record.head else len(record.head)
             return
-    record.date = next(filter(None, map(find_date, record.labelled.values())), "")
+    record.date = next(filter(None, map(find_date, record.labelled.values())), stated)
+
+
+def _cells(text: str, line: Line) -> list[Line]:
+    """Part what stands beside a date, which may be a table's row that was pasted as text."""
+    text = re.sub(r"[(（\[]\s*$|^([^(（\[]*)[)）\]]\s*$", r"\1", text)
+    cells = (cell.strip(" \u3000,、/|") for cell in re.split(r"\t| {2,}| \| ", text))
+    return [replace(line, text=cell, style="dated", time="") for cell in cells if cell]
+
+
+def _undecorated(titles: list[str]) -> list[str]:
+    """Take off a bullet or a number that every headline begins with."""
+    is_on_all = all(_DECORATION.match(title) for title in titles if title)
+    return [_DECORATION.sub("", title) for title in titles] if is_on_all else titles
 
 
 def _headlines(records: list[_Record], repeats: Counter[str]) -> list[list[Line]]:
@@ -276,7 +292,7 @@ def _headlines(records: list[_Record], repeats: Counter[str]) -> list[list[Line]
                 slots[slot][number] = line
 
     def score(slot: Slot) -> float:
-        size = sum(len(text.encode()) for text in {line.text for line in slots[slot].values()})
+        size = sum({wording(line.text): line.size for line in slots[slot].values()}.values())
         style, _, place = slot
         bonus = _STYLE_BONUS if _HEADLINE_STYLE.search(style) else 1
         # The text's own first line is a headline only if nothing above it could be one.
@@ -284,10 +300,12 @@ def _headlines(records: list[_Record], repeats: Counter[str]) -> list[list[Line]
         is_rare = 2 * len(slots[slot]) < len(records)
         return size * bonus * discount * (1 if place is None else _PLACE_BONUS) * (not is_rare)
 
+    wordings = Counter(wording(line.text) for record in records for line in record.head)
+    of_form = {text for text, count in wordings.items() if 2 * count > max(len(records), 2)}
     best = max(slots, key=score, default=None)
     chosen = slots[best] if best and score(best) else {}
     return [
-        _with_its_block(chosen[number], record) if number in chosen else []
+        _with_its_block(chosen[number], record, of_form) if number in chosen else []
         for number, record in enumerate(records)
     ]
 
@@ -296,7 +314,7 @@ def _slots(record: _Record, repeats: Counter[str]) -> Iterator[tuple[Slot, Line]
     """Yield each line that may be a headline, under every way of telling where it stands."""
     groups = defaultdict(list)
     for place, line in enumerate(record.head):
-        if re.search(r"[^\W\d]{2}", re.sub(r"\d\s*\w{1,9}$", "", line.text)):
+        if not _FIGURE.fullmatch(line.text):
             groups[line.style, place >= record.n_above_date].append(line)
     for (style, is_after), lines in groups.items():
         for place, line in enumerate(lines):
@@ -307,7 +325,7 @@ def _slots(record: _Record, repeats: Counter[str]) -> Iterator[tuple[Slot, Line]
         yield ("opening", True, 0), record.body[0]
 
 
-def _with_its_block(headline: Line, record: _Record) -> list[Line]:
+def _with_its_block(headline: Line, record: _Record, of_form: set[str]) -> list[Line]:
     """Add the further lines of a headline, if gaps set them off together from all the others."""
     lines: Sequence[Line] = record.head
     place = next((at for at, line in enumerate(lines) if line is headline), None)
@@ -318,4 +336,6 @@ def _with_its_block(headline: Line, record: _Record) -> list[Line]:
     rest = takewhile(lambda line: not line.gap and line.style == headline.style, lines[place + 1 :])
     block = [lines[place], *rest]
     is_parted_by_date = place < record.n_above_date <= place + len(block) and not headline.style
-    return block if block[0].gap and not is_parted_by_date else [headline]
+    if not block[0].gap or is_parted_by_date:
+        return [headline]
+    return [line for line in block if line is headline or wording(line.text) not in of_form]

@@ -15,6 +15,7 @@ from nanameyomi.ingest.splitting.marks import COPYRIGHT, DATE, date_in, find_mar
 _MAX_MARKS = 120  # only the commonest are compared with each other, which takes quadratic time
 _MIN_REGULAR_SHARE = 0.7  # a mark belongs to the form if so many records have it exactly once
 _MIN_PROSE_SHARE = 0.5  # a table of contents repeats a form too, but its entries have no text
+_GAP_PENALTY = 3  # without it, a stray date would win by adding a record that lacks the form
 _MAX_LEAD = 8  # a record begins at most this many lines before its first mark
 MAX_COVER_PROSE = 400  # bytes; a download's cover or footer may have a notice, but no article
 
@@ -73,7 +74,7 @@ class Document:
                 if len(once) >= _MIN_REGULAR_SHARE * len(places):
                     form[other] = found
                     explained.update(once)
-                    unmet[found[0]] = len(places) - len(once)
+                    unmet[found[0]] = min(_GAP_PENALTY * (len(places) - len(once)), len(once))
         return Pattern(mark, places, form, len(explained) - sum(unmet.values()))
 
     def patterns(self) -> list[Pattern]:

@@ -87,7 +87,7 @@ def _show_cutting(
     previews: list[Preview], options: ReadOptions, key: str, text: Translator
 ) -> None:
     """Let the user say where a document's articles part, and whether a table has a header."""
-    splits = [split for preview in previews for split in preview.splits]
+    splits = [choices for preview in previews for choices in preview.split_choices]
     headers = {preview.has_header for preview in previews} - {None}
     # A choice that has left nothing to read must stay on the page, to be taken back.
     has_splits = bool(splits) or options.split_at is not None
@@ -96,8 +96,8 @@ def _show_cutting(
     cells = iter(st.columns(2))
     if has_splits:
         counts = Counter[str]()
-        for split in splits:
-            counts.update(split.choices)
+        for choices in splits:
+            counts.update(choices)
         labels = {_AUTOMATIC: text("split_automatic"), "": text("split_never")}
         named = {
             DATE: text("split_date"),
