@@ -107,10 +107,11 @@ def _as_record(element: Any) -> Any:
     is_text = (element.text or "").strip() or all(child.tag in ("p", "br") for child in children)
     if is_text:
         text = _news_text(element)
-        # Repeated elements with attributes are records, as <speech speaker="…"> is.
+        # Repeated texts are records if they have attributes, or stand right under the root.
         neighbours = element.getprevious(), element.getnext()
         is_repeated = any(other is not None and other.tag == element.tag for other in neighbours)
-        return {**element.attrib, "text": text} if element.attrib and is_repeated else text
+        is_record = is_repeated and (element.attrib or element.getparent().getparent() is None)
+        return {**element.attrib, "text": text} if is_record else text
     values: dict[str, list[Any]] = {}
     for child in children:
         values.setdefault(child.tag, []).append(_as_record(child))

@@ -262,6 +262,12 @@ def test_nested_records_can_be_joined_into_their_parents(read):
     ]
 
 
+@pytest.mark.parametrize("element", ["<speech who='a'>{}</speech>", "<article>{}</article>"])
+def test_repeated_elements_that_are_only_text(read, element):
+    written = f"<all>{element.format('朝だ。')}{element.format(BODY)}</all>"
+    assert [one.text for one in read("a.xml", written)] == ["朝だ。", BODY]
+
+
 def test_comments_and_paragraphs_are_not_articles(read):
     commented = {"text": "朝だ。", "comments": [{"text": BODY}, {"text": BODY}]}
     assert [one.text for one in read("a.json", json.dumps([commented]))] == ["朝だ。"]

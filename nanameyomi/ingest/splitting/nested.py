@@ -13,7 +13,7 @@ from nanameyomi.ingest.tables import InputTable, NumberedRow
 _N_SAMPLED = 20  # rows from which the nesting is judged
 _MAX_DEPTH = 12
 # Lists under these names are the pieces of one article's text.
-_PIECES = ("paragraphs", "blocks", "sentences", "segments", "lines", "p")
+_PIECES = ("paragraphs", "blocks", "sentences", "segments", "lines", "p", "body", "content", "本文")
 
 Row = dict[str, Any]
 Path = tuple[str, ...]  # the keys that lead from a row to the objects within it
@@ -38,7 +38,7 @@ def unnested(
     deepest = () if has_text else max(sizes, key=sizes.__getitem__, default=())
     lists = {path[-1]: path for path in sizes if path and sizes[path] and counts[path] > 1}
     path = lists.get(options.split_at or "", deepest)
-    is_piece = path and (path[-1].lower() in _PIECES or named_columns(path[-1:])["text"])
+    is_piece = path and path[-1].lower() in _PIECES
     if options.split_at == "" or (
         is_piece and path[-1] != options.split_at and _are_bare(sample, path)
     ):
