@@ -17,6 +17,7 @@ from segmentation.modality import (
 )
 
 DEFAULT_SHARE = 0.2
+STEP_SHARES = (0, 0.1, DEFAULT_SHARE, 0.35, 0.5, 1)  # at which the pages' sliders stop
 
 _MIN_PROSE_WORDS = 8  # a shorter sentence is a caption, a list item or small talk
 _MIN_STOPPED_SHARE = 0.2  # of the sentences of a text that is punctuated
@@ -123,6 +124,14 @@ class Summariser:
                 room -= candidates[best].length
         others = (number for number in self._fit_to_quote if number not in chosen)
         return sorted([*chosen, *chooser.choose(others, room)])
+
+    def steps(self) -> list[int]:
+        """Give each sentence a number with a bit for each of `STEP_SHARES` that keeps it."""
+        steps = [0] * len(self._candidates)
+        for step, share in enumerate(STEP_SHARES):
+            for number in self.within(share):
+                steps[number] |= 1 << step
+        return steps
 
     @cached_property
     def _gains(self) -> list[float]:

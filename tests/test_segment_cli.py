@@ -151,3 +151,18 @@ def test_a_model_finds_its_thesaurus_again_or_says_which_it_needs(home):
     assert (
         lines("segment", "a.txt", "--model", "m.json", "--thesaurus", "words.csv") == with_thesaurus
     )
+
+
+def test_stepwise_that_selects_no_cue_fails_and_writes_nothing():
+    result = run(
+        "train",
+        write("a.txt", MARKED),
+        "--method",
+        "stepwise",
+        "--alpha",
+        "1e-9",
+        "--out",
+        "m.json",
+    )
+    assert result.exit_code == 1 and "No cue is significant" in result.stderr
+    assert not Path("m.json").exists()

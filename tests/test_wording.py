@@ -69,7 +69,7 @@ INTERFACE_PARTS = {
     "cue_{}": keys_of_cue_labels("cue_"),
     "date_order_{}": [*ORDERS, ""],
     "skim_by_{}": ["rank", "before", "after"],
-    "skim_{}": ["text", "parallel"],
+    "skim_{}": ["text", "parallel", "document"],
     **dict.fromkeys(
         ["did_{}", "edit_{}", "edit_{}_button", "edit_{}_help"], get_args(edit_records.Kind)
     ),

@@ -25,16 +25,19 @@ from nanameyomi.ui.common.stretches import HIGHLIGHT_NAMES
 from nanameyomi.ui.common.translation import LANGUAGE_KEY
 from nanameyomi.ui.segment.protocol import MAX_TYPED_WEIGHT
 from nanameyomi.ui.server.protocol import ACTIONS_PATH, PLOTLY_PATH, VISITOR_HEADER
+from segmentation.summaries import DEFAULT_SHARE, STEP_SHARES
 
 CONSTANTS = {
     "ACTIONS_PATH": ACTIONS_PATH,
     "BY_MARKS": BY_MARKS,
     "COLUMN_PREFIX": COLUMN_PREFIX,
+    "DEFAULT_SHARE": DEFAULT_SHARE,
     "HIGHLIGHT_NAMES": HIGHLIGHT_NAMES,
     "LANGUAGE_KEY": LANGUAGE_KEY,
     "LIKE_PARAMETER": LIKE_PARAMETER,
     "MAX_TYPED_WEIGHT": MAX_TYPED_WEIGHT,
     "PLOTLY_PATH": PLOTLY_PATH,
+    "STEP_SHARES": STEP_SHARES,
     "VISITOR_HEADER": VISITOR_HEADER,
 }
 

@@ -68,6 +68,8 @@ class ColumnOptions(TypedDict, total=False):
 class ImportOptions(BuildOptions, ColumnOptions, total=False):
     """Both kinds of option, since an import reads files and may build a tree."""
 
+    by_paragraph: bool  # whether each semantic paragraph becomes an article; it is remembered
+
 
 class BranchOptions(TreeOptions, Filters, total=False):
     """Both kinds of option, since a tree can be built for some of the articles."""
@@ -111,6 +113,7 @@ def to_read_options(options: Mapping[str, Any]) -> ReadOptions:
         options.get("date_order"),
         split_at=options.get("split_at"),
         has_header=options.get("header"),
+        by_paragraph=options.get("by_paragraph"),
     )
 
 

@@ -152,7 +152,12 @@ def _store(work: _Import, build: BuildTransaction, erased: ErasedWordings) -> It
     build.progress.report("read", 0)
     reading = replace(work.reading, usual=stored.batches.remembered_options())
     intake = Intake(stored, erased, receipt, on_row=report)
-    yield from intake.take(read_article_tables(work.files, reading, receipt, work.tables))
+    tables = read_article_tables(work.files, reading, receipt, work.tables)
+    if reading.to_remember().by_paragraph:
+        from nanameyomi.build.paragraphs import in_paragraphs  # which loads the segmenter
+
+        tables = in_paragraphs(tables, receipt)
+    yield from intake.take(tables)
     if rows := range(intake.first_row, intake.next_row):
         names = tuple(name for name, _ in work.files[:_MAX_FILE_NAMES])
         stored.batches.add(

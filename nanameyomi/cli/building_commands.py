@@ -17,6 +17,12 @@ from nanameyomi.messages import Message
     "paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH..."
 )
 @reading_options
+@click.option(
+    "--by-paragraph/--by-text",
+    default=None,
+    help="Make an article of each semantic paragraph, or of each text. "
+    "[default: as the corpus's last import, or --by-text]",
+)
 @build_options
 def import_(corpus: str, paths: list[Path], **options: Any) -> None:
     """Create or extend a corpus from tables, documents, feeds, folders, archives or a backup.

@@ -25,6 +25,7 @@ class ReadOptions:
     as_given: bool = False  # keep line ends and Markdown's headings, since offsets count them
     # How the corpus's earlier files were read. It holds where nothing else is said and it fits.
     usual: "ReadOptions | None" = None
+    by_paragraph: bool | None = None  # whether each semantic paragraph becomes an article
     # These two are about the files at hand, and are not remembered.
     split_at: str | None = None  # what each article in a document has once, or "" for one article
     has_header: bool | None = None  # whether a table's first row names its columns
@@ -41,6 +42,7 @@ class ReadOptions:
             columns,
             self.sheet or usual.sheet,
             self.date_order or usual.date_order,
+            by_paragraph=usual.by_paragraph if self.by_paragraph is None else self.by_paragraph,
         )
 
     def columns_for(self, layout: str, names: Collection[str]) -> Columns:

@@ -55,6 +55,13 @@ def read_labelled(
             )
 
 
+def given_boundaries(article: Article) -> tuple[int, ...] | None:
+    """Read a row's `boundaries`, if that is a sound list of offsets into its text."""
+    return (_answers(article.fields.get("boundaries"), UNNAMED, len(article.text)) or {}).get(
+        UNNAMED
+    )
+
+
 def take_out_markers(text: str, name: str = UNNAMED) -> tuple[str, dict[str, tuple[int, ...]]]:
     """Give a text without its marker lines, and their offsets as an answer set, if it has any."""
     if sections := split_at_markers(text):

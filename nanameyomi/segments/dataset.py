@@ -10,6 +10,7 @@ from nanameyomi.progress import OnProgress
 from nanameyomi.segments import thesauri
 from nanameyomi.segments.errors import as_user_errors
 from segmentation import AnalysedText, Model, Thesaurus, experiments, training
+from segmentation.cues import paper
 from segmentation.experiments import CrossValidation, MethodResult
 from segmentation.labelled import (
     Example,
@@ -60,7 +61,10 @@ class LabelledDataset:
         examples = self._examples(answers, self._thesaurus, keep_line_breaks=True)
         progress = partial(self._progress, "training")
         progress(0)
-        return training.train(method, examples, alpha=alpha, on_progress=progress), examples
+        model = training.train(method, examples, alpha=alpha, on_progress=progress)
+        if method == "stepwise" and not model.statistics.significance.keys() & {*paper.NAMES}:
+            raise UserError("no_cue_selected", alpha=alpha)
+        return model, examples
 
     @as_user_errors()
     def compare(

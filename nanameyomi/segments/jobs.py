@@ -1,11 +1,13 @@
 """Runs the page's training and comparisons as background jobs."""
 
+import hashlib
 import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nanameyomi.build.jobs.job import Job, JobOutcome, JobRequest, list_jobs, start
 from nanameyomi.errors import UserError
@@ -51,6 +53,7 @@ class ComparisonRequest(JobRequest):
     methods: list[str]
     validation: dict[str, Any]
     keeps_line_breaks: bool
+    digest: str = ""  # of its `ComparisonConditions`
 
     def run(self, input_path: Callable[[int], Path], on_progress: OnProgress) -> JobOutcome:
         with as_user_errors():
@@ -84,17 +87,40 @@ def start_training(
         )
 
 
-def start_comparing(
-    texts: Sequence[LabelledText],
-    thesaurus: Thesaurus,
-    methods: Sequence[str],
-    named_models: Mapping[str, Model],
-    validation: CrossValidation,
-    *,
-    keep_line_breaks: bool,
-) -> Job[ComparisonRequest]:
+class ComparisonConditions(NamedTuple):
+    """All that a comparison's figures depend on."""
+
+    texts: Sequence[LabelledText]
+    thesaurus: Thesaurus
+    methods: Sequence[str]
+    named_models: Mapping[str, Model]
+    validation: CrossValidation
+    keeps_line_breaks: bool
+
+    def digest(self) -> str:
+        """Hash the conditions, so that a page can tell whether its results are still current."""
+        described = [
+            sorted((text.fingerprint, sorted(text.answers.items())) for text in self.texts),
+            self.thesaurus.name,
+            sorted(self.methods),
+            sorted(map(_digest_of_model, self.named_models.values())),
+            asdict(self.validation),
+            self.keeps_line_breaks,
+        ]
+        return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+
+@lru_cache(16)
+def _digest_of_model(model: Model) -> str:
+    return hashlib.sha256(write_model(model).encode()).hexdigest()
+
+
+def start_comparing(conditions: ComparisonConditions) -> Job[ComparisonRequest]:
     """Start a comparison. It stores nothing, so a read-only server runs it too."""
-    request = ComparisonRequest(thesaurus.name, [*methods], asdict(validation), keep_line_breaks)
+    texts, thesaurus, methods, named_models, validation, keeps_line_breaks = conditions
+    request = ComparisonRequest(
+        thesaurus.name, [*methods], asdict(validation), keeps_line_breaks, conditions.digest()
+    )
     documents = {name: write_model(model) for name, model in named_models.items()}
     with as_user_errors():
         if is_read_only():

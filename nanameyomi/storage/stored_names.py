@@ -31,7 +31,9 @@ _NAMES = {
     "TreeSettings": "criterion leaf_size max_branches lead_only",
     "Edit": "kind words anchor places row id",
     "Anchor": "fitted node size sample n_rows name name_words made_by part",
-    "ReadOptions": "encoding columns sheet date_order as_given usual split_at has_header",
+    "ReadOptions": (
+        "encoding columns sheet date_order as_given usual by_paragraph split_at has_header"
+    ),
 }
 
 

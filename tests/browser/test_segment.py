@@ -139,7 +139,7 @@ def test_an_upload_with_too_few_texts_gets_a_message_and_the_other_figures(serve
     expect(page.locator(".legendtext", has_text="Model: Default").first).to_be_visible()
 
 
-def test_skim_folds_a_long_article_and_links_to_its_points(server, open_page, write_jsonl):
+def test_skim_divides_a_long_article_and_links_to_its_points(server, open_page, write_jsonl):
     essay = samples()[3]
     path = write_jsonl([{"title": essay.title, "text": essay.text}])
     import_files("long", [(path.name, path)])
@@ -147,10 +147,6 @@ def test_skim_folds_a_long_article_and_links_to_its_points(server, open_page, wr
     settle(page)
     bodies = page.locator("article .paragraph .body")
     assert bodies.count() > 1 and "".join(bodies.all_text_contents()) == essay.text
-    page.keyboard.press("f")
-    assert bodies.all_inner_texts() == page.locator("article .key").all_inner_texts()
-    page.locator("article .paragraph > button").first.click()
-    expect(page.locator("article .rest:visible").first).to_be_visible()
     n_paragraphs = bodies.count()
 
     page.get_by_role("link", name="Why these paragraphs?").click()

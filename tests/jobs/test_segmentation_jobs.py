@@ -56,7 +56,7 @@ def test_cancelled_or_failed_training_saves_nothing(texts):
 def test_a_comparison_gives_the_figures_of_the_command_and_keeps_no_text(texts):
     chosen = {"edited": models.get("hand").with_weights({"next/wa": (7.0,)})}
     arguments = ["chance", "no-boundaries", "regression"], chosen, CrossValidation(2)
-    job = jobs.start_comparing(texts, BUILT_IN, *arguments, keep_line_breaks=False)
+    job = jobs.start_comparing(jobs.ComparisonConditions(texts, BUILT_IN, *arguments, False))
     assert outcome(job).state == "done"
     report = reports.ComparisonReport.from_json(job.result())
 
@@ -84,7 +84,7 @@ def test_a_demo_compares_outside_the_data_folder_and_does_not_train(texts, home,
     for _ in ("abandoned", "latest"):
         started.append(
             jobs.start_comparing(
-                texts, BUILT_IN, ["hand"], {}, CrossValidation(), keep_line_breaks=True
+                jobs.ComparisonConditions(texts, BUILT_IN, ["hand"], {}, CrossValidation(), True)
             )
         )
         assert outcome(started[-1]).state == "done"

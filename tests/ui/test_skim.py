@@ -22,7 +22,7 @@ def body(article):
     return [
         piece
         for paragraph in article["paragraphs"]
-        for part in paragraph["parts"]
+        for part, _ in paragraph["sentences"]
         for piece in part
     ]
 
@@ -198,7 +198,9 @@ def test_a_translation_stands_beside_each_line_or_else_beside_the_whole(add):
         ]
     )
     pairs = [view(snapshot, ROOT, article=row)["article"]["parallel"] for row in (0, 1)]
-    assert [[(plain(left), right) for left, right in lines] for lines in pairs] == [
+    assert [
+        [(plain(line["parts"][0][1]), line["translation"]) for line in lines] for lines in pairs
+    ] == [
         [("雨だ。", "Rain."), ("雨だ。", "More rain.")],
         [("晴れた。\n暑い。", "Sunny and hot.")],
     ]

@@ -64,7 +64,7 @@ export class LocalItems {
  * @template Result
  * @param {() => Result} useStorage
  */
-function attempt(useStorage) {
+export function attempt(useStorage) {
   try {
     return useStorage();
   } catch {

@@ -114,8 +114,18 @@ export async function save(plotly, figure, format) {
     format === "csv"
       ? new Blob([caption.csv], { type: "text/csv" })
       : await toSvg(plotly, figure, caption);
-  const href = URL.createObjectURL(format === "png" ? await toPng(source) : source);
-  const name = [...caption.title.replace(/[\\/:*?"<>|\s]+/g, " ")].slice(0, MAX_NAME_LENGTH);
-  element("a", { href, download: `${name.join("").trim()}.${format}` }).click();
+  download(format === "png" ? await toPng(source) : source, caption.title, format);
+}
+
+/**
+ * Hands the browser a file that is named after a title.
+ * @param {Blob} content
+ * @param {string} title
+ * @param {string} suffix
+ */
+export function download(content, title, suffix) {
+  const href = URL.createObjectURL(content);
+  const name = [...title.replace(/[\\/:*?"<>|\s]+/g, " ")].slice(0, MAX_NAME_LENGTH);
+  element("a", { href, download: `${name.join("").trim()}.${suffix}` }).click();
   setTimeout(() => URL.revokeObjectURL(href));
 }

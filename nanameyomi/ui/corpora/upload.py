@@ -1,6 +1,7 @@
 """The form that imports uploaded files into a new corpus or a stored one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -101,6 +102,9 @@ def _show_form(
         if (chosen_options := choose_read_options(uploads, options, key, text)) is None:
             return
 
+    was_cut = bool(options.usual and options.usual.by_paragraph)
+    by_paragraph = st.checkbox(text("by_paragraph"), was_cut, key=f"{key}-paragraphs-{was_cut}")
+    chosen_options = replace(chosen_options, by_paragraph=by_paragraph)
     current = target.entry.build.settings if target else TreeSettings()
     changes = choose_settings(current, f"{key}-{current}", text)
     # Only what the user changed, since another tab may rebuild the corpus in the meantime.

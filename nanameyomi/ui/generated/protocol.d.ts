@@ -21,7 +21,7 @@ export type PlaceQuery = ScopeQuery & PlaceParameters;
 export type GapKind = "" | "cut" | "missed" | "wrong" | "right";
 export type HeadlineRow = Headline | HeadlineGap;
 export type TreeRow = BranchRow | TreeGapRow;
-export type WorkbenchWish = PickWish | FollowWish | WeighWish;
+export type WorkbenchWish = PickWish | FollowWish | WeighWish | CorpusWish;
 
 export interface Protocol {
   AccuracyTable?: AccuracyTable;
@@ -50,11 +50,13 @@ export interface Protocol {
   CompareWish?: CompareWish;
   ContextsView?: ContextsView;
   CorpusOption?: CorpusOption;
+  CorpusWish?: CorpusWish;
   CorrectionAction?: CorrectionAction;
   CorrectionBasis?: CorrectionBasis;
   CueFamilyView?: CueFamilyView;
   CueRow?: CueRow;
   Destination?: Destination;
+  DocumentParagraph?: DocumentParagraph;
   DraftAction?: DraftAction;
   DraftAddress?: DraftAddress;
   DraftItem?: DraftItem;
@@ -79,10 +81,14 @@ export interface Protocol {
   LoneChartView?: LoneChartView;
   LostSession?: LostSession;
   MakeUpView?: MakeUpView;
+  MemoryRequest?: MemoryRequest;
+  MemoryView?: MemoryView;
   NeighbourRow?: NeighbourRow;
   NumberedRequest?: NumberedRequest;
+  OpenedText?: OpenedText;
   OtherCuesRow?: OtherCuesRow;
-  PageChoices?: PageChoices;
+  PageMemory?: PageMemory;
+  ParallelLine?: ParallelLine;
   PasteView?: PasteView;
   PastedText?: PastedText;
   PathStep?: PathStep;
@@ -339,11 +345,13 @@ export interface AnsweringView {
   request: number | null;
 }
 /**
- * A semantic paragraph in three parts, of which the middle one is its key sentence.
+ * A semantic paragraph. Each sentence has a bit for each step of the slider that keeps it.
+ *
+ * A text that is shown in one piece is one paragraph with no heading.
  */
 export interface ArticleParagraph {
-  keywords: string[];
-  parts: Stretches[];
+  heading: string;
+  sentences: [Stretches, number][];
 }
 /**
  * The open article. Its short fields are `facts`, and its long ones are `appendices`.
@@ -351,13 +359,21 @@ export interface ArticleParagraph {
 export interface ArticleView {
   title: Stretches;
   paragraphs: ArticleParagraph[];
-  parallel: [Stretches, string][];
+  parallel: ParallelLine[];
+  has_document: boolean;
   versions: string;
   date: string;
   url: string | null;
   facts: [string, string][];
   appendices: [string, string][];
   reasons: ReasonRow[];
+}
+/**
+ * A line in parts, each with the heading of the paragraph that it opens, if it opens one.
+ */
+export interface ParallelLine {
+  parts: [string, Stretches][];
+  translation: string;
 }
 /**
  * Why an article took one step down the tree. `mark` is the highlight of the step's words.
@@ -522,6 +538,13 @@ export interface CorpusOption {
   name: string;
 }
 /**
+ * Asks for the dialog that makes a corpus of the paragraphs.
+ */
+export interface CorpusWish {
+  do: "corpus";
+  text_id: string;
+}
+/**
  * What the browser needs to make a correction, with each point's offset into the text.
  */
 export interface CorrectionBasis {
@@ -558,6 +581,15 @@ export interface OtherCuesRow {
   label: string;
   words: string[];
   amount: number;
+}
+/**
+ * A paragraph of the document that the open article was cut from.
+ */
+export interface DocumentParagraph {
+  article: number;
+  number: number;
+  heading: string;
+  text: string;
 }
 /**
  * An action names its corpus, and the key of its draft there.
@@ -700,16 +732,39 @@ export interface LoneChartView {
   figure: Figure;
 }
 /**
- * What the browser tells a session that has replaced a lost one, so that it can carry on.
+ * What the workbench tells a session that has replaced a lost one, so that it can carry on.
  */
 export interface LostSession {
+  memory: PageMemory | null;
+  text_id: string;
+  point: number | null;
+}
+/**
+ * What the browser keeps of the page, for the session that follows a reload or a restart.
+ */
+export interface PageMemory {
   chosen: {
     [k: string]: unknown;
   };
-  answer: number[] | null;
-  text_id: string;
-  source: SourceText;
-  point: number | null;
+  offered_sets: string[];
+  opened: OpenedText[];
+  weights: {
+    [k: string]: {
+      [k: string]: number[];
+    };
+  };
+}
+/**
+ * A pasted or uploaded text, with the boundaries of each answer set that it came with.
+ */
+export interface OpenedText {
+  id: string;
+  title: string;
+  text: string;
+  answers: {
+    [k: string]: number[];
+  };
+  author: string;
 }
 /**
  * A branch broken down by the values of one column, and the columns to choose from.
@@ -729,6 +784,20 @@ export interface ShareBar {
   filter: ScopeQuery;
 }
 /**
+ * Hands the memory back.
+ */
+export interface MemoryRequest {
+  number: number;
+  memory: PageMemory;
+}
+/**
+ * What memory.js is sent. Until a session `is_restored`, it knows nothing of earlier ones.
+ */
+export interface MemoryView {
+  memory: PageMemory;
+  is_restored: boolean;
+}
+/**
  * A similar article, with the keywords that it shares.
  */
 export interface NeighbourRow {
@@ -743,15 +812,6 @@ export interface NeighbourRow {
  */
 export interface NumberedRequest {
   number: number;
-}
-/**
- * The choices above the workbench, and an uploaded text's answer, for the browser to keep.
- */
-export interface PageChoices {
-  chosen: {
-    [k: string]: unknown;
-  };
-  answer: number[] | null;
 }
 /**
  * The box's wording, with the text that the page's findings are for.
@@ -817,6 +877,7 @@ export interface PlaceView {
   full_diagram?: FullDiagramView | null;
   context?: ContextsView | null;
   versions?: VersionView[] | null;
+  document?: DocumentParagraph[] | null;
   neighbours?: NeighbourRow[] | null;
 }
 /**
@@ -950,6 +1011,7 @@ export interface SegmentedTextView {
   text_id: string;
   words: Wording;
   sentences: [string, boolean][];
+  steps: number[];
   paragraphs: SentenceGroup[];
   gaps: GapKind[];
   boundaries: boolean[];
@@ -966,6 +1028,7 @@ export interface SegmentedTextView {
 export interface SentenceGroup {
   first: number;
   stop: number;
+  heading: string;
   keywords: string[];
   key_sentence: number;
 }
@@ -1021,6 +1084,7 @@ export interface WantedParts {
   column?: string;
   filters?: "1";
   versions?: "1";
+  document?: "1";
   neighbours?: "1";
   story_choices?: "1";
 }
@@ -1060,6 +1124,7 @@ export interface SkimView {
   full_diagram?: FullDiagramView | null;
   context?: ContextsView | null;
   versions?: VersionView[] | null;
+  document?: DocumentParagraph[] | null;
   neighbours?: NeighbourRow[] | null;
   request: number | null;
   wanted: WantedParts;
@@ -1112,6 +1177,7 @@ export interface WorkbenchView {
   text_id: string;
   words: Wording;
   sentences: [string, boolean][];
+  steps: number[];
   paragraphs: SentenceGroup[];
   gaps: GapKind[];
   boundaries: boolean[];
@@ -1125,7 +1191,7 @@ export interface WorkbenchView {
   seen: number[];
   offsets: number[];
   request: number | null;
-  choices: PageChoices;
+  is_read_only: boolean;
 }
 /**
  * The part of a request that says what the user wants, oldest wish first.

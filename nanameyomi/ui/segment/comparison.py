@@ -10,7 +10,7 @@ from language.lead import headline
 from nanameyomi.exports.spreadsheets import to_csv
 from nanameyomi.messages import Message, Translator
 from nanameyomi.segments import models, reports
-from nanameyomi.segments.jobs import start_comparing
+from nanameyomi.segments.jobs import ComparisonConditions, start_comparing
 from nanameyomi.segments.reports import SHOWN_METRICS, ComparisonReport, PaperTable, ResultRow
 from nanameyomi.ui.common.charts import show_chart
 from nanameyomi.ui.common.escaping import problems_shown, show
@@ -28,16 +28,19 @@ def show_comparison(state: SegmentPageState, text: Translator) -> None:
     """Show the form, and beside it the results of this tab's latest comparison."""
     form, shown = st.columns([3, 9.5], gap="medium")
     with form:
-        _show_form(state, text)
+        conditions = _show_form(state, text)
     with shown:
         if state.comparison is None:
             st.subheader(text("results_heading"), anchor=False)
             st.markdown(text("comparison_intro"))
         else:
-            _show_results(state, state.comparison, text)
+            is_current = state.compared == conditions.digest()
+            with st.container(key="results" if is_current else "outdated-results"):
+                _show_results(state, state.comparison, text, is_current=is_current)
 
 
-def _show_form(state: SegmentPageState, text: Translator) -> None:
+def _show_form(state: SegmentPageState, text: Translator) -> ComparisonConditions:
+    """Ask what to compare, and start the comparison when the button is pressed."""
     st.subheader(text("comparison_heading"), anchor=False)
     texts = choose_labelled(state, text)
     state.chosen.setdefault("methods", [*PAPER_METHODS])
@@ -61,27 +64,31 @@ def _show_form(state: SegmentPageState, text: Translator) -> None:
             for name in ("by_author", "keep_line_breaks")
         )
         validation = CrossValidation(n_folds, by_author, choose_alpha(text))
+    edited = {
+        name: model_label(name, text) + text("edited_mark")
+        for name in names
+        if state.uses_edits(name)
+    }
+    chosen = {edited.get(name, name): state.model_named(name) for name in names}
+    conditions = ComparisonConditions(
+        texts, state.thesaurus, [*BASELINES, *methods], chosen, validation, keep_line_breaks
+    )
     if st.button(text("compare"), type="primary", disabled=not texts):
-        edited = {name: model_label(name, text) + text("edited_mark") for name in state.edited}
-        chosen = {edited.get(name, name): state.model_named(name) for name in names}
         with problems_shown(text):
-            job = start_comparing(
-                texts,
-                state.thesaurus,
-                [*BASELINES, *methods],
-                chosen,
-                validation,
-                keep_line_breaks=keep_line_breaks,
-            )
-            state.started_jobs.add(job.id)
+            state.started_jobs.add(start_comparing(conditions).id)
             state.comparison = None
             st.rerun()
+    return conditions
 
 
-def _show_results(state: SegmentPageState, report: ComparisonReport, text: Translator) -> None:
+def _show_results(
+    state: SegmentPageState, report: ComparisonReport, text: Translator, *, is_current: bool
+) -> None:
     known = known_texts(state)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        st.subheader(text("results_heading"), anchor=False)
+        st.subheader(
+            text("results_heading" if is_current else "earlier_results_heading"), anchor=False
+        )
         for name, rows in {"summary": report.summary, "texts": report.texts}.items():
             st.download_button(
                 text(f"export_{name}"),
@@ -90,6 +97,8 @@ def _show_results(state: SegmentPageState, report: ComparisonReport, text: Trans
                 "text/csv",
                 on_click="ignore",
             )
+    if not is_current:
+        show(text("results_outdated"), "problem")
     answers = choose_answers(state, [*{row["answers"]: None for row in report.summary}], text)
     for name, note in report.notes:
         if name == answers:
@@ -124,7 +133,7 @@ def _show_results(state: SegmentPageState, report: ComparisonReport, text: Trans
 
 
 def _text_of(row: ResultRow, known: Mapping[str, LabelledText]) -> LabelledText:
-    """Find a row's text. An upload is gone after a reload, so its id stands in for its title."""
+    """Find a row's text. Another tab's upload is unknown here, so its id stands for its title."""
     return known.get(row["fingerprint"]) or LabelledText(row["id"], row["id"], "")
 
 

@@ -56,6 +56,8 @@ def _offer_result(job: Job[Any], state: SegmentPageState, view: str, text: Trans
     if is_waiting_here or st.button(label, f"take-{job.id}", type="primary"):
         if result := job.result():
             take(result, state, text)
+            if isinstance(job.request, ComparisonRequest):
+                state.compared = job.request.digest
         job.dismiss()
         st.rerun()
 

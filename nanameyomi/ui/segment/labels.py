@@ -24,7 +24,14 @@ def cue_label(name: str, text: Translator) -> str:
 
 
 def model_label(name: str, text: Translator) -> str:
-    return text(f"model_{name}") if name in models.BUILT_IN else name
+    """Name a model. A saved one is marked if it would otherwise pass for a built-in one."""
+    if name in models.BUILT_IN:
+        return text(f"model_{name}")
+    built_in = {model_label(known, text) for known in models.BUILT_IN}
+    taken = built_in.union(models.names()) if name in built_in else set()
+    while name in taken:
+        name += text("saved_mark")
+    return name
 
 
 def method_label(method: str, text: Translator) -> str:

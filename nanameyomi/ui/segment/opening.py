@@ -35,7 +35,7 @@ def _paste(state: SegmentPageState, text: Translator, reads_markers: bool) -> No
         if st.form_submit_button(text("cut_it"), type="primary") and pasted.strip():
             content, answers = take_out_markers(pasted) if reads_markers else (pasted, {})
             notices = [text("no_markers")] if reads_markers and not answers else []
-            _open(state, [LabelledText(short_id(pasted), "", content, answers)], *notices)
+            _open(state, [LabelledText(short_id(pasted), "", content, answers)], text, *notices)
 
 
 def _upload(state: SegmentPageState, text: Translator, reads_markers: bool) -> None:
@@ -56,16 +56,19 @@ def _upload(state: SegmentPageState, text: Translator, reads_markers: bool) -> N
                 n_labelled=sum(bool(labelled.answers) for labelled in texts),
             )
             notes = [text.of(note) for note in receipt.remarks()]
-            _open(state, texts, "\n".join([counts, *notes]))
+            _open(state, texts, text, "\n".join([counts, *notes]))
 
 
-def _open(state: SegmentPageState, texts: Sequence[LabelledText], *notices: str) -> None:
+def _open(
+    state: SegmentPageState, texts: Sequence[LabelledText], text: Translator, *notices: str
+) -> None:
     """Add the texts to this tab's opened ones, and go to the first of them."""
     for opened in merge_answers(texts):
         earlier = state.opened.get(opened.fingerprint)
         state.opened[opened.fingerprint] = _with_answers_of(earlier, opened) if earlier else opened
     choices = {"source": OPENED, f"text-{OPENED}": texts[0].fingerprint}
     has_answers = any(labelled.answers for labelled in texts)
+    notices += () if state.keeps_all_texts else (text("too_many_to_keep"),)
     state.restart(choices | ({"sets": [OPENED]} if has_answers else {}), *notices)
 
 

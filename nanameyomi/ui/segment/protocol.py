@@ -75,21 +75,50 @@ class WeighWish(TypedDict):
     weight: float
 
 
-WorkbenchWish = TypeAliasType("WorkbenchWish", PickWish | FollowWish | WeighWish)
+class CorpusWish(TypedDict):
+    """Asks for the dialog that makes a corpus of the paragraphs."""
+
+    do: Literal["corpus"]
+    text_id: str
 
 
-class PageChoices(TypedDict):
-    """The choices above the workbench, and an uploaded text's answer, for the browser to keep."""
+WorkbenchWish = TypeAliasType("WorkbenchWish", PickWish | FollowWish | WeighWish | CorpusWish)
+
+
+class OpenedText(SourceText):
+    """A pasted or uploaded text, with the boundaries of each answer set that it came with."""
+
+    answers: dict[str, list[int]]
+    author: str
+
+
+class PageMemory(TypedDict):
+    """What the browser keeps of the page, for the session that follows a reload or a restart."""
 
     chosen: dict[str, Any]
-    answer: list[int] | None
+    offered_sets: list[str]
+    opened: list[OpenedText]
+    weights: dict[str, dict[str, list[float]]]  # the unsaved ones, by model and cue
 
 
-class LostSession(PageChoices):
-    """What the browser tells a session that has replaced a lost one, so that it can carry on."""
+class MemoryView(TypedDict):
+    """What memory.js is sent. Until a session `is_restored`, it knows nothing of earlier ones."""
 
+    memory: PageMemory
+    is_restored: bool
+
+
+class MemoryRequest(NumberedRequest):
+    """Hands the memory back."""
+
+    memory: PageMemory
+
+
+class LostSession(TypedDict):
+    """What the workbench tells a session that has replaced a lost one, so that it can carry on."""
+
+    memory: PageMemory | None
     text_id: str
-    source: SourceText
     point: int | None
 
 
@@ -112,6 +141,7 @@ class SentenceGroup(TypedDict):
 
     first: int
     stop: int
+    heading: str
     keywords: list[str]
     key_sentence: int
 
@@ -199,6 +229,7 @@ class SegmentedTextView(TypedDict):
     text_id: str
     words: Wording
     sentences: list[tuple[str, bool]]  # each with whether it starts a line
+    steps: list[int]  # for each sentence, a bit for each step of the slider that keeps it
     paragraphs: list[SentenceGroup]
     gaps: list[GapKind]
     boundaries: list[bool]
@@ -219,4 +250,4 @@ class CorrectionBasis(ActionOnText):
 class WorkbenchView(SegmentedTextView, CorrectionBasis, AnsweringView):
     """The whole view."""
 
-    choices: PageChoices
+    is_read_only: bool

@@ -12,16 +12,24 @@ from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled
 from nanameyomi.messages import Translator
 from nanameyomi.paths import SAMPLE_ESSAYS
-from nanameyomi.segments import corrections
+from nanameyomi.segments import corrections, models
 from nanameyomi.ui.common.address import number_below
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.segment.opening import OPENED, show_open_buttons
-from nanameyomi.ui.segment.state import SegmentPageState
+from nanameyomi.ui.segment.state import SET_ASIDE, SegmentPageState
 from segmentation.labelled import LabelledText, merge_answers
 
 SAMPLES, CORRECTED = "samples", "corrected"
 _MAX_HEADLINES = 100
 _MAX_LABEL = 60
+_AS_ON_SKIM = {
+    "view": "text",
+    "model": models.DEFAULT,
+    SET_ASIDE: models.DEFAULT,
+    "thesaurus": "",
+    "fineness": 1,
+    "line-breaks": True,
+}
 
 
 @cache
@@ -51,7 +59,6 @@ def choose_text(state: SegmentPageState, text: Translator) -> LabelledText | Non
     """Ask for a source and for one of its texts. Return None if it has none."""
     collections = {name: texts for name, texts in _collections(state).items() if texts}
     corpora = {corpus.id: corpus for corpus in current_session().library.corpora()}
-    _follow_link(state, corpora)
     sources = {name: text(f"source_{name}") for name in collections}
     sources |= {id_: text("source_corpus", name=corpus.name) for id_, corpus in corpora.items()}
     source = state.ask(
@@ -81,15 +88,16 @@ def numbered_titles(texts: Mapping[Any, LabelledText]) -> dict[Any, str]:
     }
 
 
-def _follow_link(state: SegmentPageState, corpora: dict[str, Corpus]) -> None:
-    """Choose the article that a link from the Skim page names by its corpus and row."""
-    corpus, written = (st.query_params.pop(key, "") for key in ("corpus", "article"))
-    if (
-        corpus in corpora
-        and (row := number_below(written, corpora[corpus].entry.build.n_rows)) is not None
-    ):
-        state.chosen |= {"source": corpus, f"text-{corpus}": row}
-        st.session_state[f"segment-find-{corpus}"] = ""
+def follow_link(state: SegmentPageState) -> None:
+    """Open the article that a link from Skim names by its corpus and row, cut as Skim cuts it."""
+    corpus_id, written = (st.query_params.pop(key, "") for key in ("corpus", "article"))
+    for corpus in current_session().library.corpora() if corpus_id else ():
+        row = number_below(written, corpus.entry.build.n_rows)
+        if corpus.id == corpus_id and row is not None:
+            state.linked = {"source": corpus_id, f"text-{corpus_id}": row, **_AS_ON_SKIM}
+            state.chosen |= state.linked
+            state.follows_answer = None
+            st.session_state[f"segment-find-{corpus_id}"] = ""
 
 
 def _find_articles(

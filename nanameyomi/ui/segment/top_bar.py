@@ -1,5 +1,7 @@
 """The bar above every view: which view, which model, and how texts are read."""
 
+from typing import Any
+
 import streamlit as st
 
 from nanameyomi.api.types import MAX_NAME_LENGTH
@@ -11,7 +13,7 @@ from nanameyomi.ui.segment.labels import model_label
 from nanameyomi.ui.segment.state import SegmentPageState
 from nanameyomi.ui.segment.uploads import take_uploads
 
-LINE_BREAKS = "segment-line-breaks"
+_LINE_BREAKS = "segment-line-breaks"
 _VIEWS = ("text", "train", "compare")
 
 
@@ -20,7 +22,7 @@ def show_top_bar(state: SegmentPageState, text: Translator) -> str:
     st.html(UI / "segment" / "segment.css")
     views = {view: text(f"view_{view}") for view in _VIEWS}
     names = {name: text("model_option", name=model_label(name, text)) for name in models.names()}
-    hidden = {"label_visibility": "collapsed"}
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center"):
         view = state.ask(
             st.segmented_control, "view", text("segment_view"), views, required=True, **hidden
@@ -39,7 +41,9 @@ def show_top_bar(state: SegmentPageState, text: Translator) -> str:
 def _show_saving(state: SegmentPageState, text: Translator) -> None:
     """Offer to save or undo the edits, if the chosen model has any."""
     with st.container(horizontal=True, width="content", gap="xsmall"):
-        if state.model_name in state.edited:
+        if state.model_name in state.edited and not state.uses_edits(state.model_name):
+            st.button(text("resume_weights"), on_click=state.resume_edits)
+        elif state.model_name in state.edited:
             if st.button(text("save_weights"), type="primary"):
                 st.dialog(text("save_weights"))(_save)(state, text)
             st.button(text("undo_weights"), on_click=state.forget_edits)
@@ -57,7 +61,11 @@ def _save(state: SegmentPageState, text: Translator) -> None:
 
 
 def _show_options(state: SegmentPageState, text: Translator) -> None:
-    st.toggle(text("use_line_breaks"), True, LINE_BREAKS, persist_state="session")
+    def remember() -> None:
+        state.chosen["line-breaks"] = st.session_state[_LINE_BREAKS]
+
+    st.session_state[_LINE_BREAKS] = state.chosen.setdefault("line-breaks", True)
+    st.toggle(text("use_line_breaks"), key=_LINE_BREAKS, on_change=remember)
     st.caption(text("use_line_breaks_help"))
     names = {name: name or text("no_thesaurus") for name in ("", *thesauri.names())}
     state.ask(st.selectbox, "thesaurus", text("thesaurus"), names)

@@ -14,7 +14,7 @@ from nanameyomi.ui.common.dialogs import confirm
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.segment.labels import column_label, cue_label, method_label, model_label
 from nanameyomi.ui.segment.protocol import MAX_TYPED_WEIGHT
-from nanameyomi.ui.segment.state import SegmentPageState
+from nanameyomi.ui.segment.state import SegmentPageState, TableOrigin
 from nanameyomi.ui.segment.uploads import take_uploads
 from segmentation import Model, write_model
 from segmentation.cues.catalogue import family
@@ -33,7 +33,7 @@ def show_model(state: SegmentPageState, text: Translator) -> None:
     model, name = state.model, state.model_name
     st.subheader(text("weights_heading"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        show(model_label(name, text) + text("edited_mark") * (name in state.edited), "name")
+        show(model_label(name, text) + text("edited_mark") * state.uses_edits(name), "name")
         st.download_button(
             text("export_model"), write_model(model), f"{name}.json", on_click="ignore"
         )
@@ -69,26 +69,31 @@ def _facts(model: Model, text: Translator) -> str:
 
 
 def _show_weights(state: SegmentPageState, text: Translator) -> None:
-    model = state.model
-    table = weight_table(model, text)
-    if len(table) > _MAX_SHORT_TABLE and (
-        words := st.text_input(
+    words = ""
+    if len(state.model.weights) > _MAX_SHORT_TABLE:
+        words = st.text_input(
             text("find_cue"), placeholder=text("find_cue"), label_visibility="collapsed"
         ).strip()
-    ):
+    origin = _table_origin(state, f"{text.language} {words}")
+    model, key = origin.model, _table_key(origin)
+    table = weight_table(model, text)
+    if words:
         table = table[contains(table["family"] + table["cue"], words)]
-    # A new key for each state of the model, so that the editor holds only the latest edit.
-    key = f"segment-weights-{id(model)}-{len(table)}"
 
     def apply_edits() -> None:
-        changed = {}
+        # The editor leaves out a row whose weights have been typed back to what they were.
+        changed = {cue: model.weights[cue] for cue in origin.edited_cues}
         for row, cells in st.session_state[key]["edited_rows"].items():
             cue = table.index[row]
             old = enumerate(model.weights[cue])
             changed[cue] = tuple(
                 float(cells.get(f"weight {place}", weight) or 0) for place, weight in old
             )
-        state.edit(model.with_weights(changed))
+        origin.edited_cues.update(changed)
+        shows_all = state.uses_edits(state.model_name) or state.model_name not in state.edited
+        state.edit(changed)
+        if shows_all:  # otherwise weights that were set aside are back, and need a new table
+            origin.latest = state.model
 
     weights = {
         f"weight {place}": st.column_config.NumberColumn(
@@ -114,6 +119,20 @@ def _show_weights(state: SegmentPageState, text: Translator) -> None:
         on_change=apply_edits,
     )
     st.caption(text("weights_tested" if model.statistics.significance else "weights_untested"))
+
+
+def _table_origin(state: SegmentPageState, search: str) -> TableOrigin:
+    """Keep the table while only its own edits change the model, as a new one starts at its top."""
+    origin, model = state.weights_table, state.model
+    is_current = origin and origin.latest is model and origin.search == search
+    if not (origin and is_current and _table_key(origin) in st.session_state):
+        origin = TableOrigin(model, search, origin.number + 1 if origin else 0, model)
+    state.weights_table = origin
+    return origin
+
+
+def _table_key(origin: TableOrigin) -> str:
+    return f"segment-weights-{origin.number}"
 
 
 @lru_cache(4)

@@ -3,9 +3,30 @@
 
 import { Channel } from "../common/channel.js";
 import { Chart } from "../common/chart.js";
-import { closest, find, findAll, isRepeatedClick, mounted, Panes } from "../common/dom.js";
+import {
+  closest,
+  find,
+  findAll,
+  hasDialog,
+  isRepeatedClick,
+  mounted,
+  Panes,
+  whileMounted,
+} from "../common/dom.js";
 import { outbox } from "../common/outbox.js";
-import { accuracyParts, legendParts, pointParts, textParts, toolParts } from "./workbench_panes.js";
+import { download } from "../common/saving_charts.js";
+import { DEFAULT_STEP, movedTo, showLength, WHOLE_STEP } from "../common/summary.js";
+import { MAX_TYPED_WEIGHT } from "../generated/constants.js";
+import { recall } from "./memory.js";
+import { copy, withHeadings } from "./taking_out.js";
+import {
+  accuracyParts,
+  legendParts,
+  outputParts,
+  pointParts,
+  textParts,
+  toolParts,
+} from "./workbench_panes.js";
 
 /** @import { Action, ActionOnText, ChartFigures, CorrectionAction, VisitorStamp, WorkbenchView, WorkbenchWish, WorkbenchWishes } from "../generated/protocol.js" */
 
@@ -13,7 +34,17 @@ import { accuracyParts, legendParts, pointParts, textParts, toolParts } from "./
 const POINT_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 /** @type {Record<string, number>} These keys go to the next cut or boundary in a direction. */
 const CUT_KEYS = { ArrowUp: -1, ArrowDown: 1 };
-const CLICKABLE = "[data-chart], [data-action], [data-point], [data-sentence], [data-family]";
+const CLICKABLE =
+  "[data-chart], [data-action], [data-point], [data-sentence], [data-family], .heading";
+
+/**
+ * Reads a weight as people type it, such as －１．５, or gives nothing if it is no weight.
+ * @param {string} typed
+ */
+function readWeight(typed) {
+  const plain = typed.normalize("NFKC").replace(/[−ー]/, "-").replace("。", ".").trim();
+  return plain && Math.abs(Number(plain)) <= MAX_TYPED_WEIGHT ? Number(plain) : undefined;
+}
 
 class Workbench {
   #root;
@@ -30,6 +61,9 @@ class Workbench {
   #chartName = "scores";
   /** @type {Map<string, boolean>} The families of cues that the user has opened or closed. */
   #isFamilyOpen = new Map();
+  /** The slider's step, and the step to which F shortens the whole text. */
+  #length = WHOLE_STEP;
+  #shortLength = DEFAULT_STEP;
 
   /**
    * @param {HTMLElement} root
@@ -46,14 +80,20 @@ class Workbench {
     root.addEventListener("change", ({ target }) => {
       if (target instanceof HTMLInputElement) this.#changeWeight(target);
     });
+    root.addEventListener("input", (event) => {
+      const step = movedTo(event);
+      if (step !== undefined) this.#setLength(step);
+      else if (event.target instanceof HTMLInputElement) event.target.setCustomValidity("");
+    });
+    whileMounted(root, document, "keydown", (event) => this.#handleLengthKey(event));
     // A key that is held down must not confirm a discard, or toggle a boundary over and over.
     root.addEventListener("keydown", (event) => {
       if (event.repeat && event.key === "Enter") event.preventDefault();
     });
-    // Leaving the discard button takes back its question.
+    // Leaving a button takes back its question, or its word that the text was copied.
     root.addEventListener("focusout", ({ target }) => {
-      const discard = closest(target, "[data-action=discard]");
-      if (discard) discard.textContent = discard.dataset.text ?? "";
+      const left = closest(target, "[data-action=discard], [data-action=copy]");
+      if (left) left.textContent = left.dataset.text ?? "";
     });
     this.#text.addEventListener("keydown", (event) => this.#handleKey(event));
     this.#text.addEventListener("focus", () => {
@@ -67,8 +107,8 @@ class Workbench {
    * @param {SendRequest} send
    */
   update(view, send) {
-    const { text_id, source, choices } = this.#view;
-    const restore = { ...choices, text_id, source, point: this.#point ?? null };
+    const { text_id } = this.#view;
+    const restore = { memory: recall(), text_id, point: this.#point ?? null };
     if (!this.#channel.receive(view, send, { restore })) return;
     const isNewText = view.text_id !== text_id;
     this.#view = view;
@@ -123,6 +163,7 @@ class Workbench {
     if (!gap || point === undefined) return;
     this.#point = point;
     this.#showSelection();
+    if (block && !gap.getClientRects().length) this.#setLength(WHOLE_STEP);
     if (block) gap.scrollIntoView({ block });
     this.#ask({ do: "pick", text_id: this.#view.text_id, point });
   }
@@ -141,8 +182,22 @@ class Workbench {
   #changeWeight(input) {
     const { cue } = input.dataset;
     if (!cue) return;
-    if (input.value === "" || !input.reportValidity()) input.value = input.defaultValue;
-    else this.#ask({ do: "weigh", text_id: this.#view.text_id, cue, weight: input.valueAsNumber });
+    const weight = readWeight(input.value);
+    if (weight === undefined) {
+      input.value = input.defaultValue;
+      input.setCustomValidity(this.#view.words.bad_weight);
+      input.reportValidity();
+    } else {
+      input.defaultValue = input.value = String(weight);
+      this.#ask({ do: "weigh", text_id: this.#view.text_id, cue, weight });
+    }
+  }
+
+  /** @param {number} step */
+  #setLength(step) {
+    this.#length = step;
+    if (step !== WHOLE_STEP) this.#shortLength = step;
+    showLength(find(this.#root, ".text-pane"), step, this.#view.words);
   }
 
   /** @param {MouseEvent} event */
@@ -162,6 +217,9 @@ class Workbench {
       this.#pick(Math.max(Number(sentence) - 1, 0));
     } else if (family) {
       this.#isFamilyOpen.set(family, !clicked.closest("details")?.open);
+    } else if (clicked.matches(".heading") && this.#length !== WHOLE_STEP) {
+      this.#setLength(WHOLE_STEP);
+      clicked.scrollIntoView({ block: "start" });
     }
   }
 
@@ -171,6 +229,15 @@ class Workbench {
     const { words } = this.#view;
     if (action === "toggle") {
       this.#toggleBoundary(this.#point);
+    } else if (action === "copy") {
+      const isCopied = copy(withHeadings(this.#view, this.#length));
+      button.textContent = isCopied ? words.copied : words.not_copied;
+    } else if (action === "save") {
+      const { source, paragraphs } = this.#view;
+      const content = new Blob([withHeadings(this.#view, this.#length)], { type: "text/plain" });
+      download(content, source.title || paragraphs[0].heading, "txt");
+    } else if (action === "corpus") {
+      this.#ask({ do: "corpus", text_id: this.#view.text_id });
     } else if (action === "discard" && button.textContent !== words.really_discard) {
       button.textContent = words.really_discard;
       button.focus();
@@ -200,6 +267,13 @@ class Workbench {
     event.preventDefault();
   }
 
+  /** @param {KeyboardEvent} event */
+  #handleLengthKey({ key, target, altKey, ctrlKey, metaKey }) {
+    const isTyped = closest(target, "input:not([type=range]), textarea") || hasDialog();
+    if (key?.toLowerCase() !== "f" || isTyped || altKey || ctrlKey || metaKey) return;
+    this.#setLength(this.#length === WHOLE_STEP ? this.#shortLength : WHOLE_STEP);
+  }
+
   #draw() {
     const view = this.#view;
     this.#panes.label(view.words);
@@ -209,6 +283,7 @@ class Workbench {
       find(this.#root, ".tools").replaceChildren(...toolParts(view.tools));
     });
     this.#panes.fill(".figures", accuracyParts, view.figures);
+    this.#panes.fill(".output", outputParts, view.words, view.is_read_only);
     this.#drawText();
     this.#showUnsaved();
     this.#drawPoint();
@@ -225,25 +300,32 @@ class Workbench {
   #drawText() {
     const topOfGap = () => this.#gap(this.#point)?.getBoundingClientRect().top;
     const topBefore = topOfGap();
-    const { sentences, paragraphs, gaps, boundaries, words } = this.#view;
-    const text = { sentences, paragraphs, gaps, boundaries };
-    if (this.#panes.fill(".sentences", textParts, text, words) && topBefore) {
+    const { sentences, steps, paragraphs, gaps, boundaries, words } = this.#view;
+    const text = { sentences, steps, paragraphs, gaps, boundaries };
+    const isRedrawn = this.#panes.fill(".sentences", textParts, text, words);
+    this.#setLength(this.#length);
+    if (isRedrawn && topBefore) {
       this.#text.scrollTop += (topOfGap() ?? topBefore) - topBefore;
     }
   }
 
-  /** Keeps the open families and the focus as they were. */
+  /** Keeps the open families and the focus as they were, and waits while a weight is being typed. */
   #drawPoint() {
-    const { cue, action } = closest(document.activeElement, "*")?.dataset ?? {};
+    const active = closest(document.activeElement, ".inspector *");
+    if (active instanceof HTMLInputElement && active.value !== active.defaultValue) return;
+    const { cue, action } = active?.dataset ?? {};
     const pane = this.#panes.fill(".inspector", pointParts, this.#view.point, this.#view.words);
     if (!pane) return;
     for (const group of pane.querySelectorAll("details")) {
       const family = find(group, "summary").dataset.family ?? "";
       group.open = this.#isFamilyOpen.get(family) ?? group.open;
     }
-    findAll(pane, "input, button")
-      .find(({ dataset }) => dataset.cue === cue && dataset.action === action)
-      ?.focus({ preventScroll: true });
+    const focused = findAll(pane, "input, button").find(
+      ({ dataset }) => dataset.cue === cue && dataset.action === action,
+    );
+    focused?.focus({ preventScroll: true });
+    // What is typed next replaces the weight, as it does after Tab.
+    if (focused instanceof HTMLInputElement) focused.select();
   }
 
   /** Shows boundaries ahead of the server, and does not call the text saved until they all are. */

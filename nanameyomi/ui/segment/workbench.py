@@ -4,25 +4,25 @@ import streamlit as st
 
 from nanameyomi.errors import UserError
 from nanameyomi.messages import Translator
+from nanameyomi.read_only import is_read_only
 from nanameyomi.segments import corrections
 from nanameyomi.segments.scored_text import ScoredText, score
 from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.escaping import show
-from nanameyomi.ui.segment.opening import OPENED
+from nanameyomi.ui.segment.corpus_dialog import show_corpus_form
+from nanameyomi.ui.segment.memory import restore
 from nanameyomi.ui.segment.protocol import (
     CorrectionBasis,
     LostSession,
-    PageChoices,
     WorkbenchRequest,
     WorkbenchView,
     WorkbenchWish,
 )
 from nanameyomi.ui.segment.sources import choose_text
 from nanameyomi.ui.segment.state import SegmentPageState
-from nanameyomi.ui.segment.top_bar import LINE_BREAKS
 from nanameyomi.ui.segment.workbench_data import workbench_data
 from segmentation import AnalysedText
-from segmentation.labelled import UNNAMED, LabelledText, boundaries, move_offsets
+from segmentation.labelled import LabelledText, boundaries, move_offsets
 
 MAX_CHARACTERS = 100_000
 _FINENESS_STEPS = (0.25, 0.5, 0.7, 1, 1.4, 2, 3, 4)
@@ -34,14 +34,13 @@ def show_workbench(state: SegmentPageState, text: Translator) -> None:
         source = choose_text(state, text)
         st.space("xsmall")
         st.caption(text("coarser"), width="content")
-        fineness = st.select_slider(
+        state.chosen.setdefault("fineness", 1)
+        fineness = state.ask(
+            st.select_slider,
+            "fineness",
             text("fineness"),
-            _FINENESS_STEPS,
-            1,
-            format_func=lambda times: f"×{times:g}",
-            key="segment-fineness",
+            {times: f"×{times:g}" for times in _FINENESS_STEPS},
             on_change=state.follow_model,
-            persist_state="session",
             label_visibility="collapsed",
             width=130,
         )
@@ -54,9 +53,9 @@ def show_workbench(state: SegmentPageState, text: Translator) -> None:
     _show_text(state, source, fineness, _state_shown_above(state, source), text)
 
 
-def _state_shown_above(state: SegmentPageState, source: LabelledText) -> tuple[bool, bool]:
-    """Give what the bars above depend on: unsaved weights, and a stored correction."""
-    return state.model_name in state.edited, corrections.find(source.text) is not None
+def _state_shown_above(state: SegmentPageState, source: LabelledText) -> tuple[int, bool]:
+    """Give what the rest of the page depends on: unsaved weights, and a stored correction."""
+    return id(state.edited.get(state.model_name)), corrections.find(source.text) is not None
 
 
 @st.fragment
@@ -64,15 +63,15 @@ def _show_text(
     state: SegmentPageState,
     source: LabelledText,
     fineness: float,
-    shown_above: tuple[bool, bool],
+    shown_above: tuple[int, bool],
     text: Translator,
 ) -> None:
-    """Draw the component. A request redraws only this, unless the bars above must change."""
+    """Draw the component. A request redraws only this, unless the rest of the page must change."""
     if lost := state.request.pop("restore", None) if state.request else None:
         _restore(state, lost)
     if lost or _state_shown_above(state, source) != shown_above or state.notices:
         st.rerun()
-    keep_line_breaks = st.session_state.get(LINE_BREAKS, True)
+    keep_line_breaks = state.chosen["line-breaks"]
     scored = score(
         source, state.model, state.thesaurus, fineness, keep_line_breaks=keep_line_breaks
     )
@@ -96,9 +95,13 @@ def _show_text(
         **data,
         **_for_corrections(source, scored),
         "request": state.request["number"] if state.request else None,
-        "choices": _choices(state),
+        "is_read_only": is_read_only(),
     }
     mount("segment/workbench", view, on_request)
+    if state.wants_corpus:
+        state.wants_corpus = False
+        starts = [view["offsets"][paragraph["first"] - 1] for paragraph in view["paragraphs"][1:]]
+        st.dialog(text("make_paragraph_corpus"))(show_corpus_form)(source, starts, text)
 
 
 def _apply_change(state: SegmentPageState, analysed: AnalysedText, change: WorkbenchWish) -> None:
@@ -109,7 +112,11 @@ def _apply_change(state: SegmentPageState, analysed: AnalysedText, change: Workb
         case "follow":
             state.follows_answer = change["answer"]
         case "weigh":
-            state.edit(state.model.with_weight_for(analysed, change["cue"], change["weight"]))
+            cue = change["cue"]
+            changed = state.model.with_weight_for(analysed, cue, change["weight"])
+            state.edit({cue: changed.weights[cue]})
+        case "corpus":
+            state.wants_corpus = True
 
 
 def _for_corrections(source: LabelledText, scored: ScoredText) -> CorrectionBasis:
@@ -130,23 +137,8 @@ def _for_corrections(source: LabelledText, scored: ScoredText) -> CorrectionBasi
     }
 
 
-def _choices(state: SegmentPageState) -> PageChoices:
-    """Give the choices that the browser hands back to `_restore` if the session is lost."""
-    chosen = state.chosen
-    which = f"text-{chosen['source']}"
-    opened = state.opened.get(chosen[which]) if chosen["source"] == OPENED else None
-    answer = boundaries(opened) if opened else None
-    return {
-        "chosen": {name: chosen[name] for name in ("source", which, "model", "thesaurus")},
-        "answer": None if answer is None else list(answer),
-    }
-
-
 def _restore(state: SegmentPageState, lost: LostSession) -> None:
     """Go back to the text that was on the screen, which only the browser may still have."""
-    state.chosen |= lost["chosen"]
-    if lost["chosen"]["source"] == OPENED:
-        answers = {} if lost["answer"] is None else {UNNAMED: tuple(lost["answer"])}
-        source = LabelledText(**lost["source"], answers=answers)
-        state.opened.setdefault(source.fingerprint, source)
+    if lost["memory"]:
+        restore(state, lost["memory"])
     state.text_id, state.point = lost["text_id"], lost["point"]

@@ -1,6 +1,7 @@
 """Turns a scored text into the message from which workbench.js draws the workbench."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,18 +16,20 @@ from nanameyomi.ui.segment.protocol import (
     GapKind,
     PointView,
     SegmentedTextView,
+    SentenceGroup,
     ToolButton,
 )
-from segmentation import describe_paragraphs
+from segmentation import AnalysedText
 from segmentation.measures import measure
 from segmentation.model import probabilities, ranking
+from segmentation.paragraphs import DividedText
 
 _CONTEXT_LENGTH = 34  # characters that are quoted on either side of the chosen point
 # The keys, after `workbench_`, of the wording that the script needs.
 _WORDS = (
     "scores", "chains", "text", "help", "point", "add", "accept", "remove", "really_discard",
     "score", "formula", "no_points", "gap_cut", "gap_right", "gap_wrong", "gap_missed",
-    "unsaved",
+    "unsaved", "copy", "copied", "not_copied", "save", "corpus", "bad_weight",
 )  # fmt: skip
 
 
@@ -47,24 +50,18 @@ def workbench_data(
         ("model", text("legend_model")),
         *[("answer", text("legend_answer"))] * (truth is not None),
     ]
+    cuts = scored.boundaries if follows_answer else scored.cuts
+    paragraphs, steps = _paragraphs_and_steps(analysed, tuple(cuts.tolist()))
     return {
         "text_id": scored.id,
-        "words": {word: text(f"workbench_{word}") for word in _WORDS},
+        "words": {word: text(f"workbench_{word}") for word in _WORDS}
+        | text.starting_with("summary_"),
         "sentences": [
             (unwrap(analysed.sentence_text(number)), sentence.n_line_breaks > 0)
             for number, sentence in enumerate(analysed.sentences)
         ],
-        "paragraphs": [
-            {
-                "first": paragraph.sentences.start,
-                "stop": paragraph.sentences.stop,
-                "keywords": paragraph.keywords,
-                "key_sentence": paragraph.key_sentence,
-            }
-            for paragraph in describe_paragraphs(
-                analysed, scored.boundaries if follows_answer else scored.cuts
-            )
-        ],
+        "steps": steps,
+        "paragraphs": paragraphs,
         "gaps": np.take(kinds, scored.cuts + 2 * (0 if truth is None else truth)).tolist(),
         "boundaries": scored.boundaries.tolist(),
         "tools": _tools(scored, follows_answer, text),
@@ -79,6 +76,24 @@ def workbench_data(
         if analysed.n_points and point is not None
         else None,
     }
+
+
+@lru_cache(8)  # most clicks leave the cuts as they are
+def _paragraphs_and_steps(
+    analysed: AnalysedText, cuts: tuple[bool, ...]
+) -> tuple[list[SentenceGroup], list[int]]:
+    divided = DividedText(analysed, np.array(cuts, np.bool_))
+    paragraphs: list[SentenceGroup] = [
+        {
+            "first": paragraph.sentences.start,
+            "stop": paragraph.sentences.stop,
+            "heading": paragraph.heading,
+            "keywords": [word for word in paragraph.keywords if word not in paragraph.heading],
+            "key_sentence": paragraph.key_sentence,
+        }
+        for paragraph in divided.paragraphs
+    ]
+    return paragraphs, divided.summariser.steps()
 
 
 def _tools(scored: ScoredText, follows_answer: bool, text: Translator) -> list[ToolButton]:

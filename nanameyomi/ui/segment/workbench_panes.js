@@ -1,7 +1,7 @@
 // Builds the workbench's elements from the view that Python sent.
 
 import { button, element, span } from "../common/dom.js";
-import { MAX_TYPED_WEIGHT } from "../generated/constants.js";
+import { lengthSlider } from "../common/summary.js";
 
 /** @import { AccuracyTable, CueFamilyView, CueRow, OtherCuesRow, PointView, SegmentedTextView, ToolButton, Wording } from "../generated/protocol.js" */
 
@@ -34,11 +34,23 @@ export const toolParts = (tools) => [
 ];
 
 /**
+ * Builds the slider, and the buttons that take the text out of the page.
+ * @param {Wording} words
+ * @param {boolean} isReadOnly
+ */
+export const outputParts = (words, isReadOnly) => [
+  lengthSlider(words),
+  button({ "data-action": "copy", "data-text": words.copy, "aria-live": "polite" }, words.copy),
+  button({ "data-action": "save" }, words.save),
+  !isReadOnly && button({ "data-action": "corpus" }, words.corpus),
+];
+
+/**
  * Builds the paragraphs, with a button in the gap between each two sentences.
- * @param {Pick<SegmentedTextView, "sentences" | "paragraphs" | "gaps" | "boundaries">} text
+ * @param {Pick<SegmentedTextView, "sentences" | "steps" | "paragraphs" | "gaps" | "boundaries">} text
  * @param {Wording} words
  */
-export function textParts({ sentences, paragraphs, gaps, boundaries }, words) {
+export function textParts({ sentences, steps, paragraphs, gaps, boundaries }, words) {
   /** @param {number} point */
   const gap = (point) =>
     button(
@@ -51,19 +63,26 @@ export function textParts({ sentences, paragraphs, gaps, boundaries }, words) {
       },
       words[`gap_${gaps[point]}`],
     );
-  return paragraphs.map(({ first, stop, keywords, key_sentence }) => {
+  return paragraphs.map(({ first, stop, heading, keywords, key_sentence }) => {
     const body = element("p", {});
     for (let number = first; number < stop; number++) {
       const [sentence, startsLine] = sentences[number];
       if (number > first) body.append(gap(number - 1), ...(startsLine ? [element("br", {})] : []));
       const className = number === key_sentence ? "key" : undefined;
-      body.append(element("span", { class: className, "data-sentence": number }, sentence));
+      body.append(
+        element(
+          "span",
+          { class: className, "data-sentence": number, "data-steps": steps[number] },
+          sentence,
+        ),
+      );
     }
-    const title = span("keywords", keywords.join(" · "));
-    const heading = element("header", {}, title, first > 0 && gap(first - 1));
+    const title = button({ class: "heading", tabindex: -1 }, heading);
+    const others = span("keywords", keywords.join(" · "));
+    const header = element("header", {}, title, others, first > 0 && gap(first - 1));
     const height = PARAGRAPH_BASE_PX + Math.round(PX_PER_CHARACTER * body.textContent.length);
     const style = `contain-intrinsic-height: auto ${height}px`;
-    return element("div", { class: "paragraph", style }, heading, body);
+    return element("div", { class: "paragraph", style }, header, body);
   });
 }
 
@@ -93,13 +112,15 @@ function amountBar(amount, scale) {
   return element("span", { class: "bar" }, bar);
 }
 
-/** @param {CueRow} row */
+/**
+ * This is a text field, because a number field drops the full-width digits of an input method.
+ * @param {CueRow} row
+ */
 const weightInput = ({ cue, label, weight }) =>
   element("input", {
-    type: "number",
-    step: "any",
-    min: -MAX_TYPED_WEIGHT,
-    max: MAX_TYPED_WEIGHT,
+    type: "text",
+    inputmode: "decimal",
+    autocomplete: "off",
     value: weight,
     "data-cue": cue,
     "aria-label": label,

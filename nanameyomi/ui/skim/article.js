@@ -1,13 +1,14 @@
 // Builds the open article in each of its forms, and the reasons or neighbours below it.
 
 import { button, element, span } from "../common/dom.js";
+import { keptAt, lengthSlider } from "../common/summary.js";
 import { HIGHLIGHT_NAMES, LIKE_PARAMETER } from "../generated/constants.js";
 import { chips, emptyPane, highlighted, link, queryString } from "./elements.js";
 
 /** @import { Child } from "../common/dom.js" */
-/** @import { ArticleParagraph, ArticleView, NeighbourRow, PlaceQuery, ReasonRow, VersionView, Wording } from "../generated/protocol.js" */
+/** @import { ArticleParagraph, ArticleView, DocumentParagraph, NeighbourRow, PlaceQuery, ReasonRow, VersionView, Wording } from "../generated/protocol.js" */
 
-/** @typedef {"parallel" | "text" | "versions"} ArticleForm */
+/** @typedef {"parallel" | "text" | "document" | "versions"} ArticleForm */
 
 /**
  * Lists the forms that an article has, the default first.
@@ -17,6 +18,7 @@ export function formsOf(article) {
   /** @type {ArticleForm[]} */
   const forms = ["text"];
   if (article?.parallel.length) forms.unshift("parallel");
+  if (article?.has_document) forms.push("document");
   if (article?.versions) forms.push("versions");
   return forms;
 }
@@ -25,10 +27,11 @@ export function formsOf(article) {
  * @param {ArticleView | null} article
  * @param {ArticleForm} shownForm
  * @param {VersionView[]} versions
+ * @param {DocumentParagraph[]} paragraphsAround
  * @param {Wording} words
  * @param {PlaceQuery} place The article's corpus and row.
  */
-export function articleParts(article, shownForm, versions, words, place) {
+export function articleParts(article, shownForm, versions, paragraphsAround, words, place) {
   if (!article) return [];
   const tabs = formsOf(article).map((form) =>
     button(
@@ -39,6 +42,7 @@ export function articleParts(article, shownForm, versions, words, place) {
   const builders = {
     text: () => wholeText(article.paragraphs, words, place),
     parallel: () => sideBySide(article.parallel),
+    document: () => documentParts(paragraphsAround, place),
     versions: () => versionParts(versions, words, place),
   };
   return [
@@ -133,38 +137,53 @@ function factsLine({ date, facts, url }, words) {
  * @param {PlaceQuery} place
  */
 function wholeText(paragraphs, words, place) {
-  // A text that is not divided comes as one paragraph, all of which is in the middle part.
-  if (paragraphs.length === 1) return [body(highlighted(paragraphs[0].parts[1]))];
-  const fold = button(
-    { "data-fold": "all" },
-    span("fold", words.fold),
-    span("unfold", words.unfold),
-  );
+  const [{ heading, sentences }] = paragraphs;
+  if (!heading) return [body(highlighted(sentences[0][0]))];
   const toSegment = pageLink("segment", place, words.to_segment);
   return [
-    element("div", { class: "folding" }, fold, toSegment),
+    element("div", { class: "folding" }, lengthSlider(words), toSegment),
     ...paragraphs.map(semanticParagraph),
   ];
 }
 
 /** @param {ArticleParagraph} paragraph */
-const semanticParagraph = ({ keywords, parts: [before, keySentence, after] }) =>
+const semanticParagraph = ({ heading, sentences }) =>
   element(
     "div",
     { class: "paragraph" },
-    button({ "data-fold": "one" }, keywords.join(" · ")),
-    body(
-      element("span", { class: "rest" }, highlighted(before)),
-      element("span", { class: "key" }, highlighted(keySentence)),
-      element("span", { class: "rest" }, highlighted(after)),
-    ),
+    button({ "data-fold": "one" }, heading),
+    body(...sentences.map(([text, steps]) => keptAt(steps, highlighted(text)))),
   );
 
-/** @param {ArticleView["parallel"]} pairs */
-const sideBySide = (pairs) =>
-  pairs.map(([original, translation]) =>
-    element("div", { class: "pair" }, body(highlighted(original)), body(translation)),
-  );
+/** @param {string} heading */
+const headingLine = (heading) => heading && element("h2", { class: "heading" }, heading);
+
+/**
+ * A heading that opens a line stands above both columns, so that they stay level.
+ * @param {ArticleView["parallel"]} lines
+ */
+const sideBySide = (lines) =>
+  lines.flatMap(({ parts: [[heading, opening], ...later], translation }) => {
+    const rest = later.flatMap(([inner, text]) => [headingLine(inner), highlighted(text)]);
+    const original = body(highlighted(opening), ...rest);
+    return [headingLine(heading), element("div", { class: "pair" }, original, body(translation))];
+  });
+
+/**
+ * Shows the open paragraph among its neighbours. Dots stand for those that are not listed.
+ * @param {DocumentParagraph[]} paragraphs
+ * @param {PlaceQuery} place
+ */
+const documentParts = (paragraphs, { corpus, article: open }) =>
+  paragraphs.flatMap(({ article, number, heading, text }, place) => [
+    number > (paragraphs[place - 1]?.number ?? 0) + 1 && element("p", { class: "empty" }, "⋯"),
+    element(
+      "div",
+      { class: "passage", "aria-current": article === open },
+      link({ corpus, article }, { class: "heading" }, `${number}. ${heading}`),
+      body(text),
+    ),
+  ]);
 
 /**
  * @param {VersionView[]} versions

@@ -5,8 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from nanameyomi.analysis.conditions import term_of
+from nanameyomi.analysis.documents import PLACE_COLUMNS, paragraph_number, paragraphs_around
 from nanameyomi.analysis.explanations import TopicStep
 from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.outline import OutlineEntry, outline
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.analysis.shaping.reasons import EditEffect, Reasons, find_reasons
 from nanameyomi.analysis.snapshot import Snapshot
@@ -23,7 +25,6 @@ from nanameyomi.messages import Translator
 from nanameyomi.search.differences import differences
 from nanameyomi.search.excerpts import hit_spans
 from nanameyomi.search.parallel import align_or_whole
-from nanameyomi.segments.outline import MAX_LENGTH, OutlineEntry, outline
 from nanameyomi.ui.common.neighbours import N_NEIGHBOURS, describe_neighbours
 from nanameyomi.ui.common.protocol import NeighbourRow, Stretches
 from nanameyomi.ui.common.reasons import describe_reasons, spellings_in
@@ -38,11 +39,15 @@ from nanameyomi.ui.common.stretches import (
     marking,
     stretches,
 )
-from nanameyomi.ui.skim.protocol import ArticleParagraph, ArticleView, VersionView
+from nanameyomi.ui.skim.protocol import (
+    ArticleParagraph,
+    ArticleView,
+    DocumentParagraph,
+    ParallelLine,
+    VersionView,
+)
 
 _MARKED_TERMS_PER_STEP = 3
-# A shorter text is read at a glance, and a longer one takes too long to cut into paragraphs.
-_FOLDABLE_LENGTHS = range(800, MAX_LENGTH)
 _MAX_SHORT_FIELD = 80  # characters; a longer field goes below the text
 _MAX_VERSIONS = 30
 _UNCHANGED_KEPT = 40  # characters on either side of a difference
@@ -58,6 +63,8 @@ def open_article(selection: Selection, row: int, text: Translator) -> ArticleVie
     url, written = article.web_address(), as_text(article.fields.get(DATE_AS_WRITTEN))
     uses = ["translation", "url"] if url else ["translation"]
     shown_apart = {DATE_AS_WRITTEN, *(find_field(use, article.fields) for use in uses)}
+    has_document = paragraph_number(article) is not None
+    shown_apart.update(PLACE_COLUMNS if has_document else ())
     fields = [
         (name, as_text(value)) for name, value in article.fields.items() if name not in shown_apart
     ]
@@ -67,10 +74,12 @@ def open_article(selection: Selection, row: int, text: Translator) -> ArticleVie
     compare = text(
         "comparison_corrections" if is_corrected else "comparison_versions", n=n_versions
     )
+    entries = outline(article.text)
     return {
         "title": stretches(article.title, title_marking),
-        "paragraphs": _paragraphs(article.text, body_marking),
-        "parallel": _side_by_side(article, body_marking),
+        "paragraphs": _paragraphs(article.text, entries, body_marking),
+        "parallel": _side_by_side(article, entries, body_marking),
+        "has_document": has_document,
         "versions": compare if n_versions > 1 else "",
         "date": date,
         "url": url,
@@ -106,35 +115,53 @@ def neighbours(snapshot: Snapshot, row: int) -> list[NeighbourRow]:
     return describe_neighbours(snapshot, query, query.nearest(N_NEIGHBOURS))
 
 
-def _paragraphs(text: str, highlights: Marking) -> list[ArticleParagraph]:
-    """Cut a text into paragraphs that can be folded down to their key sentences.
-
-    Each has three parts, of which the middle one is the key sentence. All the parts add up to the
-    text.
-    """
-    parts = outline(text) if len(text) in _FOLDABLE_LENGTHS else []
-    parts = parts if len(parts) > 1 else [OutlineEntry([], 0, 0, len(text))]
-    edges = [0, *(part.start for part in parts[1:]), len(text)]
+def document(snapshot: Snapshot, row: int) -> list[DocumentParagraph]:
+    """List the paragraphs around an article that was cut from a longer text."""
     return [
-        {
-            "keywords": part.keywords,
-            "parts": [
-                stretches(text, highlights, *span)
-                for span in pairwise((start, part.key_start, part.key_stop, stop))
-            ],
-        }
-        for part, (start, stop) in zip(parts, pairwise(edges), strict=True)
+        {"article": other, "number": number, "heading": article.title, "text": article.text.strip()}
+        for number, other, article in paragraphs_around(snapshot.contents, row)
     ]
 
 
-def _side_by_side(article: Article, highlights: Marking) -> list[tuple[Stretches, str]]:
+def _paragraphs(
+    text: str, entries: list[OutlineEntry], highlights: Marking
+) -> list[ArticleParagraph]:
+    """Cut a text into paragraphs of sentences, which add up to it."""
+    if not entries:
+        return [{"heading": "", "sentences": [(stretches(text, highlights), 0)]}]
+    starts = [start for entry in entries for start in entry.starts]
+    spans = pairwise([0, *starts[1:], len(text)])
+    return [
+        {
+            "heading": entry.heading,
+            "sentences": [
+                (stretches(text, highlights, *next(spans)), steps) for steps in entry.steps
+            ],
+        }
+        for entry in entries
+    ]
+
+
+def _side_by_side(
+    article: Article, entries: list[OutlineEntry], highlights: Marking
+) -> list[ParallelLine]:
     """Pair each line with its translation, or the two whole texts if their lines do not align."""
-    text, pairs, stop = article.text, [], 0
+    text, stop = article.text, 0
+    headings = {entry.starts[0]: entry.heading for entry in entries if len(entries) > 1}
+    lines: list[ParallelLine] = []
     for original, translated in align_or_whole(text, article.field("translation")):
         start = text.index(original, stop)
         stop = start + len(original)
-        pairs.append((stretches(text, highlights, start, stop), translated))
-    return pairs
+        opened = {at: heading for at, heading in headings.items() if start <= at < stop}
+        # A paragraph that only white space precedes in its line opens that line.
+        first = min(opened, default=stop)
+        opened[start] = "" if text[start:first].strip() else opened.pop(first, "")
+        parts = [
+            (opened[span[0]], stretches(text, highlights, *span))
+            for span in pairwise([*sorted(opened), stop])
+        ]
+        lines.append({"parts": parts, "translation": translated})
+    return lines
 
 
 def _changes(old: str, new: str) -> Stretches:

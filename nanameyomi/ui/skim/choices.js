@@ -2,6 +2,7 @@
 // They last as long as the browser's tab, and are not in the URL.
 
 import { find } from "../common/dom.js";
+import { DEFAULT_STEP, WHOLE_STEP } from "../common/summary.js";
 import { formsOf } from "./article.js";
 
 /** @import { ScopeQuery, SkimView, WantedParts } from "../generated/protocol.js" */
@@ -14,7 +15,7 @@ const DEFAULT_CHOICES = {
   /** The tab above the headlines: "map", "diagram", "trend" or "context", or "full" for the
    * diagram in the whole window. */
   view: "map",
-  /** The article's tab: "text", "parallel" or "versions". If empty, it is the article's first. */
+  /** The article's tab, which is an `ArticleForm`. If empty, it is the article's first. */
   form: "",
   /** The tab below the article: "why", "neighbours", or empty for neither. */
   below: "why",
@@ -24,8 +25,10 @@ const DEFAULT_CHOICES = {
   column: "",
   /** How the lines in context are sorted: "rank", "before" or "after". */
   contextOrder: "rank",
-  /** Whether a long article is folded to its key sentences. */
-  isFolded: false,
+  /** The step of the slider that shortens a long article. */
+  length: WHOLE_STEP,
+  /** The step to which F shortens it: the last that the reader chose. */
+  shortLength: DEFAULT_STEP,
   /** How the timeline is shown: "closed", "short" above the article, or "whole" in its place. */
   timeline: "short",
   /** The story that the reader has set aside, to join it with another. */
@@ -76,6 +79,7 @@ export function wantedParts({ root, view, place, choices, textToFind }) {
   }
   if (find(root, ".filter").hasAttribute("open")) wanted.filters = "1";
   if (formOf(view, choices) === "versions") wanted.versions = "1";
+  if (formOf(view, choices) === "document") wanted.document = "1";
   if (choices.below === "neighbours") wanted.neighbours = "1";
   if (find(root, ".story-menu").hasAttribute("open")) wanted.story_choices = "1";
   return wanted;

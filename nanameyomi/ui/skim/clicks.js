@@ -64,8 +64,6 @@ function pressButton(skim, button) {
     // A click on the open tab below the article closes it.
     const value = button.getAttribute("value");
     skim.choose({ [choose]: choose === "below" && skim.choices.below === value ? "" : value });
-  } else if (fold === "all") {
-    skim.toggleFolding();
   } else if (fold) {
     button.parentElement?.classList.toggle("turned");
   } else if (open) {

@@ -1,6 +1,7 @@
 // Fills Skim's panes from a view that Python sent, and from the reader's choices among the tabs.
 
 import { find, findAll, findAs } from "../common/dom.js";
+import { showLength } from "../common/summary.js";
 import { articleParts, neighbourRows, reasonRows } from "./article.js";
 import { noticeParts, pathLinks, scopeBarItems } from "./bars.js";
 import { branchTabOf, formOf } from "./choices.js";
@@ -22,7 +23,6 @@ export const draw = (root, panes, view, choices) => {
   root.style.setProperty("--colour", view.colour);
   root.dataset.view = branchTabOf(view.scope, choices);
   root.dataset.below = choices.below;
-  root.toggleAttribute("data-folded", choices.isFolded);
   root.toggleAttribute("data-read-only", view.is_read_only);
   root.toggleAttribute("data-empty", !view.article);
   panes.label(view.words);
@@ -129,8 +129,11 @@ const drawArticle = (root, panes, view, choices) => {
   const { words, scope, article } = view;
   const place = { corpus: view.place.corpus, article: view.place.article };
   const form = formOf(view, choices);
-  panes.fill("article", articleParts, article, form, view.versions ?? [], words, place);
-  const rewound = rewind(root, panes, "article", [place, scope.q, form]);
+  const around = view.document ?? [];
+  panes.fill("article", articleParts, article, form, view.versions ?? [], around, words, place);
+  showLength(find(root, "article"), choices.length, words);
+  const rewound = rewind(root, panes, "article", [place, scope.q, form, around.length]);
+  rewound?.querySelector(".passage[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   rewound?.querySelector(".hit")?.scrollIntoView({ block: "nearest" });
 
   find(root, ".below small").hidden = Boolean(scope.q) || choices.below !== "why";

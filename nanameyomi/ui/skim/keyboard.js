@@ -1,5 +1,5 @@
 // What each key does in Skim. Letters mark the open article, step through the headlines or the
-// timeline, or fold the text. The arrows work as in any tree or list, and left and right also cross
+// timeline, or shorten the text. The arrows work as in any tree or list, and left and right also cross
 // between panes.
 
 import { closest, findAll, hasDialog, isForInputMethod } from "../common/dom.js";
@@ -19,7 +19,7 @@ const LETTERS = {
   k: (skim) => stepHeadline(skim, "ArrowUp"),
   h: (skim) => stepReport(skim, -1),
   l: (skim) => stepReport(skim, 1),
-  f: (skim) => skim.toggleFolding(),
+  f: (skim) => skim.toggleLength(),
   "/": (skim) => skim.searchBox.select(),
 };
 
@@ -33,7 +33,7 @@ const STEPS = {
   End: Infinity,
 };
 
-const TEXT_FIELDS = "input, select, textarea";
+const TEXT_FIELDS = "input:not([type=range]), select, textarea";
 // In these elements the arrows keep the meaning that the browser or Streamlit gives them.
 const WITH_NATIVE_ARROWS = "article, .menu, summary, [role=radiogroup]";
 // In these lists the arrows move the focus, and select nothing.

@@ -20,7 +20,7 @@ from nanameyomi.ui.common.reasons import describe_rule
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.shell import CORPORA_PAGE, SEGMENT_PAGE, SIMILAR_PAGE
 from nanameyomi.ui.skim.actions import digest_of
-from nanameyomi.ui.skim.article import neighbours, open_article, versions
+from nanameyomi.ui.skim.article import document, neighbours, open_article, versions
 from nanameyomi.ui.skim.captions import caption_branches
 from nanameyomi.ui.skim.headlines import contexts, headlines, orders
 from nanameyomi.ui.skim.place import Place, find_place
@@ -73,6 +73,7 @@ def describe(
         "digest": digest_of(selection.tree.rows(node)),
         # Only the paper's tree has a legend for its diagram, and only it cannot be edited.
         "words": text.starting_with("skim_")
+        | text.starting_with("summary_")
         | {"move" if snapshot.criterion == "variance" else "legend": ""},
         "colour": branch_colour(selection.snapshot.tree, node),
         "path": [
@@ -108,6 +109,7 @@ def describe(
         "story_choices": story_choices(selection, row, text) if "story_choices" in wanted else None,
         "article": open_article(selection, row, text),
         "versions": versions(selection, row, text) if "versions" in wanted else None,
+        "document": document(snapshot, row) if "document" in wanted else None,
         "neighbours": neighbours(snapshot, row) if "neighbours" in wanted else None,
     }
 

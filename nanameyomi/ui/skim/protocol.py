@@ -153,6 +153,7 @@ class WantedParts(TypedDict, total=False):
     column: str  # by which the trend is broken down
     filters: Literal["1"]
     versions: Literal["1"]
+    document: Literal["1"]
     neighbours: Literal["1"]
     story_choices: Literal["1"]
 
@@ -380,10 +381,29 @@ class TrendView(TypedDict):
 
 
 class ArticleParagraph(TypedDict):
-    """A semantic paragraph in three parts, of which the middle one is its key sentence."""
+    """A semantic paragraph. Each sentence has a bit for each step of the slider that keeps it.
 
-    keywords: list[str]
-    parts: list[Stretches]
+    A text that is shown in one piece is one paragraph with no heading.
+    """
+
+    heading: str
+    sentences: list[tuple[Stretches, int]]
+
+
+class ParallelLine(TypedDict):
+    """A line in parts, each with the heading of the paragraph that it opens, if it opens one."""
+
+    parts: list[tuple[str, Stretches]]
+    translation: str
+
+
+class DocumentParagraph(TypedDict):
+    """A paragraph of the document that the open article was cut from."""
+
+    article: int
+    number: int
+    heading: str
+    text: str
 
 
 class ArticleView(TypedDict):
@@ -391,7 +411,8 @@ class ArticleView(TypedDict):
 
     title: Stretches
     paragraphs: list[ArticleParagraph]
-    parallel: list[tuple[Stretches, str]]  # each line with its translation
+    parallel: list[ParallelLine]
+    has_document: bool  # whether it is a paragraph that was cut from a longer text
     versions: str  # the wording of the tab that compares versions, if there are others
     date: str
     url: str | None
@@ -443,6 +464,7 @@ class PlaceView(TypedDict):
     full_diagram: NotRequired[FullDiagramView | None]
     context: NotRequired[ContextsView | None]
     versions: NotRequired[list[VersionView] | None]
+    document: NotRequired[list[DocumentParagraph] | None]
     neighbours: NotRequired[list[NeighbourRow] | None]
 
 

@@ -5,6 +5,7 @@ import { Channel } from "../common/channel.js";
 import { Chart } from "../common/chart.js";
 import { closest, find, findAs, mounted, Panes, whileMounted } from "../common/dom.js";
 import { outbox } from "../common/outbox.js";
+import { movedTo, WHOLE_STEP } from "../common/summary.js";
 import { BY_MARKS } from "../generated/constants.js";
 import { Actions, showAhead } from "./actions.js";
 import { loadChoices, saveChoices, wantedParts } from "./choices.js";
@@ -80,6 +81,10 @@ export class Skim {
     const { root } = this;
     root.addEventListener("click", (event) => handleClick(this, event));
     root.addEventListener("change", (event) => handleChange(this, event));
+    this.article.addEventListener("input", (event) => {
+      const step = movedTo(event);
+      if (step !== undefined) this.setLength(step);
+    });
     whileMounted(root, document, "keydown", (event) => handleKey(this, event));
     for (const menu of [".filter", ".story-menu"]) {
       find(root, menu).addEventListener("toggle", () => this.#askForWanted());
@@ -194,12 +199,17 @@ export class Skim {
     this.#askForWanted();
   }
 
-  /** Folds the article to its key sentences, or unfolds it. */
-  toggleFolding() {
+  /** @param {number} length The step of the slider to which long articles are shortened. */
+  setLength(length) {
     for (const paragraph of this.article.querySelectorAll(".turned")) {
       paragraph.classList.remove("turned");
     }
-    this.choose({ isFolded: !this.choices.isFolded });
+    this.choose(length === WHOLE_STEP ? { length } : { length, shortLength: length });
+  }
+
+  /** Goes between the whole text and the reader's last summary. */
+  toggleLength() {
+    this.setLength(this.choices.length === WHOLE_STEP ? this.choices.shortLength : WHOLE_STEP);
   }
 
   /**
