@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from language.abbreviations import is_abbreviation
+
 # A longer stretch in brackets is a passage, or its closing bracket belongs to another.
 MAX_QUOTE_LENGTH = 300
 # In a wrapped text, a line that fills this share of the width runs on into the next.
@@ -20,20 +22,40 @@ _SAME_BRACKET = {"）": ")", "］": "]"}  # people open in one width and close i
 _QUOTES = '」』｣”〟"'
 _CLOSERS = re.escape("".join([*_CLOSER_OF.values(), *_SAME_BRACKET]))
 _BRACKET = re.compile(f'[{re.escape("".join(_CLOSER_OF))}{_CLOSERS}"]')
-# Front-page columns end a paragraph with a black mark in place of the full stop.
+_MARKS = "。｡．！？!?.‼⁇⁈⁉"
+_EMOJI = "\U0001f300-\U0001faff☀-☄☺♡♥♪-♬✊-✌✨❗❣❤⭐"
+# What follows the opening bracket of (笑), (拍手) or a face such as (^^) or (T_T).
+_FACE = (
+    r"(?:[苦爆微]?笑い?|[泣涙汗怒爆]|拍手|(?=[^()（）]{0,8}[\^＾_＿´｀ω∀▽≧◕Д])"
+    r"(?:[^\w()（）]|[_ωДдoOTtmvノﾉ]){2,12})[)）]"
+)
+_FLOURISH = rf"(?:[{_EMOJI}\ufe0f\u200d]|[（(]{_FACE})"
+# The pattern opens with one set of characters, which lets the search skip all others quickly.
 _STOP = re.compile(
-    rf"[。｡．！？!?.‼⁇⁈⁉▼▲◆](?<![^ただるいうすかんくむつぬ」\u3099][▼▲◆])(?<!^[▼▲◆])[。｡．！？!?.‼⁇⁈⁉]*"
-    rf"(?:[{_CLOSERS}’]|[\"'](?!\w))*"
+    rf"[{_MARKS}▼▲◆{_EMOJI}（(](?:(?<=[{_MARKS}])"
+    # Front-page columns end a paragraph with a black mark in place of the full stop.
+    r"|(?<=[ただるいうすかんくむつぬ」\u3099][▼▲◆])"
+    # Casual writing ends a sentence with an emoji or a face, after a predicate or a final particle.
+    rf"|(?<=[ただるいうすんねよなわぞさー〜～\u3099].)(?:(?<=[{_EMOJI}])|(?<=[（(]){_FACE}))"
+    rf"(?:[{_MARKS}]|{_FLOURISH})*(?:[{_CLOSERS}’]|[\"'](?!\w)| ''(?!\S))*"
 )
 _RUNS_ON = re.compile(
     r"[、，,]|と(?!ころ[がで]|にかく|もかく|もあれ|ても|き[にど]|うとう|りわけ|りあえず)|って|など"
-    r"|なんて|を|の[はがをにでだ]|の(?![ぁ-ゖ])|[がはもにでや](?![ぁ-ゖ])|で[あす]|だ[。っと]"
+    r"|なんて|を|の[はがをにでだ]|の(?![ぁ-ゖ])|[がはもにでやへ](?![ぁ-ゖ])|で[あす]|だ[。っと]"
+    r"|への|に[はも]|につい|から(?![ぁ-ゖ])|みたい|っぽ|らし[いく]|が(?!っ|ん)"
 )
-_ABBREVIATION = re.compile(
-    r"(?<![A-Za-z'’])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt"
-    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
-    r"|Fig|Vol|vol|vs|cf|pp?|ca?|e\.g|i\.e)\Z"
+_MORE_QUOTES = re.compile(r"(?:[「『][^「」『』]{1,60}[」』]){1,8}")
+# Who spoke, after a quoted question or cry: "Why?" Tom asked.
+_ATTRIBUTION = re.compile(
+    r" (?:[A-Z][\w.]* ){1,3}(?:asked|asks|said|says|cried|shouted|replied|wondered|demanded)"
+    r"(?:[.,]| (?!that\b|the\b|s?he\b|it\b|they\b))"
 )
+_SOURCE = re.compile(r" ?[(（][^()（）.。]{1,40}[)）]")  # after a quotation: (Smith 55)
+_SPACED_DOTS = re.compile(r"(?: \.){1,3}(?!\w)")
+# An item of an English list that runs along one line: 1. or 2) or • 3. or b.
+_LIST_ITEM = re.compile(r"(?<!\S)(?:[•⁃] ?)?(\d{1,2}|[a-z])(\.\)|[.)]) (?=[A-Z])")
+_ADDRESS_GOES_ON = re.compile(r"[\w.]{1,64}@")
+_NUMERALS = "〇一二三四五六七八九十"
 _ITEM_NUMBER = re.compile(r"[\d一二三四五六七八九十IVXⅠ-Ⅻ.．]{1,5}")
 _NOT_BLANK = re.compile(rf"[^\s{_BLANK}]")
 _LETTER = re.compile(r"[^\W_]")
@@ -117,20 +139,76 @@ def _full_length(lines: list[str]) -> float:
 
 
 def _sentence_ends(line: str) -> Iterator[int]:
-    enclosures = _enclosures(line)
-    start = 0
-    for match in _STOP.finditer(line):
-        while enclosures and enclosures[-1][1] <= match.start():
+    """Yield where each sentence of a line stops, and last the line's length."""
+    if not _LIST_ITEM.match(line):
+        return _ends_at_stops(line)
+    items = _list_items(line)
+    stops = [*(len(line[: item.start()].rstrip()) for item in items[1:]), len(line)]
+    return (
+        item.end() + end
+        for item, stop in zip(items, stops, strict=True)
+        for end in _ends_at_stops(line[item.end() : stop])
+    )
+
+
+def _list_items(line: str) -> list[re.Match[str]]:
+    """Find the markers that count on from the one that opens the line, and are written like it."""
+
+    def number(item: re.Match[str]) -> int:
+        return int(item[1]) if item[1].isdecimal() else ord(item[1])
+
+    items: list[re.Match[str]] = []
+    for item in _LIST_ITEM.finditer(line):
+        if not items or (number(item), item[2]) == (number(items[-1]) + 1, items[-1][2]):
+            items.append(item)
+    return items
+
+
+def _ends_at_stops(line: str) -> Iterator[int]:
+    stops = [*_STOP.finditer(line)]
+    # Brackets matter only if a stop has more of the line after it.
+    enclosures = _enclosures(line) if stops and stops[0].end() < len(line) else []
+    start = passed = 0
+    for match in stops:
+        place, end = match.span()
+        if place < passed:
+            continue
+        while enclosures and enclosures[-1][1] <= place:
             enclosures.pop()
-        if enclosures and enclosures[-1][0] < match.start():
-            opening, closing = enclosures[-1]
-            is_aside = line[closing - 1] not in _QUOTES and _NOT_BLANK.search(line, start, opening)
-            is_end = match.end() >= closing and not is_aside and not _runs_on(line, match.end())
+        if enclosures and enclosures[-1][0] < place:
+            is_end = _ends_with_enclosure(line, start, match, *enclosures[-1])
+        elif line[place] == "。":
+            is_end = True
+        elif match[0] == "." and (dots := _SPACED_DOTS.match(line, end)):
+            # Three spaced dots mark an omission, and a fourth is the full stop.
+            passed, is_first = dots.end(), line[place - 1 : place] != " "
+            is_end = len(dots[0]) != len(" . .") and not _runs_on(line, passed)
+            end = end if is_first else passed
         else:
             is_end = _is_full_stop(line, start, match)
         if is_end:
-            yield (start := match.end())
+            yield (start := end)
     yield len(line)
+
+
+def _ends_with_enclosure(
+    line: str, start: int, match: re.Match[str], opening: int, closing: int
+) -> bool:
+    """Return whether a stop inside brackets or quotation marks ends the sentence around them."""
+    if match.end() < closing or _runs_on(line, match.end()):
+        return False
+    is_inside_sentence = bool(_NOT_BLANK.search(line, start, opening))
+    if line[closing - 1] not in _QUOTES:
+        return not is_inside_sentence
+    if (more := _MORE_QUOTES.match(line, match.end())) and _runs_on(line, more.end()):
+        return False  # 「いつ？」「どこで？」と聞いた
+    if match[0][0] not in "。｡" and _SOURCE.match(line, match.end()):
+        return False
+    if match[0][0] in "。｡.．":
+        return True
+    if line[closing - 1] in "」』｣":  # 番組「なぜ？」放送開始
+        return not is_inside_sentence or line[opening - 1] in "、，"
+    return not _ATTRIBUTION.match(line, match.end())
 
 
 def _enclosures(line: str) -> list[tuple[int, int]]:
@@ -161,22 +239,29 @@ def _may_open(line: str, place: int) -> bool:
 
 def _is_full_stop(line: str, start: int, match: re.Match[str]) -> bool:
     mark, place = match[0], match.start()
-    if mark[0] in "。｡▼▲◆":
+    if mark[0] in "｡▼▲◆":
         return True
+    if mark[0] not in _MARKS:
+        return "。" in mark or not _runs_on(line, match.end())
     before, after = line[max(start, place - 8) : place], line[match.end() : match.end() + 2]
     if mark[0] not in ".．":
         is_inside_word = mark.isascii() and before[-1:].isascii() and after[:1].strip() != ""
         return not is_inside_word and not _runs_on(line, match.end())
     if place - start <= 8 and _ITEM_NUMBER.fullmatch(before.strip()):
         return False
-    if not _is_western(before[-1:]):
-        return mark[0] == "．" or not mark.startswith("..")
+    if not _is_western(before[-1:]) and before[-1:] not in "°”’":
+        is_decimal = len(mark) == 1 and after != "" and {before[-1], after[0]} <= {*_NUMERALS}
+        return not is_decimal and (mark[0] == "．" or not mark.startswith(".."))
     if mark[0] == "．":
         return not _is_western(after[:1])  # 3．14, Ｕ．Ｓ
-    if _ABBREVIATION.search(before) or (before.endswith("No") and after.strip().isdigit()):
+    if mark in (".", ". ''") and before[-1:] == " " == after[:1]:
+        return True  # a stop that stands apart, as in tokenised text, which may have no capitals
+    if mark[:2] != ".." and is_abbreviation(line, start, place):
         return False
     is_glued = before[-2:].islower() and after.istitle() and after.isalpha()  # the end.Then
-    return (is_glued or not after[:1].strip()) and not _runs_on(line, match.end())
+    is_glued = is_glued and not _ADDRESS_GOES_ON.match(line, match.end())
+    is_spaced = not after[:1].strip() or before[-1:] in "”’"
+    return (is_glued or is_spaced) and not _runs_on(line, match.end())
 
 
 def _is_western(char: str) -> bool:
