@@ -1,11 +1,15 @@
 """Measures how well segmentation finds the sections that authors made."""
 
+from itertools import pairwise
 from pathlib import Path
 
-from benchmarks import common
+import numpy as np
+
+from benchmarks import bulletins, common
 from nanameyomi.ingest import ReadOptions, Receipt
 from nanameyomi.ingest.texts import read_labelled
-from segmentation import Thesaurus, default_model, read_thesaurus
+from segmentation import AnalysedText, Thesaurus, default_model, read_thesaurus
+from segmentation.cues import Indices
 from segmentation.experiments import (
     TEST,
     CrossValidation,
@@ -14,6 +18,9 @@ from segmentation.experiments import (
     apply_model,
     run_method,
 )
+from segmentation.folds import make_folds
+from segmentation.kind_training import train_column, with_kinds, without_kinds
+from segmentation.kinds import KINDS, SPEECH
 from segmentation.labelled import (
     MAJORITY,
     UNNAMED,
@@ -23,6 +30,7 @@ from segmentation.labelled import (
     examples_of,
     join_sections,
 )
+from segmentation.measures import window_errors
 from segmentation.methods import BASELINES
 from segmentation.model import top
 from segmentation.thesaurus import BUILT_IN
@@ -112,6 +120,65 @@ def default_on_dev(data: Path) -> None:
     report(name, "**default**", apply_model("", default_model(), examples))
 
 
+def default_on_bulletins(data: Path) -> None:
+    sets = {"bulletins-dev": load(data, "bulletins-dev")}
+    for name in ("ntrex", "kyoto"):
+        articles = bulletins.english_articles(data, name, held_out=True)
+        middles = [article[max(len(article) - 11, 0) // 2 :] for article in articles]
+        for part, stories in (("openings", articles), ("middles", middles)):
+            made = map(bulletins.as_prose, bulletins.standard_bulletins(stories, 100, seed=7))
+            sets[f"English, {name}'s {part}"] = prepare([*made], BUILT_IN, lines=False)
+    common.heading("Texts", "Method", *COLUMNS)
+    for name, examples in sets.items():
+        report(name, "**default**", apply_model("", default_model(), examples))
+        report(name, "texttiling", run_method("texttiling", examples, CrossValidation()))
+
+
+def default_on_captions(data: Path) -> None:
+    """Measure on the sentences of the punctuated text, so that a missed sentence end is an error.
+
+    Each cut counts for the true sentence end that is nearest to it.
+    """
+    model, originals = default_model(), load(data, "bulletins-dev")
+    common.heading("bulletins-dev without punctuation", "Pk", "Sentence ends: recall", "precision")
+    for style in bulletins.CAPTION_STYLES:
+        errors, n_right, n_true, n_found = [], 0, 0, 0
+        for original in originals:
+            sentences = [*map(original.text.sentence_text, range(original.text.n_points + 1))]
+            edges = [0, *(np.flatnonzero(original.truth) + 1), len(sentences)]
+            stories = [sentences[start:stop] for start, stop in pairwise(edges)]
+            text = AnalysedText(bulletins.as_captions(stories, style).text)
+            true_ends, ends = _n_letters_before(original.text), _n_letters_before(text)
+            cuts = np.zeros(len(true_ends), np.bool_)
+            cuts[abs(ends[model.cuts(model.scores(text)), None] - true_ends).argmin(axis=1)] = True
+            errors.append(window_errors(cuts, original.truth)[0])
+            n_right += len(np.intersect1d(ends, true_ends))
+            n_true, n_found = n_true + len(true_ends), n_found + len(ends)
+        figures = np.mean(errors), n_right / n_true, n_right / max(n_found, 1)
+        common.row(style, *(f"{figure:.3f}" for figure in figures))
+
+
+def _n_letters_before(text: AnalysedText) -> Indices:
+    return np.cumsum([0, *map(str.isalnum, text.text)])[text.offsets]
+
+
+def default_on_speeches(data: Path) -> None:
+    """The default was trained on these, so its column is also trained again without each fold."""
+    speeches, default = load(data, "speeches-dev"), default_model()
+    prose = without_kinds(default)
+    others = [example.text for genre in GENRES for example in load(data, f"{genre}-dev")]
+    predictions = []
+    for fold in make_folds(speeches, 7, by_author=True):
+        column = train_column(SPEECH, prose, [one for one in speeches if one not in fold], others)
+        model = with_kinds(prose, dict.fromkeys(KINDS, column))
+        predictions += apply_model("", model, fold)[0].predictions
+    trained = [one for result in apply_model("", default, speeches) for one in result.predictions]
+    common.heading("Texts", "Method", *COLUMNS)
+    report("speeches-dev", "**in 7 folds by speaker**", [MethodResult("", TEST, predictions)])
+    report("speeches-dev", "default, trained on them", [MethodResult("", TEST, trained)])
+    report_baselines("speeches-dev", speeches)
+
+
 def thesauri(data: Path) -> None:
     files = {"Sudachi": "sudachi-synonyms.txt.gz", "WordNet": "wn-data-jpn.tab.gz"}
     kinds = {"repetition": RepetitionOnly(), "+ kanji stems (built in)": BUILT_IN} | {
@@ -149,7 +216,14 @@ def cross_validation(data: Path) -> None:
 
 
 def main() -> None:
-    benchmarks = {"dev": default_on_dev, "thesauri": thesauri, "folds": cross_validation}
+    benchmarks = {
+        "dev": default_on_dev,
+        "bulletins": default_on_bulletins,
+        "captions": default_on_captions,
+        "speeches": default_on_speeches,
+        "thesauri": thesauri,
+        "folds": cross_validation,
+    }
     arguments = common.parser(__doc__)
     arguments.add_argument("--only", choices=benchmarks)
     options = arguments.parse_args()

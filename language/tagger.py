@@ -17,9 +17,9 @@ from language.memo import memoized
 from language.normalize import LINE_END, SPACE
 
 # MeCab crashes on millions of characters, and is quadratic in a run of one script.
-_PIECE = re.compile(
-    rf".{{1,2000}}\Z|.{{1,2000}}{LINE_END}|.{{1,2000}}{SPACE}|.{{1,2000}}", re.DOTALL
-)
+_MAX_PIECE = 2000
+_RUN = f".{{1,{_MAX_PIECE}}}"
+_PIECE = re.compile(rf"{_RUN}\Z|{_RUN}{LINE_END}|{_RUN}{SPACE}|{_RUN}", re.DOTALL)
 _DICTIONARY = Path(unidic_lite.DICDIR)
 
 
@@ -78,7 +78,11 @@ class Tagger:
 
     def tag_with_lemmas(self, texts: Iterable[str]) -> Iterator[list[str]]:
         """Return a list of tags for each text. These tags also have a lemma and a reading."""
-        parsed = ["\n".join(map(self._full_tags.parse, _PIECE.findall(text))) for text in texts]
+        parse = self._full_tags.parse
+        parsed = [
+            parse(text) if len(text) <= _MAX_PIECE else "\n".join(map(parse, _PIECE.findall(text)))
+            for text in texts
+        ]
         return (lines.split("\n") if lines else [] for lines in parsed)
 
     def read_with_lemma(self, tag: str) -> DictionaryEntry:

@@ -6,13 +6,15 @@ The tables in `vector_tables/` ship with the package. Its README credits their s
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from language.hashing import hash_string, look_up
-from language.vocabulary import Vocabulary
+
+if TYPE_CHECKING:  # segmenting reads the tables, and must not pay for loading the keyword rules
+    from language.vocabulary import Vocabulary
 
 Language = Literal["japanese", "english"]
 
@@ -55,7 +57,7 @@ class TermVectors:
         return np.asarray(self._vectors[self._rows[terms]] * (self._lengths[terms, None] / SCALE))
 
 
-def term_vectors(vocabulary: Vocabulary) -> TermVectors:
+def term_vectors(vocabulary: "Vocabulary") -> TermVectors:
     """Look up each term by its usual spelling, or failing that by its dictionary form."""
     table = load_table(_language_of(vocabulary))
     table_rows = table.rows.astype(np.intp)
@@ -70,6 +72,13 @@ def term_vectors(vocabulary: Vocabulary) -> TermVectors:
     return TermVectors(table.vectors, rows, lengths.astype(np.float32))
 
 
+def find_rows(table: VectorTable, hashes: NDArray[np.uint64]) -> NDArray[np.intp]:
+    """Give the row of each word, given its `hash_string`, or -1 for a word that the table lacks."""
+    wanted = short_hash(hashes).astype(np.uint32)
+    places = np.minimum(np.searchsorted(table.hashes, wanted), len(table.hashes) - 1)
+    return np.where(table.hashes[places] == wanted, table.rows[places].astype(np.intp), -1)
+
+
 @cache
 def load_table(language: Language) -> VectorTable:
     with np.load(TABLES / f"{language}.npz", allow_pickle=False) as arrays:
@@ -81,13 +90,13 @@ def short_hash(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return hashes >> np.uint64(32)
 
 
-def _language_of(vocabulary: Vocabulary) -> Language:
+def _language_of(vocabulary: "Vocabulary") -> Language:
     initials = vocabulary.characters[vocabulary.character_offsets[:-1][:_N_TELLING_TERMS]]
     n_latin = np.count_nonzero(initials <= _LAST_LATIN_LETTER)
     return "english" if 2 * n_latin > len(initials) else "japanese"
 
 
-def _spelling_hashes(vocabulary: Vocabulary) -> NDArray[np.uint64]:
+def _spelling_hashes(vocabulary: "Vocabulary") -> NDArray[np.uint64]:
     """`hash_string` of each term with A to Z in lower case, without making a string of any."""
     hashes = [np.empty(0, np.uint64)]
     for first in range(0, len(vocabulary), _TERMS_AT_ONCE):

@@ -1,6 +1,7 @@
-"""Reads a text as sentences of words with lemmas and parts of speech, for segmentation."""
+"""Tags words with their lemmas and parts of speech, for segmentation."""
 
 import threading
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -8,8 +9,8 @@ from typing import NamedTuple
 from language import stopwords
 from language.lexicon import Role, classify_latin, is_latin
 from language.memo import memoized
-from language.normalize import SPACE, normalize
-from language.sentences import LINE_BREAK, split_sentences
+from language.normalize import SPACE, normalize, original_offsets
+from language.sentences import LINE_BREAK
 from language.tagger import DictionaryEntry, Tagger
 
 LATIN, SYMBOL = "ラテン文字", "補助記号"  # categories
@@ -42,19 +43,31 @@ class Sentence(NamedTuple):
     stop: int
     n_line_breaks: int  # before it
     words: list[Word]  # without spaces
+    certainty: float = 1.0  # that a sentence starts here, which only a full stop makes sure
+    speaker: str = ""  # in a transcript, as its latest labels give them
+    time: str = ""
 
 
-def read_sentences(text: str) -> list[Sentence]:
-    """Split a text into sentences, and tag the words of each."""
-    spans = split_sentences(text)
-    pieces = [unwrap(text[start:stop]).replace(_SEPARATOR, " ") for start, stop, _ in spans]
-    sentences = normalize(_SEPARATOR.join(pieces)).split(_SEPARATOR)[: len(spans)]
+def tag_words(pieces: Sequence[str]) -> list[list[Word]]:
+    """Return the words of each piece of text, without its spaces."""
+    return [[*filter(None, map(_word, tags))] for tags in _tag(pieces)]
+
+
+def place_words(pieces: Sequence[str]) -> Iterator[list[tuple[Word, int, int]]]:
+    """Do as `tag_words`, and give each word with its start and stop in its piece."""
+    for piece, tags in zip(pieces, _tag(pieces), strict=True):
+        offsets, passed, placed = original_offsets(piece).tolist(), 0, []
+        for tag in tags:
+            start, passed = passed, min(passed + tag.index("\t"), len(offsets) - 1)
+            if word := _word(tag):
+                placed.append((word, offsets[start], offsets[max(passed - 1, start)] + 1))
+        yield placed
+
+
+def _tag(pieces: Sequence[str]) -> Iterator[list[str]]:
+    joined = _SEPARATOR.join([piece.replace(_SEPARATOR, " ") for piece in pieces])
     with _tagger_lock:
-        tagged = _tagger().tag_with_lemmas(sentences)
-    return [
-        Sentence(*span, [*filter(None, map(_word, tags))])
-        for span, tags in zip(spans, tagged, strict=True)
-    ]
+        return _tagger().tag_with_lemmas(normalize(joined).split(_SEPARATOR)[: len(pieces)])
 
 
 def unwrap(text: str) -> str:

@@ -4,27 +4,49 @@ import hashlib
 import unicodedata
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from language.reading import read_sentences
 from language.strings import to_code_points
-from language.words import read_sentences
+from language.transcripts import FILLER, find_labels, without_labels
+from segmentation import traits
 from segmentation.chains import Chains, find_chains
-from segmentation.cues import Values, bayes, cohesion, layout, mentions, paper, shape
+from segmentation.cues import (
+    Values,
+    bayes,
+    cohesion,
+    joint,
+    layout,
+    mentions,
+    paper,
+    shape,
+    signposts,
+    turns,
+)
 from segmentation.cues.catalogue import MEASURED_NAMES
 from segmentation.cues.terms import find_terms
 from segmentation.cues.wording import SentencePhrases
+from segmentation.subjects import Subjects
 from segmentation.thesaurus import BUILT_IN, Thesaurus
 from segmentation.word_table import WordTable
 
 # Cohesion costs the square of the number of sentences, so a text with more points than the first of
 # these is measured in stretches, each with a margin of sentences on either side for context.
 _MAX_POINTS_WHOLE, _STRETCH_POINTS, _MARGIN_SENTENCES = 320, 130, 20
+# A text's kind is told from evenly spread samples of it.
+_SAMPLE_SENTENCES, _SENTENCES_PER_SAMPLE, _MAX_SAMPLES = 80, 200, 12
 _STYLE_SAMPLE_SENTENCES = 200  # about this many are enough to tell a text's language and style
 _MIN_JAPANESE_SHARE = 0.15  # of a text's characters that are kana or kanji
 # Essays are about 57% hiragana and reference texts 40%. Midway, a text counts as half of each.
 _HIRAGANA_SHARE, _SHARPNESS = 0.48, 25
+
+
+class _Stretch(NamedTuple):
+    read: range  # sentences, with the margins
+    kept: slice  # of the points between them
 
 
 class AnalysedText:
@@ -41,6 +63,21 @@ class AnalysedText:
 
     def sentence_text(self, number: int) -> str:
         return self.text[self.sentences[number].start : self.sentences[number].stop]
+
+    def speech_text(self, number: int) -> str:
+        """Give a sentence without a transcript's speaker labels and timestamps."""
+        sentence = self.sentences[number]
+        if not (sentence.speaker or sentence.time):
+            return self.sentence_text(number)
+        return self._spoken[sentence.start : sentence.stop].replace(FILLER, "").strip()
+
+    def speakers(self, sentences: range) -> list[str]:
+        """List those who speak in these sentences of a transcript, in their order."""
+        return [*filter(None, dict.fromkeys(self.sentences[n].speaker for n in sentences))]
+
+    @cached_property
+    def _spoken(self) -> str:
+        return without_labels(self.text, find_labels(self.text))
 
     @cached_property
     def offsets(self) -> NDArray[np.intp]:
@@ -67,8 +104,8 @@ class AnalysedText:
 
     @cached_property
     def _style(self) -> tuple[bool, float]:
-        sample = self.sentences[:: 1 + len(self.sentences) // _STYLE_SAMPLE_SENTENCES]
-        characters = "".join([self.text[start:stop] for start, stop, *_ in sample])
+        sample = range(len(self.sentences))[:: 1 + len(self.sentences) // _STYLE_SAMPLE_SENTENCES]
+        characters = "".join(map(self.speech_text, sample))
         code = to_code_points(unicodedata.normalize("NFC", characters))
         n_hiragana = np.count_nonzero((code >= 0x3041) & (code <= 0x3096))
         n_japanese = np.count_nonzero((code >= 0x3041) & (code <= 0x9FFF))
@@ -105,11 +142,7 @@ class AnalysedText:
         """The values of the cues in `MEASURED_NAMES`, with a row for each in that order."""
         if not self.n_points:
             return np.zeros((len(MEASURED_NAMES), 0), np.float32)
-        n_stretches = (
-            1 if self.n_points <= _MAX_POINTS_WHOLE else round(self.n_points / _STRETCH_POINTS)
-        )
-        edges = np.linspace(0, self.n_points, n_stretches + 1).astype(int).tolist()
-        stretches = [self._measure_stretch(*edge) for edge in pairwise(edges)]
+        stretches = [*map(self._measure_stretch, self._stretches)]
         return np.concatenate(
             [np.hstack(stretches), shape.values(self.word_table)], dtype=np.float32
         )
@@ -119,13 +152,56 @@ class AnalysedText:
         """The values of the cues in `PLAIN_NAMES`, with a row for each in that order."""
         return np.concatenate([self.paper_values, self.measured_values])
 
-    def _measure_stretch(self, first_point: int, stop_point: int) -> Values:
-        read = range(len(self.sentences))[
-            max(first_point - _MARGIN_SENTENCES, 0) : stop_point + 1 + _MARGIN_SENTENCES
+    @cached_property
+    def turn_values(self) -> Values:
+        return turns.values(self.sentences)
+
+    @cached_property
+    def signpost_values(self) -> Values:
+        return signposts.values(self.sentences)
+
+    @cached_property
+    def traits(self) -> NDArray[np.float64]:
+        """The values of `traits.NAMES`, which tell what kind of text this is. It needs a point."""
+        everything = range(len(self.sentences))
+        n_samples = min(1 + len(everything) // _SENTENCES_PER_SAMPLE, _MAX_SAMPLES)
+        spare = max(len(everything) - _SAMPLE_SENTENCES, 0)
+        starts = (spare * (2 * number + 1) // (2 * n_samples) for number in range(n_samples))
+        samples = [self._subjects(everything[start:][:_SAMPLE_SENTENCES]) for start in starts]
+        return traits.measure(self.word_table, samples)
+
+    @cached_property
+    def paragraph_measures(self) -> list[Values]:
+        """For each stretch of the text, the `joint.MEASURES` of every run of its sentences."""
+        return [joint.measure_paragraphs(self._subjects(read)) for read, _ in self._stretches]
+
+    def joint_values(self, paragraph_weights: Values, scores: Values) -> Values:
+        """Compute the cue of `joint`, given the weights of its measures and the points' scores."""
+        parts = [
+            joint.values(measures @ paragraph_weights, scores[read.start : read.stop - 1])[kept]
+            for (read, kept), measures in zip(self._stretches, self.paragraph_measures, strict=True)
         ]
-        terms = find_terms(self.word_table, read)
+        return np.concatenate(parts)
+
+    @cached_property
+    def _stretches(self) -> list[_Stretch]:
+        stretches, edges = [], [0, self.n_points]
+        if self.n_points > _MAX_POINTS_WHOLE:
+            n_stretches = round(self.n_points / _STRETCH_POINTS)
+            edges = np.linspace(0, self.n_points, n_stretches + 1).astype(int).tolist()
+        for first, stop in pairwise(edges):
+            start = max(first - _MARGIN_SENTENCES, 0)
+            read = range(len(self.sentences))[start : stop + 1 + _MARGIN_SENTENCES]
+            stretches.append(_Stretch(read, slice(first - start, stop - start)))
+        return stretches
+
+    def _subjects(self, sentences: range) -> Subjects:
+        return Subjects(self.word_table, sentences, is_japanese=self.is_japanese)
+
+    def _measure_stretch(self, stretch: _Stretch) -> Values:
+        terms = find_terms(self.word_table, stretch.read)
         values = np.concatenate([family.values(terms) for family in (cohesion, mentions, bayes)])
-        return values[:, first_point - read.start : stop_point - read.start]
+        return values[:, stretch.kept]
 
 
 def fingerprint(text: str) -> str:

@@ -6,7 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from segmentation.analysis import AnalysedText
-from segmentation.cues import PREVIOUS, SIDES, layout, paper, products, shape, spacing
+from segmentation.cues import (
+    PREVIOUS,
+    SIDES,
+    joint,
+    layout,
+    paper,
+    products,
+    shape,
+    signposts,
+    spacing,
+    turns,
+)
 from segmentation.cues.catalogue import CONSTANT, MEASURED_NAMES, CueName, factors, parse
 from segmentation.model import Model
 
@@ -31,25 +42,31 @@ class Contribution(NamedTuple):
 
 
 def explain(model: Model, text: AnalysedText, point: int) -> list[Contribution]:
-    """List every cue of the model at a point, even idle ones, apart from absent phrases."""
+    """List the model's cues for this text at a point, even idle ones, but no absent phrases."""
     mix = model.mix(text)
-    spacing_values = spacing.values(model.scores_before_spacing(text, mix))
+    local = model.local_scores(text, mix)
+    spacing_values = spacing.values(model.with_joint_cue(text, mix, local))
     values = {CONSTANT: 1.0}
     for names, table in (
         (paper.NAMES, text.paper_values),
         (MEASURED_NAMES, text.measured_values),
         (model.product_names, model.product_values(text)),
         (layout.NAMES, text.layout_values),
+        (signposts.NAMES, text.signpost_values),
+        (turns.NAMES, text.turn_values),
+        ([joint.NAME], model.joint_values(text, mix, local)[None]),
         (spacing.NAMES, spacing_values),
     ):
         values |= zip(names, table[:, point].tolist(), strict=True)
     for side in SIDES:
         entries, points, _ = model.find_phrases(text, side)
         values |= {text.wording.name(side, entry): 1.0 for entry in entries[points == point]}
+    weights = {cue: float(mix @ model.weights[cue]) for cue in values if cue in model.weights}
+    # A model with kinds has many cues that are only for other kinds of text than this one.
     return [
-        Contribution(cue, value, model.weight(cue, text))
-        for cue, value in values.items()
-        if cue in model.weights
+        Contribution(cue, values[cue], weight)
+        for cue, weight in weights.items()
+        if weight or not model.kinds or cue in paper.NAMES
     ]
 
 
@@ -80,6 +97,8 @@ class CueWords:
             rows = self._text.firings.get(name, np.zeros((0, 3), np.intp))
             spans = rows[rows[:, 0] == sentence, 1:].tolist()
             words = [self._text.word_table.spell(start, stop) for start, stop in spans]
+        elif cue.measure == "signpost":
+            words = [signposts.phrase(cue.details[0], self._text.sentences[sentence])]
         elif cue.measure in ("rise", "fall", "year_leap", "year_back"):
             words = self._trait_words(cue)
         elif cue.details and cue.details[0] in self._terms and not cue.is_wording:

@@ -26,6 +26,8 @@ def opening(words: list[Word]) -> list[tuple[str, int, int]]:
     Each is given as its class, such as `conjunction/contrast`, and the start and stop of its words.
     Those inside a quotation link only the quotation, so they are not found.
     """
+    if not words or not _may_open(words[0]):
+        return []
     first = 0
     while first < len(words) and words[first].category == SYMBOL:
         if words[first].surface in OPENING_QUOTES:
@@ -42,6 +44,13 @@ def opening(words: list[Word]) -> list[tuple[str, int, int]]:
         if name and not (word.is_content or is_cry or word.category == "動詞"):
             found.append((f"demonstrative/{name}", first, first + 1))
     return found
+
+
+@memoized
+def _may_open(word: Word) -> bool:
+    """Tell whether a sentence that starts with this word is worth a closer look, as few are."""
+    is_listed = word.surface in _CONJUNCTION_STARTS or word.surface in DEMONSTRATIVES
+    return is_listed or word.lemma in DEMONSTRATIVES or word.category in (SYMBOL, "接続詞")
 
 
 def _conjunction(words: list[Word]) -> tuple[str, int] | None:
@@ -68,7 +77,7 @@ def _is_comma(words: list[Word]) -> bool:
 
 def sentence_type(ending: list[Word], marks: list[Word]) -> SentenceType:
     """Tell a sentence's type from its last words and the punctuation after them."""
-    if not ending or any(mark.surface in _OTHER_MARKS for mark in marks):
+    if not ending or not _OTHER_MARKS.isdisjoint([mark.surface for mark in marks]):
         return SentenceType.OTHER
     last = ending[-1]
     if last.category not in ("動詞", "形容詞", "助動詞") or last.form == "命令形":

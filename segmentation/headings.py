@@ -62,7 +62,7 @@ def find_headings(
             best = max(unused, key=scores.__getitem__, default="")
             headings[best] = None
             heading = _with_keywords(best, words, text.is_japanese)
-        opening = unwrap(text.sentence_text(paragraph.start))
+        opening = unwrap(text.speech_text(paragraph.start))
         found.append(heading or shorten(opening, _MAX_WIDTH // 2))
     return found
 
@@ -76,7 +76,7 @@ def _written_heading(text: AnalysedText, paragraph: range) -> str:
     """Give the paragraph's first line if that is short and no sentence, and prose follows it."""
     if len(paragraph) < 2 or not text.sentences[paragraph.start + 1].n_line_breaks:
         return ""
-    line, below = (text.sentence_text(number) for number in paragraph[:2])
+    line, below = (text.speech_text(number) for number in paragraph[:2])
     is_heading = (
         (paragraph.start == 0 or text.sentences[paragraph.start].n_line_breaks)
         and display_width(line) <= _MAX_LINE_WIDTH

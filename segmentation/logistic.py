@@ -35,7 +35,6 @@ _NEW_PRODUCTS = (100, 100, 100)  # how many are added in each round
 _LARGE_SET = 100  # texts; fewer cannot show which products and what spacing help
 _N_INNER_FOLDS = 3
 
-_NEUTRAL = np.array([0.0, 0, 1])
 _DECIMALS = 3
 
 
@@ -48,24 +47,26 @@ def train(start: Model, examples: Sequence[Example], on_progress: Callable[[floa
     # NumPy and SciPy each have a pool of BLAS threads, and in turns they only hinder each other.
     with threadpool_limits(1):
         if japanese := [example for example in examples if example.text.is_japanese]:
-            trainer = _ColumnTrainer(japanese, is_neutral=False)
+            trainer = _ColumnTrainer(japanese, start, is_neutral=False)
             model = trainer.train(model, lambda done: on_progress(0.7 * done))
-        trainer = _ColumnTrainer(examples, is_neutral=True)
+        trainer = _ColumnTrainer(examples, start, is_neutral=True)
         model = trainer.train(model, lambda done: on_progress(0.7 + 0.3 * done))
     return replace(model, weights={cue: row for cue, row in model.weights.items() if any(row)})
 
 
 class _ColumnTrainer:
-    """Trains either the two Japanese columns or the language-neutral one.
+    """Trains either the Japanese columns or the language-neutral ones.
 
     Its arrays hold the points of all the texts, one text after another.
     """
 
-    def __init__(self, examples: Sequence[Example], *, is_neutral: bool) -> None:
+    def __init__(self, examples: Sequence[Example], start: Model, *, is_neutral: bool) -> None:
         self._examples = examples
         self._is_neutral = is_neutral
+        neutral = np.eye(len(start.columns))[REGISTERS.index("other_language")]
         self._mixes = [
-            _NEUTRAL if is_neutral else UNTRAINED.mix(example.text) for example in examples
+            neutral if is_neutral and example.text.is_japanese else start.mix(example.text)
+            for example in examples
         ]
         self._sizes = [example.text.n_points for example in examples]
         self._truth = np.concatenate([example.truth for example in examples]) * 1.0
@@ -117,8 +118,9 @@ class _ColumnTrainer:
         importance = np.repeat(
             [max(example.n_boundaries, 1) ** -0.5 for example in self._examples], self._sizes
         )
-        scores = map(
-            model.content_scores, [example.text for example in self._examples], self._mixes
+        scores = (
+            model.with_joint_cue(example.text, mix, model.content_scores(example.text, mix))
+            for example, mix in zip(self._examples, self._mixes, strict=True)
         )
         target = np.maximum(self._truth, _LINE_BREAK_TARGET * has_break)
         return ridge.TrainingPoints(
@@ -168,5 +170,8 @@ class _ColumnTrainer:
         """Add the fitted moves, each a shared part and a difference, to the model's weights."""
         lean = _REGISTER_FREEDOM
         to_columns = [[0, 0, 1], [0, 0, 0]] if self._is_neutral else [[1, 1, 0], [lean, -lean, 0]]
-        weights = (model.matrix(cues) + moves @ np.array(to_columns)).round(_DECIMALS) + 0.0
+        # The column of a kind, such as bulletins, moves only if some of the texts are of that kind.
+        is_met = np.any(self._mixes, axis=0)[len(REGISTERS) :]
+        to_all = np.hstack([np.array(to_columns), np.outer([1, 0], is_met)])
+        weights = (model.matrix(cues) + moves @ to_all).round(_DECIMALS) + 0.0
         return model.with_weights(dict(zip(cues, map(tuple, weights.tolist()), strict=True)))

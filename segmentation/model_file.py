@@ -9,13 +9,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from segmentation.cues import paper
+from segmentation import traits
+from segmentation.cues import joint, paper
 from segmentation.cues.catalogue import family
 from segmentation.errors import SegmentationError
+from segmentation.kinds import KINDS, TextKinds
 from segmentation.model import (
     ALL_TEXTS,
     REASONS_TO_LEAVE_OUT,
     REGISTERS,
+    REGISTERS_AND_KINDS,
     Model,
     RegressionStatistics,
     SelectionStep,
@@ -23,7 +26,7 @@ from segmentation.model import (
     TextClusters,
 )
 
-FORMAT, FORMAT_VERSION = "nanameyomi segmentation model", 1
+FORMAT, FORMAT_VERSION = "nanameyomi segmentation model", 2
 DEFAULT_FILE = Path(__file__).with_name("default.json")
 MAX_WEIGHT = 1e6
 
@@ -39,13 +42,16 @@ def write_model(model: Model) -> str:
     statistics = model.statistics
     document = {
         "format": FORMAT,
-        "version": FORMAT_VERSION,
+        # Version 2 added kinds, so a model without them can still be read by older releases.
+        "version": FORMAT_VERSION if model.kinds else 1,
         "method": model.method,
         "note": model.note,
         "thesaurus": model.thesaurus,
         "boundary_share": model.boundary_share,
         "clusters": model.clusters and _clusters_document(model.clusters),
         "columns": model.columns,
+        "kinds": model.kinds and model.kinds.trait_weights,
+        "paragraphs": model.kinds and model.kinds.paragraph_weights,
         "weights": model.weights,
         "significance": {
             cue: [test.standard_error, test.f, test.p]
@@ -112,7 +118,10 @@ def _to_model(document: dict[str, Any]) -> Model:
     columns = tuple(map(str, document.get("columns", ALL_TEXTS)))
     clusters = _to_clusters(document["clusters"]) if "clusters" in document else None
     n_columns = 1 + len(clusters.centres) if clusters else 1
-    if len(columns) != n_columns and (clusters or columns != REGISTERS):
+    kinds = _to_kinds(document) if "kinds" in document else None
+    if kinds and (clusters or columns != REGISTERS_AND_KINDS):
+        raise ValueError(f'with "kinds", "columns" should be {", ".join(REGISTERS_AND_KINDS)}')
+    if not kinds and len(columns) != n_columns and (clusters or columns != REGISTERS):
         raise ValueError(f'"columns" should have {n_columns}')
     share = document.get("boundary_share")
     if share is not None and not 0 < share <= 1:
@@ -128,6 +137,7 @@ def _to_model(document: dict[str, Any]) -> Model:
         boundary_share=share,
         thesaurus=str(document.get("thesaurus", "")),
         clusters=clusters,
+        kinds=kinds,
         statistics=RegressionStatistics(
             significance={
                 cue: Significance(*_to_numbers(cue, row, 3, math.inf))
@@ -150,6 +160,15 @@ def _to_clusters(stored: dict[str, Any]) -> TextClusters:
     centres = [[*_to_numbers("centres", row, len(paper.NAMES))] for row in stored["centres"]]
     (threshold,) = _to_numbers("threshold", stored["threshold"], 1)
     return TextClusters(stored["similarity"], threshold, centres)
+
+
+def _to_kinds(document: dict[str, Any]) -> TextKinds:
+    def table(key: str, names: list[str]) -> dict[str, tuple[float, ...]]:
+        if unknown := document[key].keys() - {*names}:
+            raise ValueError(f'"{key}" cannot have "{min(unknown)}"')
+        return {name: _to_numbers(name, row, len(KINDS)) for name, row in document[key].items()}
+
+    return TextKinds(table("kinds", traits.NAMES), table("paragraphs", joint.MEASURES))
 
 
 def _to_numbers(name: str, row: Any, count: int, limit: float = MAX_WEIGHT) -> tuple[float, ...]:

@@ -8,8 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from language.keywords import without_overlaps
-from language.phrases import AS_NAME, AS_VERB, find_phrases
-from language.tokens import tokenize
 from language.words import unwrap
 from segmentation.analysis import AnalysedText
 from segmentation.headings import find_headings, prominence
@@ -18,7 +16,7 @@ from segmentation.summaries import Summariser
 
 MAX_KEYWORDS = 4
 # A name makes a better keyword than other nouns, and a noun that is used as a verb a worse one.
-_USAGE_FACTORS = {AS_NAME: 1.2, AS_VERB: 0.4}
+_NAME_FACTOR, _VERB_FACTOR = 1.2, 0.4
 
 
 class ParagraphSpan(NamedTuple):
@@ -85,7 +83,12 @@ def _keywords(text: AnalysedText, sentences: range) -> list[str]:
 
 @lru_cache(8)
 def _find_phrases(text: AnalysedText) -> _KeywordCandidates:
-    tokens = tokenize([unwrap(text.text[start:stop]) for start, stop, *_ in text.sentences])
+    # These take long to load, and most callers want only the cuts.
+    from language.phrases import AS_NAME, AS_VERB, find_phrases
+    from language.tokens import tokenize
+
+    usage_factors = {AS_NAME: _NAME_FACTOR, AS_VERB: _VERB_FACTOR}
+    tokens = tokenize([unwrap(text.speech_text(number)) for number in range(len(text.sentences))])
     found = find_phrases(tokens)
     is_whole = np.isin(found.key, found.key[found.is_compound])
     columns = (found.key, found.start, found.stop, found.usage, found.passage_text[found.passage])
@@ -98,6 +101,6 @@ def _find_phrases(text: AnalysedText) -> _KeywordCandidates:
         by_sentence[sentence][key] = None
         if key not in spelling:
             spelling[key] = tokens.text[start:stop]
-            score[key] = _USAGE_FACTORS.get(usage, 1.0) * min(stop - start, 4) ** 0.4
+            score[key] = usage_factors.get(usage, 1.0) * min(stop - start, 4) ** 0.4
     counts = Counter(key for keys in by_sentence for key in keys)
     return _KeywordCandidates([[*keys] for keys in by_sentence], counts, spelling, score)

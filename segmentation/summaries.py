@@ -72,7 +72,7 @@ class Summariser:
         settings: SummarySettings = DEFAULT_SETTINGS,
     ) -> None:
         self._text, self._paragraphs, self._settings = text, paragraphs, settings
-        self._modalities = [modality_of(text.sentence_text(n)) for n in range(len(text.sentences))]
+        self._modalities = [modality_of(text.speech_text(n)) for n in range(len(text.sentences))]
         self._is_prose = self._find_prose()
         self._is_report = is_report(self._modalities)
         self._lead = self._find_lead()
@@ -178,7 +178,7 @@ class Summariser:
 
     def _factor(self, number: int, paragraph: range) -> float:
         settings, words = self._settings, self._text.sentences[number].words
-        sentence = self._text.sentence_text(number)
+        sentence = self._text.speech_text(number)
         factor = settings.wording_factor(sentence, self._modalities[number])
         if number == self._lead:
             factor *= settings.lead

@@ -4,13 +4,14 @@ import re
 import struct
 from enum import IntEnum
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from language.hashing import hash_string
 from language.memo import memoized
-from language.strings import offsets_of
+from language.strings import offsets_of, to_code_points
 from language.words import LATIN, NAME, NUMBER, SYMBOL, Sentence, Word
 from segmentation.grammar import CLOSING_QUOTES, OPENING_QUOTES
 
@@ -34,12 +35,14 @@ RECORD = np.dtype(
     [
         ("hashes", np.uint64, len(WordForm)),  # of each form and a space after it
         ("year", np.int16),  # or 0
+        ("n_characters", np.int16),  # of the surface
         ("lengths", np.uint8, len(WordForm)),
         ("quoting", np.int8),  # 1 if it opens a quotation, -1 if it closes one
         *((flag, np.bool_) for flag in _FLAGS),
     ]
 )
-_PACKED = struct.Struct(f"={len(WordForm)}Qh{len(WordForm)}Bb{len(_FLAGS)}?")
+_IN_ORDER = itemgetter(*_FLAGS)
+_PACKED = struct.Struct(f"={len(WordForm)}Qhh{len(WordForm)}Bb{len(_FLAGS)}?")
 
 MAX_TOPIC_WORDS = 12
 _UNMARKED_TOPIC_WORDS = 4
@@ -47,6 +50,8 @@ _CLASS_NAMES = {"普通名詞": "名詞", NAME: NAME, NUMBER: "数"}
 _TELLING_USES = {"人名": "人名", "地名": "地名", "副詞可能": "時", "助数詞可能": "単位"}
 _NOMINALS = {"名詞", "代名詞", "接尾辞", "記号", LATIN}
 _FIRST_PERSON = {"わたくし", "わたし", "ぼく", "おれ", "i", "my", "me"}
+# What a space adds to a hash when it is the last of so many characters.
+_SPACE_HASHES = np.array([hash_string(" ".rjust(size, "\0")) for size in range(32)], np.uint64)
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 
 
@@ -80,6 +85,16 @@ class WordTable:
         worded = np.append(0, np.flatnonzero(~self.records["is_symbol"]) + 1)
         last = worded[np.searchsorted(worded, self.stop, side="right") - 1]
         self.predicate_stop = np.maximum(last, self.start)
+
+    def lemma_hashes(self, words: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """Give the `hash_string` of these words' lemmas, without the space that records add."""
+        lengths = self.records["lengths"][words, WordForm.LEMMA]
+        return np.asarray(self.records["hashes"][words, WordForm.LEMMA] - _SPACE_HASHES[lengths])
+
+    def characters(self, words: slice) -> tuple[NDArray[np.uint32], NDArray[np.int16]]:
+        """Give the code points of these words in a row, and how many each word has."""
+        written = "".join([word.surface for word in self.words[words]])
+        return to_code_points(written), self.records["n_characters"][words]
 
     def spell(self, start: int, stop: int) -> str:
         words = self.words[start:stop]
@@ -130,9 +145,9 @@ def _record(word: Word) -> bytes:
         "ga": particle == "が",
         "mo": particle == "も",
     }
-    year = int(surface) if _YEAR.fullmatch(surface) else 0
+    year = int(surface) if word.kind == NUMBER and _YEAR.fullmatch(surface) else 0
     quoting = (surface in OPENING_QUOTES) - (surface in CLOSING_QUOTES)
     lengths = [len(form) + 1 for form in written]
     return _PACKED.pack(
-        *map(hash_phrase, written), year, *lengths, quoting, *map(flags.__getitem__, _FLAGS)
+        *map(hash_phrase, written), year, len(surface), *lengths, quoting, *_IN_ORDER(flags)
     )

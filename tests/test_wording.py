@@ -23,7 +23,7 @@ from nanameyomi.ui.segment.labels import cue_label
 from segmentation import default_model, methods
 from segmentation.cues import catalogue
 from segmentation.cues.wording import FREEDOM
-from segmentation.model import ALL_TEXTS, REASONS_TO_LEAVE_OUT, REGISTERS
+from segmentation.model import ALL_TEXTS, REASONS_TO_LEAVE_OUT, REGISTERS_AND_KINDS
 from tests.key_finding import (
     arguments_of,
     keys_in_python,
@@ -64,7 +64,7 @@ INTERFACE_PARTS = {
     "chart_as_{}": ["svg", "png", "csv"],
     "workbench_gap_{}": ["cut", "right", "wrong", "missed"],
     "workbench_{}": ["add", "accept", "remove"],
-    "column_{}": [*ALL_TEXTS, *REGISTERS],
+    "column_{}": [*ALL_TEXTS, *REGISTERS_AND_KINDS],
     "criterion_{}": CRITERIA,
     "cue_{}": keys_of_cue_labels("cue_"),
     "date_order_{}": [*ORDERS, ""],

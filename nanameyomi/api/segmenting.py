@@ -1,7 +1,7 @@
 """`segment`, `summarize` and `score_text`: a text's paragraphs, its gist, and why it is cut so."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, Unpack
@@ -48,7 +48,11 @@ _CHARTS = {"scores": charts.score_chart, "chains": charts.chain_chart}
 
 @dataclass(frozen=True)
 class Paragraph:
-    """A semantic paragraph. `start` and `stop` count code points of the whole text."""
+    """A semantic paragraph. `start` and `stop` count code points of the whole text.
+
+    In a transcript, `speakers` lists those who speak in it, and `time` is the timestamp in force
+    at its start, as written.
+    """
 
     text: str
     start: int
@@ -56,6 +60,8 @@ class Paragraph:
     keywords: list[str]
     key_sentence: str
     heading: str = ""
+    speakers: list[str] = field(default_factory=list)
+    time: str | None = None
 
 
 class Segmentation:
@@ -105,8 +111,10 @@ class Segmentation:
                 start,
                 stop,
                 span.keywords,
-                self._analysed.sentence_text(span.key_sentence),
+                self._analysed.speech_text(span.key_sentence),
                 span.heading,
+                self._analysed.speakers(span.sentences),
+                self._analysed.sentences[span.sentences.start].time or None,
             )
             for span, start, stop in zip(spans, edges, edges[1:], strict=False)
         ]
@@ -204,7 +212,9 @@ class Segmentation:
                     "stop": span.stop,
                     "heading": span.heading,
                     "keywords": span.keywords,
-                    "key_sentence": self._analysed.sentence_text(span.key_sentence),
+                    "key_sentence": self._analysed.speech_text(span.key_sentence),
+                    "speakers": self._analysed.speakers(span.sentences),
+                    "time": self._analysed.sentences[span.sentences.start].time or None,
                 }
                 for span in describe_paragraphs(self._analysed, self._cuts)
             ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from language.normalize import fold
-from language.words import read_sentences
+from language.words import tag_words
 from nanameyomi.search.index import SearchIndex
 from nanameyomi.search.substrings import simplify
 from nanameyomi.storage.edit_records import Anchor, Edit
@@ -47,7 +47,7 @@ class EditRedactor:
     def _name(self, name: str) -> str:
         """Runs of words count too: a full name may be lost while both its halves are common."""
         folded, edges = fold(name), [0]
-        for word in (word for sentence in read_sentences(folded) for word in sentence.words):
+        for word in tag_words([folded])[0]:
             if (start := folded.find(word.surface, edges[-1])) >= 0:
                 edges += [start, start + len(word.surface)]
         edges = sorted({*edges, len(folded)})

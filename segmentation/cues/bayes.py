@@ -27,8 +27,8 @@ def values(terms: TermOccurrences) -> Values:
     )
 
 
-def paragraph_scores(terms: TermOccurrences) -> Values:
-    """Score every run of sentences as a paragraph, in (n_units, n_sentences, `MAX_SENTENCES`).
+def paragraph_scores(terms: TermOccurrences, longest: int = MAX_SENTENCES) -> Values:
+    """Score every run of sentences as a paragraph, in (n_units, n_sentences, `longest`).
 
     At [u, i, k] is the log likelihood of sentences i to i + k, less that of drawing each of their
     terms by the whole text's proportions.
@@ -36,7 +36,7 @@ def paragraph_scores(terms: TermOccurrences) -> Values:
     n_units, n_sentences = terms.n_units, terms.n_sentences
     sizes = terms.total([np.ones(len(terms.term))])[0].astype(np.intp)
     # Of two mentions of one term, the later is likelier in a paragraph that has the earlier.
-    earlier, later = terms.pairs(within=MAX_SENTENCES)
+    earlier, later = terms.pairs(within=longest)
     unit = terms.unit[later]
     in_urn = URN_SIZE * terms.n_with[later] / sizes.sum(axis=1)[unit]
     gain = np.log1p(1 / (in_urn + (later - earlier - 1)))
@@ -45,7 +45,7 @@ def paragraph_scores(terms: TermOccurrences) -> Values:
     gains = gains[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)  # of the pairs within i to j
 
     first = np.arange(n_sentences)[:, None]
-    last = np.minimum(first + np.arange(MAX_SENTENCES), n_sentences - 1)
+    last = np.minimum(first + np.arange(longest), n_sentences - 1)
     n_through = sizes.cumsum(axis=1)
     n_drawn = n_through[:, last] - (n_through - sizes)[:, first]
     dilution = np.append(0, np.log1p(np.arange(n_drawn.max()) / URN_SIZE).cumsum())
@@ -58,6 +58,16 @@ def boundary_log_probabilities(scores: Values) -> Values:
 
     `scores` is (n_rows, n_sentences, n_lengths), and the result is (n_rows, n_points).
     """
+    forward, backward = sum_segmentations(scores)
+    through: Values = forward[:, 1:-1] + backward[:, 1:-1]
+    return through - forward[:, -1:]
+
+
+def sum_segmentations(scores: Values) -> tuple[Values, Values]:
+    """Give the log weight of all ways to segment the text before each sentence, and from it on.
+
+    Both results are (n_rows, n_sentences + 1).
+    """
     n_rows, n_sentences, n_lengths = scores.shape
     # The backward sum is the forward sum of the mirrored text, so one loop does both.
     lengths = np.arange(n_lengths)
@@ -68,6 +78,4 @@ def boundary_log_probabilities(scores: Values) -> Values:
     for start in range(n_sentences):
         ahead = reached[:, start + 1 : start + 1 + n_lengths]
         np.logaddexp(ahead, reached[:, start, None] + scores[:, start], out=ahead)
-    forward, backward = reached[:n_rows], reached[n_rows:, n_sentences::-1]
-    through: Values = forward[:, 1:n_sentences] + backward[:, 1:n_sentences]
-    return through - forward[:, n_sentences, None]
+    return reached[:n_rows, : n_sentences + 1], reached[n_rows:, n_sentences::-1]

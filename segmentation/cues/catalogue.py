@@ -10,12 +10,15 @@ from segmentation.cues import (
     SIDES,
     bayes,
     cohesion,
+    joint,
     layout,
     mentions,
     paper,
     products,
     shape,
+    signposts,
     spacing,
+    turns,
     wording,
 )
 from segmentation.cues.terms import JAPANESE_UNITS
@@ -36,6 +39,9 @@ _FAMILIES = {
     "position": shape.POSITION_NAMES,
     "layout": layout.NAMES,
     "spacing": spacing.NAMES,
+    "signposts": signposts.NAMES,
+    "turns": turns.NAMES,
+    "joint": [joint.NAME],
 }
 # A later family takes its members from an earlier one.
 _FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in names}

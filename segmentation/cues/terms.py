@@ -1,13 +1,15 @@
 """Which terms occur in which sentences. Every cohesion cue is computed from this one table."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from language.strings import to_code_points
 from segmentation.cues import Indices, Values
 from segmentation.word_table import WordForm, WordTable
+
+Hashes = NDArray[np.uint64]
 
 # What counts as a term: nouns; single kanji, which link 寺 with 寺院; pairs of characters; and, for
 # parallel wording, a sentence's first and last words with their places.
@@ -75,9 +77,8 @@ def find_terms(table: WordTable, sentences: range) -> TermOccurrences:
     )
     place = (table.sentence[words] - sentences[0]) << 1 | ~table.in_topic[words]
     lemma = (records["hashes"][:, WordForm.LEMMA] >> np.uint64(25)).astype(np.int64)
-    surfaces = [word.surface for word in table.words[words]]
-    code = to_code_points("".join(surfaces)).astype(np.int64)
-    code_place = np.repeat(place, np.fromiter(map(len, surfaces), np.intp, len(surfaces)))
+    codes, n_characters = table.characters(words)
+    code, code_place = codes.astype(np.int64), np.repeat(place, n_characters)
     is_pair = code_place[:-1] >> 1 == code_place[1:] >> 1
     units = [
         (_WORDS | lemma << _TERM | place)[records["is_noun"]],
@@ -86,8 +87,16 @@ def find_terms(table: WordTable, sentences: range) -> TermOccurrences:
         (_OPENINGS | (lemma << 3 | from_start) << _TERM | place)[from_start < _EDGE_WORDS],
         (_ENDINGS | (lemma << 3 | from_end) << _TERM | place)[from_end <= _EDGE_WORDS],
     ]
-    entries = np.sort(np.concatenate(units))
-    return _unpack(entries[_differs(entries >> 1)], len(sentences))
+    return _unpack(np.concatenate(units), len(UNITS), len(sentences))
+
+
+def count_terms(units: Sequence[tuple[Hashes, Indices]], n_sentences: int) -> TermOccurrences:
+    """Make the table for other units, each given as the hashes of terms and their sentences."""
+    entries = [
+        unit << _UNIT | (hashes >> np.uint64(22)).astype(np.int64) << _TERM | sentence << 1
+        for unit, (hashes, sentence) in enumerate(units)
+    ]
+    return _unpack(np.concatenate(entries), len(units), n_sentences)
 
 
 def _differs(values: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -96,14 +105,16 @@ def _differs(values: NDArray[np.int64]) -> NDArray[np.bool_]:
     return differs
 
 
-def _unpack(entries: NDArray[np.int64], n_sentences: int) -> TermOccurrences:
+def _unpack(entries: NDArray[np.int64], n_units: int, n_sentences: int) -> TermOccurrences:
+    entries = np.sort(entries)
+    entries = entries[_differs(entries >> 1)]
     is_first = _differs(entries >> _TERM)
     term, sentence = np.cumsum(is_first) - 1, entries >> 1 & 1023
     n_with = np.bincount(term)[term]
     steps = np.full(len(entries) + 1, np.inf)
     steps[1:-1] = np.where(is_first[1:], np.inf, sentence[1:] - sentence[:-1])
     return TermOccurrences(
-        n_units=len(UNITS),
+        n_units=n_units,
         n_sentences=n_sentences,
         unit=entries >> _UNIT,
         term=term,

@@ -73,11 +73,12 @@ class SentencePhrases:
         self.measure: Indices = measure[distinct]  # into `MEASURES`
         self._start, self._stop = start[distinct], stop[distinct]
 
-    def at_points(self, side: str) -> tuple[Indices, Indices]:
-        """Give the entries that have a point on this side, and those points."""
-        points = self.sentence - (side == NEXT)
-        entries = np.flatnonzero((points >= 0) & (points < len(self._table.sizes) - 1))
-        return entries, points[entries]
+    def at_points(self, side: str, entries: Indices | None = None) -> tuple[Indices, Indices]:
+        """Give the entries, of these or of all, that have a point on this side, and the points."""
+        entries = np.arange(len(self.keys)) if entries is None else entries
+        points = self.sentence[entries] - (side == NEXT)
+        has_point = (points >= 0) & (points < len(self._table.sizes) - 1)
+        return entries[has_point], points[has_point]
 
     def name(self, side: str, entry: int) -> str:
         """Spell out an entry as a cue's name, such as `next/opens/さて`."""

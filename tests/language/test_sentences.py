@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from language.reading import read_sentences
 from language.sentences import MAX_QUOTE_LENGTH, split_sentences
-from language.words import read_sentences, unwrap
+from language.words import unwrap
 
 
 def sentences(text):
@@ -35,6 +36,21 @@ def sentences(text):
         "半角ﾃﾞｽ｡|次ﾃﾞｽ｡",
         "Mr. J. Smith paid $1.5 m in the U.S. on Friday.| He left.| Why?| No. 5 knows.",
         '"Go now. Run!" he said.| She said, "No. Never."| Then she ran.',
+        "賛成は五二．四％だった。|反対を上回った。",
+        "船が速かった😊|景色も良かった(^^)|また乗ります。",
+        "寝坊した（笑）|次は気をつける♪|楽しかった。(笑)|また行く。",
+        "寝坊した（笑）と彼は書いた。|今日の☀は強い。|走った（約5キロ）後に休んだ。",
+        "番組「なぜ？」放送開始が決まった。|「本当？」|彼は驚いた。",
+        "「いつ？」「どこで？」と聞いた。|「なぜ？」から始まる。",
+        '"Why now?" Tom asked.| "Is it over?"| Nobody knew.',
+        "Shares of Alder Inc. (ALD) fell at 3 p.m. Friday.| Adm. Reed spoke on Pier Ave. Monday.",
+        "She moved to the U.K.| Her sister joined the U.S. Navy.| He sold Birch & Co.| It failed.",
+        "At 9 a.m. Dr. Lane came.| She stayed until about 4 p.m.| Dr. Hill did not.",
+        "Take plan B.| The rest is in Fig. 3 and vol. 2.| He left.| 12 others stayed.",
+        "1) Open the gate| 2) Feed the goats.| 3) Go home",
+        "It was . . . I think, late.| So we left . . . .| Nobody came.",
+        "Write to jo.Park@example.com.| She replies.",
+        "the vote was close .| few had expected it .",
         'It is 12" wide.| It fits, e.g. here.| It\'s 5" tall.',
     ],
 )
@@ -102,7 +118,8 @@ def test_sentences_cover_all_but_white_space_whatever_the_text():
             text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)
         )
         assert not between.replace("\u200b", "").strip()
-        assert [sentence[:3] for sentence in read_sentences(text)] == spans
+        starts = {sentence.start for sentence in read_sentences(text)}
+        assert starts >= {span.start for span in spans if not span.n_line_breaks}
 
 
 def test_words_have_lemmas_that_their_spellings_share():

@@ -62,7 +62,7 @@ def test_contributions_name_their_words():
 
 def test_the_default_file_is_small_and_in_the_form_that_train_writes():
     stored = DEFAULT_FILE.read_text(encoding="utf-8")
-    assert write_model(default_model()) == stored and len(stored.encode()) < 250_000
+    assert write_model(default_model()) == stored and len(stored.encode()) < 300_000
 
 
 @pytest.mark.parametrize("content", ["", " \n", "一文だけだ。", "……"])
@@ -147,7 +147,7 @@ def test_training_learns_a_writers_own_habit(examples, method, n_texts):
 def test_training_leaves_the_weights_of_headings_alone():
     texts = [example(f"{n}の雨だ。\n■見出し\n雪だ。\n\n風だ。\n|晴れだ。") for n in range(30)]
     model = train("adapted", texts)
-    assert all(model.weights[cue] == (weight,) * 3 for cue, weight in layout.FIXED.items())
+    assert all(model.weights[cue] == (weight,) * 6 for cue, weight in layout.FIXED.items())
 
 
 def test_nothing_is_learnt_from_texts_without_a_boundary():
@@ -170,7 +170,7 @@ def test_keywords_and_key_sentences():
     ("change", "key"),
     [
         ({"format": "other"}, "not_a_model"),
-        ({"version": 2}, "newer_model"),
+        ({"version": 3}, "newer_model"),
         ({"weights": {"next/wo": [1]}}, "unknown_cue"),
         ({"weights": {"next/wa": [1, 2]}}, "not_a_model"),
         ({"weights": {"next/wa": "1"}}, "not_a_model"),
@@ -179,6 +179,7 @@ def test_keywords_and_key_sentences():
         ({"columns": ["a", "b"]}, "not_a_model"),
         ({"boundary_share": 7}, "not_a_model"),
         ({"clusters": {"similarity": "cosine"}}, "not_a_model"),
+        ({"kinds": {"polite": 1}, "paragraphs": {}}, "not_a_model"),
         ({"left_out": {"next/wa": "why not"}}, "not_a_model"),
     ],
 )

@@ -5,7 +5,7 @@ from nanameyomi.segments import models
 from segmentation.cues import products
 from segmentation.cues.catalogue import factors, parse
 from segmentation.labelled import MAJORITY
-from segmentation.model import ALL_TEXTS, REGISTERS
+from segmentation.model import ALL_TEXTS, REGISTERS_AND_KINDS
 
 
 def cue_label(name: str, text: Translator) -> str:
@@ -40,7 +40,7 @@ def method_label(method: str, text: Translator) -> str:
 
 def column_label(column: str, text: Translator) -> str:
     """Name one of a model's columns of weights."""
-    if column in (*ALL_TEXTS, *REGISTERS):
+    if column in (*ALL_TEXTS, *REGISTERS_AND_KINDS):
         return text(f"column_{column}")
     return text("column_cluster", number=column.removeprefix("cluster "))
 
