@@ -1,12 +1,14 @@
 """Agreement of the stories with each answer key (F1 over pairs of articles), beside two peers.
 
 The peers use TF-IDF of plain nouns or English words. Average linkage is damped by the days between
-two articles, and gets the best threshold and damping for each set. With --timings, the command is
-timed instead, on all the articles and on as many synthetic ones as are asked for.
+two articles, and gets the best threshold and damping for each set. With --timings, the command, a
+batch and clicks are timed instead, on the real articles or on as many synthetic ones as are given.
 """
 
 import random
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
@@ -17,13 +19,16 @@ from scipy.spatial.distance import squareform
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics.cluster import pair_confusion_matrix
 
-from benchmarks import common, peers, synthetic
-from benchmarks.importing import measure
+from benchmarks import common, peers, stopwatch, synthetic
+from benchmarks.importing import N_RUNS, measure
 from nanameyomi import Corpus
+from nanameyomi.analysis.stories.membership import threads_of
+from tests.driving import settle
 
 THRESHOLDS = (0.04, 0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25, 0.3)
 FADE_DAYS = (7, 14, 30, 60, np.inf)
-N_BATCHES, BATCH = 20, 500
+N_BATCHES, BATCH, N_CLICKS = 20, 500, 30
+_REPORT = ".timeline a:not([aria-current])"
 
 Articles = list[dict[str, Any]]
 
@@ -95,25 +100,63 @@ def quality(data: Path) -> None:
         print(f"\nThe largest story among {len(answers):,} hotel reviews has {largest}.")
 
 
-def timings(data: Path, n_synthetic: int) -> None:
-    def report(label: str, *arguments: object) -> None:
-        seconds, gigabytes = measure("nanameyomi", *arguments)
+def time_commands(home: Path, rows: Iterator[dict[str, Any]], n_rows: int, n_runs: int) -> None:
+    def report(label: str, *arguments: object, prepare: Callable[[], object] = lambda: 0) -> None:
+        runs = [(prepare(), measure("nanameyomi", *arguments))[1] for _ in range(n_runs)]
+        seconds, gigabytes = np.median(runs, axis=0)
         common.row(label, f"{seconds:.2f} s", f"{gigabytes:.2f} GB")
 
+    common.heading(f"{n_rows:,} articles, start to exit", "Time", "Peak memory")
+    name, file = common.CORPUS_NAME, common.write_jsonl(home / "a.jsonl", islice(rows, n_rows))
+    seconds, gigabytes = measure("nanameyomi", "import", name, file)
+    common.row("`import`", f"{seconds:.2f} s", f"{gigabytes:.2f} GB")
+    # Stories are kept with the marks, so the file of a new corpus makes it thread them again.
+    marks = Corpus.open(name).entry.folder / "marks.sqlite"
+    forget = partial(marks.write_bytes, marks.read_bytes())
+    report("the first `stories --top 10`", "stories", name, "--top", 10, prepare=forget)
+    report("`stories --top 10` again", "stories", name, "--top", 10)
+    report("`stories --json`, all of them", "stories", name, "--json")
+
+
+def time_batches(rows: Iterator[dict[str, Any]]) -> None:
+    """Time all that a running server does for stories after a batch, which is the extra cost."""
+    corpus, times = Corpus.open(common.CORPUS_NAME, progress=False), []
+    for _ in range(N_RUNS):
+        started = time.perf_counter()
+        corpus.add([*islice(rows, BATCH)])
+        contents, added = corpus.snapshot().contents, time.perf_counter()
+        threads_of(contents)
+        times.append((added - started, time.perf_counter() - added))
+    common.heading(f"A batch of {BATCH}, median of {N_RUNS}", "Adding it", "Its stories")
+    common.row("in one process", *(f"{seconds:.2f} s" for seconds in np.median(times, axis=0)))
+
+
+def time_clicks() -> None:
+    """Click the stories of the front page, which are the longest, and reports in each timeline."""
+    targets = {"a story": ".headlines a:not([aria-selected])", "a report in its timeline": _REPORT}
+    rng = random.Random(0)
+    with stopwatch.chromium() as browser, stopwatch.fresh_server(browser) as opened:
+        while not opened.page.locator(_REPORT).count():  # a huge corpus lists articles at first
+            opened.page.reload()
+            settle(opened.page)
+        times = [
+            [stopwatch.time_click(opened.page, target, rng) for target in targets.values()]
+            for _ in range(N_CLICKS)
+        ]
+    common.heading("A click in Chromium", "Median, slowest")
+    for label, column in zip(targets, np.transpose(times).tolist(), strict=True):
+        common.row(label, stopwatch.median_and_slowest(column))
+
+
+def timings(data: Path, n_synthetic: int) -> None:
     articles = common.read_jsonl(*common.article_files(data))
     random.Random(0).shuffle(articles)
     rows = synthetic.articles(synthetic.topics(data)) if n_synthetic else iter(articles)
-    n_articles = n_synthetic or len(articles) - BATCH
+    n_rows = n_synthetic or len(articles) - N_RUNS * BATCH
     with common.scratch_home() as home:
-        common.heading(f"{n_articles:,} articles, start to exit", "Time", "Peak memory")
-        first = common.write_jsonl(home / "a.jsonl", islice(rows, n_articles))
-        report("`import`", "import", "a", first)
-        report("the first `stories --top 10`", "stories", "a", "--top", 10)
-        report("`stories --top 10` again", "stories", "a", "--top", 10)
-        report("`stories --json`, all of them", "stories", "a", "--json")
-        batch = common.write_jsonl(home / "b.jsonl", islice(rows, BATCH))
-        report(f"`import` of {BATCH} more", "import", "a", batch)
-        report("`stories --top 10` after that", "stories", "a", "--top", 10)
+        time_commands(home, rows, n_rows, 1 if n_synthetic else N_RUNS)
+        time_batches(rows)
+        time_clicks()
 
 
 def main() -> None:

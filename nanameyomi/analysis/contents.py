@@ -52,6 +52,10 @@ class Contents:
         with database.connect(self.entry.folder) as stored:
             yield from stored.articles.openings(rows, length)
 
+    def title_lengths(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        with database.connect(self.entry.folder) as stored:
+            return np.array(stored.articles.title_lengths(rows.tolist()), np.intp)
+
     def ids(self) -> list[str]:
         with database.connect(self.entry.folder) as stored:
             return stored.articles.ids()

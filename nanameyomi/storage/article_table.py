@@ -104,6 +104,14 @@ class ArticleTable:
         for row in rows:
             yield self._connection.execute(query, (length, int(row))).fetchone()
 
+    def title_lengths(self, rows: list[int]) -> list[int]:
+        """Count the characters of each row's title. A row that is no longer stored has none."""
+        query = (
+            "SELECT coalesce(length(title), 0) FROM json_each(?) AS wanted"
+            " LEFT JOIN articles ON row = wanted.value ORDER BY wanted.key"
+        )
+        return [length for (length,) in self._connection.execute(query, (json.dumps(rows),))]
+
     def dates(self, first_row: int) -> list[str | None]:
         query = "SELECT date FROM articles WHERE row >= ? ORDER BY row"
         return [date for (date,) in self._connection.execute(query, (first_row,))]

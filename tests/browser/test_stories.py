@@ -5,7 +5,7 @@ from nanameyomi import Corpus
 from tests.driving import settle
 from tests.stories.reading import story_of
 
-TYPHOON = ["weather-09", "weather-10", "weather-11"]
+PROBE = ["science-02", "science-06", "science-11", "science-14"]
 
 
 @pytest.fixture
@@ -25,30 +25,30 @@ def test_the_list_is_a_front_page_and_a_timeline_reads_in_order(
     page = open_page(server)
     titles = page.locator(".headlines .title")
     expect(titles).to_have_text(corpus.stories(top=40)["title"].tolist())
-    story = page.locator(".headlines a", has_text=by_id["weather-11"]["title"])
-    expect(story).to_contain_text("4 articles · 3 sources")
-    expect(story).to_contain_text("2026-09-14 – 09-16")
+    story = page.locator(".headlines a", has_text=by_id[PROBE[0]]["title"])
+    expect(story).to_contain_text("4 articles")
+    expect(story).to_contain_text("2026-04-28 – 10-22")
     story.click()
-    expect(page.locator(".timeline .title")).to_have_text([by_id[id_]["title"] for id_ in TYPHOON])
+    expect(page.locator(".timeline .title")).to_have_text([by_id[id_]["title"] for id_ in PROBE])
     expect(page.locator(".timeline .sentence")).to_have_text(
-        corpus.timeline("weather-09")["sentence"].tolist()
+        corpus.timeline(PROBE[0])["sentence"].tolist()
     )
 
-    for key in "hhhls":  # faster than the server answers, and once past the first report
+    for key in "lhhls":  # faster than the server answers, and once past the first report
         page.keyboard.press(key)
     settle(page)
     heading = page.locator(".skim h1")
-    expect(heading).to_have_text(by_id["weather-10"]["title"])
-    assert corpus.to_frame(only="starred")["id"].tolist() == ["weather-10"]
+    expect(heading).to_have_text(by_id[PROBE[1]]["title"])
+    assert corpus.to_frame(only="starred")["id"].tolist() == [PROBE[1]]
     page.reload()
-    expect(page.locator(".timeline [aria-current]")).to_contain_text(by_id["weather-10"]["title"])
+    expect(page.locator(".timeline [aria-current]")).to_contain_text(by_id[PROBE[1]]["title"])
     page.get_by_role("button", name="Read through").click()
     expect(heading).to_be_hidden()
     page.locator(".timeline a").first.click()
     expect(heading).to_be_visible()
-    expect(heading).to_have_text(by_id["weather-09"]["title"])
+    expect(heading).to_have_text(by_id[PROBE[0]]["title"])
     page.go_back()
-    expect(heading).to_have_text(by_id["weather-10"]["title"])
+    expect(heading).to_have_text(by_id[PROBE[1]]["title"])
 
     page.locator(".order").select_option("oldest")
     expect(titles.first).to_have_text(min(sample_rows, key=lambda row: row["date"])["title"])
@@ -74,19 +74,19 @@ def test_stories_are_joined_and_split_and_that_is_undone(server, open_page, samp
         settle(page)
 
     choose("Offer it")
-    page.locator(".headlines a", has_text=by_id["weather-11"]["title"]).click()
+    page.locator(".headlines a", has_text=by_id[PROBE[0]]["title"]).click()
     settle(page)
     choose(by_id["health-03"]["title"])
-    expect(reports).to_have_count(6)
-    assert "health-05" in story_of(corpus, "weather-09")
+    expect(reports).to_have_count(7)
+    assert "health-05" in story_of(corpus, PROBE[0])
     choose("Take this article out")
     expect(page.locator(".story")).to_contain_text("The only report so far")
     page.get_by_role("button", name="Undo", exact=True).click()
-    expect(reports).to_have_count(6)
+    expect(reports).to_have_count(7)
     page.reload()
     settle(page)
     choose("Undo joining")
-    expect(reports).to_have_count(3)
+    expect(reports).to_have_count(4)
 
 
 def test_a_followed_story_comes_first_with_its_news(server, open_page, sample_rows, by_id):

@@ -22,16 +22,22 @@ def test_the_most_covered_stories_come_first_with_a_headline_of_their_own(news, 
 
 
 def test_filters_narrow_the_stories_and_a_search_orders_them(news):
-    assert ["weather-11", "weather-12"] in stories_of(news, since="2026-09-16")
+    assert ["culture-13", "culture-14"] in stories_of(news, since="2026-09-16")
     best = news.search("ワクチン OR 屏風", top=1).iloc[0]
     first = news.stories(query="ワクチン OR 屏風").iloc[0]
     assert best["id"] in first["ids"]
     assert first["title"] == best["title"]
 
 
-def test_a_lone_report_to_which_later_articles_return_leads(sample_rows):
+@pytest.mark.parametrize("has_misdated_article", [False, True])
+def test_a_lone_report_to_which_later_articles_return_leads(sample_rows, has_misdated_article):
     start = date(2026, 1, 1)
     rows = [row | {"date": start + timedelta(3 * n)} for n, row in enumerate(sample_rows[::-1])]
+    if has_misdated_article:
+        rows[85] |= {
+            "title": "ヤマセ大噴火から一年",
+            "text": "ヤマセ大噴火を振り返る式典があった。",
+        }
     for row in rows[102:130]:
         row["text"] = row["text"].replace("、", "、ヤマセ大噴火の後、", 1)
     eruption = {

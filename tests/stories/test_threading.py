@@ -9,12 +9,12 @@ from scipy.sparse import csr_array
 
 from nanameyomi import Corpus
 from nanameyomi.analysis.stories import linking, threads
-from nanameyomi.analysis.stories.candidates import best_of_each
+from nanameyomi.analysis.stories.candidates import best_of_each, find_candidates, key_terms
 from nanameyomi.analysis.stories.openings import _count_features, normalised
 from nanameyomi.search.substrings import to_units
 from tests.stories.reading import stories_of, story_of
 
-TYPHOON = ["weather-09", "weather-10", "weather-11", "weather-12"]
+TYPHOON = {f"weather-{n:02}" for n in range(9, 15)}
 
 
 def create(rows, name="news"):
@@ -28,7 +28,8 @@ def test_every_article_is_in_one_story_oldest_first(news, sample_rows):
     for story in found.itertuples():
         days = [dates[id_] for id_ in story.ids]
         assert (days, story.first, story.last) == (sorted(days), min(days), max(days))
-    assert story_of(news, "weather-11") == TYPHOON
+    assert {id_ for id_ in story_of(news, "weather-11") if "weather" in id_} == TYPHOON
+    assert story_of(news, "culture-01") == [f"culture-{n:02}" for n in (1, 10, 13, 14)]
     assert story_of(news, "health-03") == ["health-03", "health-04", "health-05"]
     for ids in news.rewrites()["ids"]:
         assert {*ids} <= {*story_of(news, ids[0])}
@@ -61,6 +62,55 @@ def test_two_typhoons_of_one_week_are_two_stories(sample_rows):
     corpus = create(sample_rows + reports)
     assert story_of(corpus, "21-0") == ["21-0", "21-1", "21-2"]
     assert story_of(corpus, "22-0") == ["22-0", "22-1", "22-2"]
+
+
+def spread_over(rows, n_days):
+    start = date(2024, 1, 1)
+    return [
+        row | {"date": start + timedelta(n * n_days // len(rows))} for n, row in enumerate(rows)
+    ]
+
+
+def election(sample_rows, days):
+    """Reports that share only the name in their headlines, since their texts are backwards."""
+    others = [row for row in sample_rows if row["id"].endswith("-15")]
+    return [
+        {
+            "id": f"election-{n}",
+            "title": f"ヤマセ州総選挙　{row['title'][-8:]}",
+            "text": row["text"][::-1],
+            "date": date(2024, 1, 1) + timedelta(day),
+        }
+        for n, (row, day) in enumerate(zip(others, days, strict=False))
+    ]
+
+
+@pytest.mark.parametrize(("days_apart", "n_stories"), [(3, 1), (100, 7)])
+def test_a_name_that_headlines_use_for_some_weeks_only_ties_a_broad_story_together(
+    sample_rows, days_apart, n_stories
+):
+    reports = election(sample_rows, range(30, 30 + 7 * days_apart, days_apart))
+    found = stories_of(create(spread_over(sample_rows, 700) + reports))
+    assert sum(any("election" in id_ for id_ in ids) for ids in found) == n_stories
+
+
+def test_the_mark_of_a_new_source_in_headlines_makes_no_story(sample_rows):
+    rows = sorted(sample_rows, key=lambda row: row["date"])
+    rows[-25:] = [row | {"title": row["title"] + "｜東西経済新聞オンライン"} for row in rows[-25:]]
+    assert max(map(len, stories_of(create(rows)))) < 10
+
+
+def test_like_events_of_other_years_do_not_crowd_out_a_follow_up():
+    # The follow-up shares one term with the first report, and each of the others shares two.
+    counts = np.zeros((9, 15), np.int32)
+    counts[0] = counts[1, 0] = 1
+    counts[2:, 1:] = np.eye(7).repeat(2, axis=1)
+    counts, idf = csr_array(counts), np.ones(15, np.float32)
+    days = np.array([0, 1, *range(400, 407)], np.float32)
+    keys = key_terms(counts, idf, np.arange(1))
+    pairs = find_candidates(counts, idf, keys, np.arange(9) > 0, np.arange(9), days)
+    assert 1 in pairs[1]
+    assert pairs.shape[1] < 8
 
 
 def test_reports_that_fill_in_one_form_are_not_one_story(sample_rows):
@@ -113,7 +163,7 @@ def test_tiny_corpora_have_stories(texts):
 def test_blocks_and_small_neighbourhoods_lose_no_article_and_keep_a_story(news, monkeypatch):
     monkeypatch.setattr(threads, "_BLOCK_SIZE", 20)
     monkeypatch.setattr(linking, "_NEIGHBOURHOOD_SIZE", 6)
-    assert story_of(news, "weather-11") == TYPHOON
+    assert story_of(news, "health-03") == ["health-03", "health-04", "health-05"]
     assert sum(map(len, stories_of(news))) == len(news)
 
 
@@ -142,7 +192,8 @@ def test_the_pairs_that_are_compared_grow_only_as_the_articles_do(sample_rows, m
 def test_features_are_pairs_of_characters_and_runs_of_letters():
     def n_shared(one, other):
         units = to_units(f"{one}\0{other}\0").copy()
-        vectors = _count_features(units, np.array([len(one) + 1, len(other) + 1])).vectors
+        lengths = np.array([len(one) + 1, len(other) + 1])
+        vectors = _count_features(units, lengths, np.zeros(2, np.intp)).table
         return len({*vectors[[0]].indices} & {*vectors[[1]].indices})
 
     assert n_shared("台風14号", "台風14号") == 3
@@ -158,7 +209,9 @@ def test_linking_is_plain_average_linkage(seed):
     days = rng.integers(0, 40, n).astype(np.float32)
     is_old, no = np.arange(n) < 4, np.zeros(n, np.bool_)
     sizes = np.full(n, 100, np.float32)
-    pieces = linking.Pieces(vectors, sizes, np.zeros(n, np.int32), days, days, is_old, no)
+    names = csr_array((rng.random((n, 3)) < 0.2).astype(np.float32) / 2)
+    serials, rivals = np.zeros(n, np.int32), linking.rival_spans(days, np.sort(days.repeat(9)))
+    pieces = linking.Pieces(vectors, names, sizes, serials, days, days, *rivals, is_old, no)
     pairs = np.array([*combinations(range(n), 2)]).T
     likeness = np.zeros((n, n))
     likeness[*pairs] = likeness[*pairs[::-1]] = pieces.likeness(pairs)

@@ -85,7 +85,8 @@ def test_stories_follow_removal_correction_and_erasure(news, sample_rows):
 
 
 def test_joining_and_taking_out_outlast_batches_and_rebuilds_and_can_be_undone(early, sample_rows):
-    taken_id = next(ids[0] for ids in stories_of(early) if len(ids) > 1 and ids[0] not in MEASLES)
+    taken_id = "science-06"
+    early.add([row for row in sample_rows if row["id"] == taken_id])
     joined = early.story_edits.join("health-03", "crime-01")
     taken = early.story_edits.take_out(taken_id)
     early.add(sample_rows)

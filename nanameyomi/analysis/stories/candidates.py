@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clustering.weighting import strength
+from nanameyomi.analysis.stories.cores import map_on_cores
 
 # An article is looked up by its few most telling terms. Under each, it meets the articles that
 # are nearest in time, and it keeps those with which it shares the most.
-_N_KEY_TERMS = 10
-_N_NEAREST_IN_TIME = 5
-_N_CANDIDATES = 8
+_N_KEY_TERMS = 16
+_N_NEAREST_IN_TIME = 3  # to either side
+_N_CANDIDATES = 6
+# In an archive, the few places would otherwise go to the like events of other years.
+_HALF_AS_LIKELY_AFTER_DAYS = 30
 _ROWS_AT_ONCE = 4096
 _CELLS_AT_ONCE = 2**22
 
@@ -36,15 +39,17 @@ def term_idf(counts: csr_array) -> NDArray[np.float32]:
 
 def key_terms(counts: csr_array, idf: NDArray[np.float32], rows: NDArray[np.intp]) -> Entries:
     """Give the most telling terms of each of these rows."""
-    found = []
-    for chunk in np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE)):
+
+    def of_chunk(chunk: NDArray[np.intp]) -> Entries:
         table = counts[chunk]
         weights = (strength(table.data) * idf.take(table.indices)).astype(np.float32)
         owners = np.repeat(np.arange(len(chunk)), np.diff(table.indptr))
         best = best_of_each(owners, weights, _N_KEY_TERMS)
         best = best[weights[best] > 0]
-        found.append(Entries(chunk[owners[best]], table.indices[best], weights[best]))
-    return _joined(found)
+        return Entries(chunk[owners[best]], table.indices[best], weights[best])
+
+    chunks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+    return _joined(map_on_cores(of_chunk, chunks))
 
 
 def find_candidates(
@@ -53,6 +58,7 @@ def find_candidates(
     keys: Entries,
     is_old: NDArray[np.bool_],
     time_ranks: NDArray[np.intp],
+    days: NDArray[np.float32],
 ) -> NDArray[np.intp]:
     """Pair the new rows that have these `keys` with one another and with old rows.
 
@@ -66,8 +72,8 @@ def find_candidates(
     rows, terms, weights = rows[order], terms[order], weights[order]
     steps = np.delete(np.arange(-_N_NEAREST_IN_TIME, _N_NEAREST_IN_TIME + 1), _N_NEAREST_IN_TIME)
     cuts = keys.rows.searchsorted(keys.rows[:: _ROWS_AT_ONCE * _N_KEY_TERMS])
-    found = [np.empty((2, 0), np.intp)]
-    for chunk in np.split(places[: len(keys.rows)], cuts)[1:]:
+
+    def of_chunk(chunk: NDArray[np.intp]) -> NDArray[np.intp]:
         near = (chunk[:, None] + steps).clip(0, len(rows) - 1)
         is_met = (terms[near] == terms[chunk, None]) & (near != chunk[:, None])
         near, asking = near[is_met], np.repeat(chunk, is_met.sum(axis=1))
@@ -76,9 +82,13 @@ def find_candidates(
             (weights[asking] * weights[near], (rows[asking] - first, rows[near])),
             shape=(rows[chunk[-1]] - first + 1, len(is_old)),
         ).tocoo()
-        best = best_of_each(shared.row, shared.data, _N_CANDIDATES)
-        found.append(np.stack([shared.row[best] + first, shared.col[best]]))
-    return np.hstack(found)
+        gaps = np.nan_to_num(abs(days[shared.row + first] - days[shared.col]))
+        scores = shared.data / (1 + gaps / _HALF_AS_LIKELY_AFTER_DAYS)
+        best = best_of_each(shared.row, scores, _N_CANDIDATES)
+        return np.stack([shared.row[best] + first, shared.col[best]])
+
+    found = map_on_cores(of_chunk, np.split(places[: len(keys.rows)], cuts)[1:])
+    return np.hstack([np.empty((2, 0), np.intp), *found])
 
 
 def best_of_each(

@@ -1,6 +1,7 @@
 """Merges pieces of stories by average linkage, each within a small neighbourhood."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,9 +12,12 @@ from nanameyomi.analysis.stories.cores import map_on_cores
 from nanameyomi.analysis.stories.openings import FULL_SIZE, normalised
 
 # Likeness fades with the days between two reports, but a verdict can follow a year on.
-_HALF_FADED_AFTER_DAYS = 14
-_LASTING_SHARE, _HALF_FORGOTTEN_AFTER_DAYS = 0.33, 1500
-_UNDATED_FADE = 0.75
+_HALF_FADED_AFTER_DAYS = 7
+_LASTING_SHARE, _HALF_FORGOTTEN_AFTER_DAYS = 0.5, 1500
+# The fewer other reports there are in the weeks around and between two, the less likely it is that
+# they are alike by chance. So in a quiet corpus, such as a local paper's, time parts them less.
+_RIVALS_WITHIN_DAYS, _WITHOUT_RIVALS, _HALVED_BY_RIVALS = 15, 1.25, 100
+_UNDATED_FADE = 0.85
 # A headline has only a few of its event's words, so two outlets' headlines share less than their
 # articles would. That excuses them only while they belong to the same day's news.
 _MAX_EXCUSE, _HALF_EXCUSED_AFTER_DAYS = 3.0, 2
@@ -29,10 +33,13 @@ class Pieces(NamedTuple):
     """Describes articles, or sets of them, that may yet be merged. Each has one entry."""
 
     vectors: csr_array  # the mean of its articles' vectors
+    event_names: csr_array  # likewise, of the words by which their headlines name an event
     sizes: NDArray[np.float32]  # of the openings, in words
     serials: NDArray[np.int32]  # 0 for none
     first_days: NDArray[np.float32]  # NaN for none
     last_days: NDArray[np.float32]
+    rival_starts: NDArray[np.float32]  # as `rival_spans` gives them
+    rival_stops: NDArray[np.float32]
     is_old: NDArray[np.bool_]  # it is a story from before this batch
     is_form: NDArray[np.bool_]  # it fills in a template that many other reports do
 
@@ -45,10 +52,13 @@ class Pieces(NamedTuple):
         order, starts = np.argsort(labels, stable=True), np.cumsum(n_members) - n_members
         return type(self)(
             means @ self.vectors,
+            means @ self.event_names,
             means @ self.sizes,
             self.serials[order[starts]],
             np.fmin.reduceat(self.first_days[order], starts),
             np.fmax.reduceat(self.last_days[order], starts),
+            np.fmin.reduceat(self.rival_starts[order], starts),
+            np.fmax.reduceat(self.rival_stops[order], starts),
             np.logical_or.reduceat(self.is_old[order], starts),
             np.logical_or.reduceat(self.is_form[order], starts),
         )
@@ -59,10 +69,9 @@ class Pieces(NamedTuple):
 
     def without_unique_features(self) -> Self:
         """Drop the columns that only one piece has. No product changes, and all get faster."""
-        vectors = self.vectors
-        is_shared = np.bincount(vectors.indices, minlength=1) > 1
-        is_shared[0] = True  # so that a column is always left
-        return self._replace(vectors=vectors[:, np.flatnonzero(is_shared)])
+        return self._replace(
+            vectors=_shared_columns(self.vectors), event_names=_shared_columns(self.event_names)
+        )
 
     def closeness(self, one: Places, other: Places) -> NDArray[np.float32]:
         """Give the factor by which all but wording multiplies the likeness of each pair."""
@@ -75,6 +84,9 @@ class Pieces(NamedTuple):
         size = np.maximum(self.sizes[one], self.sizes[other]).clip(min=1)
         excuse = np.sqrt(FULL_SIZE / size).clip(1, _MAX_EXCUSE) - 1
         factor = fade * (1 + excuse / (1 + (gaps / _HALF_EXCUSED_AFTER_DAYS) ** 2))
+        n_rivals = np.maximum(self.rival_stops[one], self.rival_stops[other])
+        n_rivals -= np.minimum(self.rival_starts[one], self.rival_starts[other])
+        factor = np.maximum(factor, _WITHOUT_RIVALS / (1 + n_rivals / _HALVED_BY_RIVALS))
         serial, other_serial = self.serials[one], self.serials[other]
         is_apart = (serial != other_serial) & (serial > 0) & (other_serial > 0)
         is_apart |= self.is_form[one] & self.is_form[other]
@@ -84,9 +96,50 @@ class Pieces(NamedTuple):
         """Give the likeness of each pair in an array of shape (2, n_pairs)."""
         chunks = np.split(pairs, range(_PAIRS_AT_ONCE, pairs.shape[1], _PAIRS_AT_ONCE), axis=1)
         products = map_on_cores(
-            lambda chunk: (self.vectors[chunk[0]] * self.vectors[chunk[1]]).sum(axis=1), chunks
+            lambda chunk: self._wording(lambda table: (table[chunk[0]] * table[chunk[1]]).sum(1)),
+            chunks,
         )
         return np.asarray(np.concatenate(products) * self.closeness(*pairs), np.float32)
+
+    def likeness_within(self, members: Places) -> NDArray[np.float32]:
+        """Give the likeness of every two of these pieces, in the order of `np.triu_indices`."""
+        one, other = _all_pairs(len(members))
+
+        def products(table: csr_array) -> NDArray[np.float32]:
+            rows = table[members]
+            return np.asarray((rows @ rows.T).toarray()[one, other])
+
+        likeness = self._wording(products)
+        alike = np.flatnonzero(likeness)
+        likeness[alike] *= self.closeness(members[one[alike]], members[other[alike]])
+        return likeness
+
+    def _wording(self, products: Callable[[csr_array], NDArray[np.float32]]) -> NDArray[np.float32]:
+        """Give cosines that count up to twice if the headlines name the same event.
+
+        A name only multiplies, since a new source's mark in its headlines can look like one.
+        """
+        cosines = products(self.vectors)
+        return cosines * (1 + products(self.event_names)) if self.event_names.nnz else cosines
+
+
+@cache
+def _all_pairs(n: int) -> tuple[Places, Places]:
+    one, other = np.triu_indices(n, 1)
+    return one, other
+
+
+def rival_spans(days: NDArray[np.float32], ascending: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Give where, among the ascending days of all reports, those near each day start and stop."""
+    starts = ascending.searchsorted(days - _RIVALS_WITHIN_DAYS)
+    stops = ascending.searchsorted(days + _RIVALS_WITHIN_DAYS, side="right")
+    return np.where(np.isnan(days), np.nan, [starts, stops]).astype(np.float32)
+
+
+def _shared_columns(table: csr_array) -> csr_array:
+    is_shared = np.bincount(table.indices, minlength=1) > 1
+    is_shared[0] = True  # so that a column is always left
+    return table[:, np.flatnonzero(is_shared)]
 
 
 def distinct_pairs(pairs: Places) -> Places:
@@ -109,15 +162,10 @@ def link(pieces: Pieces, pairs: Places, threshold: float) -> Places:
     leaders = np.arange(n_pieces)
 
     def merge_within(members: Places) -> None:
-        vectors = pieces.vectors[members]
-        one, other = np.triu_indices(len(members), 1)
-        products = (vectors @ vectors.T).toarray()[one, other]
-        distances = np.full(len(products), _MAX_EXCUSE)
-        alike = np.flatnonzero(products)
-        factors = pieces.closeness(members[one[alike]], members[other[alike]])
-        distances[alike] = (_MAX_EXCUSE - products[alike] * factors).clip(min=0)
-        is_old = pieces.is_old[members]
-        distances[is_old[one] & is_old[other]] = _NEVER
+        distances = (_MAX_EXCUSE - pieces.likeness_within(members).astype(np.float64)).clip(min=0)
+        if (is_old := pieces.is_old[members]).any():
+            one, other = _all_pairs(len(members))
+            distances[is_old[one] & is_old[other]] = _NEVER
         clusters = fcluster(linkage(distances, "average"), _MAX_EXCUSE - threshold, "distance")
         _, first, cluster = np.unique(clusters, return_index=True, return_inverse=True)
         leaders[members] = members[first[cluster]]

@@ -113,6 +113,7 @@ def _stored_or_new_labels(contents: Contents, originals: NDArray[np.int32]) -> N
     evidence = Evidence(
         contents.terms,
         contents.search_index,
+        contents.title_lengths,
         contents.signatures,
         contents.days,
         originals,

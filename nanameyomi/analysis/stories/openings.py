@@ -1,21 +1,22 @@
 """Turns the openings of articles into vectors, by which reports of one event are recognised.
 
-The features are mostly runs of characters, since terms lack numbers (台風14号), differ for one name
-(Pono, PonoPlayer), and miss a name that each day's batch has only once. The terms of the whole
-text have a smaller share, for the names that a follow-up only comes to further down.
+The features are runs of characters, since terms lack numbers (台風14号), differ for one name
+(Pono, PonoPlayer), and miss a name that each day's batch has only once.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, vstack
 
 from clustering.weighting import with_values
-from language.counting import TermCounts
 from language.hashing import look_up
 from nanameyomi.analysis.stories.cores import map_on_cores
+from nanameyomi.analysis.stories.event_names import HeadlineHistory
 from nanameyomi.search.index import SearchIndex
 
 N_FEATURES = 2**18
@@ -24,17 +25,20 @@ FULL_SIZE = 100  # the words in the opening of an ordinary article
 # News says what happened at once. What follows is background, which other events share.
 _OPENING_LENGTH = 300
 _HALF_WEIGHT_AT = 100  # characters from the start
-HEADLINE_LENGTH = 40  # the index does not say where a headline ends
+HEADLINE_LENGTH = 40  # so much of a text's start serves as its headline, if that is not known
 _REPEAT_POWER = 0.6
+# A headline is an editor's choice of the words that tell this event from others.
+_HEADLINE_BONUS = 0.6
 # So many characters that so many openings share are a stock passage, and tell of no event.
 _STOCK_LENGTH, _STOCK_REPEATS = 28, 5
 # Rarity is judged on a sample, so that a threshold means the same in a corpus of any size.
 _SAMPLE_SIZE = 2000
+# Names of events are found among more articles, of which only the start is read.
+_HEADLINE_SAMPLE_SIZE, _MAX_HEADLINE_LENGTH = 20_000, 80
 _ROWS_AT_ONCE = 1024  # which keeps the temporary arrays in the processor's cache
 # A serial number, as in 台風14号, is what tells an event from the next of its kind.
 _SERIAL_SUFFIX, _SERIAL_WEIGHT = ord("号"), 2.0
 _KATAKANA_WEIGHT = 1.2  # such a word is more often a name than one in kanji is
-_TERM_SHARE, _NAME_WEIGHT = 0.25, 3.0
 _LETTER_RUNS_PER_PAIR = 3  # a word gives so many runs of letters for each pair of kanji
 
 _OTHER, _LETTER, _DIGIT, _KANJI, _KATAKANA = range(5)
@@ -48,44 +52,82 @@ class Openings(NamedTuple):
     """Describes the openings of some articles, with one entry for each."""
 
     vectors: csr_array
+    event_names: csr_array  # the features by which their titles name an event
     sizes: NDArray[np.float32]  # roughly the number of words
     serials: NDArray[np.int32]  # a hash of the serial number in the headline, or 0
 
 
-class OpeningReader:
-    """Reads openings from the search index's texts, and weighs their features by rarity."""
+class _Counts(NamedTuple):
+    """Holds the features of some openings, before they are weighed."""
 
-    def __init__(self, index: SearchIndex, terms: TermCounts, idf: NDArray[np.float32]) -> None:
-        self._index, self._counts = index, terms.counts
-        self._term_weights = idf * (1 + (_NAME_WEIGHT - 1) * terms.vocabulary.name_share)
-        sample = np.linspace(0, len(index) - 1, min(len(index), _SAMPLE_SIZE)).astype(np.intp)
-        n_with = np.bincount(self._count(sample).vectors.indices, minlength=N_FEATURES)
+    table: csr_array
+    is_in_title: NDArray[np.bool_]  # for each cell of the table
+    sizes: NDArray[np.float32]
+    serials: NDArray[np.int32]
+
+    def titles(self) -> csr_array:
+        """Keep only the features that stand in the titles."""
+        table, cells = self.table, np.flatnonzero(self.is_in_title)
+        offsets = cells.searchsorted(table.indptr).astype(np.int32)
+        return csr_array((table.data[cells], table.indices[cells], offsets), table.shape)
+
+
+class OpeningReader:
+    """Reads openings from the search index's texts, and weighs their features."""
+
+    def __init__(
+        self,
+        index: SearchIndex,
+        title_lengths: Callable[[NDArray[np.intp]], NDArray[np.intp]],
+        days: NDArray[np.float32],
+        is_used: NDArray[np.bool_],
+    ) -> None:
+        """Take the day of each row, or NaN, and whether it is a report that counts."""
+        self._index, self._title_lengths, self._days = index, title_lengths, days
+        sample = _spread(np.arange(len(index)), _SAMPLE_SIZE)
+        features = self._count(sample, _OPENING_LENGTH).table.indices
+        n_with = np.bincount(features, minlength=N_FEATURES)
         self._idf = np.log((len(sample) + 1) / np.maximum(n_with, 1), dtype=np.float32)
+        dated = _spread(np.flatnonzero(is_used & ~np.isnan(days)), _HEADLINE_SAMPLE_SIZE)
+        self._history = HeadlineHistory(self._count(dated, 0).titles(), days[dated])
 
     def read(self, rows: NDArray[np.intp]) -> Openings:
-        """Give the TF-IDF vectors, of length 1, of these ascending rows."""
-        runs, sizes, serials = self._count(rows)
-        runs.data *= self._idf.take(runs.indices)
-        terms = self._counts[rows]
-        weights = terms.data.astype(np.float32) ** _REPEAT_POWER * self._term_weights[terms.indices]
-        share = _TERM_SHARE * np.minimum(sizes / FULL_SIZE, 1)  # a headline has no further text
-        terms = normalised(with_values(terms, weights), np.sqrt(share))
-        vectors = hstack([normalised(runs, np.sqrt(1 - share)), terms], format="csr")
-        return Openings(vectors, sizes, serials)
+        """Give the TF-IDF vectors, of length 1, and names, of at most that, of ascending rows."""
+        counts = self._count(rows, _OPENING_LENGTH)
+        vectors, titles = counts.table, counts.titles()
+        ratings = self._history.rate(titles, self._days[rows])
+        vectors.data[counts.is_in_title] += _HEADLINE_BONUS
+        vectors.data *= self._idf.take(vectors.indices)
+        names = normalised(with_values(titles, ratings), at_most=True)
+        names.eliminate_zeros()
+        return Openings(normalised(vectors), names, counts.sizes, counts.serials)
 
-    def _count(self, rows: NDArray[np.intp]) -> Openings:
-        chunks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-        texts = map_on_cores(lambda chunk: self._index.openings(chunk, _OPENING_LENGTH), chunks)
-        _blank_stock_passages(texts)
-        found = map_on_cores(lambda text: _count_features(*text), texts)
-        vectors, sizes, serials = zip(*found, strict=True)
-        return Openings(vstack(vectors, format="csr"), np.hstack(sizes), np.hstack(serials))
+    def _count(self, rows: NDArray[np.intp], length: int) -> _Counts:
+        """Count the features of the first characters of these rows, or of their titles at least."""
+        cuts = range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE)
+        titles = np.split(self._title_lengths(rows).clip(max=_MAX_HEADLINE_LENGTH), cuts)
+        texts = map_on_cores(
+            lambda chunk: self._index.openings(chunk[0], max(length, chunk[1].max(initial=0))),
+            zip(np.split(rows, cuts), titles, strict=True),
+        )
+        if length:
+            _blank_stock_passages(texts)
+        found = map_on_cores(
+            lambda chunk: _count_features(*chunk[0], chunk[1]), zip(texts, titles, strict=True)
+        )
+        tables, *arrays = zip(*found, strict=True)
+        return _Counts(vstack(tables, format="csr"), *map(np.hstack, arrays))
 
 
-def normalised(vectors: csr_array, lengths: NDArray[np.float32] | float = 1) -> csr_array:
-    """Scale each row to a length. A row of zeros stays so."""
+def _spread(rows: NDArray[np.intp], size: int) -> NDArray[np.intp]:
+    """Take at most so many of the rows, evenly."""
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), size)).astype(np.intp)]
+
+
+def normalised(vectors: csr_array, *, at_most: bool = False) -> csr_array:
+    """Scale each row to a length of 1, or only the longer ones. A row of zeros stays so."""
     squares = with_values(vectors, vectors.data**2).sum(axis=1)
-    factors = lengths / np.sqrt(np.where(squares > 0, squares, 1))
+    factors = 1 / np.sqrt(np.where(squares > (1 if at_most else 0), squares, 1))
     return with_values(vectors, vectors.data * np.repeat(factors, np.diff(vectors.indptr)))
 
 
@@ -94,25 +136,34 @@ def _blank_stock_passages(texts: list[tuple[NDArray[np.uint16], NDArray[np.intp]
 
     Passages are only tried from about one character in eight, chosen by what stands there.
     """
-    places, hashes = [], []
-    for units, lengths in texts:
-        starts = np.flatnonzero((units[:-1] * np.uint16(31) + units[1:]) * _SHORT_MIX < 2**13)
-        stops = np.cumsum(lengths)
-        text = stops.searchsorted(starts, side="right")
-        n_left = stops[text] - starts
-        starts = starts[(n_left > _STOCK_LENGTH) & (lengths[text] - n_left >= HEADLINE_LENGTH)]
-        words = units[starts[:, None] + np.arange(_STOCK_LENGTH)].view(np.uint64)
-        hashes.append(words @ _LONG_MIX ** np.arange(1, words.shape[1] + 1, dtype=np.uint64))
-        places.append(starts)
-    ascending = np.sort(np.concatenate(hashes))
+    tried = map_on_cores(lambda text: _hash_passages(*text), texts)
+    ascending = np.sort(np.concatenate([hashes for _, hashes in tried]))
     later = ascending[_STOCK_REPEATS - 1 :]
     stock = np.unique(later[later == ascending[: len(later)]])
-    for (units, _), starts, found in zip(texts, places, hashes, strict=True):
-        is_stock = look_up(found, stock, np.ones(len(stock), np.intp), default=0) > 0
+    for (units, _), (starts, hashes) in zip(texts, tried, strict=True):
+        is_stock = look_up(hashes, stock, np.ones(len(stock), np.intp), default=0) > 0
         units[starts[is_stock, None] + np.arange(_STOCK_LENGTH)] = 0
 
 
-def _count_features(units: NDArray[np.uint16], lengths: NDArray[np.intp]) -> Openings:
+def _hash_passages(
+    units: NDArray[np.uint16], lengths: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
+    """Give the starts of the passages that are tried, and a hash of each."""
+    starts = np.flatnonzero((units[:-1] * np.uint16(31) + units[1:]) * _SHORT_MIX < 2**13)
+    stops = np.cumsum(lengths)
+    n_in_text = np.diff(starts.searchsorted(stops), prepend=0)
+    is_inside = starts < np.repeat(stops - _STOCK_LENGTH, n_in_text)
+    starts = starts[is_inside & (starts >= np.repeat(stops - lengths + HEADLINE_LENGTH, n_in_text))]
+    if not len(starts):
+        return starts, np.empty(0, np.uint64)
+    words = sliding_window_view(units, _STOCK_LENGTH)[starts].view(np.uint64)
+    mixes = _LONG_MIX ** np.arange(1, words.shape[1] + 1, dtype=np.uint64)
+    return starts, np.asarray(words @ mixes, np.uint64)
+
+
+def _count_features(
+    units: NDArray[np.uint16], lengths: NDArray[np.intp], title_lengths: NDArray[np.intp]
+) -> _Counts:
     """Count the features of texts that lie end to end, each closed by a character of no word.
 
     A feature is a pair of kanji, katakana or whole numbers, or four letters of a word with its
@@ -143,11 +194,11 @@ def _count_features(units: NDArray[np.uint16], lengths: NDArray[np.intp]) -> Ope
     emphases = np.zeros(len(places), np.int64)
     emphases[: len(paired)] = (kinds[paired] == _KATAKANA) | is_serial << 1
     features = np.append(pairs, runs >> _FEATURE_SHIFT)
-    vectors = _sum_occurrences(texts, features, emphases, places, len(lengths))
+    table, is_in_title = _sum_occurrences(texts, features, emphases, places, title_lengths)
     n_pairs = np.bincount(texts[: len(paired)], minlength=len(lengths))
     n_runs = np.bincount(texts[len(paired) :], minlength=len(lengths))
     sizes = n_pairs + n_runs / _LETTER_RUNS_PER_PAIR
-    return Openings(vectors, sizes.astype(np.float32), serials)
+    return _Counts(table, is_in_title, sizes.astype(np.float32), serials)
 
 
 def _sum_occurrences(
@@ -155,9 +206,12 @@ def _sum_occurrences(
     features: NDArray[np.uint32],
     emphases: NDArray[np.int64],
     places: NDArray[np.intp],
-    n_texts: int,
-) -> csr_array:
-    """Add up each feature's occurrences in each text, where an early one counts for more."""
+    title_lengths: NDArray[np.intp],
+) -> tuple[csr_array, NDArray[np.bool_]]:
+    """Add up each feature's occurrences in each text, where an early one counts for more.
+
+    Also tells, for each cell, whether the feature stands in the title.
+    """
     low_bits = _PLACE_BITS + 2
     cells = texts * np.int64(N_FEATURES) + features
     packed = np.sort(cells << low_bits | emphases << _PLACE_BITS | places)
@@ -165,12 +219,15 @@ def _sum_occurrences(
     is_first = np.diff(cells, prepend=-1) != 0
     by_place = 1 / (1 + np.arange(2**_PLACE_BITS) / _HALF_WEIGHT_AT)
     sums = np.bincount(np.cumsum(is_first) - 1, by_place.take(packed & 2**_PLACE_BITS - 1))
-    cells, emphases = cells[is_first], packed[is_first] >> _PLACE_BITS & 3
+    packed = packed[is_first]
+    cells = packed >> low_bits
+    offsets = cells.searchsorted(np.arange(len(title_lengths) + 1) * N_FEATURES).astype(np.int32)
+    is_in_title = packed & 2**_PLACE_BITS - 1 < np.repeat(title_lengths, np.diff(offsets))
+    values = sums.astype(np.float32) ** _REPEAT_POWER
     by_emphasis = np.array([1, _KATAKANA_WEIGHT, _SERIAL_WEIGHT], np.float32)
-    values = sums.astype(np.float32) ** _REPEAT_POWER * by_emphasis.take(emphases)
-    offsets = cells.searchsorted(np.arange(n_texts + 1) * N_FEATURES).astype(np.int32)
-    columns = (cells & N_FEATURES - 1).astype(np.int32)
-    return csr_array((values, columns, offsets), shape=(n_texts, N_FEATURES))
+    values *= by_emphasis.take(packed >> _PLACE_BITS & 3)
+    columns, shape = (cells & N_FEATURES - 1).astype(np.int32), (len(title_lengths), N_FEATURES)
+    return csr_array((values, columns, offsets), shape), is_in_title
 
 
 def _hash_numbers(codes: NDArray[np.uint32], kinds: NDArray[np.uint8]) -> None:

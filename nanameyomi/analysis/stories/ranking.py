@@ -23,6 +23,7 @@ from nanameyomi.analysis.stories.titles import find_titles_and_words
 # Importance is counted in reports. A rewrite, a further source and a further week in the news
 # are each worth so many, and so is the square root of the later articles that return to a story.
 _PER_REWRITE, _PER_SOURCE, _PER_WEEK, _PER_ROOT_OF_RETURNS = 0.25, 0.5, 0.5, 1.0
+_RETURNS_BY_CHANCE = 3  # so many say only that a writer has a favourite subject
 _STORIES_AT_ONCE = 2048
 
 
@@ -140,7 +141,7 @@ def _rank(selection: Selection, rows: NDArray[np.int64]) -> RankedStories:
         + _PER_REWRITE * (sizes - n_reports)
         + _PER_SOURCE * (n_sources - 1).clip(min=0)
         + _PER_WEEK * (n_weeks - 1).clip(min=0)
-        + _PER_ROOT_OF_RETURNS * np.sqrt(returns)
+        + _PER_ROOT_OF_RETURNS * np.sqrt((returns - _RETURNS_BY_CHANCE).clip(min=0))
     )
     order = np.argsort(best) if selection.hits else np.lexsort((best, -importances))
     places = np.empty_like(order)

@@ -4,7 +4,6 @@ A great event leaves a name behind: hardly an article had 東日本大震災 bef
 had it since. Those articles are credited to the one with which the name took hold.
 """
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -23,6 +22,10 @@ _WINDOW_SHARE = 0.2  # of the corpus, in which a term's later uses are counted
 _MIN_SURPRISE = 6  # a log-likelihood ratio, which chance reaches about once in 4,000 tries
 _MIN_NAME_LENGTH = 4
 _MIN_RISE = 10  # times as common as it was
+_MIN_USES_PER_EARLIER = 8  # and all but new, unlike the name of a court or a station
+# An event's name is taken up at once, so its next few uses come about as fast as the later ones.
+# That is not so of a phrase that only comes into fashion, or of an article with too early a date.
+_N_FIRST_USES, _MAX_SLOWNESS = 3, 1.5
 # An event is often named only afterwards, so the likest report of the month before is credited too.
 _NAMED_WITHIN, _MIN_LIKENESS = np.timedelta64(31, "D"), 0.1
 _MAX_STEPS_BACK = 2
@@ -40,22 +43,26 @@ def count_returns(contents: Contents) -> NDArray[np.float32]:
     table = contents.terms.counts[rows]
     idf = term_idf(table)
     found, credited = np.zeros(len(rows), np.float32), set()
-    for place, term, n_later in _find_onsets(table, idf):
+    places, terms, n_later_uses = _find_onsets(table, idf)
+    title_lengths = contents.title_lengths(rows[places])
+    for place, term, n_later, length in zip(
+        places.tolist(), terms.tolist(), n_later_uses, title_lengths, strict=True
+    ):
         # A short common noun, or one in no headline, is a habit of the writers and names no event.
         name = simplify(vocabulary[term])
         if term in credited or (len(name) < _MIN_NAME_LENGTH and vocabulary.name_share[term] < 0.5):
             continue
-        if name in contents.search_index.text(rows[place])[:HEADLINE_LENGTH]:
+        if name in contents.search_index.text(rows[place])[: length or HEADLINE_LENGTH]:
             credited.add(term)
             found[place] = max(found[place], n_later)
     returns[rows] = _with_forerunners(found, table, idf, days[rows])
     return returns
 
 
-def _find_onsets(table: csr_array, idf: NDArray[np.float32]) -> Iterator[tuple[int, int, int]]:
-    """Yield rows of a table in time order after which one of their key terms is far commoner.
+def _find_onsets(table: csr_array, idf: NDArray[np.float32]) -> tuple[NDArray[np.integer], ...]:
+    """Find rows of a table in time order after which one of their key terms is far commoner.
 
-    Each comes with the term and its number of later uses. The earliest come first.
+    Gives the rows, the terms and their numbers of later uses. The earliest come first.
     """
     n_rows, by_term = table.shape[0], table.tocsc()
     uses = np.repeat(np.arange(len(idf)) * n_rows, np.diff(by_term.indptr)) + by_term.indices
@@ -70,10 +77,14 @@ def _find_onsets(table: csr_array, idf: NDArray[np.float32]) -> Iterator[tuple[i
     surprise = n_after * np.log(n_after.clip(min=1) / (n_both * share_after))
     surprise += n_before * np.log(n_before.clip(min=1) / (n_both * (1 - share_after)))
     n_expected = n_before * share_after / (1 - share_after)
-    onsets = np.flatnonzero((surprise >= _MIN_SURPRISE) & (n_after > _MIN_RISE * n_expected))
+    is_new = (n_after > _MIN_RISE * n_expected) & (n_after > _MIN_USES_PER_EARLIER * n_before)
+    onsets = np.flatnonzero(is_new & (surprise >= _MIN_SURPRISE) & (n_after >= _N_FIRST_USES))
+    n_rows_waited = by_term.indices[here[onsets] + _N_FIRST_USES] - rows[onsets]
+    n_rows_per_use = (stops - rows)[onsets] / n_after[onsets]
+    onsets = onsets[n_rows_waited <= _MAX_SLOWNESS * _N_FIRST_USES * n_rows_per_use]
     onsets = onsets[np.argsort(-surprise[onsets], stable=True)][:_MAX_ONSETS]
     onsets = onsets[np.argsort(rows[onsets], stable=True)]
-    return zip(*(values[onsets].tolist() for values in (rows, terms, n_after)), strict=True)
+    return rows[onsets], terms[onsets], n_after[onsets]
 
 
 def _with_forerunners(

@@ -1,5 +1,6 @@
 """Decides which story each new article belongs to. What was decided before stays as it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,21 +8,21 @@ from numpy.typing import NDArray
 
 from language.counting import TermCounts
 from nanameyomi.analysis.stories.candidates import find_candidates, key_terms, term_idf
-from nanameyomi.analysis.stories.linking import Pieces, Places, distinct_pairs, link
+from nanameyomi.analysis.stories.linking import Pieces, Places, distinct_pairs, link, rival_spans
 from nanameyomi.analysis.stories.openings import OpeningReader
 from nanameyomi.search.index import SearchIndex
 from nanameyomi.search.rewrites import N_HASHES, Signatures
 
 # Articles are merged while their mean likeness reaches the first threshold. A long story drifts
 # and so falls into pieces, which are merged if as wholes they reach the second.
-ARTICLE_THRESHOLD, PIECE_THRESHOLD = 0.18, 0.3
+ARTICLE_THRESHOLD, PIECE_THRESHOLD = 0.18, 0.35
 # News names people and places. Texts that seldom do, such as survey answers, tell of no events, and
 # only those that say nearly the same thing belong together.
-_MIN_SHARE_WITH_NAMES, _SAME_THING_THRESHOLD = 0.2, 0.6
+_MIN_SHARE_WITH_NAMES, _SAME_THING_THRESHOLD = 0.2, 0.68
 # Pieces are only looked at together if two of their articles have this much likeness.
 _LEAST_LIKENESS = 0.08
 # Further apart, only near copies could still reach a threshold, so reading them is not worth it.
-_MAX_GAP = np.timedelta64(730, "D")
+_MAX_GAP_DAYS = 730
 # A report fills in a form if so many others, which are not its rewrites, have so much of its text.
 _FORM_NEIGHBOURS, _FORM_RESEMBLANCE = 4, 0.35
 _N_STANDING_FOR_A_STORY = 12  # of its latest articles
@@ -36,6 +37,7 @@ class Evidence:
 
     terms: TermCounts
     index: SearchIndex
+    title_lengths: Callable[[Places], Places]  # of the rows that it is given
     signatures: Signatures
     days: NDArray[np.datetime64]
     originals: NDArray[np.int32]  # the first row of which each is a rewrite or correction
@@ -59,11 +61,11 @@ def thread(evidence: Evidence, known: NDArray[np.int32]) -> NDArray[np.int32]:
         counts = evidence.terms.counts
         idf = term_idf(counts)
         keys = key_terms(counts, idf, new)
-        pairs = distinct_pairs(find_candidates(counts, idf, keys, is_old, time_ranks))
-        pairs = pairs[:, ~(abs(np.diff(evidence.days[pairs], axis=0)[0]) > _MAX_GAP)]
-        reader = OpeningReader(evidence.index, evidence.terms, idf)
+        days = _day_numbers(evidence.days)
+        pairs = distinct_pairs(find_candidates(counts, idf, keys, is_old, time_ranks, days))
+        pairs = pairs[:, ~(abs(days[pairs[0]] - days[pairs[1]]) > _MAX_GAP_DAYS)]
         is_used = is_old | is_new & is_original
-        threader = _BlockThreader(evidence, reader, time_ranks, pairs, is_used)
+        threader = _BlockThreader(evidence, time_ranks, pairs, is_used)
         new = new[np.argsort(time_ranks[new])]
         for block in np.array_split(new, -(-len(new) // _BLOCK_SIZE)):
             threader.extend(labels, block)
@@ -71,14 +73,19 @@ def thread(evidence: Evidence, known: NDArray[np.int32]) -> NDArray[np.int32]:
     return labels
 
 
+def _day_numbers(days: NDArray[np.datetime64]) -> NDArray[np.float32]:
+    return np.where(np.isnat(days), np.nan, days.astype(np.int64)).astype(np.float32)
+
+
 def _find_forms(signatures: Signatures, pairs: Places) -> NDArray[np.bool_]:
     """Tell which rows are filled-in forms, as the results of a hundred companies are."""
-    n_alike = np.zeros(len(signatures), np.intp)
-    for one, other in np.array_split(pairs, 1 + pairs.shape[1] // _BLOCK_SIZE, axis=1):
-        n_agreeing = np.count_nonzero(signatures[one] == signatures[other], axis=1)
-        is_alike = n_agreeing >= _FORM_RESEMBLANCE * N_HASHES
-        np.add.at(n_alike, np.append(one[is_alike], other[is_alike]), 1)
-    return n_alike >= _FORM_NEIGHBOURS
+    chunks = np.array_split(pairs, 1 + pairs.shape[1] // _BLOCK_SIZE, axis=1)
+    n_agreeing = [(signatures[one] == signatures[other]).sum(axis=1) for one, other in chunks]
+    alike = pairs[:, np.concatenate(n_agreeing) >= _FORM_RESEMBLANCE * N_HASHES]
+    is_form = np.bincount(alike.ravel(), minlength=len(signatures)) >= _FORM_NEIGHBOURS
+    # A report has only a few candidates, so it is enough that one of them is such a form.
+    is_form[alike[:, is_form[alike].any(axis=0)]] = True
+    return is_form
 
 
 def _is_news(terms: TermCounts) -> bool:
@@ -91,19 +98,14 @@ class _BlockThreader:
     """Threads one block of new rows after another, each onto the stories that are there by then."""
 
     def __init__(
-        self,
-        evidence: Evidence,
-        reader: OpeningReader,
-        time_ranks: Places,
-        pairs: Places,
-        is_used: NDArray[np.bool_],
+        self, evidence: Evidence, time_ranks: Places, pairs: Places, is_used: NDArray[np.bool_]
     ) -> None:
-        self._reader = reader
         self._time_ranks, self._pairs, self._is_used = time_ranks, pairs, is_used
         self._is_form = _find_forms(evidence.signatures, pairs)
         self._merge = _merge_reports if _is_news(evidence.terms) else _merge_answers
-        days = evidence.days
-        self._days = np.where(np.isnat(days), np.nan, days.astype(np.int64)).astype(np.float32)
+        self._days = _day_numbers(evidence.days)
+        self._reader = OpeningReader(evidence.index, evidence.title_lengths, self._days, is_used)
+        self._ascending_days = np.sort(self._days[is_used])
 
     def extend(self, labels: NDArray[np.int32], block: Places) -> None:
         """Write the labels of the block's rows, going by the pairs that touch it."""
@@ -116,9 +118,10 @@ class _BlockThreader:
             return
         rows = self._latest_rows(labels, pairs.ravel())
         piece_labels, piece_of_row = np.unique(labels[rows], return_inverse=True)
-        days = self._days[rows]
+        days, is_old = self._days[rows], ~is_in_block[rows]
         openings = self._reader.read(rows)
-        pieces = Pieces(*openings, days, days, ~is_in_block[rows], self._is_form[rows])
+        starts, stops = rival_spans(days, self._ascending_days)
+        pieces = Pieces(*openings, days, days, starts, stops, is_old, self._is_form[rows])
         if pieces.is_old.any():
             pieces = pieces.merged(piece_of_row)
         story_of_piece = self._merge(pieces, distinct_pairs(piece_labels.searchsorted(pairs)))
