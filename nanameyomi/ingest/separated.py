@@ -25,6 +25,7 @@ from nanameyomi.ingest.tables import (
 
 _MAX_REREAD = 3_000_000  # lines; going back after every broken row could take quadratic time
 _JOINS = "\ufeff\x1a"  # what is left where files were joined end to end
+_SEPARATOR_LINE = re.compile(r"sep=.\s*")  # a hint to Excel, which shows no row for it
 _SEPARATORS = ",\t;|"
 _HEAD_LINES, _HEAD_LENGTH = 5000, 200_000  # how much is read to find the separator and header
 # Lines look like rows if they have this share of the separators that so many rows would have.
@@ -37,7 +38,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 class _CsvRow(NamedTuple):
-    line: int
+    number: int  # as Excel counts, for which a cell's line breaks begin no row
     cells: list[str]
     is_broken: bool  # so its first line was split at every separator
     lines: list[str]
@@ -81,13 +82,15 @@ def to_table(
     first_lines = [*islice(lines, _HEAD_LINES)]
     start = "".join(first_lines)
     separator = separator or _find_separator(start)
+    if first_lines and _SEPARATOR_LINE.fullmatch(first_lines[0]):
+        del first_lines[0]
     # Typed as "id, title, text": the spaces then belong to the separator.
     is_spaced = any(
         count_roles(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
         for row in _head(start, separator)
     )
     table, rows = (
-        InputTable(file),
+        InputTable(file, "row"),
         _rows(file, chain(first_lines, lines), separator, is_spaced=is_spaced),
     )
     usable = _usable_rows(rows, table, separator, receipt)
@@ -114,14 +117,14 @@ def _rows(
             for cells in reader:
                 if any(cell.strip() for cell in cells):
                     yield _CsvRow(number, cells, False, taken.copy())
-                number += len(taken)
+                number += 1
                 taken.clear()
             return
         except csv.Error:
             cells = taken[0].rstrip("\r\n").split(separator)
             yield _CsvRow(number, [re.sub('^"(.*)"$', r"\1", cell) for cell in cells], True, [])
             if (n_again := n_again + len(taken)) > _MAX_REREAD + 10 * number:
-                raise UserError("tangled_quotes", file=file, line=number) from None
+                raise UserError("tangled_quotes", file=file, row=number) from None
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
@@ -138,28 +141,27 @@ def _usable_rows(
     if not (first := [*islice(rows, HEAD_ROWS)]):
         return
     header = first[find_header([row.cells for row in first]) or 0]
-    width, broken_line = len(header.cells), 0
+    width, broken_row = len(header.cells), 0
     # A comma in prose has a space after it, or stands in a number.
     is_tight = separator == "," and ", " not in "".join(header.lines)
     between_cells = re.compile(r"(?<!\d),(?! )|,(?! |\d{3})" if is_tight else re.escape(separator))
     for row, following in pairwise(chain(first, rows, [header])):
         if len(row.lines) > 1 and _look_like_rows(row.lines, between_cells, width):
-            last = row.line + len(row.lines) - 1
-            receipt.note("rows_in_a_cell", place=table.place(row.line), last=last)
+            receipt.note("rows_in_a_cell", place=table.place(row.number), n_lines=len(row.lines))
         if 2 * len(row.cells) > width:
-            broken_line = 0
+            broken_row = 0
         is_whole = len(row.cells) == width < 2 * len(following.cells)
-        if broken_line:
-            receipt.skip("rest_of_broken_row", place=table.place(row.line), line=broken_line)
-        elif row.is_broken and not is_whole and row.line > header.line:
-            receipt.skip("broken_quote", place=table.place(broken_line := row.line))
+        if broken_row:
+            receipt.skip("rest_of_broken_row", place=table.place(row.number), row=broken_row)
+        elif row.is_broken and not is_whole and row.number > header.number:
+            receipt.skip("broken_quote", place=table.place(broken_row := row.number))
         else:
             if row.is_broken:
-                receipt.note("stray_quote", place=table.place(row.line))
-            elif len(row.cells) < width and row.line > header.line:
+                receipt.note("stray_quote", place=table.place(row.number))
+            elif len(row.cells) < width and row.number > header.number:
                 sizes = {"n_cells": len(row.cells), "n_columns": width}
-                receipt.note("too_few_cells", place=table.place(row.line), **sizes)
-            yield row.line, row.cells
+                receipt.note("too_few_cells", place=table.place(row.number), **sizes)
+            yield row.number, row.cells
 
 
 def _look_like_rows(lines: list[str], between_cells: re.Pattern[str], width: int) -> bool:

@@ -95,7 +95,7 @@ def test_a_bad_file_is_explained_and_cannot_be_built(server, open_page, tmp_path
     path.write_text('id,text\n1,"open,\nand never closed\n')
     page = open_page(server, "/corpora")
     upload(page, path)
-    expect(page.get_by_role("alert")).to_contain_text(["broken.csv, line 2"])
+    expect(page.get_by_role("alert")).to_contain_text(["broken.csv, row 2"])
     expect(page.get_by_role("button", name="Build the tree")).to_have_count(0)
 
 

@@ -116,7 +116,7 @@ def test_one_line_of_two_million_characters_is_an_article(tmp_path, sample_rows)
 
 def test_a_longer_article_is_skipped_and_the_rest_read(read, receipt):
     assert len(read("a.csv", f"text\n{'a' * (limits.MAX_ARTICLE_LENGTH + 1)}\nNews.")) == 1
-    assert "line 2: skipped, as it has more than" in receipt.skipped_rows[0].text()
+    assert "row 2: skipped, as it has more than" in receipt.skipped_rows[0].text()
 
 
 def test_a_file_that_unpacks_slowly_past_the_limit_is_refused(read, monkeypatch):

@@ -76,7 +76,7 @@ def test_a_stray_quote_never_costs_a_row_unnoticed(read, receipt):
         vars(receipt).update(vars(type(receipt)()))
         n_read = len(read("a.csv", "\n".join(["id,title,text", *lines])))
         merged = [note.details for note in receipt.notes if note.key == "rows_in_a_cell"]
-        n_merged = sum(note["last"] - note["place"].details["number"] for note in merged)
+        n_merged = sum(note["n_lines"] - 1 for note in merged)
         assert n_read + len(receipt.skipped_rows) + n_merged == 6, lines
 
 

@@ -113,8 +113,13 @@ def test_bad_rows_are_skipped_by_line_and_the_rest_read(read, receipt):
     assert len(read("a.csv", 'id,text\n1,"a\nb"\n2,c,d\n3,e\n')) == 2
     assert [message.text().partition(":")[0] for message in receipt.skipped_rows] == [
         *(f"a.jsonl, line {line}" for line in (2, 3, 4)),
-        "a.csv, line 4",
+        "a.csv, row 3",
     ]
+
+
+def test_a_table_s_rows_are_numbered_as_excel_shows_them(read, receipt):
+    read("a.csv", 'sep=;\nid;text\n1;"朝だ。\n\n晴れた。"\n\n2;\n')
+    assert [message.text()[:13] for message in receipt.remarks()] == ["a.csv, row 4:"]
 
 
 def test_a_stray_quote_is_text_and_a_broken_cell_costs_only_its_row(read, receipt):
@@ -128,8 +133,8 @@ def test_a_stray_quote_is_text_and_a_broken_cell_costs_only_its_row(read, receip
         '"夜"だ。',
     ]
     assert [message.text()[:14] for message in receipt.notes] == [
-        "a.csv, line 2:",
-        "a.csv, line 7:",
+        "a.csv, row 2: ",
+        "a.csv, row 7: ",
     ]
     assert [message.key for message in receipt.skipped_rows] == [
         "broken_quote",
@@ -190,7 +195,7 @@ def test_a_named_encoding_passes_over_a_bad_byte(read, receipt):
     with pytest.raises(UserError, match="--encoding"):
         read("a.csv", content)
     assert read("a.csv", content, encoding="utf-8")[0] == EXPECTED[0]
-    assert [message.text()[:14] for message in receipt.notes] == ["a.csv, line 4:"]
+    assert [message.text()[:14] for message in receipt.notes] == ["a.csv, row 3: "]
     text = "避難所①を㈱汐見建設が整備することになった。"
     assert read("a.txt", text.encode("euc_jis_2004"))[0].text == text
 
@@ -203,7 +208,7 @@ def test_half_a_character_is_replaced_aloud(read, receipt):
 BAD_FILES = {
     "empty.csv": ("", "is empty"),
     "header.csv": ("id,text\n", "holds no article"),
-    "quote.csv": ('id,text\n1,"a,b\n', "line 2: skipped, as a cell opens with a quotation mark"),
+    "quote.csv": ('id,text\n1,"a,b\n', "row 2: skipped, as a cell opens with a quotation mark"),
     "scan.pdf": (as_pdf(None, None), "scanned PDF"),
     "locked.pdf": (as_pdf(["朝だ。"], encrypt="word"), "password"),
     "old.doc": (b"x", "Word (.docx)"),
