@@ -86,7 +86,7 @@ def _reading(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
 def _exporting(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
     def download(key: str) -> None:
         with page.expect_download():
-            page.locator(f".st-key-download-{key} button").click()
+            page.locator(f".st-key-download-{key} :is(button, a)").click()
 
     star_some(current())
     yield (

@@ -346,11 +346,11 @@ class Corpus:
             if (suffix := path.suffix.lower()) in files.BRIEFING_SUFFIXES:
                 settings = {"length": length, "paths": paths, "unread": unread}
                 briefing = self.briefings.draft(selection, node, language, **settings)
-                content = files.export_briefing(suffix, briefing)
+                chunks: Iterable[bytes] = [files.export_briefing(suffix, briefing)]
             else:
-                content = files.export(suffix, selection.within(node), language)
+                chunks = files.export_chunks(suffix, selection.within(node), language)
             with replacing(path) as file:
-                file.write(content)
+                file.writelines(chunks)
 
     def to_backup(self) -> io.BytesIO:
         """Make a verified backup in memory. `export` writes one to a file."""

@@ -1,9 +1,11 @@
 """Chooses the kind of export by its file suffix, for the commands and the pages alike."""
 
+from collections.abc import Iterable
+
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.errors import UserError
 from nanameyomi.exports import documents, spreadsheets, tree
-from nanameyomi.exports.articles import article_rows
+from nanameyomi.exports.articles import article_rows, rows_for_header
 from nanameyomi.exports.briefing import Briefing
 from nanameyomi.storage import backups
 
@@ -22,9 +24,17 @@ def export_briefing(suffix: str, briefing: Briefing) -> bytes:
 
 def export(suffix: str, selection: Selection, language: str) -> bytes:
     """Make the content of a file with the table or the tree of the selected articles."""
-    if suffix in (".csv", ".xlsx"):
-        write = spreadsheets.to_csv if suffix == ".csv" else spreadsheets.to_xlsx
-        return write(article_rows(selection, language))
+    return b"".join(export_chunks(suffix, selection, language))
+
+
+def export_chunks(suffix: str, selection: Selection, language: str) -> Iterable[bytes]:
+    """Give the same content in pieces. Those of a CSV file are made only as they are asked for."""
+    if suffix == ".csv":
+        return spreadsheets.csv_chunks(
+            article_rows(selection, language), rows_for_header(selection, language)
+        )
+    if suffix == ".xlsx":
+        return [spreadsheets.to_xlsx(article_rows(selection, language))]
     if suffix == ".json":
-        return tree.to_json(selection.snapshot, selection.tree, language)
+        return [tree.to_json(selection.snapshot, selection.tree, language)]
     raise UserError("unknown_export", suffixes=", ".join(SUFFIXES))

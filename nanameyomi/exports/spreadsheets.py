@@ -1,47 +1,59 @@
 """Writes rows as files that Japanese Excel opens right, and in which no text becomes a formula."""
 
+import codecs
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
 
 from language.width import display_width
 from nanameyomi.errors import UserError
+from nanameyomi.ingest.exported import SAFE_LENGTH, cut_to_cells, looks_like_formula, part_name
 
 Row = dict[str, Any]
 
-# Excel's limits. It counts a cell in UTF-16 units; one is kept free for the mark of a text.
-_MAX_CELL, _MAX_ROWS, _MAX_COLUMNS = 32_766, 1_048_576, 16_384
+_MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384  # Excel's limits
+_CHUNK_LENGTH = 2**18  # characters of CSV that are handed on at once
 _FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong before this day
-_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
-# A negative number and nothing else is no formula. A plus would be lost, as in a phone number.
-_NEGATIVE_NUMBER = re.compile(
-    r"-(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+|%)?"
-)
 # A column's width, in characters, is fitted to its first lines and kept within these bounds.
 _MIN_WIDTH, _MAX_WIDTH, _LINES_MEASURED = 10, 48, 100
 _FILTER_BUTTON_WIDTH = 3
 
 
 def to_csv(rows: Iterable[Row]) -> bytes:
-    """Write the rows as CSV, with the byte order mark by which Excel recognises UTF-8."""
+    """Make a CSV file of a few rows."""
+    listed = [*rows]
+    return b"".join(csv_chunks(listed, listed))
 
-    def inert(cell: Any) -> Any:
-        is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_SIGNS)
-        return f"'{cell}" if is_formula and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
 
-    file = io.TextIOWrapper(io.BytesIO(), "utf-8-sig", newline="")
-    csv.writer(file).writerows(map(inert, line) for line in _lines(rows))
-    return file.detach().getvalue()
+def csv_chunks(rows: Iterable[Row], examples: Iterable[Row]) -> Iterator[bytes]:
+    """Yield a CSV file piece by piece, with the byte order mark by which Excel recognises UTF-8.
+
+    The rows are never held, so the header is made from `examples`: rows that between them have
+    every column, and the longest cells.
+    """
+    yield codecs.BOM_UTF8
+    writer = csv.writer(text := io.StringIO(newline=""))
+    for line in _lines(rows, examples):
+        writer.writerow(
+            [
+                f"'{cell}" if isinstance(cell, str) and looks_like_formula(cell) else cell
+                for cell in line
+            ]
+        )
+        if text.tell() >= _CHUNK_LENGTH:
+            yield text.getvalue().encode()
+            writer = csv.writer(text := io.StringIO(newline=""))
+    yield text.getvalue().encode()
 
 
 def to_xlsx(rows: Iterable[Row]) -> bytes:
     """Write the rows as a workbook. Cells are typed, so an id such as 007 or 1-2 stays as it is."""
     from xlsxwriter import Workbook  # late, as most commands never need it
 
-    lines, file = _lines(rows), io.BytesIO()
+    listed, file = [*rows], io.BytesIO()
+    lines = [*_lines(listed, listed)]
     if len(lines) > _MAX_ROWS or (lines and len(lines[0]) > _MAX_COLUMNS):
         raise UserError("too_large_for_excel", n_rows=_MAX_ROWS - 1, n_columns=_MAX_COLUMNS)
     options = {"in_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd"}
@@ -67,20 +79,32 @@ def to_xlsx(rows: Iterable[Row]) -> bytes:
     return file.getvalue()
 
 
-def _lines(rows: Iterable[Row]) -> list[list[Any]]:
+def _lines(rows: Iterable[Row], examples: Iterable[Row]) -> Iterator[list[Any]]:
     """Lay out the header and the rows. What is too long for a cell goes on in further columns."""
-    split = [
-        {(name, part): piece for name, cell in row.items() for part, piece in _pieces(cell)}
-        for row in rows
-    ]
-    columns = [*dict.fromkeys(column for row in split for column in row)]
-    columns.sort(key=lambda column: column[1] > 1)
-    header = [name if part == 1 else f"{name} ({part})" for name, part in columns]
-    return [header, *([*map(row.get, columns)] for row in split)] if split else []
+    names: Row = {}
+    further: dict[tuple[str, int], None] = {}  # by name and part, from 2
+    for row in examples:
+        names.update(row)
+        further.update((key, None) for key in _long_cells(row) if key[1] > 1)
+    if not names:
+        return
+    yield [*names, *(part_name(name, part) for name, part in further)]
+    for row in rows:
+        if further:
+            parts = _long_cells(row)
+            yield [
+                *(parts.get((name, 1)) or row.get(name) for name in names),
+                *map(parts.get, further),
+            ]
+        else:
+            yield [*map(row.get, names)]
 
 
-def _pieces(cell: Any) -> Iterator[tuple[int, Any]]:
-    if not isinstance(cell, str) or len(cell) <= _MAX_CELL // 2:
-        return enumerate([cell], 1)
-    size = _MAX_CELL if max(cell) <= "\uffff" else _MAX_CELL // 2
-    return enumerate((cell[start : start + size] for start in range(0, len(cell), size)), 1)
+def _long_cells(row: Row) -> dict[tuple[str, int], str]:
+    """Cut the cells that may be too long, and give the pieces by name and part."""
+    return {
+        (name, part): piece
+        for name, cell in row.items()
+        if isinstance(cell, str) and len(cell) > SAFE_LENGTH
+        for part, piece in enumerate(cut_to_cells(cell), 1)
+    }

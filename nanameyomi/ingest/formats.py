@@ -6,6 +6,7 @@ from functools import partial
 from pkgutil import resolve_name
 
 from nanameyomi.errors import UserError
+from nanameyomi.ingest.exported import restore_texts
 from nanameyomi.ingest.files import Files, find_sources
 from nanameyomi.ingest.limits import OverLimit
 from nanameyomi.ingest.options import ReadOptions
@@ -89,7 +90,10 @@ def _read(source: Source, options: ReadOptions, receipt: Receipt) -> list[InputT
     try:
         tables = [*reader(source, options, receipt)]
         if name.partition(":")[0] in _TEXT_READERS:
-            return [split_document(table, options, receipt) for table in tables]
+            tables = [split_document(table, options, receipt) for table in tables]
+        for table in tables:
+            if table.unit == "row":
+                restore_texts(table)
         return tables
     except (UserError, MemoryError):
         raise

@@ -126,6 +126,12 @@ class ArticleTable:
         found = self._connection.execute(query, (n_rows,))
         return list(json.loads(f"[{','.join(fields for (fields,) in found)}]"))
 
+    def shapes(self, n_rows: int) -> Iterator[tuple[int, str, int]]:
+        """Give each of the first rows, its fields' names as one string, and its size in bytes."""
+        query = """SELECT row, (SELECT json_group_array(key) FROM json_each(fields)),
+            length(CAST(id || title || text || fields AS BLOB)) FROM articles WHERE row < ?"""
+        return self._connection.execute(query, (n_rows,))
+
     def ids(self) -> list[str]:
         """List the id of every row, in order."""
         return [id_ for (id_,) in self._connection.execute("SELECT id FROM articles ORDER BY row")]

@@ -7,7 +7,10 @@ import openpyxl
 import pytest
 from openpyxl.utils.escape import unescape
 
-from nanameyomi.exports.files import export
+from nanameyomi import Corpus
+from nanameyomi.exports import articles, spreadsheets
+from nanameyomi.exports.files import export, export_chunks
+from nanameyomi.ingest import ReadOptions, Receipt, read_articles
 from nanameyomi.storage import marks
 from tests.opening import selected
 
@@ -62,3 +65,30 @@ def test_the_table_and_the_tree_give_each_selected_article_the_same_path(build):
         paths |= dict.fromkeys(node["articles"], " > ".join(paths[node["node"]]))
     assert len(rows) == selection.is_selected.sum() < 150
     assert all(row[header.index("keyword path")] == paths[row[0]] for row in rows)
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_an_exported_table_is_imported_whole(add, tmp_path, suffix, language):
+    texts = ["雨が降る。" * 6553 + "雨=1+1だ。" * 9000, "😀雪が降る。\n" * 6000, "-1+2と書いた。"]
+    rows = [{"id": f"a{number}", "text": text} for number, text in enumerate(texts)]
+    (path := tmp_path / f"a{suffix}").write_bytes(export(suffix, selected(add(rows)), language))
+    found = [*read_articles([(path.name, path)], ReadOptions(), receipt := Receipt())]
+    assert [article.text for article in sorted(found, key=lambda one: one.id)] == texts
+    assert not any("(2)" in name for article in found for name in article.fields)
+    assert receipt.remarks() == []
+
+
+def test_a_streamed_table_is_the_one_that_is_made_whole(add, sample_rows, monkeypatch):
+    rows = [*sample_rows]
+    rows[40] = rows[40] | {"面": "社会", "資料": "港" * 40_000}
+    rows[90] = rows[90] | {"text": "灯台が完成した。" * 5000}
+    marks.set_note(add(rows).entry.folder, 120, "要確認。" * 9000)
+    selection = selected(Corpus.open("news").snapshot())
+    whole = spreadsheets.to_csv(articles.article_rows(selection, "en"))
+    monkeypatch.setattr(articles, "_ARTICLES_AT_ONCE", 7)
+    monkeypatch.setattr(spreadsheets, "_CHUNK_LENGTH", 5000)
+    chunks = [*export_chunks(".csv", selection, "en")]
+    assert b"".join(chunks) == whole
+    assert max(map(len, chunks)) < len(whole) / 3
+    assert {"面", "資料 (2)", "text (2)", "note (2)"} <= {*read_table(".csv", whole)[0]}

@@ -180,9 +180,10 @@ class DraftEditor {
    * @param {MouseEvent} event
    */
   #holdDownload(event) {
-    const download = closest(event.target, "[data-testid=stDownloadButton] button");
+    const download = closest(event.target, "[class*=st-key-download-] :is(button, a)");
     if (!download || !event.isTrusted || (this.#channel.isIdle && !outbox.pending.length)) return;
     event.stopPropagation();
+    event.preventDefault(); // a long table's button is a link
     this.#heldDownload = download;
   }
 }

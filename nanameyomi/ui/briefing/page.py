@@ -1,5 +1,6 @@
 """The Briefing page: a draft of what the editor was looking at, to change and to export."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +8,7 @@ import streamlit as st
 
 from nanameyomi import Corpus
 from nanameyomi.analysis.selection import Selection
-from nanameyomi.exports.files import BRIEFING_SUFFIXES, export, export_briefing
+from nanameyomi.exports.files import BRIEFING_SUFFIXES, export_briefing, export_chunks
 from nanameyomi.messages import Translator
 from nanameyomi.ui.briefing.protocol import DraftRequest
 from nanameyomi.ui.briefing.subject import BriefingSubject, find_subject, show_filters
@@ -29,7 +30,7 @@ def show_briefing(corpora: list[Corpus], text: Translator) -> None:
     with side:
         subject = find_subject(choose_corpus(corpora, text))
         selection, node = subject.select()
-        _offer_briefing(subject, bool(selection.tree.size(node)), text)
+        _offer_briefing(subject, selection.tree.size(node), text)
         with st.container():
             show_filters(subject, selection, text)
         _offer_tables(subject, text)
@@ -48,15 +49,15 @@ def _take_request(request: DraftRequest) -> None:
     st.session_state[_REQUEST] = dict(request)
 
 
-def _offer_briefing(subject: BriefingSubject, has_articles: bool, text: Translator) -> None:
+def _offer_briefing(subject: BriefingSubject, n_articles: int, text: Translator) -> None:
     """Offer the briefing's files. Each is drafted at the click, so that no note in it is stale."""
 
-    def make(suffix: str) -> bytes:
+    def make(suffix: str) -> list[bytes]:
         briefing = subject.corpus.briefings.draft(*subject.select(), text.language)
-        return export_briefing(suffix, briefing)
+        return [export_briefing(suffix, briefing)]
 
     st.caption(text("export_briefing"))
-    offer_downloads(make, BRIEFING_SUFFIXES, "briefing", text, is_disabled=not has_articles)
+    offer_downloads(make, BRIEFING_SUFFIXES, "briefing", text, n_articles=n_articles)
 
 
 def _offer_tables(subject: BriefingSubject, text: Translator) -> None:
@@ -66,10 +67,10 @@ def _offer_tables(subject: BriefingSubject, text: Translator) -> None:
         is_pick = selection.is_selected & selection.marks.picked()
         return replace(selection, is_selected=is_pick) if name == "picks" else selection
 
-    def make(name: str, suffix: str) -> bytes:
-        return export(suffix, select(name), text.language)
+    def make(name: str, suffix: str) -> Iterable[bytes]:
+        return export_chunks(suffix, select(name), text.language)
 
     for name, suffixes in (("picks", (".xlsx", ".csv")), ("articles", (".xlsx", ".csv", ".json"))):
         n_articles = int(select(name).is_selected.sum())
         st.caption(text(f"export_{name}", n=n_articles))
-        offer_downloads(partial(make, name), suffixes, name, text, is_disabled=not n_articles)
+        offer_downloads(partial(make, name), suffixes, name, text, n_articles=n_articles)

@@ -11,6 +11,7 @@ from starlette.staticfiles import StaticFiles
 from nanameyomi.paths import UI
 from nanameyomi.ui.server.protocol import ACTIONS_PATH, PLOTLY_PATH, SCRIPTS_PATH
 from nanameyomi.ui.server.saving import take_actions
+from nanameyomi.ui.server.streaming import DOWNLOADS_PATH, send_file
 
 
 class _ScriptFiles(StaticFiles):
@@ -26,9 +27,10 @@ class _ScriptFiles(StaticFiles):
 
 
 def routes() -> list[BaseRoute]:
-    """List the routes for actions, for the components' scripts, and for Plotly's script."""
+    """List the routes for actions, long downloads, the components' scripts and Plotly's."""
     return [
         Route(ACTIONS_PATH, take_actions, methods=["POST"]),
+        Route(DOWNLOADS_PATH + "/{token}", send_file),
         Mount(SCRIPTS_PATH, _ScriptFiles(directory=UI)),
         Mount(PLOTLY_PATH, _ScriptFiles(directory=str(files("plotly") / "package_data"))),
     ]
