@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from language.lookalikes import KANJI_OF_RADICAL, mend_kana
 from language.strings import to_code_points, to_text
 
 # MeCab skips ASCII white space. It keeps these two, so its tokens tile a normalised text.
@@ -14,6 +15,7 @@ SPACE = "\u3000"
 LINE_END = "。"
 
 _DELETED = "\0"
+_compose = partial(unicodedata.normalize, "NFKC")
 _ASCII_RUN = re.compile(r"[!-~]{6,}")
 _ADDRESS = re.compile(
     r"(?:(?:https?|ftp)://|\bwww\.).*"
@@ -46,10 +48,12 @@ def original_offsets(text: str) -> NDArray[np.intp]:
 
 
 def fold(text: str) -> str:
-    """Fold width and compatibility variants, and blank out control characters."""
-    # A sentence at a time, since only those that fail NFKC's quick check cost anything.
-    sentences = _replace_characters(text).replace(_DELETED, "").split(LINE_END)
-    return LINE_END.join([unicodedata.normalize("NFKC", sentence) for sentence in sentences])
+    """Fold width, compatibility variants and look-alikes, and blank out control characters."""
+    text = _replace_characters(text).replace(_DELETED, "")
+    if not unicodedata.is_normalized("NFKC", text):
+        # A sentence at a time, since only those that fail NFKC's quick check cost anything.
+        text = LINE_END.join(map(_compose, text.split(LINE_END)))
+    return mend_kana(text)
 
 
 def _replace_characters(text: str) -> str:
@@ -67,6 +71,7 @@ def _replacements() -> NDArray[np.uint32]:
     table[[0x0A, 0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029]] = ord("\n")
     # The dictionary classes the letter Ð as white space; Đ looks the same.
     table[ord("Ð")] = ord("Đ")
+    table[[*KANJI_OF_RADICAL]] = [*KANJI_OF_RADICAL.values()]
     # Soft hyphens, zero-width characters and variation selectors split words invisibly.
     invisible = np.r_[0xAD, 0x200B:0x2010, 0x2060, 0xFE00:0xFE10, 0xFEFF, 0xE0100:0xE01F0]
     table[invisible] = ord(_DELETED)

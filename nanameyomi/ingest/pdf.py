@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
 
+from language.lookalikes import mend_radicals
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.options import ReadOptions
@@ -21,7 +22,8 @@ from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import InputTable, document
 
 _pdfium_lock = threading.Lock()  # it is not safe in threads, even on different documents
-# Fonts name some glyphs by codes that nobody types: ligatures, and punctuation for vertical lines.
+# Fonts name some glyphs by codes that nobody types: ligatures, punctuation for vertical lines
+# and, for kanji such as 長, radicals.
 _GLYPH_FORM = re.compile("[\ufb00-\ufb06\ufe10-\ufe19\ufe30-\ufe44\ufe47\ufe48]")
 _MAX_STAMP = 20  # characters; even a scanned page may have a page number or a date as text
 
@@ -35,7 +37,7 @@ def read_pdf(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator
     text, doubtful = join_lines([*map(find_blocks, without_running_heads(pages))])
     if doubtful:
         receipt.note("unsure_pdf_order", file=source.name, pages=", ".join(map(str, doubtful)))
-    yield document(source.name, text=_GLYPH_FORM.sub(_as_typed, text))
+    yield document(source.name, text=mend_radicals(_GLYPH_FORM.sub(_as_typed, text)))
 
 
 def _as_typed(form: re.Match[str]) -> str:

@@ -14,13 +14,15 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
+from language.lookalikes import mend_kana, mend_radicals
 from nanameyomi.errors import DamagedFileError, UserError, explained
 from nanameyomi.ingest import Article, ReadOptions, identity
 from nanameyomi.ingest.identity import WordingHash
 from nanameyomi.ingest.overlaps import TableRecord
 from nanameyomi.paths import data_folder
-from nanameyomi.search.index import SearchIndex
+from nanameyomi.search.index import IndexShard, SearchIndex
 from nanameyomi.search.rewrites import find_rewrite_groups
+from nanameyomi.search.substrings import Texts, simplify, to_units
 from nanameyomi.storage import checksums, database, folders, index, sqlite_files
 from nanameyomi.storage.batch_table import ImportBatch
 from nanameyomi.storage.database import Database
@@ -102,7 +104,7 @@ def _convert(connection: sqlite3.Connection, stored: Database, folder: Path) -> 
         _copy_batch(connection, stored, batch)
     for table in old_tables:
         connection.execute(f"DROP TABLE old_{table}")
-    stored.set_build(_with_new_rewrite_groups(folder, build))
+    stored.set_build(_with_current_index(folder, build))
 
 
 def _batches(build: Manifest) -> list[ImportBatch]:
@@ -132,8 +134,11 @@ def _copy_batch(connection: sqlite3.Connection, stored: Database, batch: ImportB
         stored.batches.add_fingerprint(batch.rows.start, record.fingerprint())
 
 
-def _with_new_rewrite_groups(folder: Path, build: Manifest) -> Manifest:
-    """Fold rewrites anew, since format 1 took different firms' templated reports for one."""
+def _with_current_index(folder: Path, build: Manifest) -> Manifest:
+    """Bring the searched texts and the rewrite groups up to date. The counts stay as they are.
+
+    Format 1 took different firms' templated reports for rewrites of one.
+    """
     try:
         old = index.load(folder, build)
     except (OSError, EOFError, ValueError):
@@ -142,5 +147,16 @@ def _with_new_rewrite_groups(folder: Path, build: Manifest) -> Manifest:
     groups = find_rewrite_groups(
         rewrites.groups[:0], rewrites.signatures, rewrites.days, old.terms.counts, text
     )
-    new = replace(old, rewrites=replace(rewrites, groups=groups))
+    new = replace(
+        old,
+        rewrites=replace(rewrites, groups=groups),
+        search=tuple(map(_with_lookalikes_mended, old.search)),
+    )
     return replace(build, folders=index.IndexWriter(folder, (old, build.folders)).save(new))
+
+
+def _with_lookalikes_mended(shard: IndexShard) -> IndexShard:
+    """Format 1 kept 市⻑ in the texts that it searched, where no query of today would find it."""
+    kept = shard.texts.unpadded().tobytes().decode("utf-16-le")
+    mended = simplify(mend_kana(mend_radicals(kept)))
+    return shard if mended == kept else replace(shard, texts=Texts.join([to_units(mended)]))

@@ -2,7 +2,8 @@
 
 N.zip is a corpus folder of format N: the sample's `crime.jsonl` and `weather.jsonl`, imported under
 the name "stored" with leaves of 5. 1-data-folder.zip is a data folder that had been lived in, with
-a backup, and with what the commands printed of its corpora at the time.
+a backup, and with what the commands printed of its corpora at the time. 1-lookalikes is a
+backup of six sentences, some with radicals for kanji or hiragana in katakana words.
 """
 
 import csv
@@ -78,6 +79,19 @@ def test_corpora_marks_edits_the_bin_backups_and_links_survive(printed, tmp_path
     for name in ("news (2)", "copy"):
         assert_whole(name, printed["news"], tmp_path)
     assert "restored: 1." in succeed("restore", "copy")
+
+
+def test_lookalikes_that_format_1_stored_are_found_in_either_spelling():
+    succeed("import", "old", FORMATS / "1-lookalikes.nanameyomi")
+    wanted = {
+        "市⻑ 市長 住⺠": "a0",
+        "エレべーター エレベーター ドクターへリ": "a1",
+        "神⼾ 神戸 ⿊い": "a2",
+    }
+    for queries, id_ in wanted.items():
+        for query in queries.split():
+            assert [line["id"] for line in lines("search", "old", query)] == [id_], query
+    succeed("check", "old")
 
 
 def test_a_migrated_corpus_follows_the_new_rules(printed, write_jsonl):
