@@ -46,7 +46,7 @@ _SURE_FORMS = ("member", "voice")
 # A label may stand at the start of a line, or after a sentence if line breaks were lost. Nearly all
 # such places are passed over here, for having neither a label's first mark nor its last.
 _TURN_START = re.compile(
-    rf"[\n\r。？！?!.{FILLER}](?<![\n\r{FILLER}]{{2}})[\s\ufeff{FILLER}]*+"
+    rf"[\n\r。？！?!.{FILLER}](?<![\n\r{FILLER}]{{2}})[\s\ufeff{FILLER}]{{0,200}}+"
     r"(?=[○◯〇◎◆【（(\[［<QAＱＡ]|質問|回答|[^\n。、:：]{1,64}+[:：])"
 )
 _SPEECH = re.compile(r"[。．.？?！!ぁ-ん…―][」”\")）]?\Z|[。？]|(?: [a-z']+){5}|.{60}")
