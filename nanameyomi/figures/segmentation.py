@@ -34,7 +34,7 @@ def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
     span = high - low or 1
     floor = low - 0.06 * span
     hints = [
-        f"{score:+.2f}　{for_plotly(unwrap(analysed.sentence_text(number))[:_HINT_LENGTH])}"
+        f"{score:+.2f}　{for_plotly(unwrap(analysed.speech_text(number))[:_HINT_LENGTH])}"
         for number, score in enumerate(scores, 1)
     ]
     bars = {

@@ -9,6 +9,7 @@ from nanameyomi.build.importing import import_files
 from nanameyomi.segments import corrections, models
 from nanameyomi.ui.segment.sources import samples
 from tests.driving import settle
+from tests.segmentation.test_kinds import transcript
 
 
 def idle(page):
@@ -156,3 +157,15 @@ def test_skim_divides_a_long_article_and_links_to_its_points(server, open_page, 
     page.mouse.click(last_bar["x"] + last_bar["width"] / 2, last_bar["y"] + last_bar["height"] / 2)
     n_sentences = page.locator("[data-sentence]").count()
     expect(page.locator(".inspector h2")).to_contain_text(f"{n_sentences - 1} and {n_sentences}")
+
+
+def test_a_transcripts_paragraphs_show_their_times_and_speakers(server, open_page):
+    page = open_page(server, "/segment")
+    page.get_by_role("button", name="Paste").click()
+    page.get_by_role("textbox", name="Text to cut").fill("".join(transcript()))
+    page.get_by_role("button", name="Open the text").click()
+    expect(page.locator(".paragraph .turns")).to_have_text(
+        [f"00:0{number}:00 司会, 記者{'甲乙'[number % 2]}" for number in range(5)]
+    )
+    expect(page.locator("[data-sentence='1']")).to_contain_text("記者甲: 気象庁は")
+    expect(page.locator(".inspector")).to_contain_text("Whole paragraphs")

@@ -89,13 +89,17 @@ def test_captions_without_punctuation_are_cut_between_stories(width):
     assert [paragraph.text.replace("\n", "") for paragraph in paragraphs] == stories
 
 
-def test_speakers_and_times_stay_with_their_paragraphs():
+def transcript():
+    """Each story as two turns with their times."""
     stories = [story.split("。", 1) for story in STORIES]
-    turns = [
+    return [
         f"[00:0{number}:00] 司会：{lead}。\n[00:0{number}:20] 記者{'甲乙'[number % 2]}：{rest}\n"
         for number, (lead, rest) in enumerate(stories)
     ]
-    scored = nanameyomi.score_text("".join(turns))
+
+
+def test_speakers_and_times_stay_with_their_paragraphs():
+    scored = nanameyomi.score_text("".join(turns := transcript()))
     expected = [(["司会", f"記者{'甲乙'[number % 2]}"], f"00:0{number}:00") for number in range(5)]
     paragraphs = scored.paragraphs()
     assert [paragraph.text for paragraph in paragraphs] == turns

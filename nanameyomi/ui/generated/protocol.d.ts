@@ -1031,6 +1031,8 @@ export interface SentenceGroup {
   heading: string;
   keywords: string[];
   key_sentence: number;
+  speakers: string[];
+  time: string;
 }
 /**
  * A button above the text. One that has `is_on` is a switch.

@@ -144,6 +144,8 @@ class SentenceGroup(TypedDict):
     heading: str
     keywords: list[str]
     key_sentence: int
+    speakers: list[str]  # in a transcript
+    time: str  # or empty
 
 
 class ToolButton(TypedDict):

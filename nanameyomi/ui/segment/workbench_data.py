@@ -57,7 +57,7 @@ def workbench_data(
         "words": {word: text(f"workbench_{word}") for word in _WORDS}
         | text.starting_with("summary_"),
         "sentences": [
-            (unwrap(analysed.sentence_text(number)), sentence.n_line_breaks > 0)
+            (_shown_sentence(analysed, number), sentence.n_line_breaks > 0)
             for number, sentence in enumerate(analysed.sentences)
         ],
         "steps": steps,
@@ -90,10 +90,19 @@ def _paragraphs_and_steps(
             "heading": paragraph.heading,
             "keywords": [word for word in paragraph.keywords if word not in paragraph.heading],
             "key_sentence": paragraph.key_sentence,
+            "speakers": analysed.speakers(paragraph.sentences),
+            "time": analysed.sentences[paragraph.sentences.start].time,
         }
         for paragraph in divided.paragraphs
     ]
     return paragraphs, divided.summariser.steps()
+
+
+def _shown_sentence(analysed: AnalysedText, number: int) -> str:
+    """Give a sentence on one line, with no timestamps, and with its speaker where a turn starts."""
+    speaker, said = analysed.sentences[number].speaker, unwrap(analysed.speech_text(number))
+    starts_turn = speaker and (number == 0 or analysed.sentences[number - 1].speaker != speaker)
+    return f"{speaker}: {said}" if starts_turn else said
 
 
 def _tools(scored: ScoredText, follows_answer: bool, text: Translator) -> list[ToolButton]:
@@ -137,7 +146,7 @@ def _metrics_table(scored: ScoredText, text: Translator) -> AccuracyTable:
 
 def _point_data(scored: ScoredText, point: int, text: Translator) -> PointView:
     """Describe the chosen point: the words around it, its rank, and its contributions."""
-    before, after = (unwrap(scored.text.sentence_text(number)) for number in (point, point + 1))
+    before, after = (unwrap(scored.text.speech_text(number)) for number in (point, point + 1))
     score = float(scored.scores[point])
     rank = int(np.argmax(ranking(scored.scores) == point)) + 1
     standing = text("point_rank", rank=rank, n=len(scored.scores))

@@ -63,7 +63,7 @@ export function textParts({ sentences, steps, paragraphs, gaps, boundaries }, wo
       },
       words[`gap_${gaps[point]}`],
     );
-  return paragraphs.map(({ first, stop, heading, keywords, key_sentence }) => {
+  return paragraphs.map(({ first, stop, heading, keywords, key_sentence, speakers, time }) => {
     const body = element("p", {});
     for (let number = first; number < stop; number++) {
       const [sentence, startsLine] = sentences[number];
@@ -79,7 +79,9 @@ export function textParts({ sentences, steps, paragraphs, gaps, boundaries }, wo
     }
     const title = button({ class: "heading", tabindex: -1 }, heading);
     const others = span("keywords", keywords.join(" · "));
-    const header = element("header", {}, title, others, first > 0 && gap(first - 1));
+    const turns = [time, speakers.join(", ")].filter(Boolean).join(" ");
+    const spoken = turns !== "" && span("turns", turns);
+    const header = element("header", {}, title, spoken, others, first > 0 && gap(first - 1));
     const height = PARAGRAPH_BASE_PX + Math.round(PX_PER_CHARACTER * body.textContent.length);
     const style = `contain-intrinsic-height: auto ${height}px`;
     return element("div", { class: "paragraph", style }, header, body);
