@@ -309,6 +309,7 @@ class Corpus:
         length: int | None = None,
         paths: bool | None = None,
         unread: bool | None = None,
+        app_address: str | None = None,
         **filters: Unpack[Filters],
     ) -> None:
         """Write the briefing, the articles, the tree or a backup, whole or not at all.
@@ -322,6 +323,8 @@ class Corpus:
                 default to the draft on the Briefing page, which starts as one A4 page.
             paths: Whether a briefing names each item's branch.
             unread: Whether a briefing ends with a table of what has not been read.
+            app_address: Where a briefing's readers reach the app, in which it links to articles
+                that have no `url`. By default it is `http://localhost:8501`.
 
         Example:
             >>> corpus.export("today.html", only="new", language="ja")
@@ -346,7 +349,7 @@ class Corpus:
             if (suffix := path.suffix.lower()) in files.BRIEFING_SUFFIXES:
                 settings = {"length": length, "paths": paths, "unread": unread}
                 briefing = self.briefings.draft(selection, node, language, **settings)
-                chunks: Iterable[bytes] = [files.export_briefing(suffix, briefing)]
+                chunks: Iterable[bytes] = [files.export_briefing(suffix, briefing, app_address)]
             else:
                 chunks = files.export_chunks(suffix, selection.within(node), language)
             with replacing(path) as file:

@@ -165,6 +165,7 @@ def rewrites(corpus: str, as_json: bool) -> None:
 @click.option("--length", type=click.IntRange(0), help="Stories in a briefing, besides the picks.")
 @click.option("--paths/--no-paths", default=None, help="Name each item's branch in a briefing.")
 @click.option("--unread/--no-unread", default=None, help="End a briefing with what went unread.")
+@click.option("--app-address", metavar="URL", help="Where a briefing links articles without a url.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def export(
     corpus: str, path: Path, language: Literal["en", "ja"], force: bool, **options: Any
@@ -177,7 +178,7 @@ def export(
     Example: nanameyomi export news today.html --only new --language ja
     """
     opened = nanameyomi.Corpus.open(corpus)
-    settings = {name: options.pop(name) for name in ("length", "paths", "unread")}
+    settings = {name: options.pop(name) for name in ("length", "paths", "unread", "app_address")}
     opened.export(path, language=language, overwrite=force, **settings, **to_filters(options))
 
 

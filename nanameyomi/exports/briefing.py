@@ -1,6 +1,12 @@
 """What a briefing holds. The page and each kind of file show the same `Briefing`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
+from urllib.parse import urlencode
+
+from nanameyomi.errors import UserError
+
+USUAL_APP_ADDRESS = "http://localhost:8501"  # where `serve` is, unless it is told otherwise
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,7 @@ class Briefing:
     """A draft with the editor's changes made, worded in one language."""
 
     key: str  # under which changes to it are stored
+    corpus_id: str
     language: str
     title: str
     covers: str
@@ -72,3 +79,18 @@ class Briefing:
     has_paths: bool
     dropped: list[tuple[int, str]]  # the row and the headline of each item that was left out
     is_changed: bool
+
+    def linked_to(self, app_address: str) -> Self:
+        """Make each article that has no address of its own link to its page in the app."""
+        if not app_address.lower().startswith(("http://", "https://")):
+            raise UserError("bad_app_address", address=app_address)
+
+        def in_app(row: int) -> str:
+            query = urlencode({"corpus": self.corpus_id, "article": row})
+            return f"{app_address.rstrip('/')}/?{query}"
+
+        def linked(item: BriefingItem) -> BriefingItem:
+            lines = [replace(line, url=line.url or in_app(line.row)) for line in item.lines]
+            return replace(item, url=item.url or in_app(item.row), lines=lines)
+
+        return replace(self, items=[*map(linked, self.items)])

@@ -21,6 +21,8 @@ from itertools import islice
 from math import ceil
 
 from nanameyomi.analysis.selection import BY_BATCH, Selection
+from nanameyomi.analysis.shaping.snapshot import first_rename, made_by
+from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.analysis.stories.membership import story_numbers
 from nanameyomi.analysis.stories.ranking import Story, describe_stories, rank_stories
 from nanameyomi.exports import coverage
@@ -38,14 +40,29 @@ _N_STORIES_WITH_TWO_LINES = 3  # on one page
 def draft_key(selection: Selection, node: int) -> str:
     """Name the draft of a node's selected articles. A hash keeps no word of a search on the disk.
 
-    A branch goes by its names, since a rebuild renumbers it. Each batch has a draft of its own.
+    Each batch has a draft of its own.
     """
     scope = selection.scope
     batch = selection.snapshot.entry.build.first_new if scope.only in BY_BATCH else None
     search = [scope.query, bool(scope.query and scope.partial)]
     filters = [scope.since, scope.until, sorted(scope.where), scope.only, batch, scope.tag]
-    written = json.dumps([*search, *filters, coverage.branch_names(selection, node)])
+    branches = [
+        _lasting_name(snapshot, step)
+        for snapshot, branch in [*selection.refit_path, (selection.snapshot, node)]
+        for step in snapshot.tree.path(branch)[1:]
+    ]
+    written = json.dumps([*search, *filters, sorted(scope.exact), branches])
     return hashlib.sha256(written.encode()).hexdigest()[:32]
+
+
+def _lasting_name(snapshot: Snapshot, node: int) -> object:
+    """Know a branch by its keywords, since a rebuild renumbers it and an editor may rename it.
+
+    A renamed branch is known by those that it had then, which later rebuilds may change.
+    """
+    edit, rename = made_by(snapshot, node), first_rename(snapshot, node)
+    words = rename.name_words if rename else snapshot.name_words(node)
+    return edit.id if edit else "", words, snapshot.threshold(node)
 
 
 def draft_briefing(selection: Selection, node: int, edits: DraftEdits, language: str) -> Briefing:
@@ -85,6 +102,7 @@ def draft_briefing(selection: Selection, node: int, edits: DraftEdits, language:
         items += islice(stories.optional(is_brief=False), n_wanted)
     return Briefing(
         key=key,
+        corpus_id=selection.snapshot.entry.id,
         language=language,
         title=title,
         covers=covers,

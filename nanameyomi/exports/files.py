@@ -6,15 +6,16 @@ from nanameyomi.analysis.selection import Selection
 from nanameyomi.errors import UserError
 from nanameyomi.exports import documents, spreadsheets, tree
 from nanameyomi.exports.articles import article_rows, rows_for_header
-from nanameyomi.exports.briefing import Briefing
+from nanameyomi.exports.briefing import USUAL_APP_ADDRESS, Briefing
 from nanameyomi.storage import backups
 
 BRIEFING_SUFFIXES = (".docx", ".html", ".md")
 SUFFIXES = (*BRIEFING_SUFFIXES, ".csv", ".xlsx", ".json", backups.SUFFIX)
 
 
-def export_briefing(suffix: str, briefing: Briefing) -> bytes:
+def export_briefing(suffix: str, briefing: Briefing, app_address: str | None = None) -> bytes:
     """Make the content of a file with one of the `BRIEFING_SUFFIXES`."""
+    briefing = briefing.linked_to(app_address or USUAL_APP_ADDRESS)
     if suffix == ".docx":
         from nanameyomi.exports.word import to_docx  # whose library is slow to load
 

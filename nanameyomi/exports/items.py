@@ -131,7 +131,7 @@ class ItemWriter:
 
 
 def _citation(article: Article) -> str:
-    """Name an article by its date and source, and by its id if there is no address to link to."""
+    """Name an article by its date and source, and by its id if it has no address of its own."""
     address = article.web_address()
     source = article.field("source") or urlsplit(address).netloc
     return SEPARATOR.join(

@@ -91,7 +91,7 @@ def _add_item(document: Document, item: BriefingItem, language: str) -> None:
         headline.add_run(f"  {_one_line(item.facts)}", _FACTS).bold = False
     for line in item.shown_lines:
         paragraph = document.add_paragraph(f"{_one_line(line.text)} ", "List Bullet")
-        _add_link(paragraph, f"[{line.citation}]", line.url, _LINK if line.url else _FACTS)
+        _add_link(paragraph, f"[{line.citation}]", line.url, _LINK)
     if item.note:
         paragraph = document.add_paragraph(style="Body Text")
         paragraph.add_run(Message("briefing_note").text(language)).bold = True
@@ -99,13 +99,12 @@ def _add_item(document: Document, item: BriefingItem, language: str) -> None:
 
 
 def _add_link(paragraph: Paragraph, text: str, url: str, style: str | None) -> None:
-    """Add text, as a link if there is an address. python-docx can only read links."""
+    """Add text as a link. python-docx can only read links."""
     run = paragraph.add_run(_one_line(text), style)
-    if url:
-        target = paragraph.part.relate_to(quote_address(url), RELATIONSHIP_TYPE.HYPERLINK, True)
-        link = OxmlElement("w:hyperlink", {qn("r:id"): target})
-        run.element.addprevious(link)
-        link.append(run.element)
+    target = paragraph.part.relate_to(quote_address(url), RELATIONSHIP_TYPE.HYPERLINK, True)
+    link = OxmlElement("w:hyperlink", {qn("r:id"): target})
+    run.element.addprevious(link)
+    link.append(run.element)
 
 
 def _add_unread(document: Document, unread: UnreadAccount, language: str) -> None:

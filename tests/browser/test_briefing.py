@@ -47,6 +47,19 @@ def test_three_clicks_lead_to_a_word_briefing_of_a_period(server, open_page, new
     expect(page.locator(".briefing h1")).to_contain_text("2026-05")
 
 
+def test_a_sentence_in_a_downloaded_briefing_opens_its_article(server, open_page, news):
+    page = open_page(server, "/briefing")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Word").click()
+    (link,) = docx.Document(download.value.path()).paragraphs[3].hyperlinks
+    assert link.url.startswith(server)
+    page.goto(link.url)
+    (article,) = news.snapshot().articles(
+        [news.briefings.draft(news.select()).items[0].lines[0].row]
+    )
+    expect(page.locator(".skim h1")).to_have_text(article.title)
+
+
 @pytest.mark.parametrize("n_stars", [0, 3, 11])
 def test_the_default_prints_on_one_a4_page_and_fills_it(browser, news, tmp_path, n_stars):
     news.marks.star(rows=range(0, 13 * n_stars, 13))

@@ -7,6 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from nanameyomi import Corpus
+from nanameyomi.analysis.conditions import Condition
 from nanameyomi.analysis.selection import Scope
 from nanameyomi.errors import UserError
 from nanameyomi.exports.files import BRIEFING_SUFFIXES, export_briefing
@@ -212,9 +213,50 @@ def test_users_text_stays_text_and_a_sentence_links_to_its_article(add, suffix):
     for part in ("title", "heading", "line-0"):
         news.briefings.change(briefing.key, part, MARKUP, [0])
     written, links = read(suffix, export_briefing(suffix, draft(news)))
-    assert [link[:18] for link in links] == ["https://a.invalid/"] * 2  # headline and sentence
+    starts = ["http://localhost:8", "https://a.invalid/"] * 2  # of each headline and sentence
+    assert sorted(link[:18] for link in links) == sorted(starts)
     assert written.count(MARKUP) >= 10
     assert re.search(r"- x\s+===", written)
+
+
+@pytest.mark.parametrize("suffix", BRIEFING_SUFFIXES)
+def test_an_article_without_a_url_is_linked_in_the_app(news, tmp_path, suffix):
+    path, address = tmp_path / f"briefing{suffix}", "https://news.example.org/"
+    succeed("export", "news", path, "--app-address", address)
+    rows = [row for item in draft(news).items for row in [item.row, *(x.row for x in item.lines)]]
+    expected = [f"{address}?corpus={news.id}&article={row}" for row in rows]
+    assert read(suffix, path.read_bytes())[1] == expected
+    with pytest.raises(UserError, match="must begin with http"):
+        news.export(path, overwrite=True, app_address="javascript:alert(1)")
+
+
+@pytest.mark.parametrize("is_shaped", [False, True])
+def test_a_branch_keeps_its_draft_through_renames_and_a_rebuild(news, is_shaped):
+    def of_branch(node):
+        return news.briefings.draft(news.select(), node)
+
+    if is_shaped:
+        news.tree.merge(1, 2)
+    tree = news.snapshot().tree
+    main = max(tree.branches(0), key=tree.size)
+    nodes = [main, tree.branches(main)[0]]
+    for node in nodes:
+        news.briefings.change(of_branch(node).key, "title", f"題{node}")
+    for name in ("地域", "暮らし"):
+        news.vocabulary.rename(main, name)
+        assert [of_branch(node).title for node in nodes] == [f"題{node}" for node in nodes]
+    assert not of_branch(main + 1).is_changed
+    news.rebuild(leaf_size=8)
+    (renamed,) = news.snapshot().given_names
+    assert of_branch(renamed).title == f"題{main}"
+
+
+def test_each_exact_condition_has_its_own_draft(news):
+    conditions = [
+        (),
+        *((Condition("value", name, "source"),) for name in ("汐見日報", "みなと通信")),
+    ]
+    assert len({draft(news, exact=exact).key for exact in conditions}) == 3
 
 
 def test_a_period_without_articles_has_an_empty_draft(news):

@@ -187,6 +187,19 @@ def anchor_at(snapshot: Snapshot, node: int) -> Anchor:
     )
 
 
+def first_rename(snapshot: Snapshot, node: int) -> Anchor | None:
+    """Describe a branch as it was when it was first renamed, if it has been."""
+
+    def find(anchor: Anchor) -> int | None:
+        if not isinstance(snapshot, ShapedSnapshot):
+            return find_node(snapshot.tree, snapshot.entry.build, anchor)
+        branch = snapshot.replay.find(anchor)
+        return None if branch is None else snapshot.node_of(branch)
+
+    edits = snapshot.entry.build.edits if node in snapshot.given_names else ()
+    return next((edit.anchor for edit in edits if edit.anchor and find(edit.anchor) == node), None)
+
+
 def has_lapsed(snapshot: Snapshot, edit: Edit) -> bool:
     """Whether an edit does nothing, because its branch, article or keywords are gone."""
     if isinstance(snapshot, ShapedSnapshot):

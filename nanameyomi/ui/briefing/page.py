@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from urllib.parse import urljoin
 
 import streamlit as st
 
@@ -51,10 +52,11 @@ def _take_request(request: DraftRequest) -> None:
 
 def _offer_briefing(subject: BriefingSubject, n_articles: int, text: Translator) -> None:
     """Offer the briefing's files. Each is drafted at the click, so that no note in it is stale."""
+    app_address = urljoin(st.context.url, ".") if st.context.url else None
 
     def make(suffix: str) -> list[bytes]:
         briefing = subject.corpus.briefings.draft(*subject.select(), text.language)
-        return [export_briefing(suffix, briefing)]
+        return [export_briefing(suffix, briefing, app_address)]
 
     st.caption(text("export_briefing"))
     offer_downloads(make, BRIEFING_SUFFIXES, "briefing", text, n_articles=n_articles)
