@@ -8,6 +8,7 @@ A note of the time zone (UTC+9, 日本時間) is house style too, and is treated
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,39 +54,35 @@ _ENGLISH_OUTLET = (
 # Each cue begins with a literal, which is quick to search for. The second pattern must match the
 # text just before it.
 _SOURCES_BEFORE_CUE = [
-    (re.compile(cue), re.compile(rf"(?:{sources})\Z"))
-    for cue, sources in [
-        (rf"によ(?:ると{_NOT_A_CAUSE}|りますと|れば)", _SOURCES),
-        ("報(?:じ(?!られ)|道し)", rf"(?:{_SOURCES}が|{_OUTLETS}[はも]){_DAY}"),
-        ("伝え(?!られ)", rf"{_OUTLETS}[がはも]{_DAY}"),
-        ("報道(?:では|として|を(?:情報源|もとに|基に|参考))", rf"{_OUTLETS}の(?:以下の)?"),
-        ("取材に", rf"{_OUTLETS}の(?:電話)?"),
-        ("インタビューに", rf"{_OUTLETS}の"),
-        (r"より(?=[)。\n\0])", _OUTLETS),
-        (r"report(?:ed|s)(?=[.,:\n\0])", rf"\b{_ENGLISH_NAMES}(?: has| have)? "),
-        (r"report(?:ed|s)(?= that| on [A-Z]\w+day)", rf"\b{_ENGLISH_OUTLET}(?: has| also)? "),
-    ]
+    (rf"によ(?:ると{_NOT_A_CAUSE}|りますと|れば)", _SOURCES),
+    ("報(?:じ(?!られ)|道し)", rf"(?:{_SOURCES}が|{_OUTLETS}[はも]){_DAY}"),
+    ("伝え(?!られ)", rf"{_OUTLETS}[がはも]{_DAY}"),
+    ("報道(?:では|として|を(?:情報源|もとに|基に|参考))", rf"{_OUTLETS}の(?:以下の)?"),
+    ("取材に", rf"{_OUTLETS}の(?:電話)?"),
+    ("インタビューに", rf"{_OUTLETS}の"),
+    (r"より(?=[)。\n\0])", _OUTLETS),
+    (r"report(?:ed|s)(?=[.,:\n\0])", rf"\b{_ENGLISH_NAMES}(?: has| have)? "),
+    (r"report(?:ed|s)(?= that| on [A-Z]\w+day)", rf"\b{_ENGLISH_OUTLET}(?: has| also)? "),
 ]
 # Here the credit is the whole match. The first leaves out its A or a, to begin with a literal.
 _WHOLE_CREDITS = [
-    re.compile(credit)
-    for credit in [
-        r"ccording to (?:(?:an? |the )?(?:report|article|statement)s? (?:by|in|from) |an? )?"
-        rf"{_ENGLISH_NAMES}(?: report)?",
-        rf"reported (?:by|in) {_ENGLISH_OUTLET}",
-        rf"told {_ENGLISH_OUTLET}",
-        rf"\((?:{_NAME}=)?(?:{_AGENCY})(?:通信)?\)",
-        r"UTC(?<![A-Z]UTC)(?![A-Za-z])",
-        r"日本時間",
-    ]
+    r"ccording to (?:(?:an? |the )?(?:report|article|statement)s? (?:by|in|from) |an? )?"
+    rf"{_ENGLISH_NAMES}(?: report)?",
+    rf"reported (?:by|in) {_ENGLISH_OUTLET}",
+    rf"told {_ENGLISH_OUTLET}",
+    rf"\((?:{_NAME}=)?(?:{_AGENCY})(?:通信)?\)",
+    r"UTC(?<![A-Z]UTC)(?![A-Za-z])",
+    r"日本時間",
 ]
 # In 共同通信は、首相が辞任すると伝えた, the whole report stands between the outlet and the verb.
-_END_OF_REPORT = re.compile("と(?:して)?、?(?:報じ|伝え|報道し)(?!られ)")
-_REPORTER = re.compile(rf"{_OUTLETS}(?=で?は|が)")
-_OPENING_CREDIT = re.compile(
+_END_OF_REPORT = "と(?:して)?、?(?:報じ|伝え|報道し)(?!られ)"
+_REPORTER = rf"{_OUTLETS}(?=で?は|が)"
+_OPENING_CREDIT = (
     rf"(?:[\d月日〜-]+付?の)?(?:{_OUTLETS}|報道各社)(?:の報道|が[^、。]{{,20}}(?:伝え|報じ)たところ)?"
     rf"によ(?:ると|りますと|れば)(?:、|(?![いのはも]))|According to {_ENGLISH_OUTLET}, "
 )
+# Compiling them all takes a tenth of a second, which most commands need not spend.
+_compiled = cache(re.compile)
 
 
 def after_outlet_credit(sentence: str) -> int:
@@ -93,7 +90,7 @@ def after_outlet_credit(sentence: str) -> int:
 
     Other sources, as in 警察によると、, are part of the news.
     """
-    return found.end() if (found := _OPENING_CREDIT.match(sentence)) else 0
+    return found.end() if (found := _compiled(_OPENING_CREDIT).match(sentence)) else 0
 
 
 def is_in_credit(text: str, stops: NDArray[np.intp]) -> NDArray[np.bool_]:
@@ -106,15 +103,15 @@ def is_in_credit(text: str, stops: NDArray[np.intp]) -> NDArray[np.bool_]:
 
 def _find_credits(text: str) -> Iterator[tuple[int, int]]:
     for cues, sources in _SOURCES_BEFORE_CUE:
-        for cue in cues.finditer(text):
+        for cue in _compiled(cues).finditer(text):
             start = _sentence_start(text, cue.start(), _MAX_SOURCES_LENGTH)
-            if found := sources.search(text, start, cue.start()):
+            if found := _compiled(rf"(?:{sources})\Z").search(text, start, cue.start()):
                 yield found.start(), cue.end()
     for credits in _WHOLE_CREDITS:
-        yield from (found.span() for found in credits.finditer(text))
-    for cue in _END_OF_REPORT.finditer(text):
+        yield from (found.span() for found in _compiled(credits).finditer(text))
+    for cue in _compiled(_END_OF_REPORT).finditer(text):
         start = _sentence_start(text, cue.start(), _MAX_REPORT_LENGTH)
-        if found := _REPORTER.search(text, start, cue.start()):
+        if found := _compiled(_REPORTER).search(text, start, cue.start()):
             yield found.span()
 
 

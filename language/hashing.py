@@ -4,6 +4,9 @@ A run hashes like the string that it spells, wherever the tagger has cut it. Sto
 hold these hashes, so changing the function changes the storage format.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +17,10 @@ _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
 _INVERSE = pow(_BASE, -1, _MODULUS)
 # Below this many characters, as in a query's tags, finding the repeats costs more than it saves.
 _SHORT_TEXT = 300
+# The table of lines has this many bits of slots, several for each word of a large corpus.
+_SLOT_BITS = 20
+# Lines are hashed this many characters at a time, so that the arrays stay in the processor's cache.
+_N_POWERS = 2**16
 
 
 def hash_string(text: str) -> int:
@@ -24,31 +31,50 @@ def hash_string(text: str) -> int:
     return value
 
 
-def distinct_lines(text: str) -> tuple[list[str], NDArray[np.intp]]:
-    """Return the text's lines with most repeats left out, and each line's place in that list.
+class LineTable:
+    """Gives each line of a text the number that `number_of` gives it, and seldom has to ask.
 
-    Every line, the last one too, must end in a line feed. Repeats are found by hashing, so that no
-    string is made for them. Lines that collide in the hash table may be listed more than once.
+    It remembers lines by their hashes, so no string is made for one that it has seen. A line that
+    has lost its slot to another is asked about again.
     """
-    if len(text) < _SHORT_TEXT:
-        all_lines = text.split("\n")[:-1]
-        return all_lines, np.arange(len(all_lines))
-    codes = to_code_points(text)
-    stops = np.flatnonzero(codes == ord("\n"))
-    lengths = np.diff(stops, prepend=-1)
-    starts, lines = stops + 1 - lengths, np.arange(len(stops))
-    summands = np.full(len(codes), _BASE, np.uint64)
-    np.multiply(np.cumprod(summands, out=summands), codes, out=summands)
-    hashes = np.add.reduceat(summands, starts) * _shifts(_INVERSE, lengths)[:-1]
 
-    n_bits = len(lines).bit_length() + 1
-    slots, holders = (hashes >> np.uint64(64 - n_bits)).view(np.intp), np.empty(2**n_bits, np.intp)
-    holders[slots] = lines
-    holder = holders.take(slots)
-    holder = np.where(hashes.take(holder) == hashes, holder, lines)
-    is_listed = holder == lines
-    spans = map(slice, starts[is_listed].tolist(), stops[is_listed].tolist())
-    return [*map(text.__getitem__, spans)], offsets_of(is_listed).take(holder)
+    def __init__(self, number_of: Callable[[str], int]) -> None:
+        self._number_of = number_of
+        self._hashes = np.zeros(2**_SLOT_BITS, np.uint64)
+        self._numbers = np.zeros(2**_SLOT_BITS, np.int32)
+
+    def numbers(self, text: str) -> NDArray[np.int32]:
+        """Number the lines of a text. Every line, the last one too, must end in a line feed."""
+        pieces, start = [np.empty(0, np.int32)], 0
+        while start < len(text):
+            stop = text.rfind("\n", start, start + _N_POWERS) + 1
+            if stop - start < _SHORT_TEXT:  # or the next line is too long to be hashed
+                stop = stop or text.index("\n", start) + 1
+                lines = text[start : stop - 1].split("\n")
+                pieces.append(np.fromiter(map(self._number_of, lines), np.int32, len(lines)))
+            else:
+                pieces.append(self._look_up(text[start:stop]))
+            start = stop
+        return np.concatenate(pieces)
+
+    def _look_up(self, text: str) -> NDArray[np.int32]:
+        codes = to_code_points(text)
+        stops = np.flatnonzero(codes == ord("\n"))
+        starts = np.append(0, stops[:-1] + 1)
+        hashes = np.add.reduceat(_powers(_BASE)[1 : len(codes) + 1] * codes, starts)
+        hashes *= _powers(_INVERSE).take(starts)
+        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
+        numbers = self._numbers.take(slots)
+        missing = np.flatnonzero(self._hashes.take(slots) != hashes)
+        _, firsts, places = np.unique(hashes[missing], return_index=True, return_inverse=True)
+        new = missing[firsts]
+        lines = map(text.__getitem__, map(slice, starts[new].tolist(), stops[new].tolist()))
+        numbers[missing] = np.fromiter(map(self._number_of, lines), np.int32, len(new))[places]
+        # Two new lines may want one slot. The number that is stored must be the winner's.
+        self._hashes[slots[new]] = hashes[new]
+        winners = new[self._hashes[slots[new]] == hashes[new]]
+        self._numbers[slots[winners]] = numbers[winners]
+        return numbers
 
 
 class RunHasher:
@@ -66,10 +92,14 @@ class RunHasher:
 
 def _shifts(base: int, lengths: NDArray[np.integer]) -> NDArray[np.uint64]:
     """Return `base` to the power of each string's offset, and lastly of the total length."""
-    powers = np.uint64(base) ** np.arange(256, dtype=np.uint64)
     shifts = np.ones(len(lengths) + 1, np.uint64)
-    np.cumprod(powers.take(lengths), out=shifts[1:])
+    np.cumprod(_powers(base).take(lengths), out=shifts[1:])
     return shifts
+
+
+@cache
+def _powers(base: int) -> NDArray[np.uint64]:
+    return np.cumprod(np.append(np.uint64(1), np.full(_N_POWERS, base, np.uint64)))
 
 
 def look_up(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language import stopwords
-from language.hashing import distinct_lines, hash_string
+from language.hashing import LineTable, hash_string
 from language.normalize import LINE_END, SPACE
 from language.tagger import Tagger
 
@@ -87,6 +87,7 @@ class Lexicon(dict[str, int]):
     def __init__(self) -> None:
         super().__init__()
         self._tagger = Tagger()
+        self._tags = LineTable(self.__getitem__)
         self._tokens = np.empty(0, TOKEN)
         self._pending: list[tuple[int, ...]] = []
         # Maps the hash of an unusual spelling to (key, that spelling) and (key, standard spelling).
@@ -94,12 +95,11 @@ class Lexicon(dict[str, int]):
 
     def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
         """Return the tokens of normalised texts, end to end, as an array of `TOKEN`."""
-        tags, places = distinct_lines(self._tagger.tag(texts))
-        numbers = np.fromiter(map(self.__getitem__, tags), np.intp, len(tags))
+        numbers = self._tags.numbers(self._tagger.tag(texts))
         if self._pending:
             self._tokens = np.concatenate([self._tokens, np.array(self._pending, TOKEN)])
             self._pending.clear()
-        return self._tokens.take(numbers).take(places)
+        return self._tokens.take(numbers)
 
     def loanword(self, katakana: str) -> Loanword:
         """Look up a word in katakana as it would be read by itself."""

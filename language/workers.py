@@ -1,5 +1,6 @@
 """Runs work in other processes, in the same way on Windows, macOS and Linux."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -38,6 +39,11 @@ class WorkerPool:
             return self._executor.submit(work)
 
 
+def collect_garbage_seldom() -> None:
+    """Spare a process of our own the many searches for cycles, of which our work makes few."""
+    gc.set_threshold(50_000)
+
+
 def count_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
@@ -61,6 +67,7 @@ def _main_module_hidden() -> Iterator[None]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    collect_garbage_seldom()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import xlogy
 
 from clustering import weighting
 from language.counting import TermCounts
@@ -95,4 +95,5 @@ def likelihood_ratio(
 
 
 def _log_likelihood(n_with: NDArray[np.integer], n: int) -> NDArray[np.float64]:
+    xlogy = scipy.special.xlogy  # SciPy loads the module only now, which spares other commands
     return np.asarray(xlogy(n_with, n_with / n) + xlogy(n - n_with, 1 - n_with / n))

@@ -69,14 +69,20 @@ class Indexer:
             collector.add(batch)
             builder.add(batch)
             self._progress.report("analyse", min(collector.n_texts / n_expected(), 1))
-        shards.append(self._writer.put_away(builder.finish()))
-        return self._count(earlier, collector, tuple(shards))
+        finished = self._background.submit(
+            lambda: SearchIndex((*shards, self._writer.put_away(builder.finish())))
+        )
+        return self._count(earlier, collector, finished)
 
     def _count(
-        self, earlier: TextIndex, collector: PhraseCollector, shards: tuple[IndexShard, ...]
+        self, earlier: TextIndex, collector: PhraseCollector, search: Future[SearchIndex]
     ) -> TextIndex:
-        """Choose the terms. Counting would leave a core idle, so MinHashes are made beside it."""
-        known, text, n_batches = earlier.rewrites(), SearchIndex(shards).text, collector.n_batches
+        """Choose the terms. The last shard and the MinHashes are made meanwhile, on another core."""
+        known, n_batches = earlier.rewrites(), collector.n_batches
+
+        def text(row: int) -> str:
+            return search.result().text(row)
+
         hasher = MinHasher(known.signatures, collector.n_texts, text)
         hashing: list[Future[None]] = []
 
@@ -94,4 +100,5 @@ class Indexer:
             groups = find_rewrite_groups(known.groups, hasher.signatures, days, terms.counts, text)
             return Rewrites(hasher.signatures, days, groups)
 
+        shards = tuple(search.result().shards)
         return TextIndex(terms, shards, self._background.submit(find_rewrites).result)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import chdtrc
 
 from nanameyomi.analysis.comparing.groups import Grouping
 from nanameyomi.errors import UserError
@@ -90,7 +90,7 @@ class CrossTable:
         return ChiSquaredTest(
             chi_squared,
             freedom,
-            float(chdtrc(freedom, chi_squared)),
+            float(scipy.special.chdtrc(freedom, chi_squared)),
             (chi_squared / n / n_fewer) ** 0.5,
             bool(is_reliable and heights.min() * widths[0] >= n),
         )
