@@ -7,7 +7,6 @@ raises the total fit most is picked next. This is the greedy rule for facility l
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from clustering.embedding import Dense
 from clustering.kernels import kernel, vector_kernel
@@ -31,7 +30,12 @@ class SeedPicker:
         # A term that the whole node shares sets nothing apart.
         self._weights = finder.weights * (1 - finder.frequency / len(points))
         self._rows, self._aboutness = _aboutness_by_term(
-            *_cells(table), headlines.indptr, headlines.indices, self._offsets
+            table.indptr,
+            table.indices,
+            table.data,
+            headlines.indptr,
+            headlines.indices,
+            self._offsets,
         )
         self._fits = _fits(self._offsets, self._rows, self._aboutness, points)
 
@@ -42,15 +46,9 @@ class SeedPicker:
         # A term is a good seed if most articles that use it are free, and are about it.
         worth = self._weights * totals / (self._frequency + 1)
         fits = self._fits * np.repeat(worth, self._frequency) * is_free[self._rows]
-        labels = np.full(len(is_free), NO_GROUP)
-        _pick(
-            self._offsets, self._rows, aboutness, fits, min_size, max_seeds, is_free.sum(), labels
-        )
+        labels, n_free = np.full(len(is_free), NO_GROUP), int(is_free.sum())
+        _pick(self._offsets, self._rows, aboutness, fits, min_size, max_seeds, n_free, labels)
         return labels
-
-
-def _cells(table: csr_array) -> tuple[Indices, Indices, Dense]:
-    return table.indptr, table.indices, table.data
 
 
 @kernel

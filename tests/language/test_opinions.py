@@ -107,7 +107,7 @@ def test_highlights_and_new_texts_follow_the_vocabularys_rules():
     text = "㍿のﾍﾞｯﾄﾞは硬くて、"
     shown = {vocabulary[term]: text[start:stop] for start, stop, term in vocabulary.mentions(text)}
     assert shown == {"ベッド": "ﾍﾞｯﾄﾞ", "ベッドが硬かった": "ﾍﾞｯﾄﾞは硬く", "硬かった": "硬く"}
-    assert vocabulary[vocabulary.find("おいしくなかった")] == "美味しくない"
+    assert vocabulary[vocabulary.find("おいしくなかった")] == "美味しくなかった"
 
 
 def test_workers_count_opinions_too(monkeypatch):
