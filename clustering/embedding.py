@@ -81,4 +81,5 @@ def _centred(rows: Dense) -> Dense:
 
 def unit_rows(rows: Dense) -> Dense:
     """Scale each row to a length of 1, except rows of zeros."""
-    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-12), np.float32)
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return np.asarray(rows / (lengths[:, None] + 1e-12), np.float32)

@@ -110,8 +110,8 @@ class NameFinder:
         # A group means what the words mean that it has more of than its share.
         surplus = n_with - np.outer(sizes / len(labels), self.frequency).astype(np.float32)
         centres = unit_rows(np.maximum(surplus, 0) @ self._weighted_meanings)
-        names = Names(np.full((len(sizes), MAX_NAME_LENGTH), NO_TERM), np.zeros(len(sizes)))
-        weights = self.weights.copy()
+        terms, scores = np.full((len(sizes), MAX_NAME_LENGTH), NO_TERM), np.zeros(len(sizes))
+        members, weights = _articles_by_group(labels, len(sizes)), self.weights.copy()
         for group in np.argsort(-sizes, stable=True)[: np.count_nonzero(sizes)].tolist():
             candidates, appeals = _shortlist(
                 n_with[group],
@@ -123,8 +123,8 @@ class NameFinder:
                 self._meanings,
                 centres[group],
             )
-            name = names.terms[group]
-            names.scores[group] = _choose_name(
+            name = terms[group]
+            scores[group] = _choose_name(
                 candidates,
                 appeals,
                 self._articles,
@@ -132,12 +132,14 @@ class NameFinder:
                 self._meanings,
                 are_related,
                 self._min_meaning_cosine,
-                labels == group,
+                members[group],
+                sizes[group],
+                len(labels),
                 name,
             )
             if are_distinct:
                 weights[name[name >= 0]] = 0
-        return names._replace(terms=np.append(self._terms, NO_TERM)[names.terms])
+        return Names(np.append(self._terms, NO_TERM)[terms], scores)
 
     def hits(self, names: Integers, *, in_headline: bool = False) -> NDArray[np.bool_]:
         """Tell whether each article has a term of each name, as articles by names."""
@@ -234,19 +236,20 @@ def _choose_name(
     meanings: Dense,
     are_related: bool,
     min_meaning_cosine: float,
-    is_member: NDArray[np.bool_],
+    members: Bits,
+    size: int,
+    n_articles: int,
     best_name: Integers,
 ) -> float:
     """Fill in `best_name`, and return its score.
 
     From each of the first few candidates, a name grows by the related term that helps it most.
     """
-    members, size = _as_bits(is_member)
     name, best_score = np.zeros(MAX_NAME_LENGTH, np.int64), 0.0
     kappas = np.zeros(len(candidates))
     for place, term in enumerate(candidates):
         n_found, n_right = _count_union(articles[term], articles[term], members)
-        kappas[place] = _kappa(float(n_right), n_found, size, len(is_member))
+        kappas[place] = _kappa(float(n_right), n_found, size, n_articles)
     for first in range(min(_N_FIRST_TERMS, len(candidates))):
         found = np.zeros(len(members), np.uint64)
         total_appeal = score = least_kappa = 0.0
@@ -257,7 +260,7 @@ def _choose_name(
                     continue
                 term = candidates[place]
                 n_found, n_right = _count_union(found, articles[term], members)
-                kappa = _kappa(float(n_right), n_found, size, len(is_member))
+                kappa = _kappa(float(n_right), n_found, size, n_articles)
                 appeal = (total_appeal + appeals[place]) / (length + 1)
                 new_score = kappa * appeal**_APPEAL_POWER - _COST_OF_A_TERM * length
                 # The earlier terms must earn their place beside this one, too.
@@ -310,14 +313,12 @@ def _kappa(n_right: float, n_found: int, size: int, n_articles: int) -> float:
 
 
 @kernel
-def _as_bits(is_member: NDArray[np.bool_]) -> tuple[Bits, int]:
-    """Return the set of these articles, and its size."""
-    members, size = np.zeros(len(is_member) // 64 + 1, np.uint64), 0
-    for row in range(len(is_member)):
-        if is_member[row]:
-            members[row // 64] |= np.uint64(1) << np.uint64(row % 64)
-            size += 1
-    return members, size
+def _articles_by_group(labels: Integers, n_groups: int) -> Bits:
+    members = np.zeros((n_groups, len(labels) // 64 + 1), np.uint64)
+    for row in range(len(labels)):
+        if labels[row] != NO_GROUP:
+            members[labels[row], row // 64] |= np.uint64(1) << np.uint64(row % 64)
+    return members
 
 
 @kernel

@@ -45,7 +45,7 @@ class SeedPicker:
         totals = np.add.reduceat(aboutness, self._offsets[:-1]) if len(aboutness) else aboutness
         # A term is a good seed if most articles that use it are free, and are about it.
         worth = self._weights * totals / (self._frequency + 1)
-        fits = self._fits * np.repeat(worth, self._frequency) * is_free[self._rows]
+        fits = np.repeat(worth.astype(float), self._frequency) * self._fits * is_free[self._rows]
         labels, n_free = np.full(len(is_free), NO_GROUP), int(is_free.sum())
         _pick(self._offsets, self._rows, aboutness, fits, min_size, max_seeds, n_free, labels)
         return labels

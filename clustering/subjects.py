@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from clustering import weighting
 from clustering.embedding import Dense, unit_rows
 from clustering.names import NO_GROUP, Integers, NameFinder, name_cells
 from clustering.seeds import SeedPicker
@@ -77,7 +78,7 @@ def are_subjects(vectors: csr_array, hits: NDArray[np.bool_], names: Integers) -
     not show that the node has several subjects. `vectors` are the node's TF-IDF rows of length 1,
     and `hits` says which of them each name finds.
     """
-    n_rows, n_hits = len(hits), hits.sum(axis=0)
+    n_rows, n_hits = len(hits), hits.sum(axis=0, dtype=np.float32)
     n_pairs = n_hits * (n_hits - 1.0)
     sample = vectors[:: 1 + n_rows // _SPREAD_SAMPLE]
     cosines = (sample @ sample.T).toarray()
@@ -87,7 +88,7 @@ def are_subjects(vectors: csr_array, hits: NDArray[np.bool_], names: Integers) -
     # The likeness of a name's hits is the sum of the inner products of all pairs of them, taken
     # about the node's mean. Each term's part in it follows from its sum and its sum of squares.
     found = hits.astype(np.float32)
-    sums, squares = vectors.T @ found, vectors.power(2).T @ found
+    sums, squares = vectors.T @ found, weighting.with_values(vectors, vectors.data**2).T @ found
     mean = vectors.sum(axis=0)[:, None] / n_rows
     likeness = (sums - n_hits * mean) ** 2 - (squares - 2 * mean * sums + n_hits * mean**2)
     is_in_name = np.zeros(likeness.shape, np.bool_)

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from language.strings import offsets_of, to_code_points
+from language.strings import to_code_points
 
 _MODULUS = 2**64
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
@@ -99,7 +99,7 @@ def _shifts(base: int, lengths: NDArray[np.integer]) -> NDArray[np.uint64]:
 
 @cache
 def _powers(base: int) -> NDArray[np.uint64]:
-    return np.cumprod(np.append(np.uint64(1), np.full(_N_POWERS, base, np.uint64)))
+    return np.uint64(base) ** np.arange(_N_POWERS + 1, dtype=np.uint64)
 
 
 def look_up(

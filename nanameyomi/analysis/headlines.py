@@ -26,6 +26,8 @@ _SENTENCE_END = re.compile(r"[。\n]|\. ")
 # A first sentence keeps readings, dates and ages in brackets, which are not what it is about.
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _HEADLINES_AT_ONCE = 10_000
+# Most terms begin with a character that the headline lacks, which a table of this size tells.
+_N_BUCKETS = 4096
 
 
 def mark_headline_terms(
@@ -76,10 +78,15 @@ def _mark(
     headline_offsets: NDArray[np.intp],
     is_marked: NDArray[np.bool_],
 ) -> None:
+    last_row_with = np.full(_N_BUCKETS, -1, np.int32)
     for row in range(len(row_offsets) - 1):
+        for place in range(headline_offsets[row], headline_offsets[row + 1]):
+            last_row_with[headlines[place] % _N_BUCKETS] = row
         for cell in range(row_offsets[row], row_offsets[row + 1]):
             start = spelling_offsets[terms[cell]]
             length = spelling_offsets[terms[cell] + 1] - start
+            if length == 0 or last_row_with[spellings[start] % _N_BUCKETS] != row:
+                continue
             for place in range(headline_offsets[row], headline_offsets[row + 1] - length + 1):
                 n_equal = 0
                 while n_equal < length and headlines[place + n_equal] == spellings[start + n_equal]:

@@ -77,7 +77,7 @@ class Indexer:
     def _count(
         self, earlier: TextIndex, collector: PhraseCollector, search: Future[SearchIndex]
     ) -> TextIndex:
-        """Choose the terms. The last shard and the MinHashes are made meanwhile, on another core."""
+        """Choose the terms. The last shard and the MinHashes are made beside that."""
         known, n_batches = earlier.rewrites(), collector.n_batches
 
         def text(row: int) -> str:

@@ -99,10 +99,10 @@ class ArticleTable:
         return self._connection.execute(query, (first_row,))
 
     def openings(self, rows: Iterable[int], length: int) -> Iterator[tuple[str, str]]:
-        """Yield the title and the first characters of the text of each of these rows."""
-        query = "SELECT title, substr(text, 1, ?) FROM articles WHERE row = ?"
-        for row in rows:
-            yield self._connection.execute(query, (length, int(row))).fetchone()
+        """Yield the title and the first characters of the text of each of these ascending rows."""
+        query = """SELECT title, substr(text, 1, ?) FROM articles
+            WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row"""
+        return self._connection.execute(query, (length, json.dumps([*map(int, rows)])))
 
     def title_lengths(self, rows: list[int]) -> list[int]:
         """Count the characters of each row's title. A row that is no longer stored has none."""
