@@ -12,7 +12,12 @@ from language.lookalikes import mend_radicals
 from nanameyomi.errors import UserError
 from nanameyomi.ingest import limits
 from nanameyomi.ingest.options import ReadOptions
-from nanameyomi.ingest.pdf_layout.furniture import Page, without_ruby, without_running_heads
+from nanameyomi.ingest.pdf_layout.furniture import (
+    Page,
+    without_repeats,
+    without_ruby,
+    without_running_heads,
+)
 from nanameyomi.ingest.pdf_layout.glyphs import read_glyphs
 from nanameyomi.ingest.pdf_layout.order import find_blocks
 from nanameyomi.ingest.pdf_layout.paragraphs import join_lines
@@ -59,7 +64,7 @@ def _pages(source: Source) -> tuple[list[Page], list[int]]:
             raise
         with opened:
             for number, page in enumerate(opened, 1):
-                runs = without_ruby(find_runs(read_glyphs(page)))
+                runs = without_ruby(without_repeats(find_runs(read_glyphs(page))))
                 left, bottom, right, top = page.get_bbox()
                 pages.append(Page(runs, Run("", ACROSS, 0, 0, Box(left, -top, right, -bottom))))
                 n_characters = sum(len(run.text) for run in runs)

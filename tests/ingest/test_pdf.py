@@ -133,6 +133,32 @@ def test_a_footnote_and_a_lone_head_do_not_split_a_sentence(text_of):
     assert text_of(drawn(first, second)).split("\n") == [PARAGRAPHS[0], note, "港の話題"]
 
 
+@pytest.mark.parametrize("height", [716, 300])
+def test_a_running_head_need_not_stand_in_the_margin(text_of, height):
+    pages = enumerate(wrapped(wrapped(TEXT, 20), 5), 1)
+    content = drawn(
+        *(across(lines, 40, 700) + across([f"広報 {n}"], 40, height) for n, lines in pages)
+    )
+    assert text_of(content) == TEXT
+
+
+def test_text_that_was_drawn_twice_to_look_bold_is_read_once(text_of):
+    lines = wrapped(TEXT, 20)
+    assert text_of(drawn(across(lines, 40, 700) + across(lines, 40.3, 700))) == TEXT
+
+
+def test_a_quotation_that_ends_a_line_keeps_the_rest_of_its_sentence(text_of):
+    lines = ["市長は「新しい灯台は港の誇りだ」", "と述べ、集まった人々と祝った。"]
+    assert text_of(drawn(across(lines, 40, 700))) == "".join(lines)
+
+
+@pytest.mark.parametrize(("width", "n_rows"), [(8, 4), (15, 2)])
+def test_narrow_or_short_columns_that_were_drawn_row_by_row(text_of, width, n_rows):
+    lines = wrapped(PARAGRAPHS[1], width)
+    page = across(lines[:n_rows], 40, 700) + across(lines[n_rows:], 260, 700)
+    assert text_of(drawn(sorted(page, key=lambda line: -line[0][2]))) == PARAGRAPHS[1]
+
+
 def test_a_table_is_read_by_rows(text_of):
     rows = [
         ("汐見港の白い灯台", "三十メートル"),

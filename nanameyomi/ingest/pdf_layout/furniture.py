@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ _MARGIN_SHARE = 0.16  # of the page's height or width
 _MIN_MARGIN_GAP = 1.25  # times the body's gap between lines
 _MAX_LINE_GAP = 1.2  # ems; on a page of a few lines, the commonest gap may be no gap between lines
 _MAX_HEAD_SIZE = 1.15  # times the body's size; anything larger is a heading
+_MIN_PAGE_SHARE = 0.4  # of pages; a head may be on the odd ones only
+_MAX_BOLD_OFFSET = 0.15  # ems
 _SAME_PLACE = 3  # points
 _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})|[〇一二三四五六七八九十百]{1,5})"
 _PAGE_NUMBER = re.compile(
@@ -39,6 +41,7 @@ class _MarginRow(NamedTuple):
     runs: list[Run]
     place: float  # its distance from the edge
     text: str  # as it is compared
+    is_in_margin: bool  # or else it is only the outermost row, and must repeat on many pages
 
 
 def without_ruby(runs: list[Run]) -> list[Run]:
@@ -61,32 +64,35 @@ def without_ruby(runs: list[Run]) -> list[Run]:
     return [run for run in runs if run not in ruby]
 
 
+def without_repeats(runs: list[Run]) -> list[Run]:
+    """Drop the runs that were drawn again in nearly the same place, to look bold or outlined."""
+    kept, earlier = [], defaultdict[str, list[Box]](list)
+    for run in runs:
+        start, top, near = run.box.start, run.box.top, _MAX_BOLD_OFFSET * run.size
+        if not any(abs(b.start - start) < near > abs(b.top - top) for b in earlier[run.text]):
+            earlier[run.text].append(run.box)
+            kept.append(run)
+    return kept
+
+
 def without_running_heads(pages: list[Page]) -> list[list[Run]]:
     """Drop page numbers, and what stands in the same place in the margins of several pages."""
-    body_size = main_size(run for page in pages for run in page.runs)
-    rows = [
-        row
-        for number, page in enumerate(pages)
-        for row in _margin_rows(number, page)
-        if main_size(row.runs) <= _MAX_HEAD_SIZE * body_size or _PAGE_NUMBER.fullmatch(row.text)
-    ]
+    max_size = _MAX_HEAD_SIZE * main_size(run for page in pages for run in page.runs)
+    found = (row for number, page in enumerate(pages) for row in _margin_rows(number, page))
+    rows = [row for row in found if main_size(row.runs) <= max_size]
     alike: defaultdict[tuple[str | int, ...], list[_MarginRow]] = defaultdict(list)
     for row in rows:
         for key in _keys(row):
             alike[key].append(row)
-    dropped = [
-        row
-        for row in rows
-        if _PAGE_NUMBER.fullmatch(row.text) and main_size(row.runs) <= _MAX_HEAD_SIZE * body_size
-    ]
+    dropped = [row for row in rows if row.is_in_margin and _PAGE_NUMBER.fullmatch(row.text)]
     for group in alike.values():
-        dropped += (
-            row
-            for row in group
-            if any(
-                one.page != row.page and abs(one.place - row.place) < _SAME_PLACE for one in group
-            )
-        )
+        for row in group:
+            n_needed = 2 if row.is_in_margin else max(2, _MIN_PAGE_SHARE * len(pages))
+            if (
+                len({one.page for one in group if abs(one.place - row.place) < _SAME_PLACE})
+                >= n_needed
+            ):
+                dropped.append(row)
     furniture = {run for row in dropped for run in row.runs}
     return [[run for run in page.runs if run not in furniture] for page in pages]
 
@@ -110,14 +116,25 @@ def _margin_rows(number: int, page: Page) -> Iterator[_MarginRow]:
         min_gap = _MIN_MARGIN_GAP * line_gap + size / 10 if is_along_lines else size / 2
         inward = [(band.runs, band.top - sheet.top, band.bottom - sheet.top) for band in found]
         outward = [(b.runs, sheet.bottom - b.bottom, sheet.bottom - b.top) for b in found[::-1]]
-        for runs, place in chain(*(_set_apart(rows, sheet, min_gap) for rows in (inward, outward))):
-            text = unicodedata.normalize("NFKC", join_runs(runs, side).text).lower()
-            yield _MarginRow(number, runs, place, "".join(text.split()))
+        for rows in (inward, outward) if len(found) > 1 else ():
+            apart = _set_apart(rows, sheet, min_gap)
+            is_label = _is_label(rows[0][0], rows[1][0], side)
+            for runs, place, _ in apart or rows[:is_label]:
+                text = unicodedata.normalize("NFKC", join_runs(runs, side).text).lower()
+                yield _MarginRow(number, runs, place, "".join(text.split()), bool(apart))
+
+
+def _is_label(row: list[Run], next_row: list[Run], side: int) -> bool:
+    """Tell whether a row could be a head, being unlike the next and no part of a sentence."""
+    texts = ["".join(run.text for run in runs) for runs in (row, next_row)]
+    is_line = all(run.direction == side for run in row)
+    is_unlike = abs(len(texts[0]) - len(texts[1])) > max(map(len, texts)) / 5
+    return is_line and is_unlike and not re.search("[。、]|[.,]$", texts[0])
 
 
 def _set_apart(
     rows: list[tuple[list[Run], float, float]], sheet: Box, min_gap: float
-) -> list[tuple[list[Run], float]]:
+) -> list[tuple[list[Run], float, float]]:
     """Of rows with their near and far distances from an edge, take those before a wide gap."""
     margin, n_apart = _MARGIN_SHARE * (sheet.bottom - sheet.top), 0
     for count, (runs, near, far) in enumerate(rows[: min(_MAX_MARGIN_ROWS, len(rows) - 1)], 1):
@@ -126,4 +143,4 @@ def _set_apart(
             break
         if rows[count][1] - far > min_gap:
             n_apart = count
-    return [(runs, near) for runs, near, _ in rows[:n_apart]]
+    return rows[:n_apart]

@@ -22,11 +22,11 @@ from nanameyomi.ingest.pdf_layout.runs import (
 # Lengths are in ems.
 _MIN_GUTTER = 0.8
 _MIN_COLUMN_WIDTH = 5  # anything narrower holds bullets, numbers or labels
-_MIN_PROSE_WIDTH = 9
+_MIN_PROSE_WIDTH = 7
 _FULL_SHARE = 0.8  # of its column's width; a line so long was ended by the margin
 _MAX_LETTER_SPACING = 1.5  # between kanji; ruby that is longer than its base widens it so far
 _MAX_GAP_IN_LINE = 3  # a line with a wider gap is a table's row, or two lines side by side
-_MIN_ROWS_BESIDE = 3  # with fewer lines side by side, the gaps may line up by chance
+_MIN_ROWS_BESIDE = 3  # in fewer lines, the spaces between words may line up by chance
 _TOUCH = 0.25  # lines that overlap by less than this are still apart
 _PROSE = re.compile(r"[。、，．]|[a-z][.,](?: |$)")
 WIDE = "\u2e80-\ufaff\ufe10-\ufe4f\uff00-\uff60\U00020000-\U0003ffff"  # for a character class
@@ -188,7 +188,7 @@ def _are_columns(before: list[Run], after: list[Run], direction: int) -> bool:
     is_full = [line.box.end - line.box.start >= _FULL_SHARE * width * size for line in lines]
     n_ended = sum(line.text.rstrip().endswith(("。", ".")) for line in lines)
     return (
-        n_stretches > len(others) >= _MIN_ROWS_BESIDE
+        n_stretches > len(others) >= (2 if _WIDE.search(others[0].text) else _MIN_ROWS_BESIDE)
         and width >= _MIN_PROSE_WIDTH
         and 2 * sum(is_full) > len(lines) > 2 * n_ended
         and any(_PROSE.search(line.text) for line in lines)

@@ -17,6 +17,7 @@ _INDENT, _MAX_FIRST_INDENT = 0.6, 5
 _MIN_FULL_SHARE, _MIN_LINES_TO_JUDGE = 0.5, 4
 # Words are being broken to fit if so many times more lines end in a hyphen than chance explains.
 _HYPHEN_EXCESS = 3
+_MIN_WIDTH_SHARE = 0.75  # of the line before, for a line in the middle of a sentence
 _LONG_LINE = 20  # a heading or a list's item is seldom so long
 _MAX_INTERRUPTION = 30  # lines of captions and footnotes between the halves of a sentence
 
@@ -24,6 +25,7 @@ _CLOSERS = '」』）】〕》〉"”’)\\]'
 _NO_START = (
     "、。，．」』）ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々"  # never the start of a paragraph
 )
+_PARTICLES = "とでをがはのにもやな"  # after a quotation, they show that its sentence goes on
 _SENTENCE_END = re.compile(rf"[。．！？.!?][{_CLOSERS}]*$|[」』]$")
 _HAS_SENTENCE = re.compile(r"[。．！？、，]|[.!?,][\"”’)]*(?:\s|$)")
 _ITEM = re.compile(r"\u3000|[•●○◎■□◆◇▲△▼▽★☆※①-⑳]|[-–*] |[(（]?\d{1,2}(?:[.)] |[．）](?!\d))")
@@ -159,6 +161,8 @@ def _goes_on(paragraph: list[_Line], following: _Line) -> bool:
     line = paragraph[-1]
     if following.text[0] in _NO_START:
         return True
+    if line.text[-1] in "」』" and following.text[0] in _PARTICLES:
+        return _is_wrapped(paragraph, following)
     if "\t" in line.text + following.text:
         return False
     step = following.run.box.bottom - line.run.box.bottom
@@ -184,6 +188,8 @@ def _is_wrapped(paragraph: list[_Line], following: _Line) -> bool:
     line = paragraph[-1]
     # A sentence that begins on a line must go on, unless it is a credit in brackets.
     has_begun = "。" in line.text and line.text[-1] not in _CLOSERS
+    if len(paragraph) > 1 and line.width > _MIN_WIDTH_SHARE * paragraph[-2].width:
+        has_begun |= "。" in paragraph[-2].text + following.text and line.text[-1] not in _CLOSERS
     if has_begun and line.width >= _MIN_MEASURE and not following.is_indented():
         return True
     is_english_line = " " in line.text and line.width >= _MIN_MEASURE
