@@ -18,6 +18,7 @@ from .api.segmenting import segment as segment
 from .api.segmenting import summarize as summarize
 from .api.summaries import KeySentence as KeySentence
 from .api.summaries import Summary as Summary
+from .api.thesauri import delete_thesaurus as delete_thesaurus
 from .api.thesauri import list_thesauri as list_thesauri
 from .api.thesauri import load_thesaurus as load_thesaurus
 from .api.version import __version__ as __version__

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from segmentation.cues import Indices
 from segmentation.thesaurus import Thesaurus
-from segmentation.word_table import WordForm, WordTable
+from segmentation.word_table import WordForm, WordTable, hash_phrase
 
 # A chain has a gap where this many sentences in a row lack it.
 MIN_GAP = 3
@@ -26,6 +26,7 @@ class Chains(NamedTuple):
 
     chain: Indices
     word: Indices  # into the word table
+    word_stop: Indices  # the next word, unless a thesaurus lists a compound that begins here
     sentence: Indices
     starts: NDArray[np.bool_]  # it is its chain's first link
     ends: NDArray[np.bool_]
@@ -40,11 +41,21 @@ class Chains(NamedTuple):
 
 def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     """Group the nouns by lemma or chosen sense, and keep the groups that span sentences."""
-    word = np.flatnonzero(table.records["is_noun"])
+    is_link = table.records["is_noun"].copy()
+    hashes = table.records["hashes"][:, WordForm.LEMMA].copy()
+    stops = np.arange(len(is_link)) + 1
+    listed = {}
+    for start, stop, key, classes in thesaurus.find_entries(table.words):
+        is_link[start:stop] = False
+        is_link[start], hashes[start], stops[start] = True, hash_phrase(key), stop
+        listed[start] = classes
+    word = np.flatnonzero(is_link)
     sentence = table.sentence[word]
-    hashes = table.records["hashes"][word, WordForm.LEMMA]
-    _, first, lemma = np.unique(hashes, return_index=True, return_inverse=True)
-    senses = [thesaurus.senses(table.words[place].lemma) for place in word[first].tolist()]
+    _, first, lemma = np.unique(hashes[word], return_index=True, return_inverse=True)
+    senses = [
+        listed.get(place) or thesaurus.senses(table.words[place].lemma)
+        for place in word[first].tolist()
+    ]
     # A group is named by its first link: that of a lemma, or of any lemma with the same sense.
     leader = first.copy()
     leader_of: dict[str, int] = {}
@@ -60,7 +71,10 @@ def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     chain, sentence = (is_chain.cumsum() - 1)[group[order]], sentence[order]
     is_edge = np.diff(chain, prepend=-1, append=-1) != 0
     is_gap = ~is_edge & (np.diff(sentence, prepend=0, append=0) > MIN_GAP)
-    return Chains(chain, word[order], sentence, is_edge[:-1], is_edge[1:], is_gap[:-1], is_gap[1:])
+    word = word[order]
+    return Chains(
+        chain, word, stops[word], sentence, is_edge[:-1], is_edge[1:], is_gap[:-1], is_gap[1:]
+    )
 
 
 def choose_senses(

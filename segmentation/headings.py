@@ -22,6 +22,8 @@ _ANNOUNCED_FACTOR = 6  # the paragraph opens by saying that it is about the phra
 _OPENING_FACTOR = 1.5  # it is in the paragraph's first sentence
 _REPEAT_POWER = 0.5  # of the number of times that the paragraph has the whole phrase
 _LENGTH_POWER = 0.5  # of its number of nouns, by which the score is divided
+# A phrase of fewer characters than this, such as 国, is the more general the shorter it is.
+_FULL_LENGTH, _BREVITY_POWER = 4, 0.7
 _VAGUE_FACTOR = 0.3  # of the weight of a noun such as 自分 or "thing"
 
 _VAGUE = stopwords.JAPANESE_VAGUE_WORDS | stopwords.ENGLISH_VAGUE_WORDS
@@ -101,6 +103,7 @@ def _score_phrases(
                 announced.add(spelling)
             else:
                 score /= len(nouns) ** _LENGTH_POWER
+            score *= min(len(spelling), _FULL_LENGTH) ** _BREVITY_POWER
             if place == 0:
                 score *= _OPENING_FACTOR
             scores[spelling] = max(score, scores.get(spelling, 0))
@@ -132,7 +135,9 @@ def _noun_phrases(words: list[Word]) -> Iterator[_NounPhrase]:
                     break
                 start = groups[first][0]
             if nouns := frozenset(word.lemma for word in words[start:stop] if word.is_noun):
-                yield _NounPhrase(_spell(words[start:stop]), nouns, is_announced)
+                # A lone noun after its modifier, as in …ための方策について, is not the subject.
+                is_tail = len(nouns) == 1 and _join(words[start - 1 : start], "") == "の"
+                yield _NounPhrase(_spell(words[start:stop]), nouns, is_announced and not is_tail)
 
 
 def _noun_groups(words: list[Word]) -> list[tuple[int, int]]:

@@ -26,7 +26,8 @@ _MIN_PLAIN_SHARE = 0.85
 _TAIL = r"[ぁ-ゖー次第存思考い]{0,14}\W*\Z"
 _PATTERNS = {
     Modality.DEMAND: (
-        r"べき(?:だ|で|と|もの|こと|\W*\Z)|べからず|(?:なければ|なくては|ねば|ては)(?:な[らり]|いけ)(?!なかっ|ませんでし)"
+        r"べき(?:だ|で|と|もの|こと|\W*\Z)|べからず"
+        rf"|(?:なければ|なくては|ねば|ては)(?:な[らり]|いけ)(?!なかっ|ませんでし|なく){_TAIL}"
         rf"|(?:必要[がはもでだと]|不可欠|急務|[てで](?:ほし|欲し|いただきた|もらいた)|望ましい){_TAIL}"
         rf"|(?:求め(?:ます|る|たい|られ[るま])|(?:要望|要請|要求|提案|提言)(?:す|しま|した[いく]|いた)){_TAIL}",
         r"must|should|ought to|needs? to|(?:I|we) (?:urge|call (?:on|for|upon)|ask|demand|propose"
@@ -61,6 +62,10 @@ _COMPILED = {
 }
 # What someone else is quoted as saying does not show what the writer is doing.
 _QUOTED = re.compile(r"「[^「」]*」|『[^『』]*』|“[^“”]*”")
+# Nor does a sentence that supposes something, or grants a point to the other side.
+_SUPPOSING = re.compile(
+    r"もし[もや又、]?[^かく]|仮に|たとえ[^ば]|もちろん|勿論|むろん|無論|なるほど|Suppose|Of course|Admittedly"
+)
 _LEANING = re.compile(
     r"[こそ](?:れ|の|う[しいで]|んな)|ここ|そこ(?!で)|また|しかし|なお|一方|さらに|ただ|だが|そして|ところが|けれど|例えば"
     r"|たとえば|彼[女ら等]?[はがのも]|同[社氏日省庁]|[「『]"
@@ -81,6 +86,8 @@ def modality_of(sentence: str) -> Modality:
     ('demand', 'none')
     """
     unquoted = _QUOTED.sub("「」", unicodedata.normalize("NFC", sentence))
+    if _SUPPOSING.match(unquoted):
+        return Modality.NONE
     is_japanese = max(unquoted, default="") >= "ぁ"
     for modality, (japanese, english) in _COMPILED.items():
         if (japanese if is_japanese else english).search(unquoted):

@@ -114,6 +114,9 @@ class Model:
     # The share of points to cut. None where the scores are log odds, which say it for each text.
     boundary_share: float | None = None
     thesaurus: str = ""
+    # Whether it was trained when a thesaurus's words were only found as lemmas. Its weights are
+    # for the chains that this gave.
+    matches_lemmas_only: bool = False
     clusters: TextClusters | None = None
     kinds: TextKinds | None = None
     statistics: RegressionStatistics = field(default_factory=RegressionStatistics)

@@ -47,6 +47,7 @@ def write_model(model: Model) -> str:
         "method": model.method,
         "note": model.note,
         "thesaurus": model.thesaurus,
+        "thesaurus_spellings": "any" if model.thesaurus and not model.matches_lemmas_only else None,
         "boundary_share": model.boundary_share,
         "clusters": model.clusters and _clusters_document(model.clusters),
         "columns": model.columns,
@@ -136,6 +137,8 @@ def _to_model(document: dict[str, Any]) -> Model:
         columns=columns,
         boundary_share=share,
         thesaurus=str(document.get("thesaurus", "")),
+        matches_lemmas_only=bool(document.get("thesaurus"))
+        and document.get("thesaurus_spellings") != "any",
         clusters=clusters,
         kinds=kinds,
         statistics=RegressionStatistics(

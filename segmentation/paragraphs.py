@@ -69,6 +69,19 @@ class DividedText:
             spans.append(ParagraphSpan(numbers, start, stop, words, key_sentence, heading))
         return spans
 
+    @cached_property
+    def attributions(self) -> list[str]:
+        """For each sentence of a dialogue, its speaker, unless it names them itself. Otherwise "".
+
+        A summary shows these, as it may leave out the sentence with which a turn begins.
+        """
+        text = self.text
+        is_dialogue = len(text.speakers(range(len(text.sentences)))) > 1
+        return [
+            sentence.speaker * (is_dialogue and sentence.speaker not in text.sentence_text(number))
+            for number, sentence in enumerate(text.sentences)
+        ]
+
 
 def _keywords(text: AnalysedText, sentences: range) -> list[str]:
     phrases = _find_phrases(text)

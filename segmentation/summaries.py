@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
+from language.words import Word
 from segmentation.analysis import AnalysedText
 from segmentation.choosing import SentenceCandidate, SentenceChooser
 from segmentation.modality import (
@@ -20,7 +21,6 @@ DEFAULT_SHARE = 0.2
 STEP_SHARES = (0, 0.1, DEFAULT_SHARE, 0.35, 0.5, 1)  # at which the pages' sliders stop
 
 _MIN_PROSE_WORDS = 8  # a shorter sentence is a caption, a list item or small talk
-_MIN_STOPPED_SHARE = 0.2  # of the sentences of a text that is punctuated
 _GOOD_WORDS = 25  # a shorter sentence is not favoured for its density
 _FRAGMENT_FACTOR = 0.2
 _PREDICATE_WEIGHT = 0.6  # of a verb or adjective, where a noun has 1
@@ -73,7 +73,7 @@ class Summariser:
     ) -> None:
         self._text, self._paragraphs, self._settings = text, paragraphs, settings
         self._modalities = [modality_of(text.speech_text(n)) for n in range(len(text.sentences))]
-        self._is_prose = self._find_prose()
+        self._is_prose = [_is_prose(sentence.words) for sentence in text.sentences]
         self._is_report = is_report(self._modalities)
         self._lead = self._find_lead()
         terms = [
@@ -156,19 +156,6 @@ class Summariser:
         middle = sorted(self._gains)[len(self._gains) // 2] if self._gains else 0
         return [number for number, gain in enumerate(self._gains) if gain >= middle / 2]
 
-    def _find_prose(self) -> list[bool]:
-        """Tell whole statements from captions, list items, lines of dialogue and small talk.
-
-        In a transcript without full stops, only their length tells.
-        """
-        sentences = self._text.sentences
-        have_stops = [bool(s.words) and s.words[-1].surface in ("。", ".", "?") for s in sentences]
-        is_punctuated = sum(have_stops) >= _MIN_STOPPED_SHARE * len(sentences)
-        return [
-            len(sentence.words) >= _MIN_PROSE_WORDS and (has_stop or not is_punctuated)
-            for sentence, has_stop in zip(sentences, have_stops, strict=True)
-        ]
-
     def _find_lead(self) -> int | None:
         """Find the sentence that tells a report's news. A text that argues has none."""
         if not self._is_report:
@@ -189,3 +176,8 @@ class Summariser:
         if not self._is_prose[number] or (number != paragraph[-1] and only_announces(sentence)):
             factor *= _FRAGMENT_FACTOR
         return float(factor / max(len(words), _GOOD_WORDS) ** settings.length_power)
+
+
+def _is_prose(words: list[Word]) -> bool:
+    """Tell a whole statement from a caption, a list item, a line of dialogue or small talk."""
+    return len(words) >= _MIN_PROSE_WORDS and words[-1].surface in ("。", ".", "?")

@@ -4,12 +4,15 @@ import csv
 import io
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import dropwhile
+from typing import NamedTuple
 
 from language.memo import memoized
+from language.words import Word, tag_words
 from segmentation.errors import SegmentationError
 from segmentation.word_lists import COMMON_KANJI
 
@@ -20,12 +23,26 @@ _CLASS_HEADINGS = {"class", "category", "group", "分類", "クラス", "意味�
 _KANJI_STEM = re.compile("[一-鿿]{1,2}")
 _SUDACHI_NEVER_EXPANDED = "2"
 _SAMPLE_LENGTH = 5000  # characters, from which a file's format and separator are told
+_MAX_ENTRY_WORDS = 8
+_MAX_CELL_LENGTH = 60  # characters; a longer cell is prose
+_NO_WORD = re.compile(r"[a-z]*[\d\W_]+")  # a number, a date or an id
+
+
+class FoundEntry(NamedTuple):
+    """A listed word in a text, as the numbers of the tagger's words."""
+
+    start: int
+    stop: int
+    key: str  # which its spellings share
+    senses: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Thesaurus:
     name: str = ""  # empty for the one that needs no file
     classes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by word
+    # Whether its words are as people write them, and not the dictionary's lemmas.
+    is_free_spelling: bool = False
 
     def senses(self, lemma: str) -> tuple[str, ...]:
         """A word's listed classes. With none, it is related to the words that have its stem.
@@ -34,6 +51,53 @@ class Thesaurus:
         leading kanji up to two, which still links 光 with 光り.
         """
         return self.classes.get(lemma) or _stem_class(lemma)
+
+    def find_entries(self, words: Sequence[Word]) -> Iterator[FoundEntry]:
+        """Find the listed words in a text, in any spelling, and even where the tagger splits them.
+
+        The longest wins. A thesaurus of lemmas finds none, as `senses` serves for it.
+        """
+        start = 0
+        while self.is_free_spelling and start < len(words):
+            found = self._entry_at(words, start)
+            if found:
+                yield found
+            start = found.stop if found else start + 1
+
+    def _entry_at(self, words: Sequence[Word], start: int) -> FoundEntry | None:
+        keys, senses, beginnings = self._spellings
+        found, written, lemmas = None, "", ""
+        for stop, word in enumerate(words[start : start + _MAX_ENTRY_WORDS], start + 1):
+            written, lemmas = written + word.surface.lower(), lemmas + word.lemma.lower()
+            if written not in beginnings and lemmas not in beginnings:
+                break
+            key = keys.get(written) or keys.get(lemmas)
+            # The particle か is not the か of a table of insects.
+            if key and any(
+                part.is_content or part.category == "名詞" for part in words[start:stop]
+            ):
+                found = FoundEntry(start, stop, key, senses[key])
+        return found
+
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, str], dict[str, tuple[str, ...]], set[str]]:
+        """Give each spelling's key, each key's classes, and all the ways a spelling can begin.
+
+        A key is a word's lemmas, so りんご and リンゴ share one.
+        """
+        keys: dict[str, str] = {}
+        senses: dict[str, tuple[str, ...]] = {}
+        for (written, classes), words in zip(
+            self.classes.items(), tag_words([*self.classes]), strict=True
+        ):
+            key = "".join(word.lemma.lower() for word in words) or written
+            keys[written.replace(" ", "")] = keys[key] = key
+            senses[key] = tuple(dict.fromkeys(senses.get(key, ()) + classes))
+        return (
+            keys,
+            senses,
+            {spelling[:n] for spelling in keys for n in range(1, len(spelling) + 1)},
+        )
 
 
 @memoized
@@ -47,6 +111,7 @@ BUILT_IN = Thesaurus()
 
 def read_thesaurus(name: str, text: str) -> Thesaurus:
     """Parse Japanese WordNet's rows, Sudachi's synonym file, or a table of word and class."""
+    is_table = False
     if _WORDNET_ROW.search(text[:_SAMPLE_LENGTH]):
         pairs: Iterable[tuple[str, str]] = (
             (word.removesuffix("+する"), synset) for synset, word in _WORDNET_ROW.findall(text)
@@ -55,13 +120,28 @@ def read_thesaurus(name: str, text: str) -> Thesaurus:
         rows = (cells for _, cells in _rows(name, text) if len(cells) > 8)
         pairs = ((row[8], row[0]) for row in rows if row[2] != _SUDACHI_NEVER_EXPANDED)
     else:
-        pairs = _table(name, text)
+        pairs, is_table = _table(name, text), True
     classes: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for word, class_name in pairs:
         classes[_fold(word)][_fold(class_name)] = None
     if not classes:
         raise SegmentationError("empty_thesaurus", file=name)
-    return Thesaurus(name, {word: tuple(names) for word, names in classes.items()})
+    return Thesaurus(name, {word: tuple(names) for word, names in classes.items()}, is_table)
+
+
+def check_is_thesaurus(name: str, text: str, thesaurus: Thesaurus) -> None:
+    """Refuse a table of something else, such as articles. Any table has two columns to read."""
+    if not thesaurus.is_free_spelling:
+        return
+    rows = [cells for _, cells in _rows(name, text)]
+    n_with_prose = sum(
+        any("。" in cell or len(cell) > _MAX_CELL_LENGTH for cell in row) for row in rows
+    )
+    words = thesaurus.classes
+    n_words = sum(not _NO_WORD.fullmatch(word) for word in words)
+    sizes = Counter(class_name for classes in words.values() for class_name in classes)
+    if 2 * n_with_prose > len(rows) or 2 * n_words <= len(words) or max(sizes.values()) < 2:
+        raise SegmentationError("not_a_thesaurus", file=name)
 
 
 def _table(name: str, text: str) -> Iterator[tuple[str, str]]:

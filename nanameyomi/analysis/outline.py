@@ -22,6 +22,7 @@ class OutlineEntry(NamedTuple):
     heading: str
     starts: list[int]
     steps: list[int]  # of each sentence, as `Summariser.steps` gives them
+    speakers: list[str]  # of each sentence, as `DividedText.attributions` gives them
 
 
 def divide(text: str, boundaries: Sequence[int] | None) -> DividedText:
@@ -58,6 +59,7 @@ def _outline(text: str, boundaries: tuple[int, ...] | None) -> list[OutlineEntry
             paragraph.heading,
             [sentences[number].start for number in paragraph.sentences],
             [steps[number] for number in paragraph.sentences],
+            [divided.attributions[number] for number in paragraph.sentences],
         )
         for paragraph in divided.paragraphs
     ]

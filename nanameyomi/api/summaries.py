@@ -16,6 +16,8 @@ class KeySentence:
     stop: int
     text: str
     paragraph: int  # its place in `Summary.contents`
+    speaker: str  # it and `time` are empty unless the text is a transcript that gives them
+    time: str
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,15 @@ class Summary(Sequence[KeySentence]):
         analysed, paragraphs = divided.text, divided.paragraphs
         chosen = {*divided.summariser.within(share)}
         self.contents = [ContentsEntry(span.start, span.stop, span.heading) for span in paragraphs]
-        self.sentences = [
-            KeySentence(start, stop, analysed.text[start:stop], place)
-            for place, paragraph in enumerate(paragraphs)
-            for number in paragraph.sentences
-            if number in chosen
-            for start, stop, *_ in [analysed.sentences[number]]
-        ]
+        self.sentences: list[KeySentence] = []
+        self._lines: list[str] = []  # each sentence as it is printed
+        for place, paragraph in enumerate(paragraphs):
+            for number in filter(chosen.__contains__, paragraph.sentences):
+                found, said = analysed.sentences[number], unwrap(analysed.speech_text(number))
+                quoted = found.start, found.stop, analysed.sentence_text(number)
+                self.sentences.append(KeySentence(*quoted, place, found.speaker, found.time))
+                labels = " ".join(filter(None, [found.time, found.speaker]))
+                self._lines.append(f"[{labels}] {said}" if labels else said)
 
     @overload
     def __getitem__(self, place: int) -> KeySentence: ...
@@ -73,8 +77,8 @@ class Summary(Sequence[KeySentence]):
     def to_markdown(self) -> str:
         """Write what `nanameyomi summarize` prints: each heading, with its key sentences below."""
         blocks = [[f"## {place}. {entry.heading}"] for place, entry in enumerate(self.contents, 1)]
-        for sentence in self.sentences:
-            blocks[sentence.paragraph].append(unwrap(sentence.text))
+        for sentence, line in zip(self.sentences, self._lines, strict=True):
+            blocks[sentence.paragraph].append(line)
         title = unwrap(self._title or self.id)
         return "\n\n".join([*[f"# {title}"] * bool(title), *map("\n".join, blocks)]) + "\n"
 

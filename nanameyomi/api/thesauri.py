@@ -25,3 +25,9 @@ def load_thesaurus(path: PathLike) -> str:
 def list_thesauri() -> list[str]:
     """List the names of the thesauri that have been loaded, from the oldest on."""
     return thesauri.names()
+
+
+@explained()
+def delete_thesaurus(name: str) -> None:
+    """Delete a loaded thesaurus. One that a saved model was trained with is refused."""
+    thesauri.delete(name)

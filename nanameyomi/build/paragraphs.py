@@ -44,7 +44,8 @@ def _cut(article: Article) -> list[Article]:
     boundaries = given_boundaries(article)
     if boundaries is None:
         boundaries = corrected_boundaries(article.text)
-    spans = divide(article.text, boundaries).paragraphs
+    divided = divide(article.text, boundaries)
+    spans = divided.paragraphs
     if len(spans) < 2:
         return [article]
     if article.id.isdecimal():
@@ -55,7 +56,14 @@ def _cut(article: Article) -> list[Article]:
         name: cell for name, cell in fields.items() if len(as_text(cell)) <= _MAX_COPIED_LENGTH
     }
     edges = pairwise([0, *(span.start for span in spans[1:]), len(article.text)])
-    return [
-        as_paragraph(article, span.heading, number, *edge, fields if number == 1 else copied)
-        for number, (span, edge) in enumerate(zip(spans, edges, strict=True), 1)
-    ]
+    paragraphs = []
+    for number, (span, edge) in enumerate(zip(spans, edges, strict=True), 1):
+        labels = {
+            "document_speakers": ", ".join(divided.text.speakers(span.sentences)),
+            "document_time": divided.text.sentences[span.sentences.start].time,
+        }
+        cells = (fields if number == 1 else copied) | {
+            name: label for name, label in labels.items() if label
+        }
+        paragraphs.append(as_paragraph(article, span.heading, number, *edge, cells))
+    return paragraphs

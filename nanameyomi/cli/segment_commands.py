@@ -219,10 +219,21 @@ def models(
 
 
 @click.command()
+@click.option("--delete", metavar="NAME", help="Delete this one, unless a saved model uses it.")
+@as_json
+def thesauri(delete: str | None, as_json: bool) -> None:
+    """List the thesauri that have been loaded, or delete one."""
+    if delete is not None:
+        nanameyomi.delete_thesaurus(delete)
+    for name in nanameyomi.list_thesauri():
+        print_record({"name": name}, as_json=as_json)
+
+
+@click.command()
 def corrections() -> None:
     """Print the cuts that were corrected on the page, as JSON Lines for train and evaluate."""
     for record in nanameyomi.correction_records():
         print_json(record)
 
 
-COMMANDS = (segment, summarize, train, evaluate, models, corrections)
+COMMANDS = (segment, summarize, train, evaluate, models, thesauri, corrections)

@@ -76,13 +76,16 @@ def score_chart(scored: ScoredText, point: int | None, text: Translator) -> Figu
 def chain_chart(scored: ScoredText, point: int | None, text: Translator) -> Figure:
     """Draw the longest chains in the order of their starts, dotted where they have gaps."""
     analysed, cuts, truth = scored.text, scored.cuts, scored.truth
-    chains, words = analysed.chains, analysed.word_table.words
+    chains, table = analysed.chains, analysed.word_table
     shown = np.sort(np.argsort(-np.bincount(chains.chain), stable=True)[:MAX_CHAINS])
     names: list[str] = []
     spans: dict[str, list[float | None]] = {"x": [], "y": []}
     runs: dict[str, list[Any]] = {"x": [], "y": [], "hovertext": [], "customdata": []}
     for row, links in enumerate(np.flatnonzero(chains.chain == chain) for chain in shown):
-        members = [for_plotly(words[word].surface[:_WORD_LENGTH]) for word in chains.word[links]]
+        members = [
+            for_plotly(table.spell(chains.word[link], chains.word_stop[link])[:_WORD_LENGTH])
+            for link in links
+        ]
         distinct = list(dict.fromkeys(members))
         names.append("・".join(distinct[:2]) + "…" * (len(distinct) > 2))
         sentences = chains.sentence[links].tolist()

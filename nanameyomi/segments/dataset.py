@@ -48,7 +48,7 @@ class LabelledDataset:
         self._thesaurus = thesaurus
         self._progress = progress
         self._voters = voters
-        self._analysed: dict[tuple[str, bool], list[tuple[LabelledText, AnalysedText]]] = {}
+        self._analysed: dict[tuple[Thesaurus, bool], list[tuple[LabelledText, AnalysedText]]] = {}
         if not self._texts:
             raise UserError("no_labelled_texts")
         n_unlabelled = len(merged) - len(self._texts)
@@ -107,7 +107,7 @@ class LabelledDataset:
     def _examples(
         self, answers: str, thesaurus: Thesaurus, keep_line_breaks: bool
     ) -> list[Example]:
-        key = thesaurus.name, keep_line_breaks
+        key = thesaurus, keep_line_breaks
         if key not in self._analysed:
             analysed = []
             for n_done, text in enumerate(self._texts):

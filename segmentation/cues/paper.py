@@ -35,7 +35,7 @@ Firings = dict[str, Indices]
 
 def find_firings(table: WordTable, chains: Chains, *, is_japanese: bool) -> Firings:
     """Find the words that fire each cue. Only the chains' cues fire outside Japanese."""
-    links = np.array([chains.sentence, chains.word, chains.word + 1]).T
+    links = np.array([chains.sentence, chains.word, chains.word_stop]).T
     marks = (chains.starts, chains.ends, chains.precedes_gap, chains.follows_gap)
     firings = {name: links[mark] for name, mark in zip(GROUPS["chains"], marks, strict=True)}
     if is_japanese:

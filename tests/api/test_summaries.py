@@ -51,3 +51,16 @@ def test_a_briefing_quotes_a_speechs_requests_and_not_its_greeting(sample_rows, 
     briefing = (tmp_path / "picks.md").read_text(encoding="utf-8")
     assert greeting not in briefing
     assert sum(section[3] in briefing for section in SPEECH) >= 1
+
+
+def test_a_transcripts_key_sentences_and_paragraphs_keep_their_speakers():
+    turns = [
+        f"○{name}　{''.join(said)}\n"
+        for name, said in zip(("森議員", "林議員"), SPEECH, strict=False)
+    ]
+    summary = nanameyomi.summarize("".join(turns), 0.3)
+    assert f"[森議員] {SPEECH[0][3]}" in str(summary) and f"[林議員] {SPEECH[1][3]}" in str(summary)
+    assert not any("議員" in entry.heading for entry in summary.contents)
+    rows = [{"text": "".join(turns), "boundaries": [len(turns[0])]}]
+    corpus = nanameyomi.Corpus.create("minutes", rows, by_paragraph=True, progress=False)
+    assert [*corpus.to_frame()["document_speakers"]] == ["森議員", "林議員"]

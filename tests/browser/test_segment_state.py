@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import nanameyomi
 from nanameyomi.segments import models
 from tests.browser.test_segment import go_to, idle
-from tests.driving import free_port, running_server
+from tests.driving import free_port, running_server, wait_until
 
 
 def choose(page, box, option):
@@ -67,6 +67,15 @@ def test_text_model_thesaurus_and_weights_outlast_a_reload_and_a_restart(open_pa
         expect(page.get_by_text("(edited, not saved)")).to_be_visible()
         assert save_weights(page, "kept")["next/conjunction/contrast"] == (7,)
         page.close()
+
+
+def test_a_thesaurus_is_deleted_under_options(server, open_page, thesaurus):
+    page = open_page(server, "/segment")
+    page.get_by_role("button", name="Options").click()
+    choose(page, "Thesaurus for lexical chains", thesaurus)
+    page.get_by_role("button", name="Delete this thesaurus").click()
+    page.get_by_role("button", name="Delete for good").click()
+    wait_until(lambda: nanameyomi.list_thesauri() == [])
 
 
 def test_typing_after_tab_replaces_a_weight_in_either_width(server, open_page):

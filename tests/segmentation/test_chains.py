@@ -10,8 +10,8 @@ TABLE = "核,兵器\n核,細胞\nミサイル,兵器\n染色体,細胞\n遺伝,�
 def chains(content, thesaurus=BUILT_IN):
     text = AnalysedText(content, thesaurus)
     found = {}
-    for chain, word in zip(text.chains.chain, text.chains.word, strict=True):
-        found.setdefault(chain, []).append(text.word_table.words[word].surface)
+    for chain, *words in zip(*text.chains[:3], strict=True):
+        found.setdefault(chain, []).append(text.word_table.spell(*words))
     return [*found.values()]
 
 
@@ -27,6 +27,32 @@ def test_context_chooses_the_sense():
     thesaurus = read_thesaurus("t", TABLE)
     assert chains("ミサイルだ。核だ。雨だ。雪だ。遺伝だ。", thesaurus) == [["ミサイル", "核"]]
     assert chains("ミサイルだ。雨だ。雪だ。核だ。遺伝だ。", thesaurus) == [["核", "遺伝"]]
+
+
+@pytest.mark.parametrize(
+    ("table", "content", "linked"),
+    [
+        (
+            "りんご,果物\nバナナ,果物",
+            "リンゴを買う。バナナを食べる。林檎だ。",
+            ["リンゴ", "バナナ", "林檎"],
+        ),
+        ("子ども,家族\n親,家族", "子供が走る。親が追う。", ["子供", "親"]),
+        (
+            "自動車,乗り物\nバス,乗り物",
+            "自動車で行く。自動ドアが開く。バスで帰る。",
+            ["自動車", "バス"],
+        ),
+        ("か,虫\nハエ,虫\nアリ,虫", "ハエだろうか。アリだろうか。", ["ハエ", "アリ"]),
+        (
+            "Power plants,energy\ncoal,energy",
+            "A power plant shut. Coal is dear.",
+            ["power plant", "Coal"],
+        ),
+    ],
+)
+def test_an_own_table_is_matched_as_people_spell(table, content, linked):
+    assert chains(content, read_thesaurus("t", table)) == [linked]
 
 
 def test_distant_words_do_not_link():

@@ -29,7 +29,7 @@ def test_stored_models_give_the_scores_that_they_gave(version, home):
     # Fails if a cue is renamed or changes its meaning, which would spoil users' weights.
     for name, scores in expected.items():
         model = models.get(name)
-        text = AnalysedText(corrected.text, thesauri.get(model.thesaurus))
+        text = AnalysedText(corrected.text, thesauri.for_model(model, thesauri.get("")))
         assert model.scores(text) == pytest.approx(scores, abs=0.005)
 
 

@@ -22,7 +22,7 @@ def body(article):
     return [
         piece
         for paragraph in article["paragraphs"]
-        for part, _ in paragraph["sentences"]
+        for part, *_ in paragraph["sentences"]
         for piece in part
     ]
 

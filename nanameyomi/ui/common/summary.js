@@ -4,7 +4,6 @@
 import { DEFAULT_SHARE, STEP_SHARES } from "../generated/constants.js";
 import { element, findAll } from "./dom.js";
 
-/** @import { Child } from "./dom.js" */
 /** @import { Wording } from "../generated/protocol.js" */
 
 export const WHOLE_STEP = STEP_SHARES.length - 1;
@@ -15,17 +14,20 @@ export const lengthSlider = (words) =>
   element(
     "label",
     { class: "length", title: words.length_help },
-    words.length_label,
+    element("span", {}, words.length_label),
     element("input", { type: "range", min: 0, max: WHOLE_STEP, "aria-label": words.length_label }),
     element("output", {}),
   );
 
 /**
- * Makes a sentence that the slider can leave out.
+ * Gives the attributes of a sentence that the slider can leave out.
  * @param {number} steps Has a bit for each step that keeps it.
- * @param {Child} content
+ * @param {string} speaker Is shown before it in a summary.
  */
-export const keptAt = (steps, content) => element("span", { "data-steps": steps }, content);
+export const keptAt = (steps, speaker) => ({
+  "data-steps": steps,
+  "data-speaker": speaker || undefined,
+});
 
 /**
  * Gives the step to which an event has moved the slider, or nothing if it is another's event.

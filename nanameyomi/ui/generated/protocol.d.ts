@@ -345,13 +345,14 @@ export interface AnsweringView {
   request: number | null;
 }
 /**
- * A semantic paragraph. Each sentence has a bit for each step of the slider that keeps it.
+ * A semantic paragraph. Each sentence has a bit for each step of the slider that keeps it, and
+ * the speaker whom a summary must name before it, if any.
  *
  * A text that is shown in one piece is one paragraph with no heading.
  */
 export interface ArticleParagraph {
   heading: string;
-  sentences: [Stretches, number][];
+  sentences: [Stretches, number, string][];
 }
 /**
  * The open article. Its short fields are `facts`, and its long ones are `appendices`.
@@ -1012,6 +1013,7 @@ export interface SegmentedTextView {
   words: Wording;
   sentences: [string, boolean][];
   steps: number[];
+  speakers: string[];
   paragraphs: SentenceGroup[];
   gaps: GapKind[];
   boundaries: boolean[];
@@ -1180,6 +1182,7 @@ export interface WorkbenchView {
   words: Wording;
   sentences: [string, boolean][];
   steps: number[];
+  speakers: string[];
   paragraphs: SentenceGroup[];
   gaps: GapKind[];
   boundaries: boolean[];

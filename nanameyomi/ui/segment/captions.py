@@ -20,10 +20,12 @@ def text_charts(scored: ScoredText, point: int | None, text: Translator) -> Char
         | ({} if truth is None else {"is_boundary": int(truth[place])})
         for place, (score, is_cut) in enumerate(zip(scored.scores, scored.cuts, strict=True))
     ]
-    chains, words = analysed.chains, analysed.word_table.words
+    chains, table = analysed.chains, analysed.word_table
     links = [
-        {"chain": int(chain) + 1, "word": words[word].surface, "sentence": int(sentence) + 1}
-        for chain, word, sentence in zip(chains.chain, chains.word, chains.sentence, strict=True)
+        {"chain": int(chain) + 1, "word": table.spell(*words), "sentence": int(sentence) + 1}
+        for chain, sentence, *words in zip(
+            chains.chain, chains.sentence, chains.word, chains.word_stop, strict=True
+        )
     ]
     lines = [headline("", analysed.text), text("chart_marks")]
     scores, chained = score_chart(scored, point, text), chain_chart(scored, point, text)

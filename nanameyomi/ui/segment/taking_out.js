@@ -10,14 +10,16 @@ import { WHOLE_STEP } from "../common/summary.js";
  * @param {WorkbenchView} view
  * @param {number} step
  */
-export function withHeadings({ source, offsets, paragraphs, sentences, steps }, step) {
+export function withHeadings({ source, offsets, paragraphs, sentences, steps, speakers }, step) {
   const characters = [...source.text]; // Python's offsets count code points
   const blocks = paragraphs.map(({ first, stop, heading }, place) => {
     const whole = characters.slice(offsets[first - 1] ?? 0, offsets[stop - 1]).join("");
-    const kept = sentences
-      .slice(first, stop)
-      .filter((_, number) => (steps[first + number] >> step) & 1);
-    const lines = step === WHOLE_STEP ? [whole.trim()] : kept.map(([sentence]) => sentence);
+    const kept = sentences.slice(first, stop).flatMap(([sentence], after) => {
+      const speaker = speakers[first + after];
+      if (!((steps[first + after] >> step) & 1)) return [];
+      return [speaker ? `[${speaker}] ${sentence}` : sentence];
+    });
+    const lines = step === WHOLE_STEP ? [whole.trim()] : kept;
     return [`## ${place + 1}. ${heading}`, ...lines].join("\n");
   });
   const title = source.title ? [`# ${source.title}`] : [];

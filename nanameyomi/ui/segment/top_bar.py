@@ -7,7 +7,9 @@ import streamlit as st
 from nanameyomi.api.types import MAX_NAME_LENGTH
 from nanameyomi.messages import Translator
 from nanameyomi.paths import UI
+from nanameyomi.read_only import is_read_only
 from nanameyomi.segments import models, thesauri
+from nanameyomi.ui.common.dialogs import confirm
 from nanameyomi.ui.common.escaping import problems_shown, show
 from nanameyomi.ui.segment.labels import model_label
 from nanameyomi.ui.segment.state import SegmentPageState
@@ -68,9 +70,19 @@ def _show_options(state: SegmentPageState, text: Translator) -> None:
     st.toggle(text("use_line_breaks"), key=_LINE_BREAKS, on_change=remember)
     st.caption(text("use_line_breaks_help"))
     names = {name: name or text("no_thesaurus") for name in ("", *thesauri.names())}
-    state.ask(st.selectbox, "thesaurus", text("thesaurus"), names)
+    chosen = state.ask(st.selectbox, "thesaurus", text("thesaurus"), names)
+    if chosen and not is_read_only() and st.button(text("delete_thesaurus")):
+        st.dialog(text("delete_thesaurus"))(_delete_thesaurus)(state, chosen, text)
     with problems_shown(text), take_uploads(state, text("load_thesaurus"), "thesaurus") as files:
         for loaded in (thesauri.load(*file) for file in files):
             notice = text("thesaurus_loaded", name=loaded.name, n=len(loaded.classes))
             state.restart({"thesaurus": loaded.name}, notice)
     st.caption(text("thesaurus_help"))
+
+
+def _delete_thesaurus(state: SegmentPageState, name: str, text: Translator) -> None:
+    show(name, "name")
+    if confirm(text("delete_for_good"), text):
+        with problems_shown(text):
+            thesauri.delete(name)
+            state.restart({"thesaurus": ""})

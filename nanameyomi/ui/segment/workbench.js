@@ -300,8 +300,8 @@ class Workbench {
   #drawText() {
     const topOfGap = () => this.#gap(this.#point)?.getBoundingClientRect().top;
     const topBefore = topOfGap();
-    const { sentences, steps, paragraphs, gaps, boundaries, words } = this.#view;
-    const text = { sentences, steps, paragraphs, gaps, boundaries };
+    const { sentences, steps, speakers, paragraphs, gaps, boundaries, words } = this.#view;
+    const text = { sentences, steps, speakers, paragraphs, gaps, boundaries };
     const isRedrawn = this.#panes.fill(".sentences", textParts, text, words);
     this.#setLength(this.#length);
     if (isRedrawn && topBefore) {

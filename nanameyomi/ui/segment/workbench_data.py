@@ -51,7 +51,7 @@ def workbench_data(
         *[("answer", text("legend_answer"))] * (truth is not None),
     ]
     cuts = scored.boundaries if follows_answer else scored.cuts
-    paragraphs, steps = _paragraphs_and_steps(analysed, tuple(cuts.tolist()))
+    paragraphs, steps, speakers = _outline(analysed, tuple(cuts.tolist()))
     return {
         "text_id": scored.id,
         "words": {word: text(f"workbench_{word}") for word in _WORDS}
@@ -61,6 +61,7 @@ def workbench_data(
             for number, sentence in enumerate(analysed.sentences)
         ],
         "steps": steps,
+        "speakers": speakers,
         "paragraphs": paragraphs,
         "gaps": np.take(kinds, scored.cuts + 2 * (0 if truth is None else truth)).tolist(),
         "boundaries": scored.boundaries.tolist(),
@@ -79,23 +80,25 @@ def workbench_data(
 
 
 @lru_cache(8)  # most clicks leave the cuts as they are
-def _paragraphs_and_steps(
+def _outline(
     analysed: AnalysedText, cuts: tuple[bool, ...]
-) -> tuple[list[SentenceGroup], list[int]]:
+) -> tuple[list[SentenceGroup], list[int], list[str]]:
     divided = DividedText(analysed, np.array(cuts, np.bool_))
     paragraphs: list[SentenceGroup] = [
         {
             "first": paragraph.sentences.start,
             "stop": paragraph.sentences.stop,
             "heading": paragraph.heading,
-            "keywords": [word for word in paragraph.keywords if word not in paragraph.heading],
+            "keywords": [
+                word for word in paragraph.keywords if word.lower() not in paragraph.heading.lower()
+            ],
             "key_sentence": paragraph.key_sentence,
             "speakers": analysed.speakers(paragraph.sentences),
             "time": analysed.sentences[paragraph.sentences.start].time,
         }
         for paragraph in divided.paragraphs
     ]
-    return paragraphs, divided.summariser.steps()
+    return paragraphs, divided.summariser.steps(), divided.attributions
 
 
 def _shown_sentence(analysed: AnalysedText, number: int) -> str:

@@ -1,7 +1,7 @@
 // Builds the workbench's elements from the view that Python sent.
 
 import { button, element, span } from "../common/dom.js";
-import { lengthSlider } from "../common/summary.js";
+import { keptAt, lengthSlider } from "../common/summary.js";
 
 /** @import { AccuracyTable, CueFamilyView, CueRow, OtherCuesRow, PointView, SegmentedTextView, ToolButton, Wording } from "../generated/protocol.js" */
 
@@ -47,10 +47,10 @@ export const outputParts = (words, isReadOnly) => [
 
 /**
  * Builds the paragraphs, with a button in the gap between each two sentences.
- * @param {Pick<SegmentedTextView, "sentences" | "steps" | "paragraphs" | "gaps" | "boundaries">} text
+ * @param {Pick<SegmentedTextView, "sentences" | "steps" | "speakers" | "paragraphs" | "gaps" | "boundaries">} text
  * @param {Wording} words
  */
-export function textParts({ sentences, steps, paragraphs, gaps, boundaries }, words) {
+export function textParts({ sentences, steps, speakers, paragraphs, gaps, boundaries }, words) {
   /** @param {number} point */
   const gap = (point) =>
     button(
@@ -72,7 +72,7 @@ export function textParts({ sentences, steps, paragraphs, gaps, boundaries }, wo
       body.append(
         element(
           "span",
-          { class: className, "data-sentence": number, "data-steps": steps[number] },
+          { class: className, "data-sentence": number, ...keptAt(steps[number], speakers[number]) },
           sentence,
         ),
       );

@@ -152,7 +152,11 @@ const semanticParagraph = ({ heading, sentences }) =>
     "div",
     { class: "paragraph" },
     button({ "data-fold": "one" }, heading),
-    body(...sentences.map(([text, steps]) => keptAt(steps, highlighted(text)))),
+    body(
+      ...sentences.map(([text, steps, speaker]) =>
+        element("span", keptAt(steps, speaker), highlighted(text)),
+      ),
+    ),
   );
 
 /** @param {string} heading */

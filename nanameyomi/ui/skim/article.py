@@ -128,14 +128,15 @@ def _paragraphs(
 ) -> list[ArticleParagraph]:
     """Cut a text into paragraphs of sentences, which add up to it."""
     if not entries:
-        return [{"heading": "", "sentences": [(stretches(text, highlights), 0)]}]
+        return [{"heading": "", "sentences": [(stretches(text, highlights), 0, "")]}]
     starts = [start for entry in entries for start in entry.starts]
     spans = pairwise([0, *starts[1:], len(text)])
     return [
         {
             "heading": entry.heading,
             "sentences": [
-                (stretches(text, highlights, *next(spans)), steps) for steps in entry.steps
+                (stretches(text, highlights, *next(spans)), steps, speaker)
+                for steps, speaker in zip(entry.steps, entry.speakers, strict=True)
             ],
         }
         for entry in entries

@@ -381,13 +381,14 @@ class TrendView(TypedDict):
 
 
 class ArticleParagraph(TypedDict):
-    """A semantic paragraph. Each sentence has a bit for each step of the slider that keeps it.
+    """A semantic paragraph. Each sentence has a bit for each step of the slider that keeps it, and
+    the speaker whom a summary must name before it, if any.
 
     A text that is shown in one piece is one paragraph with no heading.
     """
 
     heading: str
-    sentences: list[tuple[Stretches, int]]
+    sentences: list[tuple[Stretches, int, str]]
 
 
 class ParallelLine(TypedDict):
