@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from language import stopwords
@@ -16,7 +17,7 @@ _MAX_WIDTH = 40
 _MIN_WIDTH = 8  # a narrower heading, such as 雨, is joined by another keyword
 _MAX_LINE_WIDTH = 60  # of a line that the writer meant as a heading
 _MAX_NOUN_GROUPS = 3  # as in 多摩地域の道路の整備
-_N_OPENING_SENTENCES = 2
+_N_OPENING_SENTENCES, _N_LATER_SENTENCES, _N_TELLING_NOUNS = 2, 8, 4
 # A phrase's score is multiplied by each of these that applies.
 _ANNOUNCED_FACTOR = 6  # the paragraph opens by saying that it is about the phrase
 _OPENING_FACTOR = 1.5  # it is in the paragraph's first sentence
@@ -59,7 +60,7 @@ def find_headings(
                 noun: prominence(count, in_text[noun]) * (_VAGUE_FACTOR if noun in _VAGUE else 1)
                 for noun, count in here.items()
             }
-            scores = _score_phrases(text, paragraph, weights)
+            scores = _score_phrases(text, _worth_reading(paragraph, nouns, weights), weights)
             unused = (phrase for phrase in scores if phrase not in headings)
             best = max(unused, key=scores.__getitem__, default="")
             headings[best] = None
@@ -89,13 +90,23 @@ def _written_heading(text: AnalysedText, paragraph: range) -> str:
     return unwrap(line).strip(_HEADING_MARKS) if is_heading else ""
 
 
+def _worth_reading(
+    paragraph: range, nouns: Sequence[set[str]], weights: Mapping[str, float]
+) -> list[int]:
+    """List the opening sentences and those with most of the weightiest nouns, which saves time."""
+    weightiest = {*sorted(sorted(weights), key=weights.__getitem__)[-_N_TELLING_NOUNS:]}
+    later = paragraph[_N_OPENING_SENTENCES:]
+    best = nlargest(_N_LATER_SENTENCES, later, key=lambda number: len(nouns[number] & weightiest))
+    return [*paragraph[:_N_OPENING_SENTENCES], *sorted(best)]
+
+
 def _score_phrases(
-    text: AnalysedText, paragraph: range, weights: Mapping[str, float]
+    text: AnalysedText, sentences: list[int], weights: Mapping[str, float]
 ) -> dict[str, float]:
     scores: dict[str, float] = {}
     counts: Counter[str] = Counter()
     announced = set()
-    for place, number in enumerate(paragraph):
+    for place, number in enumerate(sentences):
         for spelling, nouns, is_announced in _noun_phrases(text.sentences[number].words):
             score = sum(sorted(map(weights.__getitem__, nouns)))
             if is_announced and place < _N_OPENING_SENTENCES:
@@ -126,8 +137,9 @@ def _noun_phrases(words: list[Word]) -> Iterator[_NounPhrase]:
         after = words[stop : stop + 1]
         if after and after[0].lemma in ("する", "できる", "いたす"):
             continue  # it is a verb here
-        following = "".join([word.surface for word in words[stop : stop + 5]])
-        is_announced = bool(_ANNOUNCING.match(following))
+        is_announced = _join(after, "") == "に" and bool(
+            _ANNOUNCING.match(_join(words[stop : stop + 5], ""))
+        )
         for first in range(last, max(last - _MAX_NOUN_GROUPS, -1), -1):
             if first < last:
                 between = words[groups[first][1] : start]

@@ -64,7 +64,8 @@ _COMPILED = {
 _QUOTED = re.compile(r"「[^「」]*」|『[^『』]*』|“[^“”]*”")
 # Nor does a sentence that supposes something, or grants a point to the other side.
 _SUPPOSING = re.compile(
-    r"もし[もや又、]?[^かく]|仮に|たとえ[^ば]|もちろん|勿論|むろん|無論|なるほど|Suppose|Of course|Admittedly"
+    r"もし[もや又、]?[^かく]|仮に|たとえ[^ば]|もちろん|勿論|むろん|無論|なるほど"
+    r"|Suppose|Of course|Admittedly"
 )
 _LEANING = re.compile(
     r"[こそ](?:れ|の|う[しいで]|んな)|ここ|そこ(?!で)|また|しかし|なお|一方|さらに|ただ|だが|そして|ところが|けれど|例えば"

@@ -46,7 +46,7 @@ class SummarySettings:
     # A term's weight is its number of sentences in the text, times that in the paragraph, to this
     # power.
     frequency_power: float = 0.25
-    length_power: float = 1.0
+    length_power: float = 0.8
 
     def wording_factor(self, sentence: str, modality: Modality) -> float:
         """Favour claims, requests and conclusions, and sentences that can be read alone."""

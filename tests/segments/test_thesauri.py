@@ -4,6 +4,8 @@ import pytest
 
 import nanameyomi
 from nanameyomi import SegmentationModel, UserError
+from nanameyomi.messages import Translator
+from nanameyomi.segments import thesauri
 from tests.commands import fail, lines, succeed
 
 TEXT = "りんごを買った。自動車で帰った。\n---\nバナナも食べた。バスは来ない。眠る。"
@@ -40,6 +42,13 @@ def test_a_thesaurus_is_deleted_once_no_model_needs_it(load):
     nanameyomi.delete_model("mine")
     succeed("thesauri", "--delete", name)
     assert lines("thesauri") == [] and "No thesaurus" in fail("thesauri", "--delete", name)
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_missing_thesaurus_points_to_where_the_page_loads_one(language):
+    with pytest.raises(UserError) as raised:
+        thesauri.get("words.csv 00000000")
+    assert Translator(language)("reading_options") in raised.value.message.text(language)
 
 
 def test_a_model_keeps_the_matching_that_it_was_trained_with(load, tmp_path):
