@@ -25,6 +25,9 @@ _NAME_BONUS, _HEADLINE_BONUS = 0.55, 0.3
 _NAMED_CLOSENESS, _NAMELESS_CLOSENESS, _NAMELESS_CLOSENESS_TO_SEED = 0.15, 0.44, 0.38
 # A group whose best name scores less than this is no subject that an editor could skip unread.
 _MIN_NAME_SCORE = 0.21
+# Below the main branches, a name must be in this share of its group's headlines. They are all that
+# a reader sees of it, and a name that they lack is a detail which the articles happen to share.
+_MIN_HEADLINE_SHARE = 0.2
 # Groups whose centres have a lower cosine than this are never merged.
 _MIN_MERGING_COSINE = 0.1
 # Groups that are nearer than the neutral cosine merge even at some loss to their names, and those
@@ -55,11 +58,11 @@ def find_subjects(
     seeds = SeedPicker(finder, points)
     everything = np.ones(len(points), np.bool_)
     labels = seeds.pick(everything, min_size, max_subjects) if clusters is None else clusters
-    closeness = _NAMELESS_CLOSENESS_TO_SEED if clusters is None else _NAMELESS_CLOSENESS
+    is_seeded = clusters is None
     for rounds_left in reversed(range(_N_ROUNDS)):
         if labels.max() != NO_GROUP:
             merged = _merge(points, finder, _without_gaps(labels))
-            labels = _reassign(points, finder, merged, closeness, min_size, max_subjects)
+            labels = _reassign(points, finder, merged, min_size, max_subjects, is_seeded=is_seeded)
         if labels.max() == NO_GROUP:
             return labels, np.empty((0, MAX_NAME_LENGTH), np.int64)
         is_left = labels == NO_GROUP
@@ -161,28 +164,33 @@ def _reassign(
     points: Dense,
     finder: NameFinder,
     labels: Integers,
-    nameless_closeness: float,
     min_size: int,
     max_subjects: int,
+    *,
+    is_seeded: bool,
 ) -> Integers:
     """Dissolve the groups that have no true name, and give each article to one of the others."""
     names = finder.name(labels)
     hits = finder.hits(names.terms)
     # A centre is that of the members which have the name, so that a group comes to mean its name.
-    cores = _membership(labels) * hits
+    members = _membership(labels)
+    cores = members * hits
     sizes = cores.sum(axis=0)
     worth = sizes * names.scores * (sizes >= min_size) * (names.scores >= _MIN_NAME_SCORE)
+    in_headline = finder.hits(names.terms, in_headline=True)
+    if is_seeded:
+        worth *= (members * in_headline).sum(axis=0) >= _MIN_HEADLINE_SHARE * members.sum(axis=0)
     kept = np.argsort(-worth, stable=True)[: min(np.count_nonzero(worth), max_subjects)]
     if len(kept) == 0:
         return np.full(len(labels), NO_GROUP)
     hits, sums = hits[:, kept], cores[:, kept].T @ points
     cosines = points @ unit_rows(sums).T
     usual = np.linalg.norm(sums, axis=1) / sizes[kept]
-    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, nameless_closeness)
-    in_headline = finder.hits(names.terms[kept], in_headline=True)
-    best = ((cosines + _NAME_BONUS * hits + _HEADLINE_BONUS * in_headline) * is_close).argmax(
-        axis=1
-    )
+    nameless = _NAMELESS_CLOSENESS_TO_SEED if is_seeded else _NAMELESS_CLOSENESS
+    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, nameless)
+    best = (
+        (cosines + _NAME_BONUS * hits + _HEADLINE_BONUS * in_headline[:, kept]) * is_close
+    ).argmax(axis=1)
     labels = np.where(is_close.any(axis=1), best, NO_GROUP)
     return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:] >= min_size))
 

@@ -29,6 +29,10 @@ _ONE_CHARACTER_WEIGHT, _LONG_WEIGHT, _LONG_WORD = 0.35, 0.6, 12
 _OUTLET_ENDINGS = ("新聞", "通信", "新報", "日報", "ニュース")
 _OUTLET_FACTOR = 0.3
 
+# A sub name's word is shown as a longer keyword if that is in this share of the branch's articles
+# with the word, and in this share of the whole branch. Under 相撲, 野球 means 野球賭博.
+_WHOLE_PHRASE_SHARE, _MIN_PHRASE_COVER = 0.8, 0.6
+
 # In a tree of format 1, a main name in fewer of its articles than the first share gets a second
 # word. That must add the second share of them, and have the third share of its own to itself.
 _NARROW_NAME, _LEAST_GAIN, _LEAST_APART = 0.5, 0.1, 0.7
@@ -56,11 +60,40 @@ def stored_name(tree: Tree, vocabulary: Vocabulary, branch: int) -> list[str]:
     A word that holds another of the name is not shown: みずほ証券 adds nothing to 証券.
     """
     words = [vocabulary[term] for term in tree.name_terms(branch)]
+    if words and tree.parent(branch) != ROOT:
+        words = _as_whole_phrases(tree, vocabulary, branch, words)
     return [
         word
         for word in dict.fromkeys(words)
         if word.isascii() or not any(other in word and other != word for other in words)
     ]
+
+
+def _as_whole_phrases(
+    tree: Tree, vocabulary: Vocabulary, branch: int, words: list[str]
+) -> list[str]:
+    """Grow each word of a name to the keyword that nearly all of its articles write it in."""
+    rule = tree.rule(branch)
+    keywords = (vocabulary[term] for term in rule.terms[:N_CANDIDATES])
+    shares = dict(zip(keywords, rule.coverage.tolist(), strict=False))
+
+    def holds_a_siblings_name(phrase: str) -> bool:
+        siblings = (other for other in tree.branches(tree.parent(branch)) if other != branch)
+        return any(vocabulary[term] in phrase for one in siblings for term in tree.name_terms(one))
+
+    def grown(word: str) -> str:
+        least = max(_WHOLE_PHRASE_SHARE * shares[word], _MIN_PHRASE_COVER)
+        phrases = [
+            phrase
+            for phrase, share in shares.items()
+            if share >= least
+            and len(word) < len(phrase) <= _LONG_WORD
+            and word in (phrase.split() if word.isascii() else phrase)
+            and not holds_a_siblings_name(phrase)
+        ]
+        return max(phrases, key=len, default=word)
+
+    return [*map(grown, words)]
 
 
 def name_branches(

@@ -3,14 +3,15 @@
 import re
 
 import numpy as np
+import pytest
 
-from clustering import ROOT
+from clustering import ROOT, Tree
 from language.counting import count_terms
 from language.normalize import fold
 from nanameyomi.analysis.branch_search import find_branches
 from nanameyomi.analysis.explanations import explain
 from nanameyomi.analysis.headlines import mark_headline_terms
-from nanameyomi.analysis.naming import name_weights
+from nanameyomi.analysis.naming import name_weights, stored_name
 from nanameyomi.analysis.search_agreement import search_agreement
 from nanameyomi.build import edits
 from nanameyomi.search.substrings import simplify
@@ -94,6 +95,36 @@ def test_what_a_first_sentence_keeps_in_brackets_is_no_part_of_its_headline():
     counts, vocabulary, _ = count_terms([f"{title}\n{text}" for title, text in openings])
     marks = mark_headline_terms(counts, vocabulary, openings).toarray()
     assert marks[0, [vocabulary.find("歌人"), vocabulary.find("旧暦")]].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("word", "phrase", "share", "sibling", "shown"),
+    [
+        ("野球", "野球賭博", 0.9, "大麻", "野球賭博"),
+        ("野球", "野球賭博", 0.5, "大麻", "野球"),
+        ("野球", "野球賭博", 0.9, "賭博", "野球"),
+        ("poet", "poetry", 0.9, "大麻", "poet"),
+    ],
+)
+def test_a_sub_name_is_shown_as_the_phrase_that_it_is_written_in(
+    word, phrase, share, sibling, shown
+):
+    spellings = [word, phrase, sibling]
+    # The root has one main branch, with the same rule as the first of its two sub branches.
+    tree = Tree(
+        branch_offsets=np.array([1, 2, 4, 4, 4]),
+        order=np.arange(2),
+        start=np.array([0, 0, 0, 1]),
+        stop=np.array([2, 2, 1, 2]),
+        rule_offsets=np.array([0, 0, 2, 4, 5]),
+        rule_terms=np.array([0, 1, 0, 1, 2]),
+        rule_values=np.ones(5),
+        rule_coverage=np.array([1, share, 1, share, 1]),
+        rule_scores=np.ones(5),
+        name_lengths=np.array([0, 1, 1, 1]),
+        min_scores=np.zeros(4),
+    )
+    assert [stored_name(tree, spellings, branch) for branch in (1, 2)] == [[word], [shown]]
 
 
 def test_common_nouns_make_the_best_names():

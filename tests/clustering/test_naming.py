@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from clustering import seeds, weighting
 from clustering.embedding import embed
 from clustering.names import NO_GROUP, NameFinder
+from clustering.subjects import find_subjects
 from tests.clustering.test_topic import planted, with_subject_words
 
 
@@ -79,3 +80,13 @@ def test_a_name_has_no_word_that_it_would_be_as_true_without():
     headlines[:, 800], headlines[:, 801] = is_member & (np.arange(200) % 3 == 0), narrow
     finder, _ = finder_of(counts, headlines, [0] * 800 + [0.8, 1])
     assert finder.name(np.where(is_member, 0, NO_GROUP)).terms.tolist() == [[800, -1, -1]]
+
+
+@pytest.mark.parametrize(("headlined_share", "n_subjects"), [(0.6, 3), (0.05, 0)])
+def test_a_name_that_its_groups_headlines_lack_is_no_subject(headlined_share, n_subjects):
+    counts, topics = planted(300, 3)
+    counts = with_subject_words(counts, topics, rate=5)
+    is_headlined = np.random.default_rng(0).random((300, 1)) < headlined_share
+    headlines = counts * is_headlined * (np.arange(803) >= 800)
+    finder, points = finder_of(counts, headlines, np.arange(803) >= 800)
+    assert len(find_subjects(points, finder, None, min_size=4, max_subjects=9)[1]) == n_subjects
