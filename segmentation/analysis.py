@@ -37,7 +37,7 @@ from segmentation.word_table import WordTable
 # these is measured in stretches, each with a margin of sentences on either side for context.
 _MAX_POINTS_WHOLE, _STRETCH_POINTS, _MARGIN_SENTENCES = 320, 130, 20
 # A text's kind is told from evenly spread samples of it.
-_SAMPLE_SENTENCES, _SENTENCES_PER_SAMPLE, _MAX_SAMPLES = 80, 200, 12
+_SAMPLE_SENTENCES, _SENTENCES_PER_SAMPLE, _MAX_SAMPLES = 80, 100, 8
 _STYLE_SAMPLE_SENTENCES = 200  # about this many are enough to tell a text's language and style
 _MIN_JAPANESE_SHARE = 0.15  # of a text's characters that are kana or kanji
 # Essays are about 57% hiragana and reference texts 40%. Midway, a text counts as half of each.

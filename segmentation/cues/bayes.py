@@ -40,16 +40,19 @@ def paragraph_scores(terms: TermOccurrences, longest: int = MAX_SENTENCES) -> Va
     unit = terms.unit[later]
     in_urn = URN_SIZE * terms.n_with[later] / sizes.sum(axis=1)[unit]
     gain = np.log1p(1 / (in_urn + (later - earlier - 1)))
-    cells = (unit * n_sentences + terms.sentence[earlier]) * n_sentences + terms.sentence[later]
-    gains = np.bincount(cells, gain, n_units * n_sentences**2).reshape(n_units, n_sentences, -1)
-    gains = gains[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)  # of the pairs within i to j
+    end, reach = terms.sentence[later], terms.sentence[later] - terms.sentence[earlier]
+    cells = (unit * n_sentences + end) * (longest + 1) + reach
+    gains = np.bincount(cells, gain, n_units * n_sentences * (longest + 1))
+    # At [u, j, d] are the pairs that end in sentence j and start at most d sentences before it.
+    gains = gains.reshape(n_units, n_sentences, -1).cumsum(axis=2)
 
-    first = np.arange(n_sentences)[:, None]
-    last = np.minimum(first + np.arange(longest), n_sentences - 1)
+    first, steps = np.arange(n_sentences)[:, None], np.arange(longest)
+    last = np.minimum(first + steps, n_sentences - 1)
+    added = gains.reshape(n_units, -1).take(last * (longest + 1) + steps, axis=1)
     n_through = sizes.cumsum(axis=1)
-    n_drawn = n_through[:, last] - (n_through - sizes)[:, first]
+    n_drawn = n_through.take(last, axis=1) - (n_through - sizes)[:, first]
     dilution = np.append(0, np.log1p(np.arange(n_drawn.max()) / URN_SIZE).cumsum())
-    scores: Values = gains[:, first, last] - dilution[n_drawn]
+    scores: Values = added.cumsum(axis=2) - dilution.take(n_drawn)
     return scores
 
 

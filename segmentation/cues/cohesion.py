@@ -79,10 +79,21 @@ def window_cosines(products: Values, windows: tuple[tuple[int, int], ...]) -> Va
     middle = np.arange(1, n_sentences)[None]
     start, stop = np.maximum(middle - before, 0), np.minimum(middle + after, n_sentences)
     # `sums` is symmetric, so six of its entries give all three rectangles.
-    centre, top, right = sums[:, middle, middle], sums[:, start, middle], sums[:, middle, stop]
-    across = right - centre - sums[:, start, stop] + top
-    left_square = centre - 2 * top + sums[:, start, start]
-    right_square = sums[:, stop, stop] - 2 * right + centre
+    corners = (
+        (middle, middle),
+        (start, middle),
+        (middle, stop),
+        (start, stop),
+        (start, start),
+        (stop, stop),
+    )
+    centre, top, right, outer, first, last = (
+        sums.reshape(n_units, -1).take(row * (n_sentences + 1) + column, axis=1)
+        for row, column in corners
+    )
+    across = right - centre - outer + top
+    left_square = centre - 2 * top + first
+    right_square = last - 2 * right + centre
     cosines: Values = np.maximum(across - 1e-9, 0) / np.sqrt(
         np.maximum(left_square * right_square, 1e-3)
     )
