@@ -1,6 +1,6 @@
 """Measures how well segmentation finds the sections that authors made."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from segmentation.experiments import (
 )
 from segmentation.folds import make_folds
 from segmentation.kind_training import train_column, with_kinds, without_kinds
-from segmentation.kinds import KINDS, SPEECH
+from segmentation.kinds import BULLETIN, KINDS, OTHER_LANGUAGE_BULLETIN, SPEECH
 from segmentation.labelled import (
     MAJORITY,
     UNNAMED,
@@ -134,6 +134,32 @@ def default_on_bulletins(data: Path) -> None:
         report(name, "texttiling", run_method("texttiling", examples, CrossValidation()))
 
 
+def bulletins_in_folds(data: Path) -> None:
+    """Train and test on the training articles, in three folds with no article on both sides."""
+    prose = without_kinds(default_model())
+    english = (bulletins.english_articles(data, n, held_out=False) for n in ("ntrex", "kyoto"))
+    common.heading("Texts", "Method", *COLUMNS)
+    for kind, articles in (
+        (BULLETIN, bulletins.japanese_articles(data, "wikinews")),
+        (OTHER_LANGUAGE_BULLETIN, [*chain.from_iterable(english)]),
+    ):
+        predictions = []
+        for fold in range(3):
+            others = [article for number, article in enumerate(articles) if number % 3 != fold]
+            made = (
+                bulletins.varied_bulletins(others, 250, fold, excerpt_share=0.3),
+                bulletins.standard_bulletins(articles[fold::3], 40, fold),
+            )
+            training, tested = (
+                prepare([*map(bulletins.as_prose, part)], BUILT_IN, lines=False) for part in made
+            )
+            singles = [AnalysedText(" ".join(article)) for article in others[:250]]
+            column = train_column(kind, prose, training, singles)
+            model = with_kinds(prose, dict.fromkeys(KINDS, column))
+            predictions += apply_model("", model, tested)[0].predictions
+        report(kind, "in 3 folds by article", [MethodResult("", TEST, predictions)])
+
+
 def default_on_captions(data: Path) -> None:
     """Measure on the sentences of the punctuated text, so that a missed sentence end is an error.
 
@@ -219,6 +245,7 @@ def main() -> None:
     benchmarks = {
         "dev": default_on_dev,
         "bulletins": default_on_bulletins,
+        "bulletin-folds": bulletins_in_folds,
         "captions": default_on_captions,
         "speeches": default_on_speeches,
         "thesauri": thesauri,
