@@ -34,9 +34,10 @@ _WINDOWS_ERRORS = "nanameyomi.windows"
 def detect(data: bytes) -> str | None:
     """Name the encoding of some bytes, or give None if they are not text."""
     # Articles are full of symbols that count as mess; the high threshold takes the least messy.
-    match = from_bytes(
-        data, cp_isolation=_CANDIDATES, threshold=10, preemptive_behaviour=False
-    ).best()
+    matches = from_bytes(data, cp_isolation=_CANDIDATES, threshold=10, preemptive_behaviour=False)
+    # Bytes are not valid UTF-8 by chance, however much tidier its accents would look as kanji.
+    match = next((one for one in matches if one.encoding == "utf_8" and b"\0" not in data), None)
+    match = match or matches.best()
     # With one of Windows's characters in it, ISO-2022-JP passes only for UTF-8.
     if data.isascii() and JIS_ESCAPE.encode() in data:
         return "iso2022_jp"

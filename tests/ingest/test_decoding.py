@@ -31,3 +31,10 @@ def test_every_pair_of_bytes_is_what_chromium_makes_of_it():
         page = launch_chromium(playwright).new_page()
         for encoding, content in (("euc-jp", euc), ("iso-2022-jp", as_jis(euc))):
             assert decode(content, encoding) == page.evaluate(script, [encoding, [*content]])
+
+
+def test_english_in_utf_8_with_a_few_accents_is_not_taken_for_shift_jis():
+    text = (
+        "The ferry ran again on Monday, and the town came to see it off.\n" * 5 + "Neë Büdü-Suçsülâ"
+    )
+    assert decode(text.encode()) == text

@@ -114,9 +114,9 @@ def test_a_corpus_of_format_1_counts_as_it_did_until_it_is_rebuilt(printed, writ
         return {*Snapshot.open(catalog.get(name)).terms.vocabulary}
 
     succeed("import", "answers", write_jsonl([{"text": "汐見新報によると、風呂が熱かった。"}]))
-    assert {"汐見新報", "風呂"} <= terms("answers") and "風呂が熱い" not in terms("answers")
+    assert {"汐見新報", "風呂"} <= terms("answers") and "風呂が熱かった" not in terms("answers")
     succeed("rebuild", "answers")
-    assert "風呂が熱い" in terms("answers") and "汐見新報" not in terms("answers")
+    assert "風呂が熱かった" in terms("answers") and "汐見新報" not in terms("answers")
 
 
 def test_a_rebuild_analyses_a_corpus_of_format_1_again_though_nothing_was_added(home):
