@@ -20,6 +20,7 @@ from nanameyomi.storage.briefing_edits import DraftEdits, DraftPart
 
 # The part for a line is this and the place at which its sentence starts in the article.
 _LINE_PREFIX = "line-"
+_N_RECENT_REPORTS = 10
 _SENTENCE_END = re.compile(r"。|\. ")
 
 
@@ -46,11 +47,25 @@ class ItemWriter:
         first = self._opening(row)
         quoted = {row: [first] if first else []}
         reports = [other for other in story.rows if not self._are_rewrites(other, row)]
+        if first:
+            reports = self._latest_on_subject(story, row, reports)
         is_followed_up = reports and story.rows.index(reports[-1]) > story.rows.index(row)
         if reports and (not first or (is_followed_up and n_sentences > 1)):
             latest = self._opening(reports[-1])
             quoted[reports[-1]] = [latest] if latest and adds_to(quoted[row], latest) else []
         return self._item(row, story, {other: [] for other in edited_rows} | quoted)
+
+    def _latest_on_subject(self, story: Story, row: int, reports: list[int]) -> list[int]:
+        """Find the latest report whose headline has the story's word that its title has, if any.
+
+        The very last report is the likeliest to have been threaded by mistake.
+        """
+        recent = reports[-_N_RECENT_REPORTS:]
+        title, *headlines = (
+            article.headline() for article in self._contents.articles([row, *recent])
+        )
+        word = next((word for word in story.words if word in title), "")
+        return [other for other, text in zip(recent, headlines, strict=True) if word in text][-1:]
 
     def _opening(self, row: int) -> Quotation | None:
         """Choose an article's lead, which says what happened, or else its best sentence."""

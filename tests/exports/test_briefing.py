@@ -259,6 +259,12 @@ def test_each_exact_condition_has_its_own_draft(news):
     assert len({draft(news, exact=exact).key for exact in conditions}) == 3
 
 
+def test_a_stray_last_report_is_not_quoted_as_the_latest_news(news, sample_rows):
+    news.story_edits.join("science-02", "science-15")  # a rocket's launch, after the probe's end
+    (item,) = (item for item in draft(news).items[:3] if "こだち" in item.headline)
+    assert [sample_rows[line.row]["id"] for line in item.lines] == ["science-02", "science-14"]
+
+
 def test_a_period_without_articles_has_an_empty_draft(news):
     briefing = draft(news, since="1990-01-01", until="1990-12-31", settings={"unread": True})
     assert briefing.items == [] and "1990 · articles: 0" in briefing.covers

@@ -111,7 +111,7 @@ class OpeningReader:
             zip(np.split(rows, cuts), titles, strict=True),
         )
         if length:
-            _blank_stock_passages(texts)
+            _blank_stock_passages(texts, titles)
         found = map_on_cores(
             lambda chunk: _count_features(*chunk[0], chunk[1]), zip(texts, titles, strict=True)
         )
@@ -131,12 +131,15 @@ def normalised(vectors: csr_array, *, at_most: bool = False) -> csr_array:
     return with_values(vectors, vectors.data * np.repeat(factors, np.diff(vectors.indptr)))
 
 
-def _blank_stock_passages(texts: list[tuple[NDArray[np.uint16], NDArray[np.intp]]]) -> None:
+def _blank_stock_passages(
+    texts: list[tuple[NDArray[np.uint16], NDArray[np.intp]]], title_lengths: list[NDArray[np.intp]]
+) -> None:
     """Overwrite with zeros what many openings have word for word, such as a list of links.
 
     Passages are only tried from about one character in eight, chosen by what stands there.
     """
-    tried = map_on_cores(lambda text: _hash_passages(*text), texts)
+    chunks = zip(texts, title_lengths, strict=True)
+    tried = map_on_cores(lambda chunk: _hash_passages(*chunk[0], chunk[1]), chunks)
     ascending = np.sort(np.concatenate([hashes for _, hashes in tried]))
     later = ascending[_STOCK_REPEATS - 1 :]
     stock = np.unique(later[later == ascending[: len(later)]])
@@ -146,14 +149,15 @@ def _blank_stock_passages(texts: list[tuple[NDArray[np.uint16], NDArray[np.intp]
 
 
 def _hash_passages(
-    units: NDArray[np.uint16], lengths: NDArray[np.intp]
+    units: NDArray[np.uint16], lengths: NDArray[np.intp], title_lengths: NDArray[np.intp]
 ) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
-    """Give the starts of the passages that are tried, and a hash of each."""
+    """Give the starts of the passages after headlines that are tried, and a hash of each."""
     starts = np.flatnonzero((units[:-1] * np.uint16(31) + units[1:]) * _SHORT_MIX < 2**13)
     stops = np.cumsum(lengths)
     n_in_text = np.diff(starts.searchsorted(stops), prepend=0)
     is_inside = starts < np.repeat(stops - _STOCK_LENGTH, n_in_text)
-    starts = starts[is_inside & (starts >= np.repeat(stops - lengths + HEADLINE_LENGTH, n_in_text))]
+    bodies = stops - lengths + np.where(title_lengths > 0, title_lengths, HEADLINE_LENGTH)
+    starts = starts[is_inside & (starts >= np.repeat(bodies, n_in_text))]
     if not len(starts):
         return starts, np.empty(0, np.uint64)
     words = sliding_window_view(units, _STOCK_LENGTH)[starts].view(np.uint64)
