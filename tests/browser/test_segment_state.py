@@ -105,14 +105,19 @@ def test_the_table_of_weights_stays_where_it_was_after_an_edit(server, open_page
     scroller = page.locator(".dvn-scroller")
     scroller.evaluate("table => table.scrollTo(0, 2800)")
     box = scroller.bounding_box()
-    for row, typed in ((3, "11"), (5, "12")):
+    keyboard = page.context.new_cdp_session(page)
+    for row, typed, weight in ((3, "11", 11), (5, "－１２", -12), (7, "１３", 13)):
         page.mouse.dblclick(box["x"] + 330, box["y"] + 45 + 28 * row, delay=50)
-        page.locator(".gdg-input").fill(typed)
+        page.locator(".gdg-input").select_text()
+        if weight == 13:  # through an input method
+            ends = {"selectionStart": 2, "selectionEnd": 2}
+            keyboard.send("Input.imeSetComposition", {"text": typed, **ends})
+        page.keyboard.insert_text(typed)
         page.keyboard.press("Enter")
-        page.wait_for_function(f"sessionStorage['nanameyomi-segment'].includes('[{typed}')")
+        page.wait_for_function(f"sessionStorage['nanameyomi-segment'].includes('[{weight}')")
         assert scroller.evaluate("table => table.scrollTop") == 2800
     rows = [*save_weights(page, "typed").values()]
-    assert (rows[103][0], rows[105][0]) == (11, 12)
+    assert (rows[103][0], rows[105][0], rows[107][0]) == (11, -12, 13)
 
 
 def test_results_are_outdated_once_the_texts_change(server, open_page):

@@ -132,3 +132,19 @@ def test_why_these_paragraphs_shows_skims_whatever_was_chosen_before(server, ope
         expect(page.get_by_role("combobox", name="Model")).to_have_value("Model: Default")
     page.get_by_role("button", name="Back to my unsaved weights").click()
     expect(page.get_by_role("button", name="Save the weights")).to_be_visible()
+
+
+def test_both_pages_name_the_speaker_of_a_key_sentence(server, open_page):
+    said = [samples()[number].text.replace("\n", "") for number in (0, 1)]
+    text = f"○森議員　{said[0]}\n○林議員　{said[1]}"
+    Corpus.create("minutes", [text], progress=False)
+    expected = [key.speaker for key in nanameyomi.summarize(text) if key.speaker not in key.text]
+    assert {*expected} == {"森議員", "林議員"}
+    page = open_page(server)
+    for wait in (settle, idle):
+        wait(page)
+        page.keyboard.press("f")
+        named = page.locator("[data-speaker]:visible").all()
+        assert [sentence.get_attribute("data-speaker") for sentence in named] == expected
+        if wait is settle:
+            page.get_by_role("link", name="Why these paragraphs?").click()

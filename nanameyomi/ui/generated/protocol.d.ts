@@ -1013,7 +1013,7 @@ export interface SegmentedTextView {
   words: Wording;
   sentences: [string, boolean][];
   steps: number[];
-  speakers: string[];
+  attributions: string[];
   paragraphs: SentenceGroup[];
   gaps: GapKind[];
   boundaries: boolean[];
@@ -1182,7 +1182,7 @@ export interface WorkbenchView {
   words: Wording;
   sentences: [string, boolean][];
   steps: number[];
-  speakers: string[];
+  attributions: string[];
   paragraphs: SentenceGroup[];
   gaps: GapKind[];
   boundaries: boolean[];

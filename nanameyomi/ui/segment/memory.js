@@ -2,6 +2,7 @@
 // to the session that follows a reload or a restart of the server.
 
 import { attempt } from "../common/local_items.js";
+import { acceptWideDigitsInTables } from "./typed_weights.js";
 
 /** @import { MemoryView, PageMemory, VisitorStamp } from "../generated/protocol.js" */
 
@@ -11,6 +12,9 @@ const STORAGE_KEY = "nanameyomi-segment";
 
 /** @type {KeptMemory | null | undefined} It serves a restart even if the storage is full or off. */
 let kept = attempt(() => JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null"));
+
+// This is the one script that every view of the page loads.
+acceptWideDigitsInTables();
 
 export const recall = () => kept?.memory ?? null;
 

@@ -232,7 +232,7 @@ class SegmentedTextView(TypedDict):
     words: Wording
     sentences: list[tuple[str, bool]]  # each with whether it starts a line
     steps: list[int]  # for each sentence, a bit for each step of the slider that keeps it
-    speakers: list[str]  # for each sentence, whom a summary must name before it, or ""
+    attributions: list[str]  # for each sentence, whom a summary must name before it, or ""
     paragraphs: list[SentenceGroup]
     gaps: list[GapKind]
     boundaries: list[bool]

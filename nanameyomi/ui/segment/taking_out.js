@@ -10,12 +10,15 @@ import { WHOLE_STEP } from "../common/summary.js";
  * @param {WorkbenchView} view
  * @param {number} step
  */
-export function withHeadings({ source, offsets, paragraphs, sentences, steps, speakers }, step) {
+export function withHeadings(
+  { source, offsets, paragraphs, sentences, steps, attributions },
+  step,
+) {
   const characters = [...source.text]; // Python's offsets count code points
   const blocks = paragraphs.map(({ first, stop, heading }, place) => {
     const whole = characters.slice(offsets[first - 1] ?? 0, offsets[stop - 1]).join("");
     const kept = sentences.slice(first, stop).flatMap(([sentence], after) => {
-      const speaker = speakers[first + after];
+      const speaker = attributions[first + after];
       if (!((steps[first + after] >> step) & 1)) return [];
       return [speaker ? `[${speaker}] ${sentence}` : sentence];
     });

@@ -16,9 +16,9 @@ import {
 import { outbox } from "../common/outbox.js";
 import { download } from "../common/saving_charts.js";
 import { DEFAULT_STEP, movedTo, showLength, WHOLE_STEP } from "../common/summary.js";
-import { MAX_TYPED_WEIGHT } from "../generated/constants.js";
 import { recall } from "./memory.js";
 import { copy, withHeadings } from "./taking_out.js";
+import { readWeight } from "./typed_weights.js";
 import {
   accuracyParts,
   legendParts,
@@ -36,15 +36,6 @@ const POINT_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 const CUT_KEYS = { ArrowUp: -1, ArrowDown: 1 };
 const CLICKABLE =
   "[data-chart], [data-action], [data-point], [data-sentence], [data-family], .heading";
-
-/**
- * Reads a weight as people type it, such as －１．５, or gives nothing if it is no weight.
- * @param {string} typed
- */
-function readWeight(typed) {
-  const plain = typed.normalize("NFKC").replace(/[−ー]/, "-").replace("。", ".").trim();
-  return plain && Math.abs(Number(plain)) <= MAX_TYPED_WEIGHT ? Number(plain) : undefined;
-}
 
 class Workbench {
   #root;
@@ -300,8 +291,8 @@ class Workbench {
   #drawText() {
     const topOfGap = () => this.#gap(this.#point)?.getBoundingClientRect().top;
     const topBefore = topOfGap();
-    const { sentences, steps, speakers, paragraphs, gaps, boundaries, words } = this.#view;
-    const text = { sentences, steps, speakers, paragraphs, gaps, boundaries };
+    const { sentences, steps, attributions, paragraphs, gaps, boundaries, words } = this.#view;
+    const text = { sentences, steps, attributions, paragraphs, gaps, boundaries };
     const isRedrawn = this.#panes.fill(".sentences", textParts, text, words);
     this.#setLength(this.#length);
     if (isRedrawn && topBefore) {

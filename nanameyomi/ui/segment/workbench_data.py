@@ -51,7 +51,7 @@ def workbench_data(
         *[("answer", text("legend_answer"))] * (truth is not None),
     ]
     cuts = scored.boundaries if follows_answer else scored.cuts
-    paragraphs, steps, speakers = _outline(analysed, tuple(cuts.tolist()))
+    paragraphs, steps, attributions = _outline(analysed, tuple(cuts.tolist()))
     return {
         "text_id": scored.id,
         "words": {word: text(f"workbench_{word}") for word in _WORDS}
@@ -61,7 +61,7 @@ def workbench_data(
             for number, sentence in enumerate(analysed.sentences)
         ],
         "steps": steps,
-        "speakers": speakers,
+        "attributions": attributions,
         "paragraphs": paragraphs,
         "gaps": np.take(kinds, scored.cuts + 2 * (0 if truth is None else truth)).tolist(),
         "boundaries": scored.boundaries.tolist(),

@@ -47,10 +47,10 @@ export const outputParts = (words, isReadOnly) => [
 
 /**
  * Builds the paragraphs, with a button in the gap between each two sentences.
- * @param {Pick<SegmentedTextView, "sentences" | "steps" | "speakers" | "paragraphs" | "gaps" | "boundaries">} text
+ * @param {Pick<SegmentedTextView, "sentences" | "steps" | "attributions" | "paragraphs" | "gaps" | "boundaries">} text
  * @param {Wording} words
  */
-export function textParts({ sentences, steps, speakers, paragraphs, gaps, boundaries }, words) {
+export function textParts({ sentences, steps, attributions, paragraphs, gaps, boundaries }, words) {
   /** @param {number} point */
   const gap = (point) =>
     button(
@@ -72,7 +72,11 @@ export function textParts({ sentences, steps, speakers, paragraphs, gaps, bounda
       body.append(
         element(
           "span",
-          { class: className, "data-sentence": number, ...keptAt(steps[number], speakers[number]) },
+          {
+            class: className,
+            "data-sentence": number,
+            ...keptAt(steps[number], attributions[number]),
+          },
           sentence,
         ),
       );
