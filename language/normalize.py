@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.lookalikes import KANJI_OF_RADICAL, mend_kana
-from language.strings import to_code_points, to_text
+from language.memo import memoized
+from language.strings import offsets_of, to_code_points, to_text
 
 # MeCab skips ASCII white space. It keeps these two, so its tokens tile a normalised text.
 SPACE = "\u3000"
@@ -85,6 +86,9 @@ def _blank_addresses(run: re.Match[str]) -> str:
 
 
 def _decomposed_offsets(text: str) -> NDArray[np.intp]:
-    lengths = {char: len(unicodedata.normalize("NFKD", char)) for char in set(text)}
-    lengths[_DELETED] = 0
-    return np.cumsum([0, *map(lengths.__getitem__, text)])
+    return offsets_of(np.fromiter(map(_decomposed_length, text), np.intp, len(text)))
+
+
+@memoized
+def _decomposed_length(char: str) -> int:
+    return 0 if char == _DELETED else len(unicodedata.normalize("NFKD", char))

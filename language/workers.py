@@ -1,4 +1,4 @@
-"""Runs work in other processes, in the same way on Windows, macOS and Linux."""
+"""Shares work between the cores, in the same way on Windows, macOS and Linux."""
 
 import gc
 import multiprocessing
@@ -6,13 +6,15 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Self, TypeVar
 
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+_MAX_THREADS = 4  # more would mostly wait for Python's lock
 _HIDING = threading.Lock()
 
 
@@ -37,6 +39,15 @@ class WorkerPool:
             self._executor = ProcessPoolExecutor(self._n_workers, context, _start_worker)
         with _main_module_hidden():  # since `submit` is what starts the workers
             return self._executor.submit(work)
+
+
+def map_on_cores(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """Do as `map` does, in threads, for work that NumPy and SciPy do without Python's lock."""
+    items = [*items]
+    if len(items) < 2:
+        return [*map(function, items)]
+    with ThreadPoolExecutor(min(count_cores(), _MAX_THREADS)) as pool:
+        return [*pool.map(function, items)]
 
 
 def collect_garbage_seldom() -> None:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -16,6 +16,7 @@ from language.batches import AnalysedBatch
 from language.postings import Postings, join_postings
 from language.strings import offsets_of
 from language.tokens import TEXT_END
+from language.workers import map_on_cores
 from nanameyomi.search.patterns import respelled, texts_to_respell
 from nanameyomi.search.substrings import Texts, Units, simplify, to_units
 
@@ -58,6 +59,19 @@ class Places:
 
     def where(self, is_kept: NDArray[np.bool_]) -> Self:
         return type(self)(self.texts, self.starts[is_kept], self.rows[is_kept])
+
+
+class _Part(NamedTuple):
+    """Some texts, the row of each, and which of them a search is to read."""
+
+    texts: Texts
+    rows: NDArray[np.intp]
+    is_wanted: NDArray[np.bool_]
+
+    def find(self, pattern: str, *, whole: bool) -> Places:
+        starts = self.texts.find(pattern, self.is_wanted, whole=whole)
+        numbers = self.texts.ends.searchsorted(starts)
+        return Places(self.texts, starts, self.rows[numbers]).where(self.is_wanted[numbers])
 
 
 class ShardBuilder:
@@ -153,25 +167,19 @@ class SearchIndex:
     ) -> Iterator[Places]:
         """Yield where these patterns stand in the articles `among`. No result is empty."""
         for pattern in _shortest(patterns):
-            for texts, rows, is_wanted in self._texts_for(pattern, among):
-                if is_wanted.any():
-                    starts = texts.find(pattern, is_wanted, whole=whole)
-                    numbers = texts.ends.searchsorted(starts)
-                    places = Places(texts, starts, rows[numbers]).where(is_wanted[numbers])
-                    if len(places.rows):
-                        yield places
+            wanted = [part for part in self._texts_for(pattern, among) if part.is_wanted.any()]
+            found = map_on_cores(partial(_Part.find, pattern=pattern, whole=whole), wanted)
+            yield from (places for places in found if len(places.rows))
 
-    def _texts_for(
-        self, pattern: str, among: NDArray[np.bool_]
-    ) -> Iterator[tuple[Texts, NDArray[np.intp], NDArray[np.bool_]]]:
-        """Yield the texts in which to look for a pattern, their rows, and which of them to read."""
+    def _texts_for(self, pattern: str, among: NDArray[np.bool_]) -> Iterator[_Part]:
+        """Yield the texts in which to look for a pattern."""
         if re.search("[a-z]", pattern) and self._respelled:
             texts, rows = self._respelled
-            yield texts, rows, among[rows]
+            yield _Part(texts, rows, among[rows])
             among = among.copy()
             among[rows] = False
         for shard, (start, stop) in zip(self.shards, pairwise(self._first_rows), strict=True):
-            yield shard.texts, self._rows[start:stop], among[start:stop]
+            yield _Part(shard.texts, self._rows[start:stop], among[start:stop])
 
     @cached_property
     def _rows(self) -> NDArray[np.intp]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clustering.weighting import strength
-from nanameyomi.analysis.stories.cores import map_on_cores
+from language.workers import map_on_cores
 
 # An article is looked up by its few most telling terms. Under each, it meets the articles that
 # are nearest in time, and it keeps those with which it shares the most.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from nanameyomi.analysis.stories.cores import map_on_cores
+from language.workers import map_on_cores
 from nanameyomi.analysis.stories.openings import FULL_SIZE, normalised
 
 # Likeness fades with the days between two reports, but a verdict can follow a year on.

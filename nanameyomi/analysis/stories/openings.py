@@ -15,7 +15,7 @@ from scipy.sparse import csr_array, vstack
 
 from clustering.weighting import with_values
 from language.hashing import look_up
-from nanameyomi.analysis.stories.cores import map_on_cores
+from language.workers import map_on_cores
 from nanameyomi.analysis.stories.event_names import HeadlineHistory
 from nanameyomi.search.index import SearchIndex
 
