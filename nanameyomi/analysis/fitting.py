@@ -63,7 +63,12 @@ def fit_tree(
 def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> dict[str, Any]:
     """Gather what `KeywordTree.fit` can use beside the counts, which are those of `rows`."""
     # These are imported late because they load numba, which readers of a tree can do without.
-    from nanameyomi.analysis.headlines import OPENING_LENGTH, mark_headline_terms
+    from nanameyomi.analysis.headlines import (
+        OPENING_LENGTH,
+        are_telling,
+        mark_headline_terms,
+        mark_strongest_terms,
+    )
     from nanameyomi.analysis.search_agreement import search_agreement
 
     counts, vocabulary = terms.counts, terms.vocabulary
@@ -73,11 +78,13 @@ def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> 
     is_short = are_short_texts(counts.nnz, counts.shape[0]) or vocabulary.rules.counts_opinions
     if not is_short:
         headlines = mark_headline_terms(counts, vocabulary, read_openings(rows, OPENING_LENGTH))
+        sample = np.arange(0, len(rows), 1 + len(rows) // _SEARCH_SAMPLE)
+        if not are_telling(headlines[sample], counts[sample]):
+            headlines = headlines.maximum(mark_strongest_terms(counts))
         prominence = _prominence(counts, headlines)
         term_weights *= prominence**_PROMINENCE_POWER
         term_weights[0] *= 1 - _PROPER_NOUN_DISCOUNT * vocabulary.name_share
         as_names *= np.minimum(prominence / _NAME_PROMINENCE, 1) ** _NAME_PROMINENCE_POWER
-        sample = np.arange(0, len(rows), 1 + len(rows) // _SEARCH_SAMPLE)
         texts = starmap(analysed_text, read_openings(rows[sample], _SEARCHED_LENGTH))
         as_names *= search_agreement(counts[sample], vocabulary, texts) ** _AGREEMENT_POWER
     return {

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from clustering import weighting
 from clustering.kernels import kernel
 from language.strings import CodePoints, offsets_of, to_code_points, to_text
 from language.vocabulary import Vocabulary
@@ -21,6 +22,12 @@ from nanameyomi.search.substrings import simplify
 OPENING_LENGTH = 200
 # A title with fewer characters is missing, or only a name. The first sentence then joins it.
 _SHORT_TITLE = 10
+
+# Headlines tell subjects if the first share of them has a term that recurs in its article, leaving
+# out the terms that are in the second share of all headlines.
+_TELLING_SHARE, _COMMON_SHARE = 0.3, 0.3
+# Failing that, terms with this share of their article's highest TF-IDF count as in its headline.
+_STRONG_SHARE, _LEAST_IDF = 0.5, 0.01
 
 _SENTENCE_END = re.compile(r"[。\n]|\. ")
 # A first sentence keeps readings, dates and ages in brackets, which are not what it is about.
@@ -56,6 +63,25 @@ def mark_headline_terms(
             is_marked,
         )
         first_row += len(folded)
+    return _marked(counts, is_marked)
+
+
+def are_telling(headlines: csr_array, counts: csr_array) -> bool:
+    """Tell whether headlines give their articles' subjects, as 第3回定例会 会議録 does not."""
+    is_rare = weighting.article_frequency(headlines) < _COMMON_SHARE * counts.shape[0]
+    recurs = csr_array(counts.multiply(headlines) > 1)
+    return bool((recurs @ is_rare).mean() >= _TELLING_SHARE)
+
+
+def mark_strongest_terms(counts: csr_array) -> csr_array:
+    """Mark the terms that a headline would have: those with most of each row's TF-IDF."""
+    idf = weighting.idf(weighting.article_frequency(counts), counts.shape[0])
+    vectors = weighting.unit_vectors(weighting.strengths(counts), idf + _LEAST_IDF)
+    highest = np.repeat(vectors.max(axis=1).toarray().ravel(), np.diff(counts.indptr))
+    return _marked(counts, (vectors.data >= _STRONG_SHARE * highest) & (counts.data > 1))
+
+
+def _marked(counts: csr_array, is_marked: NDArray[np.bool_]) -> csr_array:
     cells = np.flatnonzero(is_marked)
     offsets = cells.searchsorted(counts.indptr).astype(counts.indptr.dtype)
     return csr_array((is_marked[cells], counts.indices[cells], offsets), shape=counts.shape)

@@ -66,7 +66,8 @@ def _tiles(selection: Selection, node: int, text: Translator) -> list[_Tile]:
     shown = branches[page.start : page.stop]
     total = max(sum(map(tree.size, shown)), 1)
     tiles = []
-    for branch in shown:
+    # A small tile after a large one is drawn as a sliver, and a search upsets the order by size.
+    for branch in sorted(shown, key=lambda branch: (tree.is_rest(branch), -tree.size(branch))):
         (keyword, test), area = name_and_test(selection, branch, text), tree.size(branch) / total
         more = selection.snapshot.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
         lines = [keyword, test or _as_many_as_fit(more), text("n_articles", n=tree.size(branch))]

@@ -10,6 +10,7 @@ from language.counting import count_terms
 from language.normalize import fold
 from nanameyomi.analysis.branch_search import find_branches
 from nanameyomi.analysis.explanations import explain
+from nanameyomi.analysis.fitting import topic_inputs
 from nanameyomi.analysis.headlines import mark_headline_terms
 from nanameyomi.analysis.naming import name_weights, stored_name
 from nanameyomi.analysis.search_agreement import search_agreement
@@ -125,6 +126,24 @@ def test_a_sub_name_is_shown_as_the_phrase_that_it_is_written_in(
         min_scores=np.zeros(4),
     )
     assert [stored_name(tree, spellings, branch) for branch in (1, 2)] == [[word], [shown]]
+
+
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_an_articles_subject_counts_as_headlined_even_if_titles_are_numbers(is_numbered):
+    subjects = ["台風", "野球", "選挙", "映画", "鉄道"] * 4
+    things = "港畑橋山川森駅城島寺庭船雪花鳥魚米茶酒塩紙本絵歌"
+    rng, openings = np.random.default_rng(0), []
+    for number, subject in enumerate(subjects):
+        title = (
+            f"第3回定例会 会議録 その{number}" if is_numbered else f"{subject}について考えてみる"
+        )
+        text = "と".join(rng.permutation([*things, *[subject] * 4, *["議論"] * (2 + number % 2)]))
+        openings.append((title, text))
+    terms = count_terms([f"{title}\n{text}" for title, text in openings], opinions=False)
+    inputs = topic_inputs(terms, np.arange(20), lambda rows, _: (openings[row] for row in rows))
+    marks = inputs["headlines"].toarray()
+    assert marks[range(20), [*map(terms.vocabulary.find, subjects)]].all()
+    assert not marks[:, terms.vocabulary.find("議論")].any()
 
 
 def test_common_nouns_make_the_best_names():
