@@ -58,14 +58,17 @@ class ItemWriter:
     def _latest_on_subject(self, story: Story, row: int, reports: list[int]) -> list[int]:
         """Find the latest report whose headline has the story's word that its title has, if any.
 
-        The very last report is the likeliest to have been threaded by mistake.
+        The very last report is the likeliest to have been threaded by mistake. One without a date
+        is listed last, which does not make it the latest.
         """
         recent = reports[-_N_RECENT_REPORTS:]
-        title, *headlines = (
-            article.headline() for article in self._contents.articles([row, *recent])
-        )
-        word = next((word for word in story.words if word in title), "")
-        return [other for other, text in zip(recent, headlines, strict=True) if word in text][-1:]
+        titled, *articles = self._contents.articles([row, *recent])
+        word = next((word for word in story.words if word in titled.headline()), "")
+        return [
+            other
+            for other, article in zip(recent, articles, strict=True)
+            if word in article.headline() and (article.date or not story.last)
+        ][-1:]
 
     def _opening(self, row: int) -> Quotation | None:
         """Choose an article's lead, which says what happened, or else its best sentence."""

@@ -265,6 +265,14 @@ def test_a_stray_last_report_is_not_quoted_as_the_latest_news(news, sample_rows)
     assert [sample_rows[line.row]["id"] for line in item.lines] == ["science-02", "science-14"]
 
 
+def test_an_undated_report_is_not_quoted_as_the_latest_news(news, sample_rows):
+    text = "探査機こだちの管制室を見学した小学生らが、模型を囲んで技術者に質問を重ねた。"
+    news.add([{"id": "undated", "title": "探査機「こだち」の管制室を小学生が見学", "text": text}])
+    news.story_edits.join("science-02", "undated")
+    (item,) = (item for item in draft(news).items[:3] if "こだち" in item.headline)
+    assert item.lines and text not in [line.text for line in item.lines]
+
+
 def test_a_period_without_articles_has_an_empty_draft(news):
     briefing = draft(news, since="1990-01-01", until="1990-12-31", settings={"unread": True})
     assert briefing.items == [] and "1990 · articles: 0" in briefing.covers
