@@ -108,7 +108,7 @@ def test_an_articles_tables_are_those_of_skim(corpus, sample_rows):
         (other["article"], other["shared"]) for other in shown["neighbours"]
     ]
     translated = [*corpus.side_by_side(row=row)["translation"]]
-    assert translated == [line for _, line in shown["article"]["parallel"]] != []
+    assert translated == [line["translation"] for line in shown["article"]["parallel"]] != []
 
     assert corpus.versions(article["id"]).empty
     corpus.add([article | {"text": article["text"] + "訂正します。"}])

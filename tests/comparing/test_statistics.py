@@ -72,9 +72,9 @@ def test_what_is_said_of_each_thing(reviews):
     words = reviews.comparison.distinctive_words("feeling", "unhappy", "happy", opinions=True)
     said = {*words[["value", "thing", "said"]].itertuples(index=False, name=None)}
     assert said >= {
-        ("unhappy", "部屋", "狭い"),
+        ("unhappy", "部屋", "狭かった"),
         ("unhappy", "部屋", "暗い"),
-        ("unhappy", "朝食", "美味しくない"),
+        ("unhappy", "朝食", "美味しくなかった"),
         ("happy", "部屋", "広い"),
     }
 
