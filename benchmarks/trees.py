@@ -14,6 +14,7 @@ from language.counting import count_terms
 from nanameyomi.analysis.fitting import topic_inputs
 
 N_RUNS = 5
+_PEER = "BisectingKMeans"
 
 
 def leaf_sizes(tree: Tree) -> np.ndarray:
@@ -22,20 +23,25 @@ def leaf_sizes(tree: Tree) -> np.ndarray:
 
 def compare(label: str, counts: csr_array, inputs: dict[str, Any], *, with_ward: bool) -> None:
     title = f"{label}: {counts.shape[1]:,} terms, {counts.nnz:,} cells"
-    common.heading(title, "Leaves", "Seconds", "BisectingKMeans, as many leaves", "Speed")
-    for criterion in CRITERIA:
-        fit = partial(KeywordTree(criterion).fit, counts, **inputs)
-        n_leaves = len(leaf_sizes(fit().tree_))  # this run also loads the kernels
-        ours = common.median_seconds(fit, N_RUNS)
-        peer = common.median_seconds(partial(peers.bisecting_tree, counts, n_leaves), N_RUNS)
-        common.row(
-            f"`{criterion}`", f"{n_leaves:,}", f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.1f}×"
-        )
+    fits = {
+        f"`{criterion}`": partial(KeywordTree(criterion).fit, counts, **inputs)
+        for criterion in CRITERIA
+    }
+    n_leaves = {name: len(leaf_sizes(fit().tree_)) for name, fit in fits.items()}  # loads kernels
+    # The peer slows down greatly with the leaves, so it gets the fewer of the two trees'.
+    n_leaves[_PEER] = min(n_leaves.values())
+    fits[_PEER] = partial(peers.bisecting_tree, counts, n_leaves[_PEER])
+    # They run in turns, so that a slow spell of the machine falls on all.
+    turns = [[common.median_seconds(fit, 1) for fit in fits.values()] for _ in range(N_RUNS)]
+    seconds = dict(zip(fits, np.median(turns, axis=0), strict=True))
+    common.heading(title, "Leaves", "Seconds", "Speed")
+    for name, taken in seconds.items():
+        common.row(name, f"{n_leaves[name]:,}", f"{taken:.2f}", f"{seconds[_PEER] / taken:.1f}×")
     if with_ward:  # for scale only, since it cannot stop short of a leaf for each article
         ward = common.median_seconds(
             lambda: fastcluster.linkage_vector(peers.lsa(counts), "ward"), 1
         )
-        common.row("fastcluster's Ward", f"{counts.shape[0]:,}", f"{ward:.2f}", "", "")
+        common.row("fastcluster's Ward", f"{counts.shape[0]:,}", f"{ward:.2f}", "")
 
 
 def main() -> None:
