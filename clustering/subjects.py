@@ -20,9 +20,8 @@ _N_ROUNDS = 3
 # it in the headline for this much more.
 _NAME_BONUS, _HEADLINE_BONUS = 0.55, 0.3
 # An article may join a group if its cosine with the centre is this share of the members' usual one:
-# the first share if it has a word of the name, and the second if it has none. A seed's members are
-# held together by its word as well, so less is asked of an article that joins them without it.
-_NAMED_CLOSENESS, _NAMELESS_CLOSENESS, _NAMELESS_CLOSENESS_TO_SEED = 0.15, 0.44, 0.38
+# the first share if it has a word of the name, and the second if it has none.
+_NAMED_CLOSENESS, _NAMELESS_CLOSENESS = 0.15, 0.45
 # A group whose best name scores less than this is no subject that an editor could skip unread.
 _MIN_NAME_SCORE = 0.21
 # Below the main branches, a name must be in this share of its group's headlines. They are all that
@@ -185,9 +184,10 @@ def _reassign(
         return np.full(len(labels), NO_GROUP)
     hits, sums = hits[:, kept], cores[:, kept].T @ points
     cosines = points @ unit_rows(sums).T
-    usual = np.linalg.norm(sums, axis=1) / sizes[kept]
-    nameless = _NAMELESS_CLOSENESS_TO_SEED if is_seeded else _NAMELESS_CLOSENESS
-    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, nameless)
+    # A member's cosine is taken without its own part in the centre, which a newcomer lacks.
+    lengths = np.linalg.norm(sums, axis=1)
+    usual = np.maximum(lengths / sizes[kept] - 1 / lengths, 0)
+    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, _NAMELESS_CLOSENESS)
     best = (
         (cosines + _NAME_BONUS * hits + _HEADLINE_BONUS * in_headline[:, kept]) * is_close
     ).argmax(axis=1)

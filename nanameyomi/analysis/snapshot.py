@@ -43,6 +43,7 @@ class Snapshot:
         self.given_names = names  # by the editor
         self.ranked_rows = lru_cache(64)(self._rank_rows)
         self.is_loose = cache(self._is_loose)
+        self._stored_name = cache(lambda node: stored_name(tree, self.terms.vocabulary, node))
         self._second_names = cache(self._find_second_names)
         self._topic_keywords: dict[int, list[str]] = {}
         self.caches: dict[object, Callable[..., Any]] = {}  # see `cached_in_snapshot`
@@ -101,8 +102,8 @@ class Snapshot:
 
     def name_words(self, node: int) -> list[str]:
         """List the one to three words of a branch's name. The root and a rest have none."""
-        if name := stored_name(self.tree, self.terms.vocabulary, node):
-            return name
+        if name := self._stored_name(node):
+            return [*name]
         first = self.keywords(node)[:1]
         if first and self.criterion == "topic" and self.tree.parent(node) == ROOT:
             return first + self._second_names(node)
