@@ -63,7 +63,9 @@ def _tiles(selection: Selection, node: int, text: Translator) -> list[_Tile]:
         [ROOT] if node == ROOT else selection.branches(tree.parent(node))
     )
     page = page_of(branches.index(node) if node in branches else 0, len(branches), MAX_TILES)
-    shown = branches[page.start : page.stop]
+    # One more branch can have the tile that would only say that there is one more.
+    stop = page.stop + (len(branches) == page.stop + 1)
+    shown = branches[page.start : stop]
     total = max(sum(map(tree.size, shown)), 1)
     tiles = []
     # A small tile after a large one is drawn as a sliver, and a search upsets the order by size.
@@ -72,7 +74,7 @@ def _tiles(selection: Selection, node: int, text: Translator) -> list[_Tile]:
         more = selection.snapshot.more_keywords(branch) if area >= _AREA_FOR_KEYWORDS else []
         lines = [keyword, test or _as_many_as_fit(more), text("n_articles", n=tree.size(branch))]
         tiles.append(_Tile(branch, area, branch_colour(selection.snapshot.tree, branch), lines))
-    if later := branches[page.stop :]:
+    if later := branches[stop:]:
         size = text("n_articles", n=sum(map(tree.size, later)))
         tiles.append(
             _Tile(

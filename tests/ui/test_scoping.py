@@ -63,3 +63,14 @@ def test_a_tile_has_at_most_three_short_lines(build):
     lines = [re.sub("<.*?>", "", text.replace("<br>", "\n")).split("\n") for text in texts[:2]]
     size = corpus.snapshot().tree.size(1)
     assert lines == [["航空・", "探査", f"{size}件"], ["列車・", "新幹線・", "新駅"]]
+
+
+def test_the_map_draws_its_tiles_by_size_and_a_lone_last_branch_as_itself(build, monkeypatch):
+    selection = selected(build(), query="県")
+    branches = selection.branches(0)
+    monkeypatch.setattr("nanameyomi.figures.treemap.MAX_TILES", len(branches) - 1)
+    (trace,) = treemap(selection, 0, Translator("en"))["data"]
+    assert not any("more" in label for label in trace["labels"])
+    named = [int(node) for node in trace["ids"] if not selection.tree.is_rest(int(node))]
+    sizes = [*map(selection.tree.size, named)]
+    assert named != sorted(named) and sizes == sorted(sizes, reverse=True)
