@@ -200,7 +200,9 @@ def test_similar_articles_and_translations_for_a_draft(page, sample_rows):
     expect(page.locator(".exact li a").first).to_have_text(nearest)
 
     page.get_by_text("Paste", exact=True).click()
-    page.get_by_label("An article or a draft").fill(row["text"][5:] + "<img src=x>")
+    # With its headline, the draft takes the article's own route, so the descent must find it too.
+    draft = f"{row['title']}\n{row['text']}<img src=x>"
+    page.get_by_label("An article or a draft").fill(draft)
     press(page, "Find")
     for kind in ("exact", "descent"):
         expect(page.locator(f".{kind} li a").first).to_have_text(row["title"])
@@ -211,9 +213,7 @@ def test_similar_articles_and_translations_for_a_draft(page, sample_rows):
     page.locator(".example a").first.click()
     expect(page.locator(".skim h1")).to_have_text(row["title"])
     page.go_back()
-    expect(page.get_by_label("An article or a draft")).to_have_value(
-        row["text"][5:] + "<img src=x>"
-    )
+    expect(page.get_by_label("An article or a draft")).to_have_value(draft)
 
 
 def test_a_note_outlasts_an_instant_change_of_page(page):
