@@ -120,8 +120,9 @@ def keep_groups(labels: Integers, kept: Integers) -> Integers:
     return numbers[labels]
 
 
-def _without_gaps(labels: Integers) -> Integers:
-    return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:]))
+def _without_gaps(labels: Integers, min_size: int = 1) -> Integers:
+    """Number the groups from 0 again, and dissolve any that has fewer articles than this."""
+    return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:] >= min_size))
 
 
 def _merge(points: Dense, finder: NameFinder, labels: Integers) -> Integers:
@@ -191,8 +192,7 @@ def _reassign(
     best = (
         (cosines + _NAME_BONUS * hits + _HEADLINE_BONUS * in_headline[:, kept]) * is_close
     ).argmax(axis=1)
-    labels = np.where(is_close.any(axis=1), best, NO_GROUP)
-    return keep_groups(labels, np.flatnonzero(np.bincount(labels + 1)[1:] >= min_size))
+    return _without_gaps(np.where(is_close.any(axis=1), best, NO_GROUP), min_size)
 
 
 def _membership(labels: Integers) -> Dense:
