@@ -3,12 +3,14 @@ import os
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.build import indexing
 from nanameyomi.build.importing import import_files
 from nanameyomi.paths import SAMPLE_NEWS
 from nanameyomi.storage import catalog
+from tests.driving import find_chromium, launch_chromium
 from tests.opening import reopen
 from tests.windows_rule import sitecustomize as windows_rule
 
@@ -30,6 +32,16 @@ def breaches(tmp_path_factory, monkeypatch):
     windows_rule.sign_in()
     yield (file := folder / "breaches")
     assert not file.exists(), file.read_text()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The one Chromium of a run. Playwright refuses to start twice in a thread."""
+    if not find_chromium():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("Chromium is not on PATH. Install it, or name it in $CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture(scope="session")

@@ -1,23 +1,13 @@
-import os
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.driving import find_chromium, launch_chromium, running_server
+from tests.driving import running_server
 
 # A build on a slow machine may have to compile first.
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if not find_chromium():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("Chromium is not on PATH. Install it, or name it in $CHROMIUM.")
-    with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
 
 
 @pytest.fixture

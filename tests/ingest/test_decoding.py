@@ -1,10 +1,8 @@
 """EUC-JP and ISO-2022-JP are read as a browser reads them."""
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from nanameyomi.ingest.decoding import decode, decode_chunks
-from tests.driving import launch_chromium
 
 TEXT = "①髙橋さんと山﨑さんが新しい灯台を見学した。"
 # The first, second and eighth characters are at places that only Windows fills so.
@@ -22,13 +20,12 @@ def test_the_characters_that_windows_adds_are_read(read, encoding, content):
     assert "".join(decode_chunks((bytes([byte]) for byte in content), encoding)) == TEXT
 
 
-def test_every_pair_of_bytes_is_what_chromium_makes_of_it():
+def test_every_pair_of_bytes_is_what_chromium_makes_of_it(browser):
     euc = bytes(
         byte for row in range(0xA1, 0xFF) for cell in range(0xA1, 0xFF) for byte in (row, cell)
     )
     script = "([name, bytes]) => new TextDecoder(name).decode(new Uint8Array(bytes))"
-    with sync_playwright() as playwright:
-        page = launch_chromium(playwright).new_page()
+    with browser.new_page() as page:
         for encoding, content in (("euc-jp", euc), ("iso-2022-jp", as_jis(euc))):
             assert decode(content, encoding) == page.evaluate(script, [encoding, [*content]])
 

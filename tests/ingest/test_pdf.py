@@ -7,12 +7,10 @@ import textwrap
 
 import pypdfium2
 import pytest
-from playwright.sync_api import sync_playwright
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
-from tests.driving import launch_chromium
 from tests.making import saved
 
 TITLE = "汐見港、新しい灯台を公開"
@@ -202,13 +200,12 @@ def test_the_receipt_names_a_page_with_words_printed_over_others(read, receipt):
     ]
 
 
-def test_what_a_browser_prints_gives_its_text_without_ruby_or_heads(text_of):
+def test_what_a_browser_prints_gives_its_text_without_ruby_or_heads(text_of, browser):
     paragraphs = [text.replace("三十", "30") for text in PARAGRAPHS * 6]
     body = "".join(f"<p>{text}</p>" for text in paragraphs).replace("30", "<b>30</b>")
     body = re.sub("灯台|港", r"<ruby>\g<0><rt>とうだい</rt></ruby>", body)
     common = "p { margin: 0; text-indent: 1em; line-height: 2 } b { text-combine-upright: all }"
-    with sync_playwright() as playwright:
-        page = launch_chromium(playwright).new_page()
+    with browser.new_page() as page:
         for mode in ("horizontal-tb", "vertical-rl"):
             for n_columns in (1, 3):
                 style = f"html {{ writing-mode: {mode} }} div {{ columns: {n_columns} }} {common}"
