@@ -6,13 +6,14 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from language.phrases import find_phrases
 from language.postings import Postings, count_words
-from language.rules import CountingRules
+from language.rules import ALL_NOUNS, CountingRules
 from language.strings import offsets_of
 from language.tokens import tokenize
 from language.workers import WorkerPool, count_cores
@@ -20,6 +21,9 @@ from language.workers import WorkerPool, count_cores
 CHARACTERS_PER_BATCH = 400_000
 # Starting the workers takes about as long as this many batches.
 _MIN_BATCHES_FOR_WORKERS = 4
+# From this many, the quicker tagging saves more than it takes to load.
+_MIN_BATCHES_FOR_BULK = 10
+_WARM_UP_TEXT = "見出し\n本文"
 # One process merges the results, and cannot keep up with more.
 _MAX_WORKERS = 8
 # This many batches wait for each worker: enough to keep it busy, and few enough to save memory.
@@ -56,22 +60,45 @@ class AnalysedBatch:
     passage_text: NDArray[np.intp]
 
 
-def analyse(texts: Iterable[str], rules: CountingRules) -> Iterator[AnalysedBatch]:
-    """Yield analysed batches in the order of the texts, the same on any number of cores."""
-    groups, analyse_batch = in_batches(texts), partial(_analyse_batch, rules=rules)
-    head = list(islice(groups, _MIN_BATCHES_FOR_WORKERS))
-    n_workers = min(count_cores(), _MAX_WORKERS)
-    if len(head) < _MIN_BATCHES_FOR_WORKERS or n_workers == 1:
-        yield from map(analyse_batch, chain(head, groups))
-        return
-    with WorkerPool(n_workers) as pool:  # processes, because fugashi holds the GIL
+class BatchAnalyser:
+    """Analyses a stream of texts once, with the same result on any number of cores.
+
+    It reads ahead, to tell how much there is. Its workers start with the `with` block, so they
+    load their code while the caller is still choosing the rules from `first_texts`.
+    """
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        groups = in_batches(texts)
+        head = [*islice(groups, _MIN_BATCHES_FOR_BULK)]
+        self.first_texts = [*chain.from_iterable(head)]
+        self._groups = chain(head, groups)
+        self._analyse = partial(_analyse_batch, in_bulk=len(head) == _MIN_BATCHES_FOR_BULK)
+        is_enough = len(head) >= _MIN_BATCHES_FOR_WORKERS
+        self._n_workers = min(count_cores(), _MAX_WORKERS) if is_enough else 1
+        # They are processes, because all but the search of the lattice holds the GIL.
+        self._pool = WorkerPool(self._n_workers)
+
+    def __enter__(self) -> Self:
+        for _ in range(self._n_workers if self._n_workers > 1 else 0):
+            self._pool.submit(partial(self._analyse, [_WARM_UP_TEXT], ALL_NOUNS))
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._pool.close()
+
+    def batches(self, rules: CountingRules) -> Iterator[AnalysedBatch]:
+        """Yield analysed batches in the order of the texts."""
+        if self._n_workers == 1:
+            yield from (self._analyse(group, rules) for group in self._groups)
+            return
         pending: deque[Future[AnalysedBatch]] = deque()
-        for group in chain(head, groups):
-            pending.append(pool.submit(partial(analyse_batch, group)))
-            if len(pending) > _BATCHES_PER_WORKER * n_workers:
+        for group in self._groups:
+            pending.append(self._pool.submit(partial(self._analyse, group, rules)))
+            if len(pending) > _BATCHES_PER_WORKER * self._n_workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+        self._pool.close(wait=False)  # so that they end while the caller counts
 
 
 def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -88,8 +115,8 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield group
 
 
-def _analyse_batch(texts: list[str], rules: CountingRules) -> AnalysedBatch:
-    tokens = tokenize(texts)
+def _analyse_batch(texts: list[str], rules: CountingRules, *, in_bulk: bool) -> AnalysedBatch:
+    tokens = tokenize(texts, in_bulk=in_bulk)
     phrases = find_phrases(tokens, rules)
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
     example = np.full(len(distinct), len(spelling))

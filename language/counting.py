@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from language.batches import analyse, in_batches
+from language.batches import BatchAnalyser, in_batches
 from language.hashing import look_up
 from language.phrases import MAX_WORDS_PER_PHRASE, find_phrases
 from language.rules import CountingRules
@@ -64,10 +64,11 @@ def count_terms(
         raise TypeError("Expected several texts, and got one string. Put it in a list.")
     if vocabulary is not None:
         return _count_known_terms(texts, vocabulary)
-    rules, texts = choose_rules(texts, lead_only=lead_only, opinions=opinions)
-    terms, collector = no_terms(rules), PhraseCollector()
-    for batch in analyse(texts, rules):
-        collector.add(batch)
+    with BatchAnalyser(texts) as analyser:
+        rules = choose_rules(analyser.first_texts, lead_only=lead_only, opinions=opinions)
+        terms, collector = no_terms(rules), PhraseCollector()
+        for batch in analyser.batches(rules):
+            collector.add(batch)
     return add_texts(terms, collector.tally(terms.vocabulary)) if collector.n_texts else terms
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum, IntFlag
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,9 @@ from language import stopwords
 from language.hashing import LineTable, hash_string
 from language.normalize import LINE_END, SPACE
 from language.tagger import Tagger
+
+if TYPE_CHECKING:
+    from language.lattice import HashedTags
 
 
 class Role(IntEnum):
@@ -95,7 +98,13 @@ class Lexicon(dict[str, int]):
 
     def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
         """Return the tokens of normalised texts, end to end, as an array of `TOKEN`."""
-        numbers = self._tags.numbers(self._tagger.tag(texts))
+        return self._take(self._tags.numbers(self._tagger.tag(texts)))
+
+    def look_up(self, tags: "HashedTags") -> NDArray[np.void]:
+        """Do as `tokenize` does, for texts that `lattice` has cut."""
+        return self._take(self._tags.numbers_by_hash(tags.hashes, tags.spell))
+
+    def _take(self, numbers: NDArray[np.int32]) -> NDArray[np.void]:
         if self._pending:
             self._tokens = np.concatenate([self._tokens, np.array(self._pending, TOKEN)])
             self._pending.clear()

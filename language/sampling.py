@@ -1,8 +1,7 @@
 """Reads a sample of a new corpus to decide how its terms will be counted."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
 from statistics import median
 
 from language.opinions import Stance
@@ -26,22 +25,21 @@ _MIN_VERBS_PER_NOUN = 0.5
 
 
 def choose_rules(
-    texts: Iterable[str], *, lead_only: bool, opinions: bool | None = None
-) -> tuple[CountingRules, Iterator[str]]:
-    """Return the rules that suit a new corpus, and all of its texts again.
+    first_texts: Iterable[str], *, lead_only: bool, opinions: bool | None = None
+) -> CountingRules:
+    """Return the rules that suit a new corpus, from the texts with which it starts.
 
     Whether opinions are counted is decided from the texts, unless `opinions` says.
     """
-    texts, head, length = iter(texts), [], 0
-    for text in texts:
+    head, length = [], 0
+    for text in first_texts:
         head.append(text)
         if (length := length + len(text)) >= _HEAD_LENGTH:
             break
     filled = [text for text in head if not text.isspace()]  # an erased article is blank
     sample = filled[:: 1 + len(filled) // _SAMPLE_SIZE]
     opinions = _are_opinions(sample) if opinions is None else opinions
-    rules = CountingRules(skips_credits=True, counts_opinions=opinions, lead_only=lead_only)
-    return rules, chain(head, texts)
+    return CountingRules(skips_credits=True, counts_opinions=opinions, lead_only=lead_only)
 
 
 def _are_opinions(texts: list[str]) -> bool:

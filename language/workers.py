@@ -29,8 +29,12 @@ class WorkerPool:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self, *, wait: bool = True) -> None:
+        """End the workers, and drop the work that they have not begun."""
         if self._executor:
-            self._executor.shutdown(cancel_futures=True)
+            self._executor.shutdown(wait, cancel_futures=True)
 
     def submit(self, work: Callable[[], _Result]) -> Future[_Result]:
         if not self._executor:
@@ -79,6 +83,8 @@ def _main_module_hidden() -> Iterator[None]:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     collect_garbage_seldom()
+    # Each core has a worker already, and OpenBLAS's threads would spin for a while as it loads.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from language.batches import analyse
+from language.batches import BatchAnalyser
 from language.counting import TermCounts, add_texts, no_terms
 from language.sampling import choose_rules
 from language.tally import PhraseCollector
@@ -53,17 +53,24 @@ class Indexer:
         self, texts: Iterable[str], n_expected: Callable[[], float], *, lead_only: bool
     ) -> TextIndex:
         """Analyse a whole corpus. Its texts may still be arriving, so their number is estimated."""
-        rules, texts = choose_rules(texts, lead_only=lead_only)
-        return self.extend(TextIndex(no_terms(rules), (), lambda: NO_REWRITES), texts, n_expected)
+        with BatchAnalyser(texts) as analyser:
+            terms = no_terms(choose_rules(analyser.first_texts, lead_only=lead_only))
+            return self._extend(TextIndex(terms, (), lambda: NO_REWRITES), analyser, n_expected)
 
     def extend(
         self, earlier: TextIndex, texts: Iterable[str], n_expected: Callable[[], float]
     ) -> TextIndex:
         """Add rows for more texts, which are counted as those before them were."""
+        with BatchAnalyser(texts) as analyser:
+            return self._extend(earlier, analyser, n_expected)
+
+    def _extend(
+        self, earlier: TextIndex, analyser: BatchAnalyser, n_expected: Callable[[], float]
+    ) -> TextIndex:
         collector, shards = PhraseCollector(), [*earlier.search]
         is_extended = shards and len(shards[-1].texts.units) < SMALL_SHARD
         builder = ShardBuilder(shards.pop() if is_extended else None)
-        for batch in analyse(texts, earlier.terms.vocabulary.rules):
+        for batch in analyser.batches(earlier.terms.vocabulary.rules):
             if len(builder) >= SHARD_LENGTH:
                 shards.append(self._writer.put_away(builder.finish()))
             collector.add(batch)
