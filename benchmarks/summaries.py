@@ -18,19 +18,21 @@ from benchmarks import common
 from language.normalize import fold
 from language.words import LATIN, NUMBER, Word
 from segmentation import AnalysedText, default_model, describe_paragraphs
-from segmentation.paragraphs import paragraph_ranges
-from segmentation.summaries import DEFAULT_SETTINGS, Summariser, SummarySettings
+from segmentation.model import Cuts
+from segmentation.paragraphs import DividedText, paragraph_ranges
+from segmentation.sentence_worth import DEFAULT_SETTINGS, SummarySettings
 
 SHARE = 0.2
 N_FOLDS = 5
 N_OTHER_TEXTS = 100
 OTHER_LENGTHS = range(1000, 6000)  # characters, like the speeches
 GRID = {
-    "act": (1, 2, 3),
-    "opinion": (1.5, 2.5),
-    "last": (1, 1.6),
-    "lead": (1, 2, 4),
-    "length_power": (0.6, 0.8, 1),
+    "act": (2, 3.5),
+    "question": (1.5, 2.8),
+    "last": (1, 1.8),
+    "lead": (1, 4),
+    "centrality_power": (0, 0.7),
+    "length_power": (0.7, 0.9),
 }
 # LexRank links sentences whose cosine passes a threshold, or all of them by their cosines (0).
 LEXRANK_THRESHOLDS = (0, 0.05, 0.1, 0.2, 0.3)
@@ -40,7 +42,7 @@ class Case(NamedTuple):
     """A text without line breaks, cut by the default model, and what a person said of it."""
 
     text: AnalysedText
-    paragraphs: list[range]
+    cuts: Cuts
     words: list[list[str]]  # each sentence's content words
     wanted: set[str]  # the content words of the person's summary
     group: str  # cases of one group share a fold
@@ -61,10 +63,10 @@ def content_words(words: Iterable[Word]) -> list[str]:
 
 def make_case(text: str, summary: str, group: str) -> Case:
     analysed, model = AnalysedText(text), default_model()
-    paragraphs = paragraph_ranges(analysed, model.cuts(model.scores(analysed)))
+    cuts = model.cuts(model.scores(analysed))
     wanted = content_words(AnalysedText(summary).word_table.words)
     words = [content_words(sentence.words) for sentence in analysed.sentences]
-    return Case(analysed, paragraphs, words, {*wanted}, group)
+    return Case(analysed, cuts, words, {*wanted}, group)
 
 
 def joined(sections: list[list[str]]) -> str:
@@ -137,7 +139,7 @@ def lexrank(cases: list[Case]) -> Iterator[Method]:
 
 
 def ours(case: Case, settings: SummarySettings = DEFAULT_SETTINGS) -> list[int]:
-    return Summariser(case.text, case.paragraphs, settings).within(SHARE)
+    return DividedText(case.text, case.cuts, settings).summariser.within(SHARE)
 
 
 def recalls(cases: list[Case], method: Method) -> list[float]:
@@ -145,7 +147,8 @@ def recalls(cases: list[Case], method: Method) -> list[float]:
 
 
 def covered(case: Case, chosen: list[int]) -> float:
-    return mean(any(number in paragraph for number in chosen) for paragraph in case.paragraphs)
+    paragraphs = paragraph_ranges(case.text, case.cuts)
+    return mean(any(number in paragraph for number in chosen) for paragraph in paragraphs)
 
 
 def cross_validate(sets: dict[str, list[Case]]) -> dict[str, float]:
@@ -172,7 +175,7 @@ def cross_validate(sets: dict[str, list[Case]]) -> dict[str, float]:
 
 def report_summaries(sets: dict[str, list[Case]], *, is_validated: bool) -> None:
     held_out = cross_validate(sets) if is_validated else {}
-    unworded = replace(DEFAULT_SETTINGS, act=1, opinion=1, leaning=1)
+    unworded = replace(DEFAULT_SETTINGS, act=1, question=1, opinion=1, leaning=1)
     common.heading(
         "Texts", "n", "lead", "LexRank, best of 20", "ours", "cross-validated", "without wording",
         "ours ÷ LexRank (95%)", "paragraphs covered: LexRank", "ours",

@@ -98,7 +98,11 @@ class Lexicon(dict[str, int]):
 
     def tokenize(self, texts: Iterable[str]) -> NDArray[np.void]:
         """Return the tokens of normalised texts, end to end, as an array of `TOKEN`."""
-        return self._take(self._tags.numbers(self._tagger.tag(texts)))
+        return self.read(self._tagger.tag(texts))
+
+    def read(self, tags: str) -> NDArray[np.void]:
+        """Do as `tokenize` does, given the output of `Tagger.tag`."""
+        return self._take(self._tags.numbers(tags))
 
     def look_up(self, tags: "HashedTags") -> NDArray[np.void]:
         """Do as `tokenize` does, for texts that `lattice` has cut."""

@@ -1,5 +1,6 @@
 """Turns a batch of texts into one array of tokens, which gives both phrases and search words."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +11,15 @@ from numpy.typing import NDArray
 
 from language.lexicon import Lexicon, Loanword
 from language.memo import memoized
-from language.normalize import LINE_END, fold, prepare
+from language.normalize import LINE_END, SPACE, fold, prepare
 from language.strings import offsets_of
 
 # Folding leaves none in a text, so nothing can match across two texts.
 TEXT_END = "\0"
 # Rules look at a noun's neighbours. Sentence ends after each text keep them inside that text.
 _PADDING = 3
+_LINE_END_TAG = f"{LINE_END}\t0\n"  # its part is told by its surface, whatever its context id
+_AFTER_SURFACE = re.compile(r"\t\d+\n")
 
 _lexicon = cache(Lexicon)
 _lexicon_lock = threading.Lock()
@@ -58,6 +61,21 @@ def tokenize(texts: Sequence[str], *, in_bulk: bool = False) -> Tokens:
         tags = lattice.tag(prepared)
     with _lexicon_lock:
         table = _lexicon().look_up(tags) if in_bulk else _lexicon().tokenize(prepared)
+    return _tokens(folded, prepared, table, [len(headline) for headline, _ in pairs])
+
+
+def tokens_of_tags(tagged: Sequence[str]) -> Tokens:
+    """Do as `tokenize` for texts without headlines, given as the output of `Tagger.tag`."""
+    prepared = [_AFTER_SURFACE.sub("", tags) + LINE_END * _PADDING for tags in tagged]
+    folded = [text[:-_PADDING].replace(SPACE, " ") for text in prepared]
+    with _lexicon_lock:
+        table = _lexicon().read((_LINE_END_TAG * _PADDING).join([*tagged, ""]))
+    return _tokens(folded, prepared, table, [0] * len(tagged))
+
+
+def _tokens(
+    folded: list[str], prepared: list[str], table: NDArray[np.void], headline_lengths: list[int]
+) -> Tokens:
     text_starts = offsets_of(np.array([len(text) for text in prepared]))
     return Tokens(
         text=TEXT_END.ljust(_PADDING).join([*folded, ""]),
@@ -65,7 +83,7 @@ def tokenize(texts: Sequence[str], *, in_bulk: bool = False) -> Tokens:
         table=table,
         offsets=offsets_of(table["length"]),
         text_starts=text_starts,
-        headline_stops=text_starts[:-1] + np.array([len(headline) for headline, _ in pairs], int),
+        headline_stops=text_starts[:-1] + np.array(headline_lengths, int),
     )
 
 

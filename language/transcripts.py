@@ -18,7 +18,8 @@ _NAME = (
     r"|[^\W\d_](?:[^\W\d]|[・.'’-]){0,15}"
     r"(?:[ \u3000][A-Z\u3041-\u9fff](?:[^\W\d]|[.'’-]){0,15}){0,2})"
 )
-_TIMESTAMP = re.compile(
+# This pattern and `_SPEAKER` are compiled only when a text may have them, as that takes long.
+_TIMESTAMP = (
     # The head of a subtitle, in SRT or WebVTT, with the blank line and the number above it.
     rf"(?:{_LINE_START}(?:WEBVTT.*\s{{1,4}}|\r?\n)?(?:\d{{1,5}}\r?\n)?|(?<![\d:])\[?)"
     rf"(?P<cue>{_TIME}) ?--> ?{_TIME}\]?(?: [a-z]+:\S+)*(?:{_LINE_END})?"
@@ -32,7 +33,7 @@ _TIMESTAMP = re.compile(
 )
 _HAS_TIME = re.compile(r"[:：](?<=\d.)\d\d")
 _ROLE = r"(?:議員|委員|大臣|知事|参考人|証人|長|官|君|氏|さん|記者|幹事|理事|総監|司会|事務局)"
-_SPEAKER = re.compile(
+_SPEAKER = (
     # The minutes of a parliament or council: ○山田議員 and ○議長（山田太郎君）.
     rf"[○◯〇◎◆](?P<member>[^\s。、（(]{{1,24}}[（(][^\s()（）]{{1,24}}{_ROLE}[)）]"
     rf"|[^\s。、ぁ-ん]{{1,24}}{_ROLE}(?=[\sぁ-ん「：:])|[^\s。、]{{1,24}}{_ROLE}(?=\s))[：:]?"
@@ -87,7 +88,7 @@ def without_labels(text: str, labels: Sequence[Label]) -> str:
 
 
 def _find_timestamps(text: str) -> list[Label]:
-    matches = [*_TIMESTAMP.finditer(text)]
+    matches = [*re.finditer(_TIMESTAMP, text)]
     is_subtitles = any(match["cue"] for match in matches)
     if len(matches) < _MIN_TIMESTAMPS and not is_subtitles:
         return []
@@ -117,7 +118,7 @@ def _possible_speakers(text: str) -> Iterator[re.Match[str]]:
     passed = 0
     for place in _TURN_START.finditer("\n" + text):
         start = place.end() - 1
-        if start >= passed and (match := _SPEAKER.match(text, start)):
+        if start >= passed and (match := re.compile(_SPEAKER).match(text, start)):
             passed = match.end()
             yield match
 

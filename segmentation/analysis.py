@@ -14,6 +14,7 @@ from language.strings import to_code_points
 from language.transcripts import FILLER, find_labels, without_labels
 from segmentation import traits
 from segmentation.chains import Chains, find_chains
+from segmentation.content_words import ContentWords, find_content_words
 from segmentation.cues import (
     Values,
     bayes,
@@ -60,6 +61,7 @@ class AnalysedText:
         self.thesaurus = thesaurus
         self.sentences = read_sentences(text)
         self.n_points = max(len(self.sentences) - 1, 0)
+        self._latest_subjects: tuple[range, Subjects] | None = None
 
     def sentence_text(self, number: int) -> str:
         return self.text[self.sentences[number].start : self.sentences[number].stop]
@@ -102,6 +104,10 @@ class AnalysedText:
         """How much it reads like an essay (1) and not like a kanji-dense reference text (0)."""
         return self._style[1]
 
+    @property
+    def is_essay(self) -> bool:
+        return self.is_japanese and self.essay_share > 0.5
+
     @cached_property
     def _style(self) -> tuple[bool, float]:
         sample = range(len(self.sentences))[:: 1 + len(self.sentences) // _STYLE_SAMPLE_SENTENCES]
@@ -128,6 +134,10 @@ class AnalysedText:
     @cached_property
     def word_table(self) -> WordTable:
         return WordTable(self.sentences)
+
+    @cached_property
+    def content_words(self) -> ContentWords:
+        return find_content_words(self.word_table, is_japanese=self.is_japanese)
 
     @cached_property
     def wording(self) -> SentencePhrases:
@@ -158,7 +168,7 @@ class AnalysedText:
 
     @cached_property
     def signpost_values(self) -> Values:
-        return signposts.values(self.sentences)
+        return signposts.values(self.sentences, self.word_table)
 
     @cached_property
     def traits(self) -> NDArray[np.float64]:
@@ -167,13 +177,13 @@ class AnalysedText:
         n_samples = min(1 + len(everything) // _SENTENCES_PER_SAMPLE, _MAX_SAMPLES)
         spare = max(len(everything) - _SAMPLE_SENTENCES, 0)
         starts = (spare * (2 * number + 1) // (2 * n_samples) for number in range(n_samples))
-        samples = [self._subjects(everything[start:][:_SAMPLE_SENTENCES]) for start in starts]
+        samples = [self.subjects(everything[start:][:_SAMPLE_SENTENCES]) for start in starts]
         return traits.measure(self.word_table, samples)
 
     @cached_property
     def paragraph_measures(self) -> list[Values]:
         """For each stretch of the text, the `joint.MEASURES` of every run of its sentences."""
-        return [joint.measure_paragraphs(self._subjects(read)) for read, _ in self._stretches]
+        return [joint.measure_paragraphs(self.subjects(read)) for read, _ in self._stretches]
 
     def joint_values(self, paragraph_weights: Values, scores: Values) -> Values:
         """Compute the cue of `joint`, given the weights of its measures and the points' scores."""
@@ -195,8 +205,14 @@ class AnalysedText:
             stretches.append(_Stretch(read, slice(first - start, stop - start)))
         return stretches
 
-    def _subjects(self, sentences: range) -> Subjects:
-        return Subjects(self.word_table, sentences, is_japanese=self.is_japanese)
+    def subjects(self, sentences: range) -> Subjects:
+        """Give the subjects of a run of sentences. A short text needs those of all of it twice."""
+        latest = self._latest_subjects
+        if latest is None or latest[0] != sentences:
+            table, content = self.word_table, self.content_words
+            found = Subjects(table, content, sentences, is_japanese=self.is_japanese)
+            latest = self._latest_subjects = sentences, found
+        return latest[1]
 
     def _measure_stretch(self, stretch: _Stretch) -> Values:
         terms = find_terms(self.word_table, stretch.read)

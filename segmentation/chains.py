@@ -52,10 +52,10 @@ def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     word = np.flatnonzero(is_link)
     sentence = table.sentence[word]
     _, first, lemma = np.unique(hashes[word], return_index=True, return_inverse=True)
-    senses = [
-        listed.get(place) or thesaurus.senses(table.words[place].lemma)
-        for place in word[first].tolist()
-    ]
+    places = word[first].tolist()
+    senses = thesaurus.senses([table.words[place].lemma for place in places])
+    if listed:
+        senses = [listed.get(place) or some for place, some in zip(places, senses, strict=True)]
     # A group is named by its first link: that of a lemma, or of any lemma with the same sense.
     leader = first.copy()
     leader_of: dict[str, int] = {}

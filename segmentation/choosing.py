@@ -21,6 +21,7 @@ class SentenceCandidate(NamedTuple):
     weights: Mapping[Hashable, float]  # of each of its terms
     factor: float  # for its place, its wording and its length
     length: int  # the room that it takes
+    context: int | None = None  # the candidate without which it cannot be understood
 
 
 class SentenceChooser:
@@ -30,45 +31,71 @@ class SentenceChooser:
     """
 
     def __init__(
-        self, candidates: Sequence[SentenceCandidate], known: Iterable[Hashable] = ()
+        self,
+        candidates: Sequence[SentenceCandidate],
+        known: Iterable[Hashable] = (),
+        room: float = float("inf"),
     ) -> None:
         """`known` has the terms that the reader has met before any of the candidates."""
+        self.room = room  # that is left
+        self.chosen: dict[int, None] = {}  # in the order of their choice
         self._candidates = candidates
         self._said = {*known}
         self._chosen_with: defaultdict[Hashable, list[int]] = defaultdict(list)  # by term
 
     def gain(self, number: int) -> float:
         """Give what a candidate would add now. That can only fall as others are taken."""
-        weights, factor, _ = self._candidates[number]
+        weights, factor, _, _ = self._candidates[number]
         said = self._said
         return factor * sum(
             [weight * _SAID_WEIGHT if term in said else weight for term, weight in weights.items()]
         )
 
-    def take(self, number: int) -> None:
-        for term in self._candidates[number].weights:
-            self._said.add(term)
-            self._chosen_with[term].append(number)
-
-    def choose(self, numbers: Iterable[int], room: float = float("inf")) -> Iterator[int]:
+    def choose(
+        self, numbers: Iterable[int], *, reserved: float = 0, needs_context: bool = False
+    ) -> Iterator[int]:
         """Take and yield the best of these candidates in turn, as long as any fits the room.
 
         One that has no terms, or repeats a chosen one, is passed over. Since gains only fall, a
         candidate's is worked out again only when its old one has come to the top of the heap.
+
+        Args:
+            numbers: The candidates.
+            reserved: Room that they must leave.
+            needs_context: Whether each is taken only together with its context.
         """
         heap = [(-self.gain(number), number) for number in numbers]
         heapq.heapify(heap)
         while heap:
             _, number = heapq.heappop(heap)
-            weights, _, length = self._candidates[number]
-            if length > room or not weights:
+            needed = [number, *self._missing_context(number)] if needs_context else [number]
+            if not self._fit(needed, reserved) or not self._candidates[number].weights:
                 continue
             if heap and (current := (-self.gain(number), number)) > heap[0]:
                 heapq.heappush(heap, current)
             elif not self._is_repeat(number):
-                self.take(number)
-                room -= length
+                self._take(needed)
                 yield number
+
+    def take_context(self, number: int) -> None:
+        """Take the context of a chosen candidate, if it fits."""
+        if self._fit(missing := self._missing_context(number)):
+            self._take(missing)
+
+    def _missing_context(self, number: int) -> list[int]:
+        context = self._candidates[number].context
+        return [] if context is None or context in self.chosen else [context]
+
+    def _fit(self, numbers: list[int], reserved: float = 0) -> bool:
+        return sum([self._candidates[number].length for number in numbers]) <= self.room - reserved
+
+    def _take(self, numbers: list[int]) -> None:
+        for number in numbers:
+            self.chosen[number] = None
+            self.room -= self._candidates[number].length
+            for term in self._candidates[number].weights:
+                self._said.add(term)
+                self._chosen_with[term].append(number)
 
     def _is_repeat(self, number: int) -> bool:
         terms = self._candidates[number].weights

@@ -11,6 +11,10 @@ _OTHER_MARKS = {*CLOSING_QUOTES, "?"}
 _CONJUNCTION_STARTS = {word[:size] for word in CONJUNCTIONS for size in range(1, len(word) + 1)}
 # They carry tense and politeness, and leave the sentence's type as it is.
 _NEUTRAL_ENDINGS = {"た", "ます", "て", "いる", "おる"}
+_TELLING_LEMMAS = 7  # at a sentence's end, which hold the longest judgement with its copula
+_COPULAS, _AFTER_COPULA = ("だ", "です", "で"), ("ない", "ある", "ござる", "は", "も")
+# A sentence that ends in none of these is a narrative, as most are.
+_TELLING_LAST = {*_COPULAS, *_AFTER_COPULA, *(judgement[-1] for judgement in JUDGEMENTS)}
 
 
 class SentenceType(StrEnum):
@@ -84,17 +88,21 @@ def sentence_type(ending: list[Word], marks: list[Word]) -> SentenceType:
         return SentenceType.OTHER  # a question, an order, or a sentence that stops at a noun
     if last.form == "意志推量形":
         return SentenceType.JUDGEMENT
-    lemmas = [word.lemma for word in ending if word.lemma not in _NEUTRAL_ENDINGS]
-    lemmas = ["ない" if lemma == "ず" else lemma for lemma in lemmas[-7:]]
-    is_only_polite = lemmas[-2:] == ["ない", "です"]  # 来ませんでした
-    return _type_of_lemmas(tuple(lemmas[:-1] if is_only_polite else lemmas))
+    return _type_of_lemmas(tuple(filter(None, map(_telling_lemma, ending)))[-_TELLING_LEMMAS:])
 
 
 @memoized
+def _telling_lemma(word: Word) -> str:
+    return "" if word.lemma in _NEUTRAL_ENDINGS else "ない" if word.lemma == "ず" else word.lemma
+
+
 def _type_of_lemmas(lemmas: tuple[str, ...]) -> SentenceType:
+    if lemmas[-2:] == ("ない", "です"):  # only polite, as in 来ませんでした
+        lemmas = lemmas[:-1]
+    if lemmas and lemmas[-1] not in _TELLING_LAST:
+        return SentenceType.NARRATIVE
     stem = _without_copula(lemmas)
-    endings = {form[-size:] for form in (lemmas, stem) for size in range(1, 5)}
-    if not endings.isdisjoint(JUDGEMENTS):
+    if any(form[-size:] in JUDGEMENTS for form in (lemmas, stem) for size in range(1, 5)):
         return SentenceType.JUDGEMENT
     return SentenceType.ASSERTION if len(stem) < len(lemmas) else SentenceType.NARRATIVE
 
@@ -102,9 +110,9 @@ def _type_of_lemmas(lemmas: tuple[str, ...]) -> SentenceType:
 def _without_copula(lemmas: tuple[str, ...]) -> tuple[str, ...]:
     """Take off だ, です, である and ではない, and the の of のだ."""
     end = len(lemmas)
-    while end and lemmas[end - 1] in ("ない", "ある", "ござる", "は", "も"):
+    while end and lemmas[end - 1] in _AFTER_COPULA:
         end -= 1
-    if not end or lemmas[end - 1] not in ("だ", "です", "で"):
+    if not end or lemmas[end - 1] not in _COPULAS:
         return lemmas
     return lemmas[: end - 1 - (lemmas[end - 2 : end - 1] == ("の",))]
 

@@ -177,7 +177,7 @@ def _to_kinds(document: dict[str, Any]) -> TextKinds:
 def _to_numbers(name: str, row: Any, count: int, limit: float = MAX_WEIGHT) -> tuple[float, ...]:
     """Check a row of numbers. A single number stands for all columns, as people write it."""
     values = row if isinstance(row, list) else [row] * count
-    are_numbers = all(type(value) in (int, float) and abs(value) < limit for value in values)
+    are_numbers = {*map(type, values)} <= {int, float} and all(map(limit.__gt__, map(abs, values)))
     if len(values) != count or not are_numbers:
         raise ValueError(f'"{name}" should have {count} number(s) below {limit:g}')
     return tuple(map(float, values))

@@ -1,22 +1,18 @@
 """Describes each semantic paragraph by keywords, a key sentence and a heading."""
 
-from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from language.keywords import without_overlaps
-from language.words import unwrap
 from segmentation.analysis import AnalysedText
-from segmentation.headings import find_headings, prominence
+from segmentation.headings import find_headings
+from segmentation.keywords import find_keywords
 from segmentation.model import Cuts
+from segmentation.salience import count_terms_by_paragraph
+from segmentation.sentence_worth import DEFAULT_SETTINGS, SummarySettings, WeighedSentences
 from segmentation.summaries import Summariser
-
-MAX_KEYWORDS = 4
-# A name makes a better keyword than other nouns, and a noun that is used as a verb a worse one.
-_NAME_FACTOR, _VERB_FACTOR = 1.2, 0.4
 
 
 class ParagraphSpan(NamedTuple):
@@ -28,15 +24,6 @@ class ParagraphSpan(NamedTuple):
     keywords: list[str]
     key_sentence: int
     heading: str
-
-
-class _KeywordCandidates(NamedTuple):
-    """A text's nouns and compounds, each known by its hash."""
-
-    by_sentence: list[list[int]]  # keys
-    n_sentences_with: Counter[int]
-    spelling: dict[int, str]
-    score: dict[int, float]  # as a keyword, wherever it stands
 
 
 def paragraph_ranges(text: AnalysedText, cuts: Cuts) -> list[range]:
@@ -53,16 +40,23 @@ def describe_paragraphs(text: AnalysedText, cuts: Cuts) -> list[ParagraphSpan]:
 class DividedText:
     """A text that is cut at some points, with its paragraphs and its summaries."""
 
-    def __init__(self, text: AnalysedText, cuts: Cuts) -> None:
+    def __init__(
+        self, text: AnalysedText, cuts: Cuts, settings: SummarySettings = DEFAULT_SETTINGS
+    ) -> None:
         self.text = text
         self._ranges = paragraph_ranges(text, cuts)
-        self.summariser = Summariser(text, self._ranges)
+        self._counts = count_terms_by_paragraph(text, self._ranges)
+        self._sentences = WeighedSentences(text, self._ranges, self._counts, settings)
+        self.summariser = Summariser(text, self._sentences)
 
     @cached_property
     def paragraphs(self) -> list[ParagraphSpan]:
-        text, ranges = self.text, self._ranges
-        keywords = [_keywords(text, sentences) for sentences in ranges]
-        described = keywords, self.summariser.key_sentences(), find_headings(text, ranges, keywords)
+        text, ranges, subjects = self.text, self._ranges, self._sentences.subjects
+        if not ranges:
+            return []
+        keywords, key_sentences = find_keywords(text, ranges), self.summariser.key_sentences()
+        headings = find_headings(text, subjects, self._counts, key_sentences)
+        described = keywords, key_sentences, headings
         spans = []
         for numbers, words, key_sentence, heading in zip(ranges, *described, strict=True):
             start, stop = text.sentences[numbers[0]].start, text.sentences[numbers[-1]].stop
@@ -81,39 +75,3 @@ class DividedText:
             sentence.speaker * (is_dialogue and sentence.speaker not in text.sentence_text(number))
             for number, sentence in enumerate(text.sentences)
         ]
-
-
-def _keywords(text: AnalysedText, sentences: range) -> list[str]:
-    phrases = _find_phrases(text)
-    counts = Counter(key for number in sentences for key in phrases.by_sentence[number])
-    weight = {
-        key: phrases.score[key] * prominence(count, phrases.n_sentences_with[key])
-        for key, count in counts.items()
-    }
-    ranked = sorted(weight, key=weight.__getitem__, reverse=True)
-    return without_overlaps((phrases.spelling[key] for key in ranked), MAX_KEYWORDS)
-
-
-@lru_cache(8)
-def _find_phrases(text: AnalysedText) -> _KeywordCandidates:
-    # These take long to load, and most callers want only the cuts.
-    from language.phrases import AS_NAME, AS_VERB, find_phrases
-    from language.tokens import tokenize
-
-    usage_factors = {AS_NAME: _NAME_FACTOR, AS_VERB: _VERB_FACTOR}
-    tokens = tokenize([unwrap(text.speech_text(number)) for number in range(len(text.sentences))])
-    found = find_phrases(tokens)
-    is_whole = np.isin(found.key, found.key[found.is_compound])
-    columns = (found.key, found.start, found.stop, found.usage, found.passage_text[found.passage])
-    by_sentence: list[dict[int, None]] = [{} for _ in text.sentences]
-    spelling, score = {}, {}
-    in_order = np.flatnonzero(is_whole)[np.argsort(found.start[is_whole], stable=True)]
-    for key, start, stop, usage, sentence in zip(
-        *(column[in_order].tolist() for column in columns), strict=True
-    ):
-        by_sentence[sentence][key] = None
-        if key not in spelling:
-            spelling[key] = tokens.text[start:stop]
-            score[key] = usage_factors.get(usage, 1.0) * min(stop - start, 4) ** 0.4
-    counts = Counter(key for keys in by_sentence for key in keys)
-    return _KeywordCandidates([[*keys] for keys in by_sentence], counts, spelling, score)

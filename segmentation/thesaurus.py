@@ -44,13 +44,14 @@ class Thesaurus:
     # Whether its words are as people write them, and not the dictionary's lemmas.
     is_free_spelling: bool = False
 
-    def senses(self, lemma: str) -> tuple[str, ...]:
-        """A word's listed classes. With none, it is related to the words that have its stem.
+    def senses(self, lemmas: Iterable[str]) -> list[tuple[str, ...]]:
+        """Give each word's listed classes. With none, it is related to the words with its stem.
 
         The stem is the first kanji, as in 審判 and 審査. If that is a common one, it is the word's
         leading kanji up to two, which still links 光 with 光り.
         """
-        return self.classes.get(lemma) or _stem_class(lemma)
+        listed = self.classes.get
+        return [listed(lemma) or _stem_class(lemma) for lemma in lemmas]
 
     def find_entries(self, words: Sequence[Word]) -> Iterator[FoundEntry]:
         """Find the listed words in a text, in any spelling, and even where the tagger splits them.

@@ -68,7 +68,7 @@ def measure(table: WordTable, samples: Sequence[Subjects]) -> NDArray[np.float64
 def _cohesion(subjects: Subjects) -> Values:
     """Measure how alike near and far sentences are, and the two sides of each point."""
     meanings = subjects.meaning_products(is_centred=False, n_dimensions=_N_DIMENSIONS)
-    likeness = cosines(np.array([subjects.word_products(), meanings]))
+    likeness = cosines(np.array([subjects.word_products, meanings]))
     bands, before, after = _averages(subjects.n_sentences)
     near, far, like_first = bands @ likeness.reshape(len(likeness), -1).T
     links = np.sort((before @ likeness * after).sum(axis=2))

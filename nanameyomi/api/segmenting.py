@@ -269,8 +269,8 @@ def summarize(
 ) -> Summary:
     """Choose a text's key sentences, and give each of its paragraphs a heading.
 
-    Every paragraph gets a sentence before any gets two. Claims, requests and conclusions are
-    favoured, and no sentence repeats another.
+    Every paragraph gets a sentence before the room is shared out. Claims, requests and conclusions
+    are favoured, and no sentence repeats another.
 
     Args:
         text: The text. It, `model`, `fineness` and `thesaurus` are as for `segment`.

@@ -39,7 +39,7 @@ def measure_paragraphs(subjects: Subjects) -> Values:
     size = np.broadcast_to(np.arange(1, longest + 1), (n_sentences, longest))
     rows = [
         *bayes.paragraph_scores(subjects.terms(), longest),
-        *_cohesion(subjects.word_products(), longest),
+        *_cohesion(subjects.word_products, longest),
         *_cohesion(subjects.meaning_products(is_centred=True), longest),
         np.log(size),
         np.log(size) ** 2,

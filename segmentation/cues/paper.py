@@ -62,10 +62,7 @@ def values(firings: Firings, n_sentences: int) -> Values:
 def _particle_firings(table: WordTable) -> Firings:
     """Find は, が and も after a noun and outside quotation marks, once in a sentence."""
     records = table.records
-    # Each sentence starts far below the last, so that its lowest level so far is outside quotes.
-    depth = records["quoting"].cumsum() - table.sentence * len(records)
-    is_outside = depth <= np.minimum.accumulate(depth - records["quoting"])
-    marks_noun = is_outside & np.roll(records["is_nominal"], 1) & (table.from_start > 0)
+    marks_noun = ~table.is_quoted & np.roll(records["is_nominal"], 1) & (table.from_start > 0)
     firings: Firings = {}
     for particle in ("wa", "ga"):
         word = np.flatnonzero(marks_noun & records[particle])

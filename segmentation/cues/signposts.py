@@ -4,11 +4,14 @@ The phrases were listed from general knowledge of Japanese and English, and not 
 """
 
 import re
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from language.words import LATIN, Sentence
 from segmentation.cues import Values, at_points, on_both_sides
+from segmentation.word_table import WordTable
 
 _SAYING = "伺|うかが|尋ね|たずね|聞き|質問|質疑|申し上げ|述べ|お話|お答え|答弁|説明|お伝え|移り"
 _ABOUT = "(?:について|につきまして|に関して|に関しまして|に関連して|に関する)"
@@ -47,7 +50,7 @@ _PATTERNS = {
     "asks_opinion": re.compile("(?:所見|見解|考え|認識|決意|答弁)を[^、]{0,14}$|いかがで"),
     "requests": re.compile("(?:要望|求め|お願い|期待)[^、]{0,10}(?:ます|です)。?$"),
     "pledges": re.compile("て(?:まいり|参り|いき)(?:ます|たい[^、]{0,12})。?$|所存"),
-    "closes": re.compile("^以上|(?:次の質問に移り|質問を終わり|お伝えしました)"),
+    "closes": re.compile("以上(?<!.以上)|次の質問に移り|質問を終わり|お伝えしました"),
     "has_pronoun": re.compile("\\b(?:he|she|they|him|his|her|them|this|these|also|too)\\b"),
     "quotes": re.compile('^[「『“"`]'),
 }
@@ -63,16 +66,17 @@ NAMES = [
 ]
 
 
-def values(sentences: list[Sentence]) -> Values:
+def values(sentences: list[Sentence], table: WordTable) -> Values:
     """Compute the cues in `NAMES`."""
-    spelt = [*map(_spell, sentences)]
-    endings = [sentence[-_ENDING_LENGTH:] for sentence in spelt]
-    found = {
-        name: np.array(
-            [*map(bool, map(pattern.search, endings if name in _ENDING_CUES else spelt))]
+    edges = table.character_offsets[np.append(table.start, len(table.words))].tolist()
+    written, has_latin = table.written, table.has(table.records["is_latin"]).tolist()
+    spelt = [
+        _spell(sentence) if is_spaced else written[start:stop].lower()
+        for sentence, is_spaced, (start, stop) in zip(
+            sentences, has_latin, pairwise(edges), strict=True
         )
-        for name, pattern in _PATTERNS.items()
-    }
+    ]
+    found = dict(zip(_PATTERNS, _find(spelt), strict=True))
     found["announces"] &= ~found["asks_opinion"] & ~found["follows"]
     found["asks"] &= ~found["announces"]
     # 次に opens the next subject, but also the next question on the same one. Its nouns tell which.
@@ -83,6 +87,17 @@ def values(sentences: list[Sentence]) -> Values:
     doubt = -np.log(np.maximum([sentence.certainty for sentence in sentences], 0.05))
     of_next = np.array([is_opening * (1 - known), known, doubt])[:, 1:]
     return np.concatenate([at_points(np.array([*found.values()])), of_next], dtype=np.float32)
+
+
+def _find(sentences: list[str]) -> NDArray[np.bool_]:
+    """Tell which of the `_PATTERNS` each sentence has, as (n_patterns, n_sentences)."""
+    found = np.zeros((len(_PATTERNS), len(sentences)), np.bool_)
+    for row, (name, pattern) in zip(found, _PATTERNS.items(), strict=True):
+        read = sentences
+        if name in _ENDING_CUES:
+            read = [sentence[-_ENDING_LENGTH:] for sentence in sentences]
+        row[:] = [*map(bool, map(pattern.search, read))]
+    return found
 
 
 def phrase(name: str, sentence: Sentence) -> str:

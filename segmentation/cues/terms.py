@@ -82,12 +82,16 @@ def find_terms(table: WordTable, sentences: range) -> TermOccurrences:
     is_pair = code_place[:-1] >> 1 == code_place[1:] >> 1
     units = [
         (_WORDS | lemma << _TERM | place)[records["is_noun"]],
-        (_KANJI | code << _TERM | code_place)[(code >= 0x4E00) & (code <= 0x9FFF)],
+        (_KANJI | code << _TERM | code_place)[is_kanji(codes)],
         (_PAIRS | (code[:-1] << 21 | code[1:]) << _TERM | code_place[:-1])[is_pair],
         (_OPENINGS | (lemma << 3 | from_start) << _TERM | place)[from_start < _EDGE_WORDS],
         (_ENDINGS | (lemma << 3 | from_end) << _TERM | place)[from_end <= _EDGE_WORDS],
     ]
     return _unpack(np.concatenate(units), len(UNITS), len(sentences))
+
+
+def is_kanji(code_points: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    return (code_points >= ord("一")) & (code_points <= ord("鿿"))
 
 
 def count_terms(units: Sequence[tuple[Hashes, Indices]], n_sentences: int) -> TermOccurrences:

@@ -12,7 +12,7 @@ from segmentation.cues import joint, signposts
 from segmentation.explanation import CueWords, explain
 from segmentation.kind_training import train_column, with_kinds, without_kinds
 from segmentation.kinds import BULLETIN, KINDS, OTHER_LANGUAGE_BULLETIN, SPEECH
-from segmentation.subjects import Subjects, cosines
+from segmentation.subjects import cosines
 from segmentation.training import train
 from tests.segmentation.making import example
 
@@ -155,8 +155,8 @@ def test_the_joint_cue_agrees_with_listing_every_segmentation():
 
 def test_paragraph_measures_agree_with_their_definitions():
     text = AnalysedText("".join(STORIES))
-    subjects = Subjects(text.word_table, range(len(text.sentences)), is_japanese=True)
-    likeness, lengths = cosines(products := subjects.word_products()), products.diagonal() ** 0.25
+    subjects = text.subjects(range(len(text.sentences)))
+    likeness, lengths = cosines(products := subjects.word_products), products.diagonal() ** 0.25
     lengths, measured = lengths / lengths.mean(), joint.measure_paragraphs(subjects)
     for start, stop in itertools.combinations(range(len(text.sentences) + 1), 2):
         run = range(start, stop)

@@ -3,10 +3,14 @@ import random
 import numpy as np
 import pytest
 
+from language.phrases import find_phrases
+from language.tokens import tokenize, tokens_of_tags
+from language.words import retag
 from segmentation import AnalysedText
 from segmentation.choosing import SentenceCandidate, SentenceChooser
-from segmentation.modality import modality_of, only_announces
+from segmentation.modality import modality_of
 from segmentation.paragraphs import DividedText
+from segmentation.roles import is_ceremony, only_announces, points_back
 
 # Model-written. Each section ends in what the speaker wants.
 SPEECH = [
@@ -139,9 +143,104 @@ def test_modality(sentence, modality):
     assert modality_of(sentence) == modality
 
 
-def test_an_announcement_is_told_from_a_request():
-    assert only_announces("次に、観光について述べます。")
-    assert not only_announces("観光について、宿泊税を導入すべきです。")
+def test_an_announcement_is_told_from_a_request_and_a_question():
+    assert only_announces("次に、観光について述べます。", is_first=False)
+    assert only_announces("観光について伺います。", is_first=True)
+    assert not only_announces("宿泊税の使い道について伺います。", is_first=False)
+    assert not only_announces("観光について、宿泊税を導入すべきです。", is_first=True)
+
+
+def test_pointers_and_ceremony_are_told_from_their_look_alikes():
+    assert points_back("しかしそれは誤りだ。") and points_back("These rules are old.")
+    assert not points_back("これまで雨が多かった。") and not points_back("It is late.")
+    assert is_ceremony("以上で私の質問を終わります。") and not is_ceremony("工事が終わります。")
+
+
+@pytest.mark.parametrize("share", [0.2, 0.35, 0.5, 0.8])
+def test_spare_room_is_not_filled_with_ceremony_or_empty_questions(share):
+    empty = [
+        "議長のお許しをいただきましたので、通告に従い一般質問を行います。",
+        "このことについて、ご所見をお伺いしたいと思います。",
+        "市長の見解を伺いたいと思いますので、よろしくお願いいたします。",
+    ]
+    sections = [[empty[0], *SPEECH[0], empty[1]], SPEECH[1], [*SPEECH[2], empty[2]]]
+    chosen = summary(divide(sections), share)
+    assert SPEECH[0][3] in chosen
+    assert {*empty, *(section[0] for section in SPEECH)}.isdisjoint(chosen)
+
+
+def test_a_subject_keeps_its_sentence_and_its_name_where_a_cut_was_missed():
+    demands = [
+        "北口の駐輪場には屋根と照明を取り付けるべきです。",
+        "南口の駐輪場も夜間の料金を下げるべきです。",
+    ]
+    floods = ["次に、河川の堤防について質問します。", "堤防は昨年の台風で二か所が崩れたままです。"]
+    divided = divide([[*SPEECH[0], *demands, *floods]])
+    assert floods[1] in summary(divided, 0.25)
+    assert divided.paragraphs[0].heading == "駅前の駐輪場／河川の堤防"
+
+
+# Model-written. Its thesis and its ending are plainly worded, and its asides are not.
+ESSAY = [
+    "地図は、何を省くかによって役に立つ道具になる。",
+    "祖父の机には古い地図が何枚も重ねてあった。",
+    "休みの日になると祖父はそれを畳の上に広げていた。",
+    "わたしはそのそばで昼寝をするのが好きだった。",
+    "鞄の革はおそらく鹿か山羊の皮をなめしたものだと思う。",
+    "万年筆のインクは神田の文具店で求めた舶来の品に違いない。",
+    "路線図という地図は距離と方角を省いて、駅の順序だけを残す。",
+    "それがこの地図で乗り換えを迷わない理由にほかならない。",
+    "駅前の蕎麦屋の主人は信州の山村の生まれだと思う。",
+    "海図という地図は陸の道を省いて、水深と灯台だけを残す。",
+    "港の倉庫の煉瓦は明治の末に焼かれたものに違いない。",
+    "窓の外ではいつのまにか雨がやんでいた。",
+    "わたしは冷めた茶を飲んで、しばらく庭を眺めた。",
+    "隣の家からは夕飯の支度をする音が聞こえてきた。",
+    "やがて日が暮れて、部屋の中が暗くなった。",
+    "よい地図を作る人は、省く勇気を持った人である。",
+]
+
+
+def test_an_essay_keeps_its_thesis_and_its_ending_before_its_asides():
+    chosen = summary(divide([ESSAY]), 0.2)
+    assert (chosen[0], chosen[-1]) == (ESSAY[0], ESSAY[-1])
+
+
+def test_a_sentence_that_points_back_brings_the_one_that_it_points_to():
+    divided = divide([ESSAY])
+    summaries = [summary(divided, share / 20) for share in range(1, 20)]
+    with_pointer = [chosen for chosen in summaries if ESSAY[7] in chosen]
+    assert with_pointer and all(ESSAY[6] in chosen for chosen in with_pointer)
+
+
+def test_a_heading_is_a_phrase_rather_than_two_keywords():
+    sentences = [
+        "地震はいつ来るかわからない。",
+        "地震の予報を望む声は多い。",
+        "予報が外れても地震は来る。",
+        "地震に耐える家を建てるほうが早い。",
+    ]
+    assert divide([sentences]).paragraphs[0].heading == "地震の予報"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ｿﾌﾄﾊﾞﾝｸは子ども向けのAKB48の番組を、山田　太郎氏と https://example.org/a で始めた。",
+        "The New York Times said Wi-Fi 7 - a standard - ships in 2024. Nobody noticed.",
+    ],
+)
+def test_keywords_are_found_from_the_tokens_that_tagging_again_would_give(text):
+    analysed = AnalysedText(text)
+    reused = tokens_of_tags([retag(sentence.words) for sentence in analysed.sentences])
+    again = tokenize([*map(analysed.sentence_text, range(len(analysed.sentences)))])
+
+    def phrases(tokens):
+        found = find_phrases(tokens)
+        spelt = map(tokens.text.__getitem__, map(slice, found.start, found.stop))
+        return [*zip(spelt, found.key, found.usage, found.is_compound, strict=True)]
+
+    assert phrases(reused) == phrases(again) != []
 
 
 def plainly_chosen(candidates, room):
@@ -151,7 +250,7 @@ def plainly_chosen(candidates, room):
         said = {term for number in chosen for term in candidates[number].weights}
         gains = {
             number: factor * sum([w * 0.2 if term in said else w for term, w in weights.items()])
-            for number, (weights, factor, length) in enumerate(candidates)
+            for number, (weights, factor, length, _) in enumerate(candidates)
             if weights and length <= room
             if all(
                 len(weights.keys() & candidates[other].weights) <= 0.6 * len(weights)
@@ -175,4 +274,6 @@ def test_the_heap_chooses_as_a_full_search_does(seed):
         )
         for _ in range(30)
     ]
-    assert [*SentenceChooser(candidates).choose(range(30), 200)] == plainly_chosen(candidates, 200)
+    assert [*SentenceChooser(candidates, room=200).choose(range(30))] == plainly_chosen(
+        candidates, 200
+    )

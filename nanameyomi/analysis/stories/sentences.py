@@ -15,8 +15,9 @@ from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.stories.membership import threads_of
 from nanameyomi.ingest import Article, analysed_text
 from segmentation.choosing import SentenceCandidate, SentenceChooser, repeats
-from segmentation.modality import is_report, leans_on_previous, modality_of
-from segmentation.summaries import DEFAULT_SETTINGS
+from segmentation.modality import is_report, modality_of
+from segmentation.roles import leans_on_previous
+from segmentation.sentence_worth import DEFAULT_SETTINGS
 
 _N_SENTENCES_READ, _MAX_READ_LENGTH = 8, 700
 _MAX_ARGUED_LENGTH = 20_000  # characters of a text that argues; about an hour of speech
