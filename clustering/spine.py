@@ -24,6 +24,7 @@ _STILL_HERE = -1
 _TIE = 1e-14
 # Added to a variation before it serves as a bound, so that rounding never skips the best term.
 _SLACK = 1e-9
+_MAX_SORT_KEYS = 2**15
 
 # `level` indexes the table's distinct values, ascending.
 CELL = np.dtype([("row", np.int32), ("rank", np.int32), ("level", np.int32)])
@@ -34,38 +35,53 @@ NODE = np.dtype(
 
 
 @kernel
+def sum_by_term(
+    terms: NDArray[np.int32], levels: NDArray[np.integer], values: Integers, n_terms: int
+) -> Integers:
+    """Give a line for each term, with the sum of its values and that of their squares."""
+    totals = np.zeros((n_terms, 2), np.int64)
+    for i in range(len(terms)):
+        value = values[levels[i]]
+        totals[terms[i], 0] += value
+        totals[terms[i], 1] += value * value
+    return totals
+
+
+@kernel
 def grow(
-    cells: Records,
+    row_offsets: Integers,
+    terms: NDArray[np.int32],
+    levels: NDArray[np.int32],
+    ranks: NDArray[np.int32],
     values: Integers,
-    n_rows: int,
-    n_terms: int,
+    buffers: Records,
     leaf_size: int,
     max_branches: int,
     max_depth: int,
 ) -> tuple[Records, Integers, int, int]:
-    """Grow the tree, and return its nodes breadth first and the order of its rows.
+    """Grow the tree of a CSR table, and return its nodes breadth first and the order of its rows.
 
-    The numbers of terms that were evaluated and of thresholds that were tried follow.
+    The numbers of terms that were evaluated and of thresholds that were tried follow. `buffers` has
+    room for the cells twice. A node hands its cells down from its own buffer to the other.
     """
-    spare = np.empty_like(cells)
-    _sort_by(cells["level"], len(values), cells, spare)
-    _sort_by(spare["rank"], n_terms, spare, cells)
-
+    _sort_cells(row_offsets, terms, levels, ranks, len(values), buffers)
+    n_rows = len(row_offsets) - 1
     order = np.arange(n_rows)
     branch_of = np.empty(n_rows, np.int32)
-    keys = np.empty(max(len(cells), n_rows), np.int32)
     tally = np.zeros(2, np.int64)
     nodes = np.zeros(2 * n_rows, NODE)
-    nodes[0].stop, nodes[0].stop_cell, nodes[0].rank = n_rows, len(cells), NO_TERM
+    nodes[0].stop, nodes[0].stop_cell, nodes[0].rank = n_rows, len(terms), NO_TERM
     n_nodes = 1
     for number in range(len(nodes)):
         node = nodes[number]
         if node.stop - node.start <= leaf_size or node.depth >= max_depth:
             continue
-        rows, node_cells = order[node.start : node.stop], cells[node.first_cell : node.stop_cell]
+        rows = order[node.start : node.stop]
+        cells = buffers[node.depth % 2][node.first_cell : node.stop_cell]
+        spare = buffers[1 - node.depth % 2][node.first_cell : node.stop_cell]
         node.n_branches = _split_along_spine(
             rows,
-            node_cells,
+            cells,
             spare,
             values,
             leaf_size,
@@ -77,13 +93,9 @@ def grow(
         if node.n_branches == 0:
             continue
 
-        unsorted_rows = rows.copy()
-        for i in range(len(rows)):
-            keys[i] = branch_of[rows[i]]
-        row_stops = _sort_by(keys, node.n_branches, unsorted_rows, rows)
-        for i in range(len(node_cells)):
-            keys[i], spare[i] = branch_of[node_cells[i].row], node_cells[i]
-        cell_stops = _sort_by(keys, node.n_branches, spare[: len(node_cells)], node_cells)
+        row_stops, cell_stops = _hand_down(
+            rows, cells, spare, row_offsets, branch_of, node.n_branches
+        )
         start, first_cell = node.start, node.first_cell
         for i in range(node.n_branches):
             branch = nodes[n_nodes + i]
@@ -119,27 +131,32 @@ def _split_along_spine(
     n_here, n_split = len(rows), 0
     heap = _list_runs(cells, values, n_here)
     heapq.heapify(heap)
+    evaluated = heap[:0]
     while n_here > leaf_size and n_split < max_branches - 1:
-        gain, threshold, rank, best_run = 0.0, 0.0, NO_TERM, cells[:0]
-        evaluated = heap[:0]
+        gain, threshold, rank, best_run = 0.0, 0.0, NO_TERM, (0, 0)
+        evaluated.clear()
         while len(heap) > 0 and -heap[0][0] >= gain:
             _, start, stop = heapq.heappop(heap)
             stop = start + _move_departed_to_end(cells[start:stop], spare, branch_of)
-            run = cells[start:stop]
-            variation, run_gain, run_threshold, n_tests = _evaluate(run, values, n_here)
+            variation, run_gain, run_threshold, n_tests = _evaluate(
+                cells[start:stop], values, n_here
+            )
             tally[0] += 1
             tally[1] += n_tests
             if n_tests == 0:
                 continue
             evaluated.append((-variation * (1 + _SLACK), start, stop))
             is_tie = abs(run_gain - gain) <= _TIE * gain
-            if run[0].rank < rank if is_tie else run_gain > gain:
-                gain, threshold, rank, best_run = run_gain, run_threshold, run[0].rank, run
+            if cells[start].rank < rank if is_tie else run_gain > gain:
+                gain, threshold, rank = run_gain, run_threshold, cells[start].rank
+                best_run = start, stop
         if rank == NO_TERM:
             break
         for entry in evaluated:
             heapq.heappush(heap, entry)
-        n_here -= _send_away(rows, best_run, values, threshold, branch_of, n_split)
+        n_here -= _send_away(
+            rows, cells[best_run[0] : best_run[1]], values, threshold, branch_of, n_split
+        )
         branch = branches[n_split]
         branch.rank, branch.threshold, branch.gain = rank, threshold, gain
         n_split += 1
@@ -173,12 +190,11 @@ def _move_departed_to_end(run: Records, spare: Records, branch_of: NDArray[np.in
     """Return how many cells remain. A branch's cells all move at once, and so stay in order."""
     n_kept = n_departed = 0
     for i in range(len(run)):
-        if branch_of[run[i].row] == _STILL_HERE:
-            run[n_kept] = run[i]
-            n_kept += 1
-        else:
-            spare[n_departed] = run[i]
-            n_departed += 1
+        # It is written to both places, since a branch on where it belongs would be mispredicted.
+        is_here = branch_of[run[i].row] == _STILL_HERE
+        spare[n_departed] = run[i]
+        run[n_kept] = run[i]
+        n_kept, n_departed = n_kept + is_here, n_departed + (not is_here)
     for i in range(n_departed):
         run[n_kept + i] = spare[i]
     return n_kept
@@ -247,17 +263,71 @@ def _send_away(
 
 
 @kernel
-def _sort_by(keys: NDArray[np.int32], n_keys: int, items: Records, out: Records) -> Integers:
-    """Sort `items` stably into `out` by counting, and return where each key's items stop."""
-    position = np.zeros(n_keys + 1, np.int64)
-    for i in range(len(items)):
-        position[keys[i] + 1] += 1
-    for key in range(n_keys):
-        position[key + 1] += position[key]
-    for i in range(len(items)):
-        out[position[keys[i]]] = items[i]
-        position[keys[i]] += 1
-    return position
+def _sort_cells(
+    row_offsets: Integers,
+    terms: NDArray[np.int32],
+    levels: NDArray[np.int32],
+    ranks: NDArray[np.int32],
+    n_levels: int,
+    buffers: Records,
+) -> None:
+    """Put the cells into the first buffer by rank and then by level, in two counting sorts.
+
+    The first is by level within blocks of ranks, so that the second stays in the processor's cache.
+    """
+    by_level, by_rank, shift = buffers[1], buffers[0], 0
+    while (len(ranks) >> shift) * n_levels > _MAX_SORT_KEYS:
+        shift += 1
+    of_key = np.zeros(((len(ranks) >> shift) + 1) * n_levels + 1, np.int64)
+    of_rank = np.zeros(len(ranks) + 1, np.int64)
+    for i in range(len(terms)):
+        of_key[(ranks[terms[i]] >> shift) * n_levels + levels[i] + 1] += 1
+    _accumulate(of_key)
+    for row in range(len(row_offsets) - 1):
+        for i in range(row_offsets[row], row_offsets[row + 1]):
+            rank, level = ranks[terms[i]], levels[i]
+            key = (rank >> shift) * n_levels + level
+            cell = by_level[of_key[key]]
+            cell.row, cell.rank, cell.level = row, rank, level
+            of_key[key] += 1
+    for cell in by_level:
+        of_rank[cell.rank + 1] += 1
+    _accumulate(of_rank)
+    for cell in by_level:
+        by_rank[of_rank[cell.rank]] = cell
+        of_rank[cell.rank] += 1
+
+
+@kernel
+def _hand_down(
+    rows: Integers,
+    cells: Records,
+    out: Records,
+    row_offsets: Integers,
+    branch_of: NDArray[np.int32],
+    n_branches: int,
+) -> tuple[Integers, Integers]:
+    """Sort the rows in place and the cells into `out`, stably by branch, and give their stops."""
+    next_row, next_cell = np.zeros(n_branches + 1, np.int64), np.zeros(n_branches + 1, np.int64)
+    for row in rows:
+        next_row[branch_of[row] + 1] += 1
+        next_cell[branch_of[row] + 1] += row_offsets[row + 1] - row_offsets[row]
+    _accumulate(next_row)
+    _accumulate(next_cell)
+    for row in rows.copy():
+        rows[next_row[branch_of[row]]] = row
+        next_row[branch_of[row]] += 1
+    for cell in cells:
+        branch = branch_of[cell.row]
+        out[next_cell[branch]] = cell
+        next_cell[branch] += 1
+    return next_row, next_cell
+
+
+@kernel
+def _accumulate(sizes: Integers) -> None:
+    for i in range(1, len(sizes)):
+        sizes[i] += sizes[i - 1]
 
 
 @kernel

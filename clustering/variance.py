@@ -22,16 +22,24 @@ def build_variance_tree(
     started = time.perf_counter()
     n_articles, n_terms = counts.shape
     values, levels = _levels(counts.data)
-    variation = _scaled_variation(counts, largest=int(np.abs(values).max()))
+    # Stored arrays are read-only and new ones are not, and a kernel would be compiled for each.
+    terms, levels = counts.indices.view(), levels.astype(np.int32, copy=False).view()
+    terms.flags.writeable = levels.flags.writeable = False
+    variation = _scaled_variation(terms, levels, values, counts.shape)
     by_variation = np.argsort(-variation, stable=True)
-    rank = np.argsort(by_variation).astype(np.int32)
+    rank = np.empty(n_terms, np.int32)
+    rank[by_variation] = np.arange(n_terms)
 
-    cells = np.empty(counts.nnz, spine.CELL)
-    cells["row"] = np.repeat(np.arange(n_articles, dtype=np.int32), np.diff(counts.indptr))
-    cells["rank"] = rank.take(counts.indices)
-    cells["level"] = levels
     nodes, order, n_evaluated, n_tests = spine.grow(
-        cells, values, n_articles, n_terms, leaf_size, max_branches, max_depth
+        counts.indptr.astype(np.int64),
+        terms,
+        levels,
+        rank,
+        values,
+        np.empty((2, counts.nnz), spine.CELL),
+        leaf_size,
+        max_branches,
+        max_depth,
     )
 
     has_rule = nodes["rank"] != spine.NO_TERM
@@ -80,18 +88,25 @@ def _levels(data: NDArray[np.integer]) -> tuple[NDArray[np.int64], NDArray[np.in
     """Return ascending values that include all of the data, and each datum's place among them."""
     lowest, highest = int(data.min(initial=0)), int(data.max(initial=0))
     if highest - lowest < len(data):  # as with any real counts, which then need no sorting
-        return np.arange(lowest, highest + 1), data - lowest
+        return np.arange(lowest, highest + 1), data - lowest if lowest else data
     values, levels = np.unique(np.append(data, 0), return_inverse=True)
     return values.astype(np.int64), levels[:-1]
 
 
-def _scaled_variation(counts: csr_array, *, largest: int) -> NDArray[np.int64 | np.object_]:
+def _scaled_variation(
+    terms: NDArray[np.int32],
+    levels: NDArray[np.integer],
+    values: NDArray[np.int64],
+    shape: tuple[int, int],
+) -> NDArray[np.int64 | np.object_]:
     """Give each term's variation times the number of articles, an integer that ties exactly."""
-    n_articles, n_terms = counts.shape
-    values = counts.data.astype(np.int64 if n_articles * largest**2 < 2**63 else object)
-    sums, squares = np.zeros((2, n_terms), values.dtype)
-    np.add.at(sums, counts.indices, values)
-    np.add.at(squares, counts.indices, values * values)
+    n_articles, n_terms = shape
+    if n_articles * int(np.abs(values).max()) ** 2 < 2**63:
+        sums, squares = spine.sum_by_term(terms, levels, values, n_terms).T
+    else:
+        sums, squares = np.zeros((2, n_terms), object)
+        np.add.at(sums, terms, exact := values.astype(object)[levels])
+        np.add.at(squares, terms, exact * exact)
     if n_articles * int(squares.max(initial=0)) >= 2**63:
         sums, squares = sums.astype(object), squares.astype(object)
     return np.asarray(n_articles * squares - sums * sums)
