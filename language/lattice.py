@@ -104,6 +104,7 @@ def _parts_of_speech() -> NDArray[np.uint16]:
 def _dictionary() -> _Dictionary:
     trie, entries = _read_words(DICTIONARY / "sys.dic")
     unknown_trie, unknown_entries = _read_words(DICTIONARY / "unk.dic")
+    _drop_costlier_twins(trie, entries)
     costs = np.asarray(np.memmap(DICTIONARY / "matrix.bin", "<i2", "r"))
     return _Dictionary(
         trie,
@@ -118,7 +119,8 @@ def _read_words(file: Path) -> tuple[Integers, NDArray[np.int16]]:
     sizes = content[:_HEADER_BYTES].view("<u4")[[_TRIE_SIZE, _ENTRIES_SIZE]]
     trie, entries, _ = np.split(content[_HEADER_BYTES:], sizes.cumsum())
     # An entry's eight short integers are its two contexts, an unused id, its cost, and pointers.
-    return trie.view("<i4").reshape(-1, 2), entries.view("<i2").reshape(-1, 8)[:, :4:3].copy()
+    entries = entries.view("<i2").reshape(-1, 8)[:, :4:3]
+    return trie.view("<i4").reshape(-1, 2).copy(), entries.copy()
 
 
 def _read_characters(unknown_trie: Integers, first_entry: int) -> NDArray[np.void]:
@@ -139,6 +141,28 @@ def _read_characters(unknown_trie: Integers, first_entry: int) -> NDArray[np.voi
     characters["starts_run"] = bits >> 30 & 1
     characters["is_always_tried"] = bits >> 31
     return characters
+
+
+@kernel
+def _drop_costlier_twins(trie: Integers, entries: NDArray[np.int16]) -> None:
+    """Keep, of a word's entries with one context, only the first of the cheapest, in its place.
+
+    The others differ in their reading, and are on no best path.
+    """
+    for cell in range(len(trie)):
+        word = ~trie[cell, 0]
+        if word < 0 or word & _COUNT_MASK == 1:
+            continue
+        first, n_kept = word >> _COUNT_BITS, 0
+        twins = entries[first : first + (word & _COUNT_MASK)].copy()
+        for entry in range(len(twins)):
+            context, cost, is_kept = twins[entry, 0], twins[entry, 1], True
+            for other in range(len(twins)):
+                is_kept &= twins[other, 0] != context or (twins[other, 1], other) >= (cost, entry)
+            if is_kept:
+                entries[first + n_kept, 0], entries[first + n_kept, 1] = context, cost
+                n_kept += 1
+        trie[cell, 0] = ~(first << _COUNT_BITS | n_kept)
 
 
 @kernel
