@@ -1,6 +1,6 @@
 """Chooses which of a corpus's phrases are terms."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -88,10 +88,19 @@ def _count_known_terms(texts: Iterable[str], vocabulary: Vocabulary) -> TermCoun
     return TermCounts(vstack(counts, format="csr"), vocabulary, vstack(boilerplate, format="csr"))
 
 
-def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
+def _stack(earlier: csr_array, more: Iterable[csr_array]) -> csr_array:
+    return vstack([earlier, *more], format="csr")
+
+
+def add_texts(
+    earlier: TermCounts,
+    tally: Tally,
+    stack: Callable[[csr_array, Iterable[csr_array]], csr_array] = _stack,
+) -> TermCounts:
     """Return the earlier counts with a row for each new text and a column for each new term.
 
     Earlier terms keep their numbers. The tally's counts are emptied on the way, to save memory.
+    `stack` puts the new rows below the earlier ones, which a caller may do on the disk.
     """
     known = earlier.vocabulary
     n_texts_with = np.zeros(len(tally.keys), np.intp)
@@ -104,7 +113,9 @@ def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
     is_term = _is_term(tally, is_frequent)
     column = look_up(tally.keys, known.keys, known.key_terms, default=-1)
     # Earlier texts have no counts for a phrase that was passed over, so it would look new.
-    is_unseen = (column < 0) & ~np.isin(tally.keys, known.passed_over)
+    is_unseen = column < 0
+    places = look_up(known.passed_over, tally.keys, np.arange(len(tally.keys)), default=-1)
+    is_unseen[places[places >= 0]] = False
     new = np.flatnonzero(is_term & is_unseen)
     new = new[np.argsort(-n_texts_with[new], stable=True)]
     column[new] = len(known) + np.arange(len(new))
@@ -121,14 +132,14 @@ def add_texts(earlier: TermCounts, tally: Tally) -> TermCounts:
         repeats=tally.repeats,
     )
 
-    counts = [widened(earlier.counts, len(vocabulary))]
+    counts = []
     while tally.counts:
         counts.append(_renumbered(tally.counts.pop(0), column, len(vocabulary)))
         counts[-1].sort_indices()
     passage = np.searchsorted(tally.repeated_passages, known.repeated_passages)
     boilerplate = _renumbered(earlier.boilerplate, passage, len(tally.repeats))
     return TermCounts(
-        vstack(counts, format="csr"),
+        stack(widened(earlier.counts, len(vocabulary)), counts),
         vocabulary,
         vstack([boilerplate, tally.boilerplate], format="csr"),
     )

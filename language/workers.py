@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import Self, TypeVar
 
@@ -57,6 +57,18 @@ def map_on_cores(function: Callable[[_Item], _Result], items: Iterable[_Item]) -
 def collect_garbage_seldom() -> None:
     """Spare a process of our own the many searches for cycles, of which our work makes few."""
     gc.set_threshold(50_000)
+
+
+def return_freed_memory() -> None:
+    """Give the system back the memory of freed arrays, which glibc keeps if they lay among others.
+
+    A large import frees gigabytes in small pieces, which its later, larger arrays could not use.
+    """
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def count_cores() -> int:

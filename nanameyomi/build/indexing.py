@@ -1,8 +1,10 @@
 """Analyses articles' texts into term counts, search shards and groups of rewrites."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +13,10 @@ from language.batches import BatchAnalyser
 from language.counting import TermCounts, add_texts, no_terms
 from language.sampling import choose_rules
 from language.tally import PhraseCollector
+from language.workers import return_freed_memory
 from nanameyomi.build.stages import StageProgress
 from nanameyomi.search.index import IndexShard, SearchIndex, ShardBuilder
-from nanameyomi.search.rewrites import MinHasher, find_rewrite_groups
+from nanameyomi.search.rewrites import Signatures, find_rewrite_groups, min_hashes
 from nanameyomi.storage.article_table import ArticleTable
 from nanameyomi.storage.index import NO_REWRITES, Index, IndexWriter, Rewrites
 
@@ -90,22 +93,33 @@ class Indexer:
         def text(row: int) -> str:
             return search.result().text(row)
 
-        hasher = MinHasher(known.signatures, collector.n_texts, text)
-        hashing: list[Future[None]] = []
+        hashing: deque[Future[Signatures]] = deque()
+        next_row = len(known.days)
 
         def hash_texts(words: NDArray[np.uint64], offsets: NDArray[np.intp]) -> None:
-            hashing.append(self._background.submit(hasher.add, words, offsets))
+            nonlocal next_row
+            first_row, next_row = next_row, next_row + len(offsets) - 1
+            work = partial(min_hashes, words, offsets, lambda place: text(first_row + place))
+            hashing.append(self._background.submit(work))
             self._progress.report("count", len(hashing) / n_batches)
 
-        terms = add_texts(earlier.terms, collector.tally(earlier.terms.vocabulary, hash_texts))
-        dates = self._articles.dates(len(known.days))
+        def store_signatures() -> Signatures:
+            batches = (hashing.popleft().result() for _ in range(n_batches))
+            return self._writer.stack_signatures(known.signatures, batches)
+
+        return_freed_memory()
+        tally = collector.tally(earlier.terms.vocabulary, hash_texts)
+        stored = self._background.submit(store_signatures)
+        return_freed_memory()
+        terms = add_texts(earlier.terms, tally, self._writer.stack_counts)
+        del tally
+        return_freed_memory()
+        signatures, dates = stored.result(), self._articles.dates(len(known.days))
         days = np.append(known.days, np.array(dates, "datetime64[D]"))
 
         def find_rewrites() -> Rewrites:
-            for batch in hashing:
-                batch.result()
-            groups = find_rewrite_groups(known.groups, hasher.signatures, days, terms.counts, text)
-            return Rewrites(hasher.signatures, days, groups)
+            groups = find_rewrite_groups(known.groups, signatures, days, terms.counts, text)
+            return Rewrites(signatures, days, groups)
 
         shards = tuple(search.result().shards)
         return TextIndex(terms, shards, self._background.submit(find_rewrites).result)

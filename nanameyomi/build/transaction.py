@@ -85,6 +85,7 @@ class BuildTransaction:
     ) -> None:
         """Let go of every mapped file, since a folder cannot be deleted while one is."""
         self._indexer.close()
+        self._writer.close()
         for name in ("_texts", "_trees", "_writer", "_indexer"):
             vars(self).pop(name, None)
         if error and not self._is_committed:

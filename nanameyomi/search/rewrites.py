@@ -33,32 +33,27 @@ _BAND = 3  # two rows become candidates if they agree on this many successive ha
 _CROWD, _MIN_CROWDS = 4, 4
 _RARE_SHARE = 0.1  # a word in more of the crowd than this is the template's, not a subject's
 _ROW_BITS = np.uint64(2**26 - 1)
-_PAIRS_AT_ONCE = 60_000
+_PAIRS_AT_ONCE, _ROWS_AT_ONCE = 60_000, 2000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 # Odd, and worked out rather than drawn, since stored signatures depend on them.
 _MULTIPLIERS = np.array([pow(0x2C9277B5, n + 1, 2**32) for n in range(N_HASHES)], np.uint32)
 
 
-class MinHasher:
-    """Computes the MinHash signatures of new articles, batch by batch, after the earlier ones."""
-
-    def __init__(self, earlier: Signatures, n_more: int, text: Callable[[int], str]) -> None:
-        self.signatures: Signatures = np.empty((len(earlier) + n_more, N_HASHES), np.uint16)
-        self.signatures[: len(earlier)] = earlier
-        self._next_row, self._text = len(earlier), text
-
-    def add(self, words: NDArray[np.uint64], offsets: NDArray[np.intp]) -> None:
-        keys, sizes = (words * _MIX >> np.uint64(32)).astype(np.uint32), np.diff(offsets)
-        filled = np.flatnonzero(sizes)
-        before = np.roll(keys, 1)
-        before[offsets[filled]] = 0  # a text's first word pairs with nothing
-        pairs = keys ^ before * _MULTIPLIERS[0]
-        least = [np.minimum.reduceat(pairs * factor, offsets[filled]) for factor in _MULTIPLIERS]
-        self.signatures[self._next_row + filled] = np.transpose(least)  # their low bits
-        for row in (self._next_row + np.flatnonzero(sizes < _MIN_PAIRS)).tolist():
-            digest = zlib.crc32(self._text(row).encode())
-            self.signatures[row] = np.uint32(digest) * _MULTIPLIERS >> 16
-        self._next_row += len(sizes)
+def min_hashes(
+    words: NDArray[np.uint64], offsets: NDArray[np.intp], text: Callable[[int], str]
+) -> Signatures:
+    """Compute the signatures of a batch of articles. `text` takes an article's place among them."""
+    keys, sizes = (words * _MIX >> np.uint64(32)).astype(np.uint32), np.diff(offsets)
+    filled = np.flatnonzero(sizes)
+    before = np.roll(keys, 1)
+    before[offsets[filled]] = 0  # a text's first word pairs with nothing
+    pairs = keys ^ before * _MULTIPLIERS[0]
+    least = [np.minimum.reduceat(pairs * factor, offsets[filled]) for factor in _MULTIPLIERS]
+    signatures = np.empty((len(sizes), N_HASHES), np.uint16)
+    signatures[filled] = np.transpose(least)  # their low bits
+    for place in np.flatnonzero(sizes < _MIN_PAIRS).tolist():
+        signatures[place] = np.uint32(zlib.crc32(text(place).encode())) * _MULTIPLIERS >> 16
+    return signatures
 
 
 def find_rewrite_groups(
@@ -124,10 +119,9 @@ def _candidates(signatures: Signatures, first_new: int) -> tuple[Pairs, NDArray[
     one before it. Crowded rows are typically the reports of one template.
     """
     found, n_crowds = [], np.zeros(len(signatures), np.uint8)
-    for band in np.split(signatures, N_HASHES // _BAND, axis=1):
-        is_met = np.zeros(2**16, np.bool_)
-        is_met[band[first_new:, 0]] = True
-        rows = np.flatnonzero(is_met.take(band[:, 0])).astype(np.uint64)
+    bands = np.split(signatures, N_HASHES // _BAND, axis=1)
+    for band, may_agree in zip(bands, _may_agree_with_new(signatures, first_new), strict=True):
+        rows = np.flatnonzero(may_agree).astype(np.uint64)
         mixed = np.zeros(len(rows), np.uint64)
         for values in (band[rows] if first_new else band.copy()).T:
             mixed = (mixed + values) * _MIX
@@ -139,6 +133,23 @@ def _candidates(signatures: Signatures, first_new: int) -> tuple[Pairs, NDArray[
         crowd_starts = np.flatnonzero(bucket[_CROWD - 1 :] == bucket[: 1 - _CROWD])
         n_crowds[row[crowd_starts[:, None] + np.arange(_CROWD)]] += 1
     return np.unique(np.concatenate(found)), np.flatnonzero(n_crowds >= _MIN_CROWDS)
+
+
+def _may_agree_with_new(signatures: Signatures, first_new: int) -> NDArray[np.bool_]:
+    """Tell, by band and row, whether the band's first hash is that of some new row.
+
+    The earlier rows are read once, a few at a time, since there may be millions.
+    """
+    firsts = signatures[:, ::_BAND]
+    offsets = np.arange(firsts.shape[1]) << 16
+    is_met = np.zeros(len(offsets) << 16, np.bool_)
+    if first_new:
+        is_met[firsts[first_new:] + offsets] = True
+    may_agree = np.ones(firsts.shape[::-1], np.bool_)
+    for start in range(0, first_new, _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        may_agree[:, rows] = is_met.take(firsts[rows] + offsets).T
+    return may_agree
 
 
 def _pairs_by_rare_words(

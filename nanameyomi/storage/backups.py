@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -19,7 +20,6 @@ from nanameyomi.ingest.limits import Allowance
 from nanameyomi.paths import replacing
 from nanameyomi.storage import (
     catalog,
-    checksums,
     database,
     folders,
     index,
@@ -129,14 +129,13 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
 
 def _adopt(folder: Path, name: str, original_id: str) -> CatalogEntry:
     """Verify and migrate what was unpacked. A damaged index is left to be rebuilt on opening."""
-    for path in folders.index_folders(folder):
-        with suppress(OSError, ValueError):
-            checksums.verify(path)
-            checksums.seal(path)  # with the new times, or each opening would read it all
     if isinstance(entry := catalog.read_entry(folder), UnreadableCorpus):
         raise entry.problem.__cause__ or entry.problem
     integrity.verify(folder, thorough=True)
     with database.connect(folder) as stored:
+        with suppress(OSError, ValueError):
+            entry = replace(entry, build=index.restamp(folder, entry.build))
+        stored.set_build(entry.build)
         stored.set("earlier_ids", sorted({*entry.earlier_ids, original_id} - {entry.id}))
     catalog.set_name(folder, name)
     database.open_to_readers(folder)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import zlib
 from pathlib import Path
 
@@ -11,7 +12,7 @@ FILE_NAME = "checksums.json"
 def seal(folder: Path) -> None:
     """Record the folder's files, and have them on disk before anything points to them."""
     files = [path for path in folder.iterdir() if path.name != FILE_NAME]
-    stamps = {path.name: [stamp(path), _checksum(path)] for path in files}
+    stamps = {path.name: [stamp(path), of(path)] for path in files}
     (folder / FILE_NAME).write_text(json.dumps(stamps), encoding="ascii")
     for path in [*files, folder / FILE_NAME]:
         with path.open("r+b") as file:
@@ -22,7 +23,7 @@ def verify(folder: Path, *, thorough: bool = False) -> None:
     """Raise OSError or ValueError for a changed file. Only touched ones are read by default."""
     for name, (recorded, checksum) in json.loads((folder / FILE_NAME).read_bytes()).items():
         path = folder / Path(name).name
-        if (thorough or stamp(path) != recorded) and _checksum(path) != checksum:
+        if (thorough or stamp(path) != recorded) and of(path) != checksum:
             raise ValueError(f"{path} has changed.")
 
 
@@ -32,9 +33,10 @@ def stamp(path: Path) -> list[int]:
     return [status.st_size, status.st_mtime_ns]
 
 
-def _checksum(path: Path) -> int:
+def of(path: Path, n_bytes: int = sys.maxsize) -> int:
+    """Sum a file, or only so many of its first bytes."""
     checksum = 0
     with path.open("rb") as file:
-        while chunk := file.read(2**20):
-            checksum = zlib.crc32(chunk, checksum)
+        while chunk := file.read(min(2**20, n_bytes)):
+            checksum, n_bytes = zlib.crc32(chunk, checksum), n_bytes - len(chunk)
     return checksum

@@ -1,11 +1,14 @@
 """The arrays derived from a corpus's articles: one .npy file each, memory-mapped when read.
 
 They lie in folders that never change. A build writes those that differ and shares the others.
+Only the largest arrays are in `growing` files, to which a batch appends.
 """
 
 import secrets
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 from types import SimpleNamespace
@@ -24,6 +27,7 @@ from nanameyomi.search.rewrites import N_HASHES, Signatures
 from nanameyomi.search.substrings import Texts
 from nanameyomi.storage import checksums
 from nanameyomi.storage.folders import index_folders
+from nanameyomi.storage.growing import GROWING_ARRAYS, GrowingFile
 from nanameyomi.storage.leases import Lease, delete_all_unless_leased
 from nanameyomi.storage.manifest import IndexFolders, Manifest
 from nanameyomi.storage.stored_names import stored_names
@@ -68,9 +72,39 @@ class IndexWriter:
 
     def __init__(self, corpus: Path, previous: tuple[Index, IndexFolders] | None) -> None:
         self._corpus = corpus
-        named = zip(_members(previous[0]), previous[1].names(), strict=True) if previous else ()
+        named = (
+            zip(_members(previous[0]), previous[1].of_members(), strict=True) if previous else ()
+        )
         # By identity. The member is held too, or another could come to have its id.
         self._folders = {id(member): (member, name) for member, name in named}
+        # By name: the latest state of each growing file, and the array that is mapped from it.
+        self._growing: dict[str, tuple[GrowingFile, NDArray[Any]]] = {}
+        if previous:
+            arrays = _flatten(previous[0].terms) | _flatten(previous[0].rewrites)
+            self._growing = {file.array: (file, arrays[file.array]) for file in previous[1].growing}
+
+    def close(self) -> None:
+        """Let go of what was mapped, whoever may still refer to the writer."""
+        self._folders.clear()
+        self._growing.clear()
+
+    def stack_counts(self, earlier: csr_array, more: Iterable[csr_array]) -> csr_array:
+        """Stack tables of one width on the disk, and give the result mapped."""
+        tables = [*more]
+        offsets = [earlier.indptr.astype(np.int64)]
+        for table in tables:
+            offsets.append(offsets[-1][-1] + table.indptr[1:].astype(np.int64))
+        indptr = np.concatenate(offsets)
+        # SciPy would copy the indices to match offsets of another width.
+        width = np.int32 if indptr[-1] < 2**31 else np.int64
+        data = self._append("counts.data", earlier.data, (table.data for table in tables))
+        indices = earlier.indices.astype(width, copy=False)
+        indices = self._append("counts.indices", indices, (table.indices for table in tables))
+        return csr_array((data, indices, indptr.astype(width)), (len(indptr) - 1, earlier.shape[1]))
+
+    def stack_signatures(self, earlier: Signatures, more: Iterable[Signatures]) -> Signatures:
+        """Do as `stack_counts` does, with signatures."""
+        return self._append("signatures", earlier, more)
 
     def put_away(self, shard: IndexShard) -> IndexShard:
         """Write a shard to the disk and give it back mapped, which frees its memory."""
@@ -87,16 +121,48 @@ class IndexWriter:
         terms, rewrites, fitted, tree, *search = (
             self._folders[id(member)][1] for member in _members(index)
         )
-        return IndexFolders(terms, rewrites, fitted, tree, tuple(search))
+        growing = tuple(self._growing[name][0] for name in sorted(self._growing))
+        return IndexFolders(terms, rewrites, fitted, tree, tuple(search), growing)
 
     def _write(self, member: object) -> str:
-        (folder := self._corpus / f"index-{secrets.token_hex(6)}").mkdir()
+        folder = self._new_folder()
         for name, array in _flatten(member).items():
-            with (folder / f"{name}.npy").open("wb") as file:
-                # Given a real file, NumPy writes by itself and does not say why that failed.
-                np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
+            if name not in GROWING_ARRAYS:
+                _save(folder, name, array)
+            elif not self._file_of(name, array):
+                self._append(name, array, [])
         checksums.seal(folder)
         return folder.name
+
+    def _append(
+        self, name: str, earlier: NDArray[Any], more: Iterable[NDArray[Any]]
+    ) -> NDArray[Any]:
+        """Add rows to the file from which `earlier` is mapped, or else start a file with it."""
+        parts: Iterable[NDArray[Any]] = (part.astype(earlier.dtype, copy=False) for part in more)
+        if not (file := self._file_of(name, earlier)):
+            _save(folder := self._new_folder(), name, earlier[:0])
+            file, parts = GrowingFile.of_header(folder, name), chain([earlier], parts)
+        file = file.appended(self._corpus, parts)
+        mapped = _Folder(self._corpus / file.folder).array(name, file.n_rows)
+        self._growing[name] = file, mapped
+        return mapped
+
+    def _file_of(self, name: str, array: NDArray[Any]) -> GrowingFile | None:
+        """An array is known by its place in memory, since SciPy makes new views of its arrays."""
+        if name not in self._growing:
+            return None
+        file, mapped = self._growing[name]
+        return file if array.__array_interface__ == mapped.__array_interface__ else None
+
+    def _new_folder(self) -> Path:
+        (folder := self._corpus / f"index-{secrets.token_hex(6)}").mkdir()
+        return folder
+
+
+def _save(folder: Path, name: str, array: NDArray[Any]) -> None:
+    with (folder / f"{name}.npy").open("wb") as file:
+        # Given a real file, NumPy writes by itself and does not say why that failed.
+        np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
 
 
 def discard_unused(corpus: Path, used: IndexFolders | None) -> None:
@@ -107,15 +173,29 @@ def discard_unused(corpus: Path, used: IndexFolders | None) -> None:
 
 def verify(corpus: Path, build: Manifest, *, thorough: bool = False) -> None:
     """Raise OSError or ValueError if a file is missing or has changed."""
-    for name in {*build.folders.names()}:
+    for name in {*build.folders.of_members()}:
         checksums.verify(corpus / name, thorough=thorough)
+    for file in build.folders.growing:
+        file.verified(corpus, thorough=thorough)
+
+
+def restamp(corpus: Path, build: Manifest) -> Manifest:
+    """Verify files that were copied, and record their new times, or each opening would read all."""
+    for name in {*build.folders.of_members()}:
+        checksums.verify(corpus / name)
+        checksums.seal(corpus / name)
+    growing = tuple(file.verified(corpus) for file in build.folders.growing)
+    return replace(build, folders=replace(build.folders, growing=growing))
 
 
 def load(corpus: Path, build: Manifest, *, thorough: bool = False) -> Index:
     """Map a build's arrays. A missing or changed file raises OSError, EOFError or ValueError."""
     folders = {name: _Folder(corpus / name) for name in build.folders.names()}
     verify(corpus, build, thorough=thorough)
-    terms, rewrites, fitted, tree, *search = map(folders.__getitem__, build.folders.names())
+    terms, rewrites, fitted, tree, *search = map(folders.__getitem__, build.folders.of_members())
+    for file in build.folders.growing:
+        owner = rewrites if file.array == "signatures" else terms
+        owner.lying_apart[file.array] = folders[file.folder].array(file.array, file.n_rows)
 
     def sparse(name: str, n_columns: int) -> csr_array:
         parts = tuple(terms.array(f"{name}.{part}") for part in _SPARSE_PARTS)
@@ -137,6 +217,7 @@ class _Folder:
 
     def __init__(self, path: Path) -> None:
         self._path, self._lease = path, Lease(path)
+        self.lying_apart: dict[str, NDArray[Any]] = {}  # its member's arrays from growing files
 
     def search_shard(self) -> IndexShard:
         postings, texts = self.arrays(Postings, "postings."), self.arrays(Texts, "texts.")
@@ -157,15 +238,21 @@ class _Folder:
     def _has(self, name: str) -> bool:
         return (self._path / f"{name}.npy").exists()
 
-    def array(self, name: str) -> NDArray[Any]:
+    def array(self, name: str, n_rows: int | None = None) -> NDArray[Any]:
+        """Map an array. That of a growing file needs its number of rows."""
+        if name in self.lying_apart:
+            return self.lying_apart[name]
+        path = self._path / f"{name}.npy"
         with _PARSING:
-            mapped = np.load(self._path / f"{name}.npy", "r", allow_pickle=False)
+            mapped = np.load(path, "r", allow_pickle=False)
+        if n_rows is not None:
+            mapped = np.memmap(path, mapped.dtype, "r", mapped.offset, (n_rows, *mapped.shape[1:]))
         mapped.lease = self._lease  # every view of the array refers back to this object
         return np.asarray(mapped)  # a plain view, as indexing a `memmap` is several times slower
 
 
 def _members(index: Index) -> list[object]:
-    """List the members in the order of `IndexFolders.names`."""
+    """List the members in the order of `IndexFolders.of_members`."""
     return [index.terms, index.rewrites, index.fitted, index.tree, *index.search]
 
 

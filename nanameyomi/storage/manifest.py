@@ -7,6 +7,7 @@ from clustering import Effort
 from nanameyomi.settings import TreeSettings
 from nanameyomi.storage.edit_records import Edit
 from nanameyomi.storage.folders import INDEX_FOLDER
+from nanameyomi.storage.growing import GROWING_ARRAYS, GrowingFile
 from nanameyomi.storage.stored_names import from_json
 
 
@@ -19,8 +20,13 @@ class IndexFolders:
     fitted: str
     tree: str
     search: tuple[str, ...]
+    # The members' largest arrays lie apart from them. In format 1 they lay with the others.
+    growing: tuple[GrowingFile, ...]
 
     def names(self) -> list[str]:
+        return [*self.of_members(), *(file.folder for file in self.growing)]
+
+    def of_members(self) -> list[str]:
         return [self.terms, self.rewrites, self.fitted, self.tree, *self.search]
 
 
@@ -56,9 +62,15 @@ class Manifest:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         named = stored["folders"]
-        folders = from_json(IndexFolders, named, search=tuple(named["search"]))
+        growing = tuple(
+            from_json(GrowingFile, file, stamp=tuple(file["stamp"]))
+            for file in named.get("growing", ())
+        )
+        folders = from_json(IndexFolders, named, search=tuple(named["search"]), growing=growing)
         if not all(map(INDEX_FOLDER.fullmatch, folders.names())):
             raise ValueError("an index folder has a foreign name")
+        if not all(file.array in GROWING_ARRAYS for file in growing):
+            raise ValueError("an array has a foreign name")
         return from_json(
             cls,
             stored,

@@ -27,7 +27,8 @@ _NAMES = {
     "Manifest": """folders settings edits n_rows n_analysed n_articles n_removed n_erasures n_terms
         n_main_branches finished added_on first_new n_fitted fitted_edits seconds effort
         earlier_fits""",
-    "IndexFolders": "terms rewrites fitted tree search",
+    "IndexFolders": "terms rewrites fitted tree search growing",
+    "GrowingFile": "folder array n_rows n_bytes checksum stamp",
     "TreeSettings": "criterion leaf_size max_branches lead_only",
     "Edit": "kind words anchor places row id",
     "Anchor": "fitted node size sample n_rows name name_words made_by part",

@@ -106,7 +106,8 @@ def test_rebuilding_changes_the_tree_and_keeps_no_pile_of_indexes(build):
     corpus = Snapshot.open(catalog.get("news"))
     assert (corpus.criterion, corpus.entry.id) == ("variance", entry.id)
     assert corpus.entry.build.effort.n_articles == 150
-    assert len(list(entry.folder.glob("index-*"))) == 5  # terms, rewrites, search and two trees
+    # They are the terms, the rewrites, a search shard, two trees and three growing files.
+    assert len(list(entry.folder.glob("index-*"))) == 8
 
 
 def test_a_newer_format_is_refused_untouched(build, write_jsonl):

@@ -18,7 +18,7 @@ from nanameyomi.build.importing import rebuild
 from nanameyomi.build.repair import open_repaired
 from nanameyomi.errors import UserError
 from nanameyomi.exports.tree import describe_nodes
-from nanameyomi.storage import catalog, checksums, marks
+from nanameyomi.storage import catalog, index, marks
 from nanameyomi.storage.catalog import DamagedIndexError
 from nanameyomi.storage.marks import Pick
 from segmentation import AnalysedText, default_model
@@ -132,22 +132,23 @@ def test_any_derived_file_is_missed_and_all_are_made_again(build, damage):
     assert (state(), told) == (old, [True])
 
 
-def test_a_rebuild_finds_rot_that_left_no_trace(build):
+@pytest.mark.parametrize("name", ["counts.data", "counts.indptr"])
+def test_a_rebuild_finds_rot_that_left_no_trace(build, name):
     entry = build().entry
-    old, path = state(), entry.folder / entry.build.folders.terms / "counts.data.npy"
+    old, (path,) = state(), entry.folder.glob(f"index-*/{name}.npy")
     status = path.stat()
     DAMAGE["overwritten"](path)
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     rebuild("news")
-    checksums.verify(entry.folder / reopen().entry.build.folders.terms, thorough=True)
+    index.verify(entry.folder, reopen().entry.build, thorough=True)
     assert state() == old
 
 
 def test_commands_mend_and_damaged_marks_are_named_and_left(build):
     folder = build().entry.folder
     for command in (["search", "news", "台風"], ["remove", "news", "weather-11"]):
-        for index in folder.glob("index-*"):
-            shutil.rmtree(index)
+        for path in folder.glob("index-*"):
+            shutil.rmtree(path)
         subprocess.run([*COMMAND, *command], check=True, capture_output=True)
     (folder / marks.FILE_NAME).write_bytes(b"rubbish" * 100)
     with pytest.raises(UserError, match=r"marks\.sqlite are lost or damaged"):
