@@ -27,7 +27,7 @@ def test_the_tree_follows_each_edit_without_an_analysis_and_all_can_be_undone(
     build, sample_rows, criterion, monkeypatch
 ):
     before = build(criterion=criterion, leaf_size=5)
-    monkeypatch.setattr(indexing, "analyse", None)
+    monkeypatch.setattr(indexing, "BatchAnalyser", None)
     banned = before.keywords(1)[0]
     edits = [
         editing.edit_words("news", "ban", [banned]),
