@@ -21,8 +21,6 @@ from language.workers import WorkerPool, count_cores
 CHARACTERS_PER_BATCH = 400_000
 # Starting the workers takes about as long as this many batches.
 _MIN_BATCHES_FOR_WORKERS = 4
-# From this many, the quicker tagging saves more than it takes to load.
-_MIN_BATCHES_FOR_BULK = 10
 _WARM_UP_TEXT = "見出し\n本文"
 # One process merges the results, and cannot keep up with more.
 _MAX_WORKERS = 8
@@ -69,18 +67,17 @@ class BatchAnalyser:
 
     def __init__(self, texts: Iterable[str]) -> None:
         groups = in_batches(texts)
-        head = [*islice(groups, _MIN_BATCHES_FOR_BULK)]
+        head = [*islice(groups, _MIN_BATCHES_FOR_WORKERS)]
         self.first_texts = [*chain.from_iterable(head)]
         self._groups = chain(head, groups)
-        self._analyse = partial(_analyse_batch, in_bulk=len(head) == _MIN_BATCHES_FOR_BULK)
-        is_enough = len(head) >= _MIN_BATCHES_FOR_WORKERS
+        is_enough = len(head) == _MIN_BATCHES_FOR_WORKERS
         self._n_workers = min(count_cores(), _MAX_WORKERS) if is_enough else 1
-        # They are processes, because all but the search of the lattice holds the GIL.
+        # They are processes, because fugashi holds the GIL.
         self._pool = WorkerPool(self._n_workers)
 
     def __enter__(self) -> Self:
         for _ in range(self._n_workers if self._n_workers > 1 else 0):
-            self._pool.submit(partial(self._analyse, [_WARM_UP_TEXT], ALL_NOUNS))
+            self._pool.submit(partial(_analyse_batch, [_WARM_UP_TEXT], ALL_NOUNS))
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -89,11 +86,11 @@ class BatchAnalyser:
     def batches(self, rules: CountingRules) -> Iterator[AnalysedBatch]:
         """Yield analysed batches in the order of the texts."""
         if self._n_workers == 1:
-            yield from (self._analyse(group, rules) for group in self._groups)
+            yield from (_analyse_batch(group, rules) for group in self._groups)
             return
         pending: deque[Future[AnalysedBatch]] = deque()
         for group in self._groups:
-            pending.append(self._pool.submit(partial(self._analyse, group, rules)))
+            pending.append(self._pool.submit(partial(_analyse_batch, group, rules)))
             if len(pending) > _BATCHES_PER_WORKER * self._n_workers:
                 yield pending.popleft().result()
         while pending:
@@ -115,8 +112,8 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield group
 
 
-def _analyse_batch(texts: list[str], rules: CountingRules, *, in_bulk: bool) -> AnalysedBatch:
-    tokens = tokenize(texts, in_bulk=in_bulk)
+def _analyse_batch(texts: list[str], rules: CountingRules) -> AnalysedBatch:
+    tokens = tokenize(texts)
     phrases = find_phrases(tokens, rules)
     distinct, spelling = np.unique(phrases.spelling, return_inverse=True)
     example = np.full(len(distinct), len(spelling))

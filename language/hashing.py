@@ -4,13 +4,13 @@ A run hashes like the string that it spells, wherever the tagger has cut it. Sto
 hold these hashes, so changing the function changes the storage format.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from language.strings import slices_of, to_code_points
+from language.strings import to_code_points
 
 _MODULUS = 2**64
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
@@ -53,33 +53,28 @@ class LineTable:
                 lines = text[start : stop - 1].split("\n")
                 pieces.append(np.fromiter(map(self._number_of, lines), np.int32, len(lines)))
             else:
-                pieces.append(self._number_lines(text[start:stop]))
+                pieces.append(self._look_up(text[start:stop]))
             start = stop
         return np.concatenate(pieces)
 
-    def numbers_by_hash(
-        self, hashes: NDArray[np.uint64], spell: Callable[[NDArray[np.intp]], Iterable[str]]
-    ) -> NDArray[np.int32]:
-        """Number lines that are given as hashes. `spell` gives the lines at some of the places."""
-        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
-        numbers = self._numbers.take(slots)
-        missing = np.flatnonzero(self._hashes.take(slots) != hashes)
-        _, firsts, places = np.unique(hashes[missing], return_index=True, return_inverse=True)
-        new = missing[firsts]
-        numbers[missing] = np.fromiter(map(self._number_of, spell(new)), np.int32, len(new))[places]
-        # Two new lines may want one slot. The number that is stored must be the winner's.
-        self._hashes[slots[new]] = hashes[new]
-        winners = new[self._hashes[slots[new]] == hashes[new]]
-        self._numbers[slots[winners]] = numbers[winners]
-        return numbers
-
-    def _number_lines(self, text: str) -> NDArray[np.int32]:
+    def _look_up(self, text: str) -> NDArray[np.int32]:
         codes = to_code_points(text)
         stops = np.flatnonzero(codes == ord("\n"))
         starts = np.append(0, stops[:-1] + 1)
         hashes = np.add.reduceat(_powers(_BASE)[1 : len(codes) + 1] * codes, starts)
         hashes *= _powers(_INVERSE).take(starts)
-        return self.numbers_by_hash(hashes, lambda new: slices_of(text, starts[new], stops[new]))
+        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
+        numbers = self._numbers.take(slots)
+        missing = np.flatnonzero(self._hashes.take(slots) != hashes)
+        _, firsts, places = np.unique(hashes[missing], return_index=True, return_inverse=True)
+        new = missing[firsts]
+        lines = map(text.__getitem__, map(slice, starts[new].tolist(), stops[new].tolist()))
+        numbers[missing] = np.fromiter(map(self._number_of, lines), np.int32, len(new))[places]
+        # Two new lines may want one slot. The number that is stored must be the winner's.
+        self._hashes[slots[new]] = hashes[new]
+        winners = new[self._hashes[slots[new]] == hashes[new]]
+        self._numbers[slots[winners]] = numbers[winners]
+        return numbers
 
 
 class RunHasher:

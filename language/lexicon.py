@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum, IntFlag
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,6 @@ from language import stopwords
 from language.hashing import LineTable, hash_string
 from language.normalize import LINE_END, SPACE
 from language.tagger import Tagger
-
-if TYPE_CHECKING:
-    from language.lattice import HashedTags
 
 
 class Role(IntEnum):
@@ -102,13 +99,7 @@ class Lexicon(dict[str, int]):
 
     def read(self, tags: str) -> NDArray[np.void]:
         """Do as `tokenize` does, given the output of `Tagger.tag`."""
-        return self._take(self._tags.numbers(tags))
-
-    def look_up(self, tags: "HashedTags") -> NDArray[np.void]:
-        """Do as `tokenize` does, for texts that `lattice` has cut."""
-        return self._take(self._tags.numbers_by_hash(tags.hashes, tags.spell))
-
-    def _take(self, numbers: NDArray[np.int32]) -> NDArray[np.void]:
+        numbers = self._tags.numbers(tags)
         if self._pending:
             self._tokens = np.concatenate([self._tokens, np.array(self._pending, TOKEN)])
             self._pending.clear()

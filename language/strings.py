@@ -1,7 +1,5 @@
 """Keeps many short strings as an array of code points and one of offsets, to save memory."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,11 +24,6 @@ def offsets_of(lengths: NDArray[np.integer | np.bool_]) -> NDArray[np.intp]:
     offsets = np.zeros(len(lengths) + 1, np.intp)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
-
-
-def slices_of(text: str, starts: NDArray[np.integer], stops: NDArray[np.integer]) -> Iterator[str]:
-    """Give the parts of a text that have these starts and stops."""
-    return map(text.__getitem__, map(slice, starts.tolist(), stops.tolist()))
 
 
 def gather(

@@ -6,7 +6,7 @@ Only strings leave this module, because fugashi's nodes give wrong features afte
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from language.normalize import LINE_END, SPACE
 _MAX_PIECE = 2000
 _RUN = f".{{1,{_MAX_PIECE}}}"
 _PIECE = re.compile(rf"{_RUN}\Z|{_RUN}{LINE_END}|{_RUN}{SPACE}|{_RUN}", re.DOTALL)
-DICTIONARY = Path(unidic_lite.DICDIR)
+_DICTIONARY = Path(unidic_lite.DICDIR)
 
 
 class DictionaryEntry(NamedTuple):
@@ -59,12 +59,17 @@ class Tagger:
         self._tags = _mecab(known=r"%m\t%phl\n", unknown=r"%m\t%phl\n")
         self._lemmas = _mecab(known=r"%f[1]\t%f[7]\n", unknown=r"\t%m\n")
         self._full_tags = _mecab(known=r"%m\t%f[7]\t%f[6]\t%phl\n", unknown=r"%m\t\t\t%phl\n")
-        self._features = context_features()
+        lines = (_DICTIONARY / "left-id.def").read_text(encoding="utf-8").splitlines()
+        self._features = {
+            context_id: tuple(features.split(","))
+            for context_id, features in (line.split(" ", 1) for line in lines)
+        }
         self._grammar = memoized(self._read_grammar)
 
     def tag(self, texts: Iterable[str]) -> str:
         """Return the tags of the texts, one on each line. Their surfaces add up to the texts."""
-        return "\n".join([*map(self._tags.parse, in_pieces(texts)), ""])
+        parsed = [self._tags.parse(piece) for text in texts for piece in _PIECE.findall(text)]
+        return "\n".join([*parsed, ""])
 
     def read(self, tag: str) -> tuple[str, tuple[str, ...]]:
         """Return a tag's surface, and the first three levels of its UniDic part of speech."""
@@ -88,7 +93,7 @@ class Tagger:
 
     def tag_with_inflections(self, texts: Iterable[str]) -> list[str]:
         """Return the tags of all the texts in one list, for `read_inflection`."""
-        pieces = in_pieces(texts)
+        pieces = (piece for text in texts for piece in _PIECE.findall(text))
         return [tag for piece in pieces for tag in self._inflections.parse(piece).split("\n")]
 
     def read_inflection(self, tag: str) -> Inflection:
@@ -124,23 +129,8 @@ class Tagger:
         return str(fields[1].partition("-")[0] or noun)
 
 
-def in_pieces(texts: Iterable[str]) -> list[str]:
-    """Cut long texts, at line ends if possible, into the pieces that are tagged one at a time."""
-    return [piece for text in texts for piece in _PIECE.findall(text)]
-
-
-@cache
-def context_features() -> dict[str, tuple[str, ...]]:
-    """Map each context id, as a tag spells it, to the features that its tokens share."""
-    lines = (DICTIONARY / "left-id.def").read_text(encoding="utf-8").splitlines()
-    return {
-        context_id: tuple(features.split(","))
-        for context_id, features in (line.split(" ", 1) for line in lines)
-    }
-
-
 def _mecab(*, known: str, unknown: str) -> fugashi.GenericTagger:
     # The dictionary is named, because an installed `unidic` package would take its place.
-    dictionary = ["-d", str(DICTIONARY), "-r", str(DICTIONARY / "mecabrc")]
+    dictionary = ["-d", str(_DICTIONARY), "-r", str(_DICTIONARY / "mecabrc")]
     output = ["-O", "", "-F", known, "-U", unknown, "-E", ""]
     return fugashi.GenericTagger(shlex.join(dictionary + output))

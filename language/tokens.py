@@ -46,21 +46,14 @@ class Tokens:
         return {pair for spelling in unusual.tolist() for pair in known.get(spelling, ())}
 
 
-def tokenize(texts: Sequence[str], *, in_bulk: bool = False) -> Tokens:
-    """Normalise and tag the texts. The first line of each is taken for its headline.
-
-    `in_bulk` gives the same tokens in a quicker way, which takes a while to load.
-    """
+def tokenize(texts: Sequence[str]) -> Tokens:
+    """Normalise and tag the texts. The first line of each is taken for its headline."""
     lines = [text.partition("\n") for text in texts]
     pairs = [(fold(first), fold(end + others)) for first, end, others in lines]
     folded = [headline + body for headline, body in pairs]
     prepared = [prepare(text) + LINE_END * _PADDING for text in folded]
-    if in_bulk:
-        from language import lattice
-
-        tags = lattice.tag(prepared)
     with _lexicon_lock:
-        table = _lexicon().look_up(tags) if in_bulk else _lexicon().tokenize(prepared)
+        table = _lexicon().tokenize(prepared)
     return _tokens(folded, prepared, table, [len(headline) for headline, _ in pairs])
 
 

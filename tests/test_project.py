@@ -45,7 +45,7 @@ def imports_of(folder):
     ("folder", "forbidden"),
     [
         ("clustering", "language|segmentation|nanameyomi|streamlit|fugashi"),
-        ("language", r"clustering(?!\.kernels)|segmentation|nanameyomi|streamlit"),
+        ("language", "clustering|segmentation|nanameyomi|streamlit"),
         ("segmentation", "clustering|nanameyomi|streamlit|fugashi|pickle"),
         ("nanameyomi/ingest", above("search")),
         ("nanameyomi/search", above("storage") + r"|nanameyomi\.ingest"),
