@@ -57,20 +57,25 @@ def find_chains(table: WordTable, thesaurus: Thesaurus) -> Chains:
     if listed:
         senses = [listed.get(place) or some for place, some in zip(places, senses, strict=True)]
     # A group is named by its first link: that of a lemma, or of any lemma with the same sense.
-    leader = first.copy()
+    leader, first_links = first.copy(), first.tolist()
     leader_of: dict[str, int] = {}
     chosen = choose_senses(senses, lemma, sentence)
-    for linked_lemma in sorted(chosen, key=first.__getitem__):
-        leader[linked_lemma] = leader_of.setdefault(chosen[linked_lemma], first[linked_lemma])
+    for linked_lemma in sorted(chosen, key=first_links.__getitem__):
+        sense = chosen[linked_lemma]
+        leader[linked_lemma] = leader_of.setdefault(sense, first_links[linked_lemma])
     group = leader[lemma]
 
     order = np.argsort(group, stable=True)
-    spreads = (np.diff(group[order]) == 0) & (np.diff(sentence[order]) > 0)
-    is_chain = np.bincount(group[order[1:][spreads]], minlength=len(word)) > 0
-    order = order[is_chain[group[order]]]
-    chain, sentence = (is_chain.cumsum() - 1)[group[order]], sentence[order]
-    is_edge = np.diff(chain, prepend=-1, append=-1) != 0
-    is_gap = ~is_edge & (np.diff(sentence, prepend=0, append=0) > MIN_GAP)
+    group, sentence = group[order], sentence[order]
+    spreads = (group[1:] == group[:-1]) & (sentence[1:] > sentence[:-1])
+    is_chain = np.bincount(group[1:][spreads], minlength=len(word)) > 0
+    is_kept = is_chain[group]
+    order, sentence = order[is_kept], sentence[is_kept]
+    chain = (is_chain.cumsum() - 1)[group[is_kept]]
+    # These two have an entry before each link, and one after the last.
+    is_edge, is_gap = np.ones(len(chain) + 1, np.bool_), np.zeros(len(chain) + 1, np.bool_)
+    is_edge[1:-1] = chain[1:] != chain[:-1]
+    is_gap[1:-1] = ~is_edge[1:-1] & (sentence[1:] - sentence[:-1] > MIN_GAP)
     word = word[order]
     return Chains(
         chain, word, stops[word], sentence, is_edge[:-1], is_edge[1:], is_gap[:-1], is_gap[1:]

@@ -82,7 +82,7 @@ class CueWords:
                 for sentence in text.sentences
             ],
             "kanji": [
-                _KANJI.findall(text.text, sentence.start, sentence.stop)
+                _KANJI.findall("".join(word.surface for word in sentence.words))
                 for sentence in text.sentences
             ],
         }

@@ -41,6 +41,13 @@ _CUTS_PER_EXPECTED = 0.7
 # makes more cuts, up to one for each, as the mean probability of its boundaries rises over these.
 _DOUBTFUL, _SURE = 0.45, 0.6
 
+# What a text must compute for each block of cues that only some columns use.
+_COSTLY_STEPS = {
+    "wording": "wording",
+    "measured": "measured_values",
+    "signposts": "signpost_values",
+    "joint": "paragraph_measures",
+}
 
 _KEY_BITS = 16
 _KEY_SHIFT = np.uint64(64 - _KEY_BITS)
@@ -154,7 +161,7 @@ class Model:
         for step, text in itertools.product(steps, pointed):
             getattr(text, step)
         mixes = [*map(self.mix, pointed)]
-        for block, step in (("wording", "wording"), ("measured", "measured_values")):
+        for block, step in _COSTLY_STEPS.items():
             for text, mix in zip(pointed, mixes, strict=True):
                 if self._uses(block, mix):
                     getattr(text, step)

@@ -58,9 +58,9 @@ def find_noun_phrases(table: WordTable) -> NounPhrases:
     near = np.flatnonzero((start[1:] - stop[:-1] <= _MAX_LINK_WORDS) & (np.diff(sentence) == 0))
     gaps = zip(places[stop[near]].tolist(), places[start[near + 1]].tolist(), strict=True)
     is_linked[near + 1] = [written[begin:end] in _LINKS for begin, end in gaps]
-    is_announced = np.array(
-        [written.startswith(_ANNOUNCING, end) for end in places[stop].tolist()], np.bool_
-    )
+    is_announced = np.append(table.code_points, 0)[places[stop]] == ord("に")
+    ends = places[stop[is_announced]].tolist()
+    is_announced[is_announced.copy()] = [written.startswith(_ANNOUNCING, end) for end in ends]
 
     numbers = np.arange(len(start))
     n_in_chain = numbers + 1 - np.maximum.accumulate(numbers * ~is_linked)

@@ -44,7 +44,8 @@ class Subjects:
         weights = (self._rarity * (self._rows >= 0) / self._n_uses**_DAMPING).astype(np.float32)
         by_sentence = np.zeros((self.n_sentences, len(weights)), np.float32)
         by_sentence[self._sentence, np.arange(len(weights))] = weights / SCALE
-        sums = by_sentence @ self._vectors.vectors[self._rows, :n_dimensions].astype(np.float32)
+        vectors = self._vectors.vectors.take(self._rows, axis=0)[:, :n_dimensions]
+        sums = by_sentence @ vectors.astype(np.float32)
         if is_centred:
             shares = by_sentence.sum(axis=1)
             sums -= (shares / (shares.sum() + np.float32(1e-9)))[:, None] * sums.sum(axis=0)

@@ -46,11 +46,11 @@ def measure(table: WordTable, samples: Sequence[Subjects]) -> NDArray[np.float64
     n_sentences = len(table.sizes)
     late = np.flatnonzero(table.from_end < _ENDING_WORDS)
     n_polite = np.count_nonzero(table.records["polite"][late])
-    lemmas = table.records["hashes"][:, WordForm.LEMMA]
+    lemmas = table.records["hashes"][:, WordForm.LEMMA].copy()
     # These words matter only in polite speech, which spares the search in most texts.
     is_address = 2 * n_polite > n_sentences
     n_humble, n_agenda = (
-        np.isin(words, wanted).sum() if is_address else 0
+        np.count_nonzero(wanted[:, None] == words) if is_address else 0
         for words, wanted in ((lemmas[late], _HUMBLE), (lemmas, _AGENDA))
     )
     return np.array(

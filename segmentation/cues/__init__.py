@@ -25,8 +25,10 @@ def at_points(by_sentence: Values) -> Values:
 
 def standardized(values: Values) -> Values:
     """Put each row in standard deviations from its mean, so that a writer's habits cancel out."""
-    centred = values - values.mean(axis=-1, keepdims=True)
-    scaled: Values = centred / (np.sqrt((centred**2).mean(axis=-1, keepdims=True)) + 1e-4)
+    n_columns = values.shape[-1]
+    centred = values - values.sum(axis=-1, keepdims=True) / n_columns
+    spread = np.sqrt((centred * centred).sum(axis=-1, keepdims=True) / n_columns)
+    scaled: Values = centred / (spread + 1e-4)
     return scaled
 
 

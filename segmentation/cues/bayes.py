@@ -75,10 +75,11 @@ def sum_segmentations(scores: Values) -> tuple[Values, Values]:
     # The backward sum is the forward sum of the mirrored text, so one loop does both.
     lengths = np.arange(n_lengths)
     mirrored = scores[:, np.maximum(np.arange(n_sentences)[::-1, None] - lengths, 0), lengths]
-    scores = np.concatenate([scores, mirrored])
-    reached = np.full((2 * n_rows, n_sentences + n_lengths), -np.inf)
-    reached[:, 0] = 0
-    for start in range(n_sentences):
-        ahead = reached[:, start + 1 : start + 1 + n_lengths]
-        np.logaddexp(ahead, reached[:, start, None] + scores[:, start], out=ahead)
-    return reached[:n_rows, : n_sentences + 1], reached[n_rows:, n_sentences::-1]
+    # By sentence first, so that each step reads and writes one block of memory.
+    by_start = np.concatenate([scores, mirrored]).transpose(1, 2, 0).copy()
+    reached = np.full((n_sentences + 1, 2 * n_rows), -np.inf)
+    reached[0] = 0
+    for start, of_start in enumerate(by_start):
+        ahead = reached[start + 1 : start + 1 + n_lengths]
+        np.logaddexp(ahead, reached[start] + of_start[: len(ahead)], out=ahead)
+    return reached.T[:n_rows], reached.T[n_rows:, ::-1]

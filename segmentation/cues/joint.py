@@ -36,37 +36,41 @@ def measure_paragraphs(subjects: Subjects) -> Values:
     """
     n_sentences = subjects.n_sentences
     longest = min(MAX_SENTENCES, n_sentences)
-    size = np.broadcast_to(np.arange(1, longest + 1), (n_sentences, longest))
-    rows = [
-        *bayes.paragraph_scores(subjects.terms(), longest),
-        *_cohesion(subjects.word_products, longest),
-        *_cohesion(subjects.meaning_products(is_centred=True), longest),
-        np.log(size),
-        np.log(size) ** 2,
-        size == 1,
-        size == 2,
-    ]
-    return np.stack(rows, axis=2, dtype=np.float32)
+    products = np.array([subjects.word_products, subjects.meaning_products(is_centred=True)])
+    cohesion, size = _cohesion(products, longest), np.arange(1, longest + 1)
+    measures = np.empty((len(MEASURES), n_sentences, longest), np.float32)
+    of_terms, of_cohesion = len(UNITS), len(UNITS) + len(products) * len(cohesion)
+    measures[:of_terms] = bayes.paragraph_scores(subjects.terms(), longest)
+    for place, by_unit in enumerate(cohesion, of_terms):
+        measures[place : of_cohesion : len(cohesion)] = by_unit
+    lengths = np.array([np.log(size), np.log(size) ** 2, size == 1, size == 2])
+    measures[of_cohesion:] = lengths[:, None]
+    return measures.transpose(1, 2, 0)
 
 
 def _cohesion(products: Values, longest: int) -> list[Values]:
-    """Measure in four ways how much the sentences of each run are alike."""
-    n_sentences, likeness = len(products), cosines(products)
+    """Measure in four ways how much the sentences of each run are alike, for each unit."""
+    n_units, n_sentences, _ = products.shape
     first, steps = np.arange(n_sentences)[:, None], np.arange(longest)
-    last = np.minimum(first + steps, n_sentences - 1)
+    last, earlier = np.minimum(first + steps, n_sentences - 1), np.maximum(first - steps, 0)
     # A sentence's vector has the square root of its length, so long ones count a little more.
-    weights = products.diagonal() ** 0.25
-    weights = weights / (weights.mean() + 1e-6)
-    earlier = np.maximum(first - steps, 0)
-    behind = likeness[first, earlier] * (steps > 0)  # at [j, d]: with the sentence d before j
-    pairs = (2 * weights[:, None] * weights[earlier] * behind).cumsum(axis=1)[last, steps]
-    squared_length = (pairs + weights[last] ** 2).cumsum(axis=1)
-    best = np.maximum.accumulate(np.sqrt(np.maximum(behind, 0)), axis=1)[last, steps]
+    weights = products.diagonal(axis1=1, axis2=2) ** 0.25
+    weights /= weights.mean(axis=1, keepdims=True) + 1e-6
+    # At [u, j, d] is the likeness of sentence j to the one d before it.
+    behind = cosines(products).reshape(n_units, -1).take(first * n_sentences + earlier, axis=1)
+    behind[:, :, 0] = 0
+    weighted = 2 * weights[:, :, None] * weights.take(earlier, axis=1) * behind
+    best = np.maximum.accumulate(np.sqrt(np.maximum(behind, 0)), axis=2)
+    # A run's measure is the sum of what each of its sentences adds to those before it in the run.
+    added = np.array([weighted.cumsum(axis=2), best, behind]).reshape(-1, n_sentences * longest)
+    sums = added.take(last * longest + steps, axis=1).cumsum(axis=2)
+    pairs, best_links, like_first = sums.reshape(-1, n_units, n_sentences, longest)
+    squared_length = pairs + (weights**2).take(last, axis=1).cumsum(axis=2)
     return [
         np.sqrt(np.maximum(squared_length, 0)),
-        pairs.cumsum(axis=1) / (steps + 2),
-        best.cumsum(axis=1),
-        behind[last, steps].cumsum(axis=1) / np.sqrt(steps + 1),
+        pairs / (steps + 2),
+        best_links,
+        like_first / np.sqrt(steps + 1),
     ]
 
 

@@ -14,4 +14,4 @@ _LIMIT = 3  # of a factor, or one odd sentence would outweigh everything
 def values(factors: Values, pairs: Indices) -> Values:
     """Multiply pairs of cues. `pairs` is (n_products, 2), and holds rows of `factors`."""
     bounded = np.clip(factors, -_LIMIT, _LIMIT)
-    return np.asarray(bounded[pairs[:, 0]] * bounded[pairs[:, 1]])
+    return np.asarray(bounded.take(pairs[:, 0], axis=0) * bounded.take(pairs[:, 1], axis=0))

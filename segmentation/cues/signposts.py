@@ -4,14 +4,14 @@ The phrases were listed from general knowledge of Japanese and English, and not 
 """
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from language.words import LATIN, Sentence
 from segmentation.cues import Values, at_points, on_both_sides
-from segmentation.word_table import WordTable
+from segmentation.word_table import WordForm, WordTable
 
 _SAYING = "伺|うかが|尋ね|たずね|聞き|質問|質疑|申し上げ|述べ|お話|お答え|答弁|説明|お伝え|移り"
 _ABOUT = "(?:について|につきまして|に関して|に関しまして|に関連して|に関する)"
@@ -56,6 +56,7 @@ _PATTERNS = {
 }
 _ENDING_CUES = ("asks", "asks_opinion", "requests", "pledges")
 _ENDING_LENGTH = 24  # characters
+_SUBJECT_NOUNS = 6  # at most, at the start of a sentence
 _RECENT = 12  # sentences before a point, in which a subject counts as already raised
 
 NAMES = [
@@ -76,28 +77,27 @@ def values(sentences: list[Sentence], table: WordTable) -> Values:
             sentences, has_latin, pairwise(edges), strict=True
         )
     ]
-    found = dict(zip(_PATTERNS, _find(spelt), strict=True))
+    found = dict(zip(_PATTERNS, _find(spelt, has_latin), strict=True))
     found["announces"] &= ~found["asks_opinion"] & ~found["follows"]
     found["asks"] &= ~found["announces"]
     # 次に opens the next subject, but also the next question on the same one. Its nouns tell which.
     is_opening = found["moves_on"] | found["announces"] | found["takes_up"]
     known = np.zeros(len(sentences))
     for number in np.flatnonzero(is_opening).tolist():
-        known[number] = _share_already_raised(sentences, number)
+        known[number] = _share_already_raised(table, number)
     doubt = -np.log(np.maximum([sentence.certainty for sentence in sentences], 0.05))
     of_next = np.array([is_opening * (1 - known), known, doubt])[:, 1:]
     return np.concatenate([at_points(np.array([*found.values()])), of_next], dtype=np.float32)
 
 
-def _find(sentences: list[str]) -> NDArray[np.bool_]:
+def _find(sentences: list[str], has_latin: list[bool]) -> NDArray[np.bool_]:
     """Tell which of the `_PATTERNS` each sentence has, as (n_patterns, n_sentences)."""
-    found = np.zeros((len(_PATTERNS), len(sentences)), np.bool_)
-    for row, (name, pattern) in zip(found, _PATTERNS.items(), strict=True):
-        read = sentences
-        if name in _ENDING_CUES:
-            read = [sentence[-_ENDING_LENGTH:] for sentence in sentences]
-        row[:] = [*map(bool, map(pattern.search, read))]
-    return found
+    endings = [sentence[-_ENDING_LENGTH:] for sentence in sentences]
+    read = dict.fromkeys(_ENDING_CUES, endings)
+    read["has_pronoun"] = [one if is_read else "" for one, is_read in zip(sentences, has_latin, strict=True)]
+    matches = (map(pattern.search, read.get(name, sentences)) for name, pattern in _PATTERNS.items())
+    found = np.fromiter(map(bool, chain.from_iterable(matches)), np.bool_)
+    return found.reshape(len(_PATTERNS), len(sentences))
 
 
 def phrase(name: str, sentence: Sentence) -> str:
@@ -111,13 +111,14 @@ def _spell(sentence: Sentence) -> str:
     return "".join(words).lower().replace(" ,", ",")
 
 
-def _share_already_raised(sentences: list[Sentence], number: int) -> float:
+def _share_already_raised(table: WordTable, sentence: int) -> float:
     """Measure how many of the nouns that name a sentence's subject stand in the ones before."""
-    subject: list[str] = []
-    for word in sentences[number].words:
+    start, subject = table.start[sentence], list[int]()
+    for place, word in enumerate(table.words[start : table.stop[sentence]], start):
         if word.lemma in ("つく", "関する") and subject:
             break
-        subject += [word.lemma] * word.is_noun
-    earlier = sentences[max(number - _RECENT, 0) : number]
-    raised = {word.lemma for sentence in earlier for word in sentence.words}
-    return sum(lemma in raised for lemma in subject[:6]) / max(len(subject[:6]), 1)
+        subject += [place] * word.is_noun
+    lemmas = table.records["hashes"][:, WordForm.LEMMA]
+    raised = lemmas[table.start[max(sentence - _RECENT, 0)] : start]
+    is_raised = (lemmas[subject[:_SUBJECT_NOUNS], None] == raised).any(axis=1)
+    return float(is_raised.sum() / max(len(is_raised), 1))
