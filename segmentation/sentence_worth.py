@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from language.words import unwrap
 from segmentation import roles
 from segmentation.analysis import AnalysedText
 from segmentation.choosing import SentenceCandidate
@@ -82,7 +83,7 @@ class WeighedSentences:
         settings: SummarySettings = DEFAULT_SETTINGS,
     ) -> None:
         self._text, self._settings = text, settings
-        self._said = said = [*map(text.speech_text, range(len(text.sentences)))]
+        self._said = said = [unwrap(text.speech_text(n)) for n in range(len(text.sentences))]
         self._modalities = [*map(modality_of, said)]
         self.subjects = [_divide(paragraph, said) for paragraph in paragraphs]
         self.is_report = is_report(self._modalities)

@@ -12,8 +12,9 @@ from segmentation.analysis import fingerprint
 from segmentation.labelled import move_offsets
 from segmentation.paragraphs import DividedText
 
-# In characters. A shorter text is read at a glance, and a longer one would hold up a click.
-_OUTLINED_LENGTHS = range(800, 50_000)
+# In characters. A shorter text is read at a glance, and a longer one would hold up a click for
+# seconds. The limit holds a day's minutes.
+_OUTLINED_LENGTHS = range(800, 300_000)
 
 
 class OutlineEntry(NamedTuple):

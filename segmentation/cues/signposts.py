@@ -94,8 +94,12 @@ def _find(sentences: list[str], has_latin: list[bool]) -> NDArray[np.bool_]:
     """Tell which of the `_PATTERNS` each sentence has, as (n_patterns, n_sentences)."""
     endings = [sentence[-_ENDING_LENGTH:] for sentence in sentences]
     read = dict.fromkeys(_ENDING_CUES, endings)
-    read["has_pronoun"] = [one if is_read else "" for one, is_read in zip(sentences, has_latin, strict=True)]
-    matches = (map(pattern.search, read.get(name, sentences)) for name, pattern in _PATTERNS.items())
+    read["has_pronoun"] = [
+        one if is_read else "" for one, is_read in zip(sentences, has_latin, strict=True)
+    ]
+    matches = (
+        map(pattern.search, read.get(name, sentences)) for name, pattern in _PATTERNS.items()
+    )
     found = np.fromiter(map(bool, chain.from_iterable(matches)), np.bool_)
     return found.reshape(len(_PATTERNS), len(sentences))
 

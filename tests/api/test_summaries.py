@@ -1,6 +1,7 @@
 import pytest
 
 import nanameyomi
+from nanameyomi.analysis.outline import outline
 from tests.commands import lines, run
 from tests.segmentation.test_summaries import SPEECH
 
@@ -64,3 +65,9 @@ def test_a_transcripts_key_sentences_and_paragraphs_keep_their_speakers():
     rows = [{"text": "".join(turns), "boundaries": [len(turns[0])]}]
     corpus = nanameyomi.Corpus.create("minutes", rows, by_paragraph=True, progress=False)
     assert [*corpus.to_frame()["document_speakers"]] == ["森議員", "林議員"]
+
+
+def test_skim_outlines_a_days_minutes():
+    minutes = "\n".join(sentence for section in SPEECH for sentence in section) * 160
+    entries = outline(minutes)
+    assert len(minutes) > 50_000 and len(entries) > 1 and any(entries[0].steps)

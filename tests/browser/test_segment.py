@@ -62,6 +62,8 @@ def test_train_inspect_correct_and_read_recall_and_precision(server, open_page):
 
     page.get_by_role("button", name="Save the weights").click()
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
+    # An open dialog hides the page's buttons from roles, so only its closing shows the save.
+    expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.get_by_role("button", name="Save the weights")).to_be_hidden()
     assert models.get("Regression, edited").weights["next/conjunction/contrast"] == (50,)
 

@@ -140,6 +140,11 @@ def test_signposts_name_their_words():
     assert CueWords(text, 3).of("next/signpost/moves_on") == ["次に"]
 
 
+def test_the_kanji_behind_a_cue_are_spoken_ones_and_not_a_speakers():
+    text = AnalysedText("○山田議員　雨が降ります。\n○山田議員　雨はやみます。")
+    assert CueWords(text, 0).of("overlap/kanji/1-1") == ["雨"]
+
+
 def test_the_joint_cue_agrees_with_listing_every_segmentation():
     rng, n_sentences = np.random.default_rng(0), 7
     paragraphs, points = rng.normal(size=(n_sentences, n_sentences)), rng.normal(size=6)

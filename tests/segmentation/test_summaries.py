@@ -11,6 +11,7 @@ from segmentation.choosing import SentenceCandidate, SentenceChooser
 from segmentation.modality import modality_of
 from segmentation.paragraphs import DividedText
 from segmentation.roles import is_ceremony, only_announces, points_back
+from segmentation.salience import count_sentences
 
 # Model-written. Each section ends in what the speaker wants.
 SPEECH = [
@@ -50,6 +51,30 @@ def summary(divided, share):
 
 def test_each_paragraph_gives_its_request_wherever_that_stands():
     assert summary(divide(SPEECH), 0.25) == [SPEECH[0][3], SPEECH[1][3], SPEECH[2][3]]
+
+
+def test_a_request_is_found_across_the_line_breaks_of_captions():
+    def wrapped(sentence):
+        return f"{sentence[:-8]}\n{sentence[-8:-3]}\n{sentence[-3:]}"
+
+    divided = divide([[*map(wrapped, section)] for section in SPEECH], "\n")
+    chosen = [sentence.replace("\n", "") for sentence in summary(divided, 0.25)]
+    assert chosen == [SPEECH[0][3], SPEECH[1][3], SPEECH[2][3]]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_jumble_is_described_and_its_summary_fits(seed):
+    pieces = [
+        *SPEECH[0], "それは", "。", "\n", " ", "「", "」", "次に、", "について", "的", "㍿", "12",
+        "○山田議員　", "[00:01:02] ", "New York", "of the", ".", "https://a.example/b",
+        "ありがとうございました。",
+    ]  # fmt: skip
+    draw = random.Random(seed)
+    for n_pieces in range(30):
+        text = AnalysedText("".join(draw.choices(pieces, k=n_pieces)))
+        divided = DividedText(text, np.array([draw.random() < 0.3 for _ in range(text.n_points)]))
+        assert all(one.key_sentence in one.sentences for one in divided.paragraphs)
+        assert sum(map(len, summary(divided, 0.4))) <= 0.4 * len(text.text)
 
 
 def test_an_english_speech_gives_its_demands():
@@ -241,6 +266,21 @@ def test_keywords_are_found_from_the_tokens_that_tagging_again_would_give(text):
         return [*zip(spelt, found.key, found.usage, found.is_compound, strict=True)]
 
     assert phrases(reused) == phrases(again) != []
+
+
+def test_terms_are_counted_by_sentence_as_a_plain_count_would():
+    draw = np.random.default_rng(0)
+    term, sentence = draw.integers(9, size=200), np.sort(draw.integers(40, size=200))
+    pairs = [*zip(term, sentence, strict=True)]
+    expected = [
+        (
+            pairs.index((one, at)) == place,
+            len({s for t, s in pairs if t == one and s // 7 == at // 7}),
+            len({s for t, s in pairs if t == one}),
+        )
+        for place, (one, at) in enumerate(pairs)
+    ]
+    assert [*zip(*count_sentences(term, sentence, sentence // 7), strict=True)] == expected
 
 
 def plainly_chosen(candidates, room):
