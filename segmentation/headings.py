@@ -19,6 +19,7 @@ _MAX_WIDTH = 40
 _MIN_WIDTH = 8  # a narrower phrase, such as 雨, is joined by the next best; in English, twice that
 _MAX_LINE_WIDTH = 60  # of a line that the writer meant as a heading, or of a list of subjects
 _N_OPENING_SENTENCES = 2  # of a paragraph, in which it may announce its subject
+_MAX_PREAMBLE_SENTENCES = 4
 # A phrase's score is multiplied by each of these that applies.
 _OPENING_FACTOR = 1.5  # it is in the paragraph's first sentence
 _KEY_FACTOR = 1.5  # it is in the paragraph's key sentence
@@ -63,7 +64,10 @@ def find_headings(
     def head(paragraph: range, its_subjects: Sequence[range]) -> str:
         first = islice(ranked(its_subjects[0][:_N_OPENING_SENTENCES], announced), 1)
         later = [next(ranked(subject[:1], announced), "") for subject in its_subjects[1:]]
-        best = chain(first, ranked(its_subjects[0] if any(later) else paragraph, scores))
+        # The few sentences before the first announcement are a preamble, and no subject.
+        unannounced = its_subjects[0] if any(later) else paragraph
+        is_preamble = any(later) and len(unannounced) <= _MAX_PREAMBLE_SENTENCES
+        best = first if is_preamble else chain(first, ranked(unannounced, scores))
         named = [_first_that_say_enough(best, text.is_japanese), *later]
         used.update(named)
         return _listed(named, text.is_japanese)

@@ -43,8 +43,10 @@ _CEREMONY = re.compile(
     "ありがとうござい|清聴|静聴|おはようござい|(?:御礼|お礼|お見舞い|お悔やみ|お祝い)を?申し|冥福"
     "|よろしくお願い|を代表(?:いた)?して?、?.{0,12}質問|(?:通告|許し).{0,20}質問"
     "|(?:質問|答弁|発言|挨拶|あいさつ)を?(?:終わ|終え|といたし|とさせ|に(?:移り|入り|お答え))"
+    "|(?:それでは|ただいま|これより|これで|以上で).{0,30}(?:会見|会議|会)を.{0,5}(?:始め|開|終|閉)"
     "|Thank you|Good (?:morning|afternoon|evening)|Ladies and gentlemen"
 )
+_REQUEST = re.compile("べき|要望|求め|[てで](?:いただきた|ほし)|について、?お?伺")
 
 
 def points_back(sentence: str) -> bool:
@@ -73,4 +75,5 @@ def only_announces(sentence: str, *, is_first: bool) -> bool:
 
 def is_ceremony(sentence: str) -> bool:
     """Tell whether a sentence is only a greeting, thanks, or a word on the order of business."""
-    return len(sentence) <= _MAX_CEREMONY_LENGTH and bool(_CEREMONY.search(sentence))
+    is_courteous = len(sentence) <= _MAX_CEREMONY_LENGTH and _CEREMONY.search(sentence)
+    return bool(is_courteous) and not _REQUEST.search(sentence)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from language.words import unwrap
 from segmentation import roles
 from segmentation.analysis import AnalysedText
 from segmentation.choosing import SentenceCandidate
+from segmentation.cues.turns import N_ASKING_SENTENCES, find_exchanges
 from segmentation.modality import Modality, is_report, modality_of
 from segmentation.salience import TermCounts
 
@@ -67,8 +69,8 @@ class WeighedSentences:
     """What each sentence of a text is worth, and how the sentences hang together.
 
     Attributes:
-        subjects: The sentences of each paragraph, divided wherever the text says that it moves on.
-            A summary thus keeps a subject even where the cut before it was missed.
+        subjects: The sentences of each paragraph, divided wherever the text says that it moves on
+            or a new question is put. A summary thus keeps a subject even where a cut was missed.
         is_prose: Whether each sentence is a whole statement of the writer's.
         is_report: Whether the text only reports, and so has its point first.
         has_agenda: Whether it goes through questions or pledges, as a speech in an assembly does.
@@ -85,10 +87,14 @@ class WeighedSentences:
         self._text, self._settings = text, settings
         self._said = said = [unwrap(text.speech_text(n)) for n in range(len(text.sentences))]
         self._modalities = [*map(modality_of, said)]
-        self.subjects = [_divide(paragraph, said) for paragraph in paragraphs]
         self.is_report = is_report(self._modalities)
         starts = {paragraph.start for paragraph in paragraphs}
         announces = [roles.only_announces(one, is_first=n in starts) for n, one in enumerate(said)]
+        exchanges = find_exchanges(text.sentences)
+        opens_subject = [*map(or_, announces, map(roles.opens_subject, said))]
+        for question, _ in exchanges:
+            opens_subject[question.start] = True
+        self.subjects = [_divide(paragraph, opens_subject) for paragraph in paragraphs]
         n_asking = sum(map(self._modalities.count, (Modality.QUESTION, Modality.PLEDGE)))
         self.has_agenda = n_asking + sum(announces) > _MIN_AGENDA_SHARE * len(said)
         self.is_prose = _find_prose(text)
@@ -112,6 +118,12 @@ class WeighedSentences:
             / np.maximum(text.word_table.sizes, _GOOD_WORDS) ** settings.length_power
         )
         self.gains = self._factors * total_weights
+        # An answer needs its question, which is worth its own room and so costs the answer nothing.
+        for question, answer in exchanges:
+            asked = max(question[-N_ASKING_SENTENCES:], key=self.gains.item)
+            for number in answer:
+                if number == answer.start or self._contexts[number] is None:
+                    self._contexts[number] = asked if self.gains[asked] else None
 
     @cached_property
     def candidates(self) -> list[SentenceCandidate]:
@@ -182,8 +194,8 @@ class WeighedSentences:
         return factors
 
 
-def _divide(paragraph: range, sentences: Sequence[str]) -> list[range]:
-    starts = [number for number in paragraph[1:] if roles.opens_subject(sentences[number])]
+def _divide(paragraph: range, opens_subject: Sequence[bool]) -> list[range]:
+    starts = [number for number in paragraph[1:] if opens_subject[number]]
     return [range(*edges) for edges in pairwise([paragraph.start, *starts, paragraph.stop])]
 
 

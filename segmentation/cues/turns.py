@@ -1,7 +1,7 @@
 """Cues from who speaks in a transcript. In any other text, all of them are 0."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -18,26 +18,35 @@ _QUESTION = re.compile(
     r"(?:\?\W*|(?:す|しょう|せん|た)か\W*|(?:伺い|お尋ね|お聞かせ|お答えく|教えて|答弁を|見解を).{0,8})$"
 )
 _ENDING_WORDS = 10
-_CLOSING_SENTENCES = 2  # of a turn, in which its question is sought
+N_ASKING_SENTENCES = 2  # at the end of a turn, in which its question is sought
 
 
 def values(sentences: list[Sentence]) -> Values:
     """Compute the cues in `NAMES`."""
     found = np.zeros((len(NAMES), len(sentences)))
-    if sentences[-1].speaker:
-        changes = (
-            n for n in range(1, len(sentences)) if sentences[n - 1].speaker != sentences[n].speaker
-        )
-        is_asked = False
-        for start, stop in pairwise([0, *changes, len(sentences)]):
-            asks = _asks(sentences[start:stop])
-            found[:, start] = asks and not is_asked, is_asked
-            is_asked = asks and not is_asked
+    for question, answer in find_exchanges(sentences):
+        found[0, question.start] = 1
+        found[1, answer.start : answer.start + 1] = 1
     return found[:, 1:]
+
+
+def find_exchanges(sentences: list[Sentence]) -> list[tuple[range, range]]:
+    """List each turn that asks, with the turn that answers it. The last answer may be empty."""
+    if not (sentences and sentences[-1].speaker):
+        return []
+    end, speakers = len(sentences), [sentence.speaker for sentence in sentences]
+    changes = (number for number in range(1, end) if speakers[number - 1] != speakers[number])
+    turns = starmap(range, pairwise([0, *changes, end]))
+    # An answer is taken out of the turns, so it is never read as a question too.
+    return [
+        (turn, next(turns, range(end, end)))
+        for turn in turns
+        if _asks(sentences[turn.start : turn.stop])
+    ]
 
 
 def _asks(turn: list[Sentence]) -> bool:
     return bool(_QUESTIONER.fullmatch(turn[0].speaker)) or any(
         _QUESTION.search("".join(word.surface for word in sentence.words[-_ENDING_WORDS:]))
-        for sentence in turn[-_CLOSING_SENTENCES:]
+        for sentence in turn[-N_ASKING_SENTENCES:]
     )

@@ -179,6 +179,8 @@ def test_pointers_and_ceremony_are_told_from_their_look_alikes():
     assert points_back("しかしそれは誤りだ。") and points_back("These rules are old.")
     assert not points_back("これまで雨が多かった。") and not points_back("It is late.")
     assert is_ceremony("以上で私の質問を終わります。") and not is_ceremony("工事が終わります。")
+    assert not is_ceremony("通学路に信号機の設置を要望して、質問を終わります。")
+    assert not is_ceremony("政府はあす、対策会議を開きます。")
 
 
 @pytest.mark.parametrize("share", [0.2, 0.35, 0.5, 0.8])
@@ -203,6 +205,24 @@ def test_a_subject_keeps_its_sentence_and_its_name_where_a_cut_was_missed():
     divided = divide([[*SPEECH[0], *demands, *floods]])
     assert floods[1] in summary(divided, 0.25)
     assert divided.paragraphs[0].heading == "駅前の駐輪場／河川の堤防"
+
+
+def test_a_press_conference_is_headed_by_its_subject_and_keeps_answers_with_their_questions():
+    lines = [
+        "司会：それでは、市長の定例の記者会見をこれから始めます。",
+        "市長：おはようございます。まず、市立病院の建て替えについてです。病院は駅の東側へ移します。",
+        "記者：建て替えの費用は、どのような財源でまかなうのでしょうか。",
+        "市長：半分は国の補助金で、残りは市債でまかなう方針です。",
+        "記者：来年の春の選挙には立候補されますか。",
+        "市長：十二月の議会で態度を明らかにするつもりです。",
+    ]
+    divided = divide([lines], "\n")
+    assert divided.paragraphs[0].heading == "市立病院の建て替え"
+    assert lines[5] in summary(divided, 0.9)
+    for share in (0.7, 0.8, 0.9):  # with less room, a question may not fit
+        chosen = summary(divided, share)
+        assert lines[0] not in chosen
+        assert all(lines[place - 1] in chosen for place in (3, 5) if lines[place] in chosen)
 
 
 # Model-written. Its thesis and its ending are plainly worded, and its asides are not.
