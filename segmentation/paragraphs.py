@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmentation.analysis import AnalysedText
+from segmentation.discourse import Discourse
 from segmentation.headings import find_headings
 from segmentation.keywords import find_keywords
 from segmentation.model import Cuts
@@ -46,12 +47,13 @@ class DividedText:
         self.text = text
         self._ranges = paragraph_ranges(text, cuts)
         self._counts = count_terms_by_paragraph(text, self._ranges)
-        self._sentences = WeighedSentences(text, self._ranges, self._counts, settings)
-        self.summariser = Summariser(text, self._sentences)
+        self._discourse = Discourse(text, self._ranges)
+        sentences = WeighedSentences(text, self._discourse, self._counts, settings)
+        self.summariser = Summariser(text, self._discourse, sentences)
 
     @cached_property
     def paragraphs(self) -> list[ParagraphSpan]:
-        text, ranges, subjects = self.text, self._ranges, self._sentences.subjects
+        text, ranges, subjects = self.text, self._ranges, self._discourse.subjects
         if not ranges:
             return []
         keywords, key_sentences = find_keywords(text, ranges), self.summariser.key_sentences()

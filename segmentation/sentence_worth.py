@@ -1,32 +1,25 @@
 """Weighs each sentence of a text as a candidate for its summary."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
 
-from language.words import unwrap
 from segmentation import roles
 from segmentation.analysis import AnalysedText
 from segmentation.choosing import SentenceCandidate
-from segmentation.cues.turns import N_ASKING_SENTENCES, find_exchanges
-from segmentation.modality import Modality, is_report, modality_of
+from segmentation.cues.turns import N_ASKING_SENTENCES
+from segmentation.discourse import Discourse
+from segmentation.modality import Modality
 from segmentation.salience import TermCounts
 
-_MIN_PROSE_WORDS = 8  # a shorter sentence is a caption, a list item or small talk
-_MAX_COMMA_SHARE = 0.2  # of a sentence's words; with more, it is a list
-_MAX_QUOTED_SHARE = 0.6  # of a sentence's words; with more, it is someone else's
-_FRAGMENT_FACTOR = 0.2  # for all of those
+_FRAGMENT_FACTOR = 0.2  # of a sentence that is no prose
 _GOOD_WORDS = 25  # a shorter sentence is not favoured for its density
 _ENDING_WORDS = 3  # of a sentence, which hold its tense
 _PREDICATE_WEIGHT = 0.6  # of a verb or adjective, where a noun has 1
 _MAX_LINES_ABOVE_LEAD = 2  # such as a headline and a byline
-_MIN_AGENDA_SHARE = 0.08  # of a text's sentences that ask, pledge or announce a subject
-_CONTEXT_POWER = 0.6  # under 1, as the sentence that is pointed to says something too
+_ANTECEDENT_POWER = 0.6  # under 1, as the sentence that is pointed to says something too
 _BASE_CENTRALITY = 0.3  # of a sentence whose terms stand nowhere else
 
 
@@ -66,152 +59,85 @@ DEFAULT_SETTINGS = SummarySettings()
 
 
 class WeighedSentences:
-    """What each sentence of a text is worth, and how the sentences hang together.
-
-    Attributes:
-        subjects: The sentences of each paragraph, divided wherever the text says that it moves on
-            or a new question is put. A summary thus keeps a subject even where a cut was missed.
-        is_prose: Whether each sentence is a whole statement of the writer's.
-        is_report: Whether the text only reports, and so has its point first.
-        has_agenda: Whether it goes through questions or pledges, as a speech in an assembly does.
-        gains: What each sentence would add to an empty summary.
-    """
+    """What each sentence of a text is worth. `gains` has what each adds to an empty summary."""
 
     def __init__(
         self,
         text: AnalysedText,
-        paragraphs: Sequence[range],
+        discourse: Discourse,
         counts: TermCounts,
         settings: SummarySettings = DEFAULT_SETTINGS,
     ) -> None:
-        self._text, self._settings = text, settings
-        self._said = said = [unwrap(text.speech_text(n)) for n in range(len(text.sentences))]
-        self._modalities = [*map(modality_of, said)]
-        self.is_report = is_report(self._modalities)
-        starts = {paragraph.start for paragraph in paragraphs}
-        announces = [roles.only_announces(one, is_first=n in starts) for n, one in enumerate(said)]
-        exchanges = find_exchanges(text.sentences)
-        opens_subject = [*map(or_, announces, map(roles.opens_subject, said))]
-        for question, _ in exchanges:
-            opens_subject[question.start] = True
-        self.subjects = [_divide(paragraph, opens_subject) for paragraph in paragraphs]
-        n_asking = sum(map(self._modalities.count, (Modality.QUESTION, Modality.PLEDGE)))
-        self.has_agenda = n_asking + sum(announces) > _MIN_AGENDA_SHARE * len(said)
-        self.is_prose = _find_prose(text)
-        self._contexts = self._find_contexts(paragraphs)
-
+        self._text, self._discourse, self._settings = text, discourse, settings
         counts = TermCounts._make(column[counts.is_first] for column in counts)
-        is_noun = text.word_table.records["is_noun"][counts.word]
-        kind = counts.specificity * np.where(is_noun, 1, _PREDICATE_WEIGHT)
         self._sentence, self._term = counts.sentence, counts.term
-        self._weights = (
-            kind * (counts.n_in_paragraph * counts.n_in_text) ** settings.frequency_power
-        )
-        repeats = self._total(kind * np.log(counts.n_in_text)) / (self._total(kind) + 1)
-        wording, total_weights = self._wording_factors(announces), self._total(self._weights)
+        is_noun = text.word_table.records["is_noun"][counts.word]
+        substance = counts.specificity * np.where(is_noun, 1, _PREDICATE_WEIGHT)
+        frequency = counts.n_in_paragraph * counts.n_in_text
+        self._weights = substance * frequency**settings.frequency_power
+        repeats = self._total(substance * np.log(counts.n_in_text)) / (self._total(substance) + 1)
+        total_weights = np.where(discourse.is_empty, 0, self._total(self._weights))
         self._factors = (
-            wording
-            * self._context_factors()
-            * self._place_factors(self.is_prose & (wording * total_weights > 0))
-            * np.where(self.is_prose, 1, _FRAGMENT_FACTOR)
+            np.array([*map(settings.wording_factor, discourse.said, discourse.modalities)])
+            * ~discourse.is_empty
+            * np.where(discourse.is_prose, 1, _FRAGMENT_FACTOR)
+            * self._antecedent_factors()
+            * self._place_factors(discourse.is_prose & (total_weights > 0))
             * (_BASE_CENTRALITY + repeats) ** settings.centrality_power
             / np.maximum(text.word_table.sizes, _GOOD_WORDS) ** settings.length_power
         )
         self.gains = self._factors * total_weights
-        # An answer needs its question, which is worth its own room and so costs the answer nothing.
-        for question, answer in exchanges:
-            asked = max(question[-N_ASKING_SENTENCES:], key=self.gains.item)
-            for number in answer:
-                if number == answer.start or self._contexts[number] is None:
-                    self._contexts[number] = asked if self.gains[asked] else None
 
     @cached_property
     def candidates(self) -> list[SentenceCandidate]:
-        edges = np.searchsorted(self._sentence, np.arange(len(self._said) + 1)).tolist()
-        terms, weights = self._term.tolist(), self._weights.tolist()
+        sentences, contexts = self._text.sentences, self._contexts()
+        edges = np.searchsorted(self._sentence, np.arange(len(sentences) + 1)).tolist()
+        weighed = [*zip(self._term.tolist(), self._weights.tolist(), strict=True)]
         return [
             SentenceCandidate(
-                dict(zip(terms[start:stop], weights[start:stop], strict=True)),
+                dict(weighed[edges[number] : edges[number + 1]]),
                 factor,
-                sentence.stop - sentence.start,
-                context,
+                sentences[number].stop - sentences[number].start,
+                contexts.get(number),
             )
-            for (start, stop), factor, sentence, context in zip(
-                pairwise(edges),
-                self._factors.tolist(),
-                self._text.sentences,
-                self._contexts,
-                strict=True,
-            )
+            for number, factor in enumerate(self._factors.tolist())
         ]
 
-    def _total(self, amounts: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(np.bincount(self._sentence, amounts, len(self._said)), np.float64)
-
-    def _find_contexts(self, paragraphs: Sequence[range]) -> list[int | None]:
-        """Give, for each sentence that points back within its paragraph, the one before it.
-
-        On an agenda, a request points back to its whole background, and names its subject anyway.
-        """
-        contexts: list[int | None] = [None] * len(self._said)
-        for paragraph in () if self.has_agenda else paragraphs:
-            for number in paragraph[1:]:
-                if roles.points_back(self._said[number]):
-                    contexts[number] = number - 1
+    def _contexts(self) -> dict[int, int]:
+        """Give the sentence that each needs beside it: its antecedent, or else its question."""
+        contexts = dict(self._discourse.antecedents)
+        for question, answer in self._discourse.exchanges:
+            asked = max(question[-N_ASKING_SENTENCES:], key=self.gains.item)
+            for number in answer if self.gains[asked] else ():
+                if number == answer.start or number not in contexts:
+                    contexts[number] = asked
         return contexts
 
-    def _wording_factors(self, announces: list[bool]) -> NDArray[np.float64]:
-        """Weigh each sentence's wording. Ceremony and bare announcements get 0."""
-        factors = np.array([*map(self._settings.wording_factor, self._said, self._modalities)])
-        is_empty = np.logical_or(announces, [*map(roles.is_ceremony, self._said)])
-        return np.where(is_empty, 0.0, factors)
+    def _total(self, amounts: NDArray[np.float64]) -> NDArray[np.float64]:
+        totals = np.bincount(self._sentence, amounts, len(self._text.sentences))
+        return np.asarray(totals, np.float64)
 
-    def _context_factors(self) -> NDArray[np.float64]:
+    def _antecedent_factors(self) -> NDArray[np.float64]:
         """Weigh down each sentence by the room that the sentences which it points to would take."""
         sizes = self._text.word_table.sizes + 1
-        with_context = sizes.copy()
-        for number, context in enumerate(self._contexts):
-            if context is not None:
-                with_context[number] += with_context[context]
-        return np.asarray((sizes / with_context) ** _CONTEXT_POWER)
+        with_antecedents = sizes.copy()
+        for number, antecedent in self._discourse.antecedents.items():
+            with_antecedents[number] += with_antecedents[antecedent]
+        return np.asarray((sizes / with_antecedents) ** _ANTECEDENT_POWER)
 
     def _place_factors(self, says_something: NDArray[np.bool_]) -> NDArray[np.float64]:
         """Weigh each sentence by its place and, in a text that argues, by its tense."""
-        settings, factors = self._settings, np.ones(len(self._said))
-        if not self.is_report:
-            table = self._text.word_table
-            factors[table.has(table.records["past"] & (table.from_end < _ENDING_WORDS))] = (
-                settings.past
-            )
+        settings, discourse, table = self._settings, self._discourse, self._text.word_table
+        factors = np.ones(len(says_something))
+        if not discourse.is_report:
+            is_past = table.has(table.records["past"] & (table.from_end < _ENDING_WORDS))
+            factors[is_past] = settings.past
             # A bare 見解を伺います at the end of a subject does not close it.
             latest = np.maximum.accumulate(np.arange(len(factors)) * says_something)
-            ends = [subject[-1] for subjects in self.subjects for subject in subjects]
+            ends = [subject[-1] for subjects in discourse.subjects for subject in subjects]
             factors[latest[ends]] *= settings.last
-        factors[[subjects[0].start for subjects in self.subjects]] = settings.first
-        opening = self.is_prose[: _MAX_LINES_ABOVE_LEAD + 1]
-        if self.is_report and opening.any():
+        factors[[subjects[0].start for subjects in discourse.subjects]] = settings.first
+        opening = discourse.is_prose[: _MAX_LINES_ABOVE_LEAD + 1]
+        if discourse.is_report and opening.any():
             factors[opening.argmax()] = settings.lead
         return factors
-
-
-def _divide(paragraph: range, opens_subject: Sequence[bool]) -> list[range]:
-    starts = [number for number in paragraph[1:] if opens_subject[number]]
-    return [range(*edges) for edges in pairwise([paragraph.start, *starts, paragraph.stop])]
-
-
-def _find_prose(text: AnalysedText) -> NDArray[np.bool_]:
-    """Tell whole statements from captions, lists, quotations, dialogue and small talk."""
-    table, n_sentences = text.word_table, len(text.sentences)
-    is_whole = [
-        len(words) >= _MIN_PROSE_WORDS and words[-1].surface in ("。", ".", "?")
-        for words in (sentence.words for sentence in text.sentences)
-    ]
-    n_commas, n_quoted = (
-        np.bincount(table.sentence[marks], minlength=n_sentences)
-        for marks in (table.records["is_comma"], table.is_quoted)
-    )
-    return (
-        np.array(is_whole, np.bool_)
-        & (n_commas <= _MAX_COMMA_SHARE * table.sizes)
-        & (n_quoted <= _MAX_QUOTED_SHARE * table.sizes)
-    )

@@ -9,6 +9,7 @@ import numpy as np
 
 from segmentation.analysis import AnalysedText
 from segmentation.choosing import SentenceChooser
+from segmentation.discourse import Discourse
 from segmentation.sentence_worth import WeighedSentences
 
 DEFAULT_SHARE = 0.2
@@ -25,15 +26,17 @@ _N_OPENING_SENTENCES, _N_CLOSING_SENTENCES = 4, 5
 class Summariser:
     """Summarises a text at any length, from one weighing of its sentences."""
 
-    def __init__(self, text: AnalysedText, sentences: WeighedSentences) -> None:
-        self._text, self._sentences = text, sentences
+    def __init__(
+        self, text: AnalysedText, discourse: Discourse, sentences: WeighedSentences
+    ) -> None:
+        self._text, self._discourse, self._sentences = text, discourse, sentences
         self._gains: list[float] = sentences.gains.tolist()
 
     def key_sentences(self) -> list[int]:
         """Give the number of each paragraph's best sentence."""
         return [
             max(chain.from_iterable(subjects), key=self._gains.__getitem__)
-            for subjects in self._sentences.subjects
+            for subjects in self._discourse.subjects
         ]
 
     def within(self, share: float) -> list[int]:
@@ -83,9 +86,9 @@ class Summariser:
         The first rank is an essay's two ends and each paragraph's main subject. The second is the
         paragraphs' other subjects. Within a rank, those with the best sentences come first.
         """
-        ranked = [self._best_first(subjects) for subjects in self._sentences.subjects]
+        ranked = [self._best_first(subjects) for subjects in self._discourse.subjects]
         main = self._best_first([subjects[0] for subjects in ranked if subjects])
-        is_prose = self._sentences.is_prose
+        is_prose = self._discourse.is_prose
         others = self._best_first(
             [[n for n in subject if is_prose[n]] for subjects in ranked for subject in subjects[1:]]
         )
@@ -106,10 +109,10 @@ class Summariser:
 
         A report has only its lead, and a speech or a bulletin goes through separate subjects.
         """
-        text, sentences = self._text, self._sentences
-        if sentences.has_agenda or (sentences.is_report and not text.is_essay):
+        text, discourse = self._text, self._discourse
+        if discourse.has_agenda or (discourse.is_report and not text.is_essay):
             return []
-        prose = np.flatnonzero(sentences.is_prose & (sentences.gains > 0)).tolist()
+        prose = np.flatnonzero(discourse.is_prose & (self._sentences.gains > 0)).tolist()
         return [prose[:_N_OPENING_SENTENCES], prose[_N_OPENING_SENTENCES:][-_N_CLOSING_SENTENCES:]]
 
     @cached_property

@@ -36,3 +36,10 @@ def distances(n_sentences: int) -> Indices:
     """Make a table that says at [i, j] how far sentence j lies after sentence i."""
     places = np.arange(n_sentences)
     return places - places[:, None]
+
+
+def differs_from_last(values: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Mark the first value, and each that is not the same as the one before it."""
+    differs = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs

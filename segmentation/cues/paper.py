@@ -8,7 +8,7 @@ import numpy as np
 
 from segmentation import grammar
 from segmentation.chains import Chains
-from segmentation.cues import PREVIOUS, SIDES, Indices, Values
+from segmentation.cues import PREVIOUS, SIDES, Indices, Values, differs_from_last
 from segmentation.word_table import WordTable
 
 GROUPS = {
@@ -62,11 +62,12 @@ def values(firings: Firings, n_sentences: int) -> Values:
 def _particle_firings(table: WordTable) -> Firings:
     """Find は, が and も after a noun and outside quotation marks, once in a sentence."""
     records = table.records
-    marks_noun = ~table.is_quoted & np.roll(records["is_nominal"], 1) & (table.from_start > 0)
+    marks_noun = ~table.is_quoted & (table.from_start > 0)
+    marks_noun[1:] &= records["is_nominal"][:-1]
     firings: Firings = {}
     for particle in ("wa", "ga"):
         word = np.flatnonzero(marks_noun & records[particle])
-        word = word[np.diff(table.sentence[word], prepend=-1) > 0]
+        word = word[differs_from_last(table.sentence[word])]
         start = word - np.minimum(table.from_start[word], _WORDS_SHOWN)
         rows = np.array([table.sentence[word], start, word + 1]).T
         firings |= {f"{side}/{particle}": rows for side in SIDES}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segmentation.cues import Indices, Values
+from segmentation.cues import Indices, Values, differs_from_last
 from segmentation.word_table import WordForm, WordTable
 
 Hashes = NDArray[np.uint64]
@@ -103,16 +103,10 @@ def count_terms(units: Sequence[tuple[Hashes, Indices]], n_sentences: int) -> Te
     return _unpack(np.concatenate(entries), len(units), n_sentences)
 
 
-def _differs(values: NDArray[np.int64]) -> NDArray[np.bool_]:
-    differs = np.ones(len(values), np.bool_)
-    np.not_equal(values[1:], values[:-1], out=differs[1:])
-    return differs
-
-
 def _unpack(entries: NDArray[np.int64], n_units: int, n_sentences: int) -> TermOccurrences:
     entries = np.sort(entries)
-    entries = entries[_differs(entries >> 1)]
-    is_first = _differs(entries >> _TERM)
+    entries = entries[differs_from_last(entries >> 1)]
+    is_first = differs_from_last(entries >> _TERM)
     term, sentence = np.cumsum(is_first) - 1, entries >> 1 & 1023
     n_with = np.bincount(term)[term]
     steps = np.full(len(entries) + 1, np.inf)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.hashing import RunHasher
-from segmentation.cues import NEXT, PREVIOUS, Indices
+from segmentation.cues import NEXT, PREVIOUS, Indices, differs_from_last
 from segmentation.word_table import MAX_TOPIC_WORDS, WordForm, WordTable, forms, hash_phrase
 
 # What is read on each side of a point, and how freely its weights may move in training.
@@ -54,7 +54,7 @@ class SentencePhrases:
     def __init__(self, table: WordTable) -> None:
         self._table = table
         slots = table.records["hashes"][:, WordForm.SLOT]
-        is_new = (slots != np.roll(slots, 1)) | (table.from_start == 0)
+        is_new = differs_from_last(slots) | (table.from_start == 0)
         self._outline = np.flatnonzero(is_new & (table.from_start < MAX_TOPIC_WORDS))
         # One sequence holds the text in each form in turn, and then the outlines.
         hashes, lengths = (
@@ -66,7 +66,10 @@ class SentencePhrases:
         measure = np.repeat([*map(MEASURES.index, measures)], [*map(len, columns[0])])
         keys = RunHasher(hashes, lengths)(start, stop) + measure.astype(np.uint64)
 
-        _, distinct = np.unique(keys + (sentence.astype(np.uint64) << 32), return_index=True)
+        # Any of a sentence's equal phrases will do, which spares the stable sort of `np.unique`.
+        in_sentence = keys + (sentence.astype(np.uint64) << 32)
+        order = in_sentence.argsort()
+        distinct = order[differs_from_last(in_sentence[order])]
         distinct = distinct[stop[distinct] > start[distinct]]
         self.keys: Keys = keys[distinct]
         self.sentence: Indices = sentence[distinct]

@@ -1,0 +1,83 @@
+"""Reads how a text's sentences hang together: its subjects, its questions and its pointers."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import or_
+
+import numpy as np
+from numpy.typing import NDArray
+
+from language.words import unwrap
+from segmentation import roles
+from segmentation.analysis import AnalysedText
+from segmentation.cues.turns import find_exchanges
+from segmentation.modality import Modality, is_report, modality_of
+
+_MIN_PROSE_WORDS = 8  # a shorter sentence is a caption, a list item or small talk
+_MAX_COMMA_SHARE = 0.2  # of a sentence's words; with more, it is a list
+_MAX_QUOTED_SHARE = 0.6  # of a sentence's words; with more, it is someone else's
+_MIN_AGENDA_SHARE = 0.08  # of a text's sentences that ask, pledge or announce a subject
+
+
+class Discourse:
+    """What each sentence of a text does, given the numbers of each paragraph's sentences.
+
+    Attributes:
+        said: Each sentence on one line, without a transcript's labels.
+        modalities: Those of the sentences.
+        is_prose: Whether each sentence is a whole statement of the writer's.
+        is_empty: Whether each is only ceremony, or only announces a subject.
+        antecedents: For each sentence that points back within its paragraph, the one before it.
+        exchanges: Each turn of a dialogue that asks, with the turn that answers it.
+        subjects: The sentences of each paragraph, divided wherever the text says that it moves on
+            or a new question is put. A summary thus keeps a subject even where a cut was missed.
+        is_report: Whether the text only reports, and so has its point first.
+        has_agenda: Whether it goes through questions or pledges, as a speech in an assembly does.
+    """
+
+    def __init__(self, text: AnalysedText, paragraphs: Sequence[range]) -> None:
+        self.said = said = [unwrap(text.speech_text(n)) for n in range(len(text.sentences))]
+        self.modalities = [*map(modality_of, said)]
+        self.is_prose = _find_prose(text)
+        starts = {paragraph.start for paragraph in paragraphs}
+        announces = [roles.only_announces(one, is_first=n in starts) for n, one in enumerate(said)]
+        self.is_empty = np.logical_or(announces, [*map(roles.is_ceremony, said)])
+
+        self.exchanges = find_exchanges(text.sentences)
+        opens_subject = [*map(or_, announces, map(roles.opens_subject, said))]
+        for question, _ in self.exchanges:
+            opens_subject[question.start] = True
+        self.subjects = [_divide(paragraph, opens_subject) for paragraph in paragraphs]
+
+        self.is_report = is_report(self.modalities)
+        n_asking = sum(map(self.modalities.count, (Modality.QUESTION, Modality.PLEDGE)))
+        self.has_agenda = n_asking + sum(announces) > _MIN_AGENDA_SHARE * len(said)
+        # On an agenda, a request points back to its whole background, and names its subject anyway.
+        self.antecedents = {
+            number: number - 1
+            for number, sentence in enumerate(() if self.has_agenda else said)
+            if number not in starts and roles.points_back(sentence)
+        }
+
+
+def _divide(paragraph: range, opens_subject: Sequence[bool]) -> list[range]:
+    starts = [number for number in paragraph[1:] if opens_subject[number]]
+    return [range(*edges) for edges in pairwise([paragraph.start, *starts, paragraph.stop])]
+
+
+def _find_prose(text: AnalysedText) -> NDArray[np.bool_]:
+    """Tell whole statements from captions, lists, quotations, dialogue and small talk."""
+    table, n_sentences = text.word_table, len(text.sentences)
+    is_whole = [
+        len(words) >= _MIN_PROSE_WORDS and words[-1].surface in ("。", ".", "?")
+        for words in (sentence.words for sentence in text.sentences)
+    ]
+    n_commas, n_quoted = (
+        np.bincount(table.sentence[marks], minlength=n_sentences)
+        for marks in (table.records["is_comma"], table.is_quoted)
+    )
+    return (
+        np.array(is_whole, np.bool_)
+        & (n_commas <= _MAX_COMMA_SHARE * table.sizes)
+        & (n_quoted <= _MAX_QUOTED_SHARE * table.sizes)
+    )
