@@ -1,7 +1,9 @@
 """Chooses which of a corpus's phrases are terms."""
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +15,12 @@ from language.hashing import look_up
 from language.phrases import MAX_WORDS_PER_PHRASE, find_phrases
 from language.rules import CountingRules
 from language.sampling import choose_rules
+from language.spool import ArraySpool
 from language.strings import gather, offsets_of
 from language.tally import PhraseCollector, Tally
 from language.tokens import tokenize
 from language.vocabulary import NO_VOCABULARY, Vocabulary
+from language.workers import map_and_empty
 
 # A phrase in one article links it to no other. Only a corpus below this size needs such terms.
 SMALL_CORPUS = 100
@@ -64,12 +68,12 @@ def count_terms(
         raise TypeError("Expected several texts, and got one string. Put it in a list.")
     if vocabulary is not None:
         return _count_known_terms(texts, vocabulary)
-    with BatchAnalyser(texts) as analyser:
+    with BatchAnalyser(texts) as analyser, closing(ArraySpool()) as spool:
         rules = choose_rules(analyser.first_texts, lead_only=lead_only, opinions=opinions)
-        terms, collector = no_terms(rules), PhraseCollector()
+        terms, collector = no_terms(rules), PhraseCollector(spool)
         for batch in analyser.batches(rules):
             collector.add(batch)
-    return add_texts(terms, collector.tally(terms.vocabulary)) if collector.n_texts else terms
+        return add_texts(terms, collector.tally(terms.vocabulary)) if collector.n_texts else terms
 
 
 def _count_known_terms(texts: Iterable[str], vocabulary: Vocabulary) -> TermCounts:
@@ -132,10 +136,9 @@ def add_texts(
         repeats=tally.repeats,
     )
 
-    counts = []
-    while tally.counts:
-        counts.append(_renumbered(tally.counts.pop(0), column, len(vocabulary)))
-        counts[-1].sort_indices()
+    counts = map_and_empty(
+        partial(_renumbered, columns=column, n_columns=len(vocabulary)), tally.counts
+    )
     passage = np.searchsorted(tally.repeated_passages, known.repeated_passages)
     boilerplate = _renumbered(earlier.boilerplate, passage, len(tally.repeats))
     return TermCounts(
@@ -160,7 +163,9 @@ def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> 
     indices = columns[table.indices].astype(np.int32)
     kept = indices >= 0
     offsets = offsets_of(kept)[table.indptr].astype(np.int32)
-    return csr_array((table.data[kept], indices[kept], offsets), shape=(table.shape[0], n_columns))
+    moved = csr_array((table.data[kept], indices[kept], offsets), shape=(table.shape[0], n_columns))
+    moved.sort_indices()
+    return moved
 
 
 def _is_term(tally: Tally, is_frequent: NDArray[np.bool_]) -> NDArray[np.bool_]:

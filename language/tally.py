@@ -1,8 +1,9 @@
 """Counts every phrase of some batches, outside boilerplate."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +14,10 @@ from language.batches import NOT_COUNTED, OPINION, USAGE_BITS, AnalysedBatch
 from language.boilerplate import count_repeats, is_boilerplate
 from language.hashing import look_up
 from language.phrases import AS_NAME, AS_VERB
+from language.spool import ArraySpool
 from language.strings import CodePoints, gather, offsets_of, to_code_points
 from language.vocabulary import Vocabulary
+from language.workers import map_and_empty
 
 # A callback that is given, for each batch, the keys of its nouns outside boilerplate in reading
 # order, and the offset at which each text's nouns begin.
@@ -54,9 +57,21 @@ class _BatchOccurrences(NamedTuple):
     passage_size: NDArray[np.int32]
     passage_hash: NDArray[np.uint64]
     passage_text: NDArray[np.int32]  # within the batch
-    spellings: NDArray[np.int32]  # the collector's number for each of the batch's spellings
-    occurrences: NDArray[np.unsignedinteger]  # places in `spellings`
-    usage: NDArray[np.uint8]
+    # These three are most of a large import's memory, so they are read back from a spool.
+    spellings: Callable[[], NDArray[np.int32]]  # the collector's number for each in the batch
+    occurrences: Callable[[], NDArray[np.unsignedinteger]]  # places in `spellings`
+    usage: Callable[[], NDArray[np.uint8]]
+
+
+class _CountedBatch(NamedTuple):
+    """One batch's share of a `Tally`, and the arguments of `OnTexts`."""
+
+    counts: csr_array
+    boilerplate: csr_array
+    spellings: NDArray[np.int32]
+    n_by_usage: NDArray[np.int32]  # a line for each of those
+    nouns: NDArray[np.uint64]
+    noun_offsets: NDArray[np.intp]
 
 
 class _Numbering:
@@ -98,10 +113,10 @@ class PhraseCollector:
     batch by batch, so that temporary arrays are small.
     """
 
-    def __init__(self) -> None:
-        self.n_texts = 0
+    def __init__(self, spool: ArraySpool) -> None:
+        self.n_texts, self._spool = 0, spool
         self._numbering = _Numbering()
-        self._batches: deque[_BatchOccurrences] = deque()
+        self._batches: list[_BatchOccurrences] = []
         self._by_spelling: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
 
     @property
@@ -127,9 +142,9 @@ class PhraseCollector:
                 batch.passage_size.astype(np.int32),
                 batch.passage_hash,
                 batch.passage_text.astype(np.int32),
-                number.astype(np.int32),
-                batch.occurrences.astype(np.min_scalar_type(len(number))),
-                batch.usage,
+                self._spool.put(number.astype(np.int32)),
+                self._spool.put(batch.occurrences.astype(np.min_scalar_type(len(number)))),
+                self._spool.put(batch.usage),
             )
         )
         self.n_texts += batch.n_texts
@@ -148,34 +163,12 @@ class PhraseCollector:
         is_compound[phrase_of[self._pop("compounds")]] = True
         n_by_usage = np.zeros((len(phrase_of), _N_USAGES), np.int32)
         counts, boilerplate = [], []
-        while self._batches:
-            batch = self._batches.popleft()
-            n_texts_with = look_up(batch.passage_hash, repeated, repeats, default=1)
-            sizes, text = batch.passage_size, batch.passage_text
-            kept = ~is_boilerplate(n_texts_with, sizes, text, batch.occurrences)
-            places = (
-                text[~kept],
-                np.searchsorted(repeated, batch.passage_hash[~kept]).astype(np.int32),
-            )
-            marks = np.ones(len(places[0]), np.bool_)
-            boilerplate.append(csr_array((marks, places), shape=(batch.n_texts, len(repeated))))
-
-            is_kept = np.repeat(kept, sizes)
-            spelling, usage = batch.occurrences[is_kept].astype(np.intp), batch.usage[is_kept]
-            text_sizes = np.bincount(text[kept], sizes[kept], batch.n_texts).astype(np.intp)
-            offsets = offsets_of(text_sizes)
-            phrases = phrase_of[batch.spellings].astype(np.int32)[spelling]
-            is_noun = (parts[batch.spellings, 0] == 0)[spelling] & (usage & OPINION == 0)
-            on_texts(keys[phrases[is_noun]], offsets_of(is_noun)[offsets])
-
-            is_counted = usage & NOT_COUNTED == 0
-            by_usage = np.bincount(
-                (_N_USAGES * spelling + (usage & USAGE_BITS))[is_counted],
-                minlength=_N_USAGES * len(batch.spellings),
-            )
-            n_by_usage[batch.spellings] += by_usage.reshape(-1, _N_USAGES)
-            cells = is_counted.astype(np.int32), phrases, offsets.astype(np.int32)
-            counts.append(_compacted(csr_array(cells, shape=(batch.n_texts, len(keys)))))
+        count = partial(_count, repeats=(repeated, repeats), phrases=(keys, phrase_of, parts))
+        for counted in map_and_empty(count, self._batches):
+            on_texts(counted.nouns, counted.noun_offsets)
+            n_by_usage[counted.spellings] += counted.n_by_usage
+            counts.append(counted.counts)
+            boilerplate.append(counted.boilerplate)
 
         def total(by_spelling: NDArray[np.integer]) -> NDArray[np.intp]:
             return np.bincount(phrase_of, by_spelling, len(keys)).astype(np.intp)
@@ -199,6 +192,47 @@ class PhraseCollector:
 
     def _pop(self, name: str) -> NDArray[Any]:
         return np.concatenate(self._by_spelling.pop(name))
+
+
+def _count(
+    batch: _BatchOccurrences,
+    repeats: tuple[NDArray[np.uint64], NDArray[np.intp]],
+    phrases: tuple[NDArray[np.uint64], NDArray[np.intp], NDArray[np.uint64]],
+) -> _CountedBatch:
+    """Count a batch, given the result of `count_repeats`.
+
+    `phrases` holds the phrases' keys, and each spelling's phrase and parts.
+    """
+    (repeated, _), (keys, phrase_of, parts) = repeats, phrases
+    spellings, occurrences = batch.spellings(), batch.occurrences()
+    n_texts_with = look_up(batch.passage_hash, *repeats, default=1)
+    sizes, text = batch.passage_size, batch.passage_text
+    kept = ~is_boilerplate(n_texts_with, sizes, text, occurrences)
+    places = text[~kept], np.searchsorted(repeated, batch.passage_hash[~kept]).astype(np.int32)
+    marks = np.ones(len(places[0]), np.bool_)
+
+    is_kept = np.repeat(kept, sizes)
+    spelling, usage = occurrences[is_kept].astype(np.intp), batch.usage()[is_kept]
+    offsets = offsets_of(np.bincount(text[kept], sizes[kept], batch.n_texts).astype(np.intp))
+    # These are looked up once for each spelling, since the tables are too large for the cache.
+    batch_phrases, is_word = phrase_of[spellings], parts[spellings, 0] == 0
+    is_noun = is_word[spelling] & (usage & OPINION == 0)
+
+    is_counted = usage & NOT_COUNTED == 0
+    by_usage = np.bincount(
+        (_N_USAGES * spelling + (usage & USAGE_BITS))[is_counted],
+        minlength=_N_USAGES * len(spellings),
+    )
+    columns = batch_phrases.astype(np.int32)[spelling]
+    cells = is_counted.astype(np.int32), columns, offsets.astype(np.int32)
+    return _CountedBatch(
+        counts=_compacted(csr_array(cells, shape=(batch.n_texts, len(keys)))),
+        boilerplate=csr_array((marks, places), shape=(batch.n_texts, len(repeated))),
+        spellings=spellings,
+        n_by_usage=by_usage.reshape(-1, _N_USAGES).astype(np.int32),
+        nouns=keys[batch_phrases][spelling[is_noun]],
+        noun_offsets=offsets_of(is_noun)[offsets],
+    )
 
 
 def _compacted(table: csr_array) -> csr_array:

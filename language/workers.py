@@ -15,6 +15,7 @@ from typing import Self, TypeVar
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _MAX_THREADS = 4  # more would mostly wait for Python's lock
+_ITEMS_AT_ONCE = 16
 _HIDING = threading.Lock()
 
 
@@ -52,6 +53,14 @@ def map_on_cores(function: Callable[[_Item], _Result], items: Iterable[_Item]) -
         return [*map(function, items)]
     with ThreadPoolExecutor(min(count_cores(), _MAX_THREADS)) as pool:
         return [*pool.map(function, items)]
+
+
+def map_and_empty(function: Callable[[_Item], _Result], items: list[_Item]) -> Iterator[_Result]:
+    """Do as `map_on_cores` does, and take the items out of their list on the way to free them."""
+    while items:
+        results = map_on_cores(function, items[:_ITEMS_AT_ONCE])
+        del items[:_ITEMS_AT_ONCE]
+        yield from results
 
 
 def collect_garbage_seldom() -> None:

@@ -104,7 +104,6 @@ def _create(name: str, work: _Import) -> None:
             BuildTransaction(stored, folder, None, work.on_progress) as build,
         ):
             build.settings = build.settings.updated(work.changes)
-            build.warm_up()
             build.analyse_arriving(_store(work, build, erased), work.receipt.expected_rows)
             build.fit()
             build.commit()
@@ -133,7 +132,6 @@ def _extend(entry: CatalogEntry, work: _Import) -> bool:
 
 
 def _build_anew(build: BuildTransaction, *, has_new_rows: bool) -> None:
-    build.warm_up()
     if has_new_rows or not build.has_current_counts:
         build.analyse_stored()
     build.fit()

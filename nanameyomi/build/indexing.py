@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,9 +13,11 @@ from numpy.typing import NDArray
 from language.batches import BatchAnalyser
 from language.counting import TermCounts, add_texts, no_terms
 from language.sampling import choose_rules
+from language.spool import ArraySpool
 from language.tally import PhraseCollector
 from language.workers import return_freed_memory
 from nanameyomi.build.stages import StageProgress
+from nanameyomi.paths import data_folder
 from nanameyomi.search.index import IndexShard, SearchIndex, ShardBuilder
 from nanameyomi.search.rewrites import Signatures, find_rewrite_groups, min_hashes
 from nanameyomi.storage.article_table import ArticleTable
@@ -53,10 +56,19 @@ class Indexer:
         self._background.shutdown(cancel_futures=True)
 
     def index_all(
-        self, texts: Iterable[str], n_expected: Callable[[], float], *, lead_only: bool
+        self,
+        texts: Iterable[str],
+        n_expected: Callable[[], float],
+        *,
+        lead_only: bool,
+        on_started: Callable[[], None],
     ) -> TextIndex:
-        """Analyse a whole corpus. Its texts may still be arriving, so their number is estimated."""
+        """Analyse a whole corpus. Its texts may still be arriving, so their number is estimated.
+
+        `on_started` is called once the workers are starting, so that its work does not delay them.
+        """
         with BatchAnalyser(texts) as analyser:
+            on_started()
             terms = no_terms(choose_rules(analyser.first_texts, lead_only=lead_only))
             return self._extend(TextIndex(terms, (), lambda: NO_REWRITES), analyser, n_expected)
 
@@ -70,19 +82,20 @@ class Indexer:
     def _extend(
         self, earlier: TextIndex, analyser: BatchAnalyser, n_expected: Callable[[], float]
     ) -> TextIndex:
-        collector, shards = PhraseCollector(), [*earlier.search]
-        is_extended = shards and len(shards[-1].texts.units) < SMALL_SHARD
-        builder = ShardBuilder(shards.pop() if is_extended else None)
-        for batch in analyser.batches(earlier.terms.vocabulary.rules):
-            if len(builder) >= SHARD_LENGTH:
-                shards.append(self._writer.put_away(builder.finish()))
-            collector.add(batch)
-            builder.add(batch)
-            self._progress.report("analyse", min(collector.n_texts / n_expected(), 1))
-        finished = self._background.submit(
-            lambda: SearchIndex((*shards, self._writer.put_away(builder.finish())))
-        )
-        return self._count(earlier, collector, finished)
+        with closing(ArraySpool(data_folder("work"))) as spool:
+            collector, shards = PhraseCollector(spool), [*earlier.search]
+            is_extended = shards and len(shards[-1].texts.units) < SMALL_SHARD
+            builder = ShardBuilder(shards.pop() if is_extended else None)
+            for batch in analyser.batches(earlier.terms.vocabulary.rules):
+                if len(builder) >= SHARD_LENGTH:
+                    shards.append(self._writer.put_away(builder.finish()))
+                collector.add(batch)
+                builder.add(batch)
+                self._progress.report("analyse", min(collector.n_texts / n_expected(), 1))
+            finished = self._background.submit(
+                lambda: SearchIndex((*shards, self._writer.put_away(builder.finish())))
+            )
+            return self._count(earlier, collector, finished)
 
     def _count(
         self, earlier: TextIndex, collector: PhraseCollector, search: Future[SearchIndex]

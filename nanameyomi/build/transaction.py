@@ -106,10 +106,6 @@ class BuildTransaction:
         is_whole = self.previous.n_analysed == self.previous.n_rows
         return is_whole and rules.skips_credits and rules.lead_only == self.settings.lead_only
 
-    def warm_up(self) -> None:
-        """Start loading the tree's kernels, which take seconds to compile after an install."""
-        self._compiled = ThreadPoolExecutor(1).submit(compile_kernels, self.settings.criterion)
-
     def analyse_arriving(
         self, articles: Iterable[Article], n_expected: Callable[[], float]
     ) -> None:
@@ -129,6 +125,7 @@ class BuildTransaction:
 
     def fit(self) -> None:
         """Build a new tree of all the articles."""
+        self._warm_up()
         waiting_since = time.perf_counter()
         while self._compiled and wait([self._compiled], timeout=0.2).not_done:
             waited = time.perf_counter() - waiting_since
@@ -198,9 +195,16 @@ class BuildTransaction:
         """What a build replaces stays until the next, for readers that are about to open it."""
         index.discard_unused(self._folder, self.previous.folders if self.previous else None)
 
+    def _warm_up(self) -> None:
+        """Start loading the tree's kernels, which take seconds to compile after an install."""
+        if not self._compiled:
+            self._compiled = ThreadPoolExecutor(1).submit(compile_kernels, self.settings.criterion)
+
     def _analyse_all(self, texts: Iterable[tuple[str, str]], n_texts: Callable[[], float]) -> None:
         joined, lead_only = starmap(analysed_text, texts), self.settings.lead_only
-        self._texts = self._indexer.index_all(joined, n_texts, lead_only=lead_only)
+        self._texts = self._indexer.index_all(
+            joined, n_texts, lead_only=lead_only, on_started=self._warm_up
+        )
         self._n_analysed = self._texts.terms.counts.shape[0]
 
     def _tree_steps(self) -> TreeSteps:

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from language import batches
+from language import batches, spool
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.build import indexing
 from nanameyomi.build.importing import import_files, rebuild
@@ -91,6 +91,7 @@ def test_small_batches_and_parts_give_the_same_index(sample_rows, write_jsonl, m
     monkeypatch.setattr(batches, "CHARACTERS_PER_BATCH", 3000)
     monkeypatch.setattr(batches, "_MAX_WORKERS", 1)
     monkeypatch.setattr(indexing, "SHARD_LENGTH", 10_000)
+    monkeypatch.setattr(spool, "_MAX_BYTES_IN_MEMORY", 5000)
     add(path, "parted")
     whole, parted = (Snapshot.open(catalog.get(name)).contents for name in ("whole", "parted"))
     assert len(parted.search_index.shards) > 3
