@@ -26,8 +26,9 @@ _TIE = 1e-14
 _SLACK = 1e-9
 _MAX_SORT_KEYS = 2**15
 
-# `level` indexes the table's distinct values, ascending.
-CELL = np.dtype([("row", np.int32), ("rank", np.int32), ("level", np.int32)])
+# `level` indexes the table's distinct values, ascending. Unsigned indices spare numba its test for
+# negative ones.
+CELL = np.dtype([("row", np.uint32), ("rank", np.uint32), ("level", np.uint32)])
 NODE = np.dtype(
     [(name, np.int64) for name in ("start", "stop", "first_cell", "stop_cell", "depth")]
     + [("n_branches", np.int64), ("rank", np.int64), ("threshold", float), ("gain", float)]
