@@ -1,13 +1,12 @@
 """Shares work between the cores, in the same way on Windows, macOS and Linux."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import Self, TypeVar
@@ -24,7 +23,7 @@ class WorkerPool:
 
     def __init__(self, n_workers: int) -> None:
         self._n_workers = n_workers
-        self._executor: ProcessPoolExecutor | None = None
+        self._executor: Executor | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -39,6 +38,10 @@ class WorkerPool:
 
     def submit(self, work: Callable[[], _Result]) -> Future[_Result]:
         if not self._executor:
+            # These take long to load, and most commands start no workers.
+            import multiprocessing
+            from concurrent.futures import ProcessPoolExecutor
+
             # They are spawned and not forked, because the caller may have threads.
             context = multiprocessing.get_context("spawn")
             self._executor = ProcessPoolExecutor(self._n_workers, context, _start_worker)
@@ -111,6 +114,8 @@ def _start_worker() -> None:
 
 def _exit_with_parent() -> None:
     """End this worker when its parent ends, or it would wait for ever after a kill."""
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

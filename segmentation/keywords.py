@@ -6,6 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from language.keywords import without_overlaps
+from language.phrases import AS_NAME, AS_VERB, find_phrases
+from language.tokens import tokens_of_tags
 from language.words import retag
 from segmentation.analysis import AnalysedText
 from segmentation.salience import count_sentences, paragraph_of_each, prominence
@@ -19,10 +21,6 @@ _FULL_LENGTH, _BREVITY_POWER = 4, 0.4
 
 def find_keywords(text: AnalysedText, paragraphs: Sequence[range]) -> list[list[str]]:
     """List the nouns and compounds that are frequent in each paragraph and less so elsewhere."""
-    # These take long to load, and most callers want only the cuts.
-    from language.phrases import AS_NAME, AS_VERB, find_phrases
-    from language.tokens import tokens_of_tags
-
     tokens = tokens_of_tags([retag(sentence.words) for sentence in text.sentences])
     found = find_phrases(tokens)
     _, term = np.unique(found.key, return_inverse=True)

@@ -2,18 +2,18 @@
 
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from segmentation.analysis import AnalysedText
-from segmentation.discourse import Discourse
-from segmentation.headings import find_headings
-from segmentation.keywords import find_keywords
 from segmentation.model import Cuts
-from segmentation.salience import count_terms_by_paragraph
-from segmentation.sentence_worth import DEFAULT_SETTINGS, SummarySettings, WeighedSentences
 from segmentation.summaries import Summariser
+
+# What describes paragraphs takes long to load, and most callers want only the cuts. So it is
+# imported where it is used.
+if TYPE_CHECKING:
+    from segmentation.sentence_worth import SummarySettings
 
 
 class ParagraphSpan(NamedTuple):
@@ -42,17 +42,26 @@ class DividedText:
     """A text that is cut at some points, with its paragraphs and its summaries."""
 
     def __init__(
-        self, text: AnalysedText, cuts: Cuts, settings: SummarySettings = DEFAULT_SETTINGS
+        self, text: AnalysedText, cuts: Cuts, settings: "SummarySettings | None" = None
     ) -> None:
+        from segmentation.discourse import Discourse
+        from segmentation.salience import count_terms_by_paragraph
+        from segmentation.sentence_worth import DEFAULT_SETTINGS, WeighedSentences
+
         self.text = text
         self._ranges = paragraph_ranges(text, cuts)
         self._counts = count_terms_by_paragraph(text, self._ranges)
         self._discourse = Discourse(text, self._ranges)
-        sentences = WeighedSentences(text, self._discourse, self._counts, settings)
+        sentences = WeighedSentences(
+            text, self._discourse, self._counts, settings or DEFAULT_SETTINGS
+        )
         self.summariser = Summariser(text, self._discourse, sentences)
 
     @cached_property
     def paragraphs(self) -> list[ParagraphSpan]:
+        from segmentation.headings import find_headings
+        from segmentation.keywords import find_keywords
+
         text, ranges, subjects = self.text, self._ranges, self._discourse.subjects
         if not ranges:
             return []

@@ -66,7 +66,7 @@ class WeighedSentences:
         text: AnalysedText,
         discourse: Discourse,
         counts: TermCounts,
-        settings: SummarySettings = DEFAULT_SETTINGS,
+        settings: SummarySettings,
     ) -> None:
         self._text, self._discourse, self._settings = text, discourse, settings
         counts = TermCounts._make(column[counts.is_first] for column in counts)

@@ -4,13 +4,16 @@ from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from segmentation.analysis import AnalysedText
 from segmentation.choosing import SentenceChooser
-from segmentation.discourse import Discourse
-from segmentation.sentence_worth import WeighedSentences
+
+if TYPE_CHECKING:  # the shares below are imported at start-up, and these take long to load
+    from segmentation.discourse import Discourse
+    from segmentation.sentence_worth import WeighedSentences
 
 DEFAULT_SHARE = 0.2
 STEP_SHARES = (0, 0.1, DEFAULT_SHARE, 0.35, 0.5, 1)  # at which the pages' sliders stop
@@ -27,7 +30,7 @@ class Summariser:
     """Summarises a text at any length, from one weighing of its sentences."""
 
     def __init__(
-        self, text: AnalysedText, discourse: Discourse, sentences: WeighedSentences
+        self, text: AnalysedText, discourse: "Discourse", sentences: "WeighedSentences"
     ) -> None:
         self._text, self._discourse, self._sentences = text, discourse, sentences
         self._gains: list[float] = sentences.gains.tolist()

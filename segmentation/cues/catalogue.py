@@ -79,8 +79,9 @@ def family(name: str) -> str | None:
     """Name a cue's family, or give None if there is no such cue."""
     if name in _FAMILY_OF:
         return _FAMILY_OF[name]
-    cue = parse(name)
-    return "products" if factors(name) else f"{cue.side}_wording" if cue.is_wording else None
+    if products.SIGN in name and factors(name):
+        return "products"
+    return f"{cue.side}_wording" if (cue := parse(name)).is_wording else None
 
 
 def is_language_neutral(name: str) -> bool:
