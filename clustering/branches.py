@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clustering import weighting
-from clustering.names import Integers, name_cells, sum_by_group
+from clustering.embedding import Dense
+from clustering.kernels import kernel
+from clustering.names import Floats, Indices, Integers, name_cells
 from clustering.rules import Weights
 from clustering.scoring import choose_branches
 from clustering.tree import Rule
@@ -16,8 +18,6 @@ from clustering.tree import Rule
 MAX_NAMELESS_SHARE = 0.4
 
 _NO_RULE = Rule(np.empty(0, np.int64), *np.empty((3, 0)))
-
-Floats = NDArray[np.float64]
 
 
 class Branch(NamedTuple):
@@ -65,13 +65,19 @@ def make_fixed_branches(proposal: Proposal, n_branches: int) -> list[Branch]:
 def with_used_names(branches: list[Branch], parent: Branch) -> list[Branch]:
     """Tell each branch which terms must not name the branches below it.
 
-    Those are the one-word names on its path, so 台風・地震 may still be split into 台風 and 地震.
-    Other also avoids its siblings' names, or a reader would meet one name in two places.
+    Those are the terms on its path that speak for most of their branch, so 台風・地震 may still be
+    split into 台風 and 地震. Other also avoids its siblings' names, or a reader would meet one name
+    in two places.
     """
-    names = [tuple(branch.rule.terms[: branch.name_length].tolist()) for branch in branches]
-    used = [name if len(name) == 1 else () if name else sum(names, ()) for name in names]
+    names = [branch.rule.terms[: branch.name_length] for branch in branches]
+    used = [
+        name[branch.rule.coverage[: len(name)] >= 1 - MAX_NAMELESS_SHARE]
+        if len(name)
+        else np.concatenate(names)
+        for branch, name in zip(branches, names, strict=True)
+    ]
     return [
-        branch._replace(used_names=parent.used_names + terms)
+        branch._replace(used_names=(*parent.used_names, *terms.tolist()))
         for branch, terms in zip(branches, used, strict=True)
     ]
 
@@ -130,7 +136,9 @@ def _describe(
 ) -> list[Branch]:
     """Make the branches that have articles. A rule lists its name, and then its best keywords."""
     rows = proposal.rows
-    n_with, total = sum_by_group(proposal.strengths, chosen, len(ranked) + 1)
+    table = proposal.strengths
+    n_with, total = np.zeros((2, len(ranked) + 1, table.shape[1]), np.float32)
+    _add_by_branch(table.indptr, table.indices, table.data, chosen, n_with, total)
     mean_overall = total.sum(axis=0) / len(rows)
     branches = []
     for place in np.flatnonzero(np.bincount(chosen)):
@@ -142,9 +150,25 @@ def _describe(
         name, rule = name[name >= 0], np.flatnonzero(weight)
         coverage = n_with[place, rule] / len(members)
         score = weighting.keyword_score(total[place, rule] / len(members), mean_overall[rule])
-        is_in_name = (rule[:, None] == name).any(axis=1)
-        best = np.lexsort((-weight[rule], -score, -coverage * is_in_name, ~is_in_name))
+        place_in_name = (rule[:, None] == name) @ np.arange(-len(name), 0)
+        best = np.lexsort((-weight[rule], -score, place_in_name))
         columns = np.array([weight[rule], coverage, score], float)[:, best]
         described = Rule(proposal.terms[rule[best]], *columns)
         branches.append(Branch(members, described, len(name), min_scores[place]))
     return branches
+
+
+@kernel
+def _add_by_branch(
+    row_offsets: Indices,
+    terms: Indices,
+    values: Dense,
+    chosen: Integers,
+    n_with: Dense,
+    totals: Dense,
+) -> None:
+    """Fill in each branch's number of rows with each term, and its total of each term's values."""
+    for row in range(len(chosen)):
+        for cell in range(row_offsets[row], row_offsets[row + 1]):
+            n_with[chosen[row], terms[cell]] += 1
+            totals[chosen[row], terms[cell]] += values[cell]

@@ -6,7 +6,6 @@ from scipy.sparse import csr_array
 
 Dense = NDArray[np.float32]
 
-_N_ITERATIONS = 2
 _OVERSAMPLING = 8
 # Principal axes are brought halfway to equal strength, or the first few alone would decide.
 _DAMPING = 0.5
@@ -18,7 +17,9 @@ _HINT_PRIOR = 10
 _HINT_CHANCE_FACTOR = 2
 
 
-def embed(vectors: csr_array, n_dimensions: int, rng: np.random.Generator) -> Dense:
+def embed(
+    vectors: csr_array, n_dimensions: int, n_iterations: int, rng: np.random.Generator
+) -> Dense:
     """Give rows of length 1 along the main axes on which the articles' terms differ.
 
     This is latent semantic analysis, by subspace iteration.
@@ -26,7 +27,7 @@ def embed(vectors: csr_array, n_dimensions: int, rng: np.random.Generator) -> De
     transposed = vectors.T
     width = min(n_dimensions + _OVERSAMPLING, vectors.shape[0])
     basis = _centred(rng.standard_normal((vectors.shape[0], width), np.float32))
-    for _ in range(_N_ITERATIONS):
+    for _ in range(n_iterations):
         basis = _orthonormal(_centred(vectors @ (transposed @ basis)))
     axes = _orthonormal(transposed @ basis)[:, :n_dimensions]
     return unit_rows(_centred(vectors @ axes))

@@ -65,6 +65,7 @@ class KeywordTree:
         y: object = None,
         *,
         headlines: Any = None,
+        implied: Any = None,
         term_vectors: Any = None,
         embeddings: Any = None,
         term_weights: Any = None,
@@ -79,6 +80,8 @@ class KeywordTree:
 
         Args:
             headlines: Articles by terms, non-zero where the term stands in the headline.
+            implied: Articles by terms, non-zero where the headline implies the term, as "tram"
+                does "railway". Without `headlines`, each whole text counts as its headline.
             term_vectors: Terms by dimensions: pretrained word vectors, or zeros where unknown.
                 Their most telling dimensions should come first.
             embeddings: Articles by dimensions, such as a sentence encoder's. The branches then
@@ -117,6 +120,7 @@ class KeywordTree:
                 max_branches=self.max_branches and int(self.max_branches),
                 hints=_as_marks("hints", hints, table.shape[0]),
                 headlines=_as_marks("headlines", headlines, *table.shape),
+                implied=_as_marks("implied", implied, *table.shape),
                 term_vectors=_as_rows("term_vectors", term_vectors, table.shape[1]),
                 embeddings=_as_rows("embeddings", embeddings, table.shape[0]),
                 term_weights=_as_weights("term_weights", term_weights, table.shape[1]),

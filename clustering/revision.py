@@ -31,13 +31,15 @@ def revise_rules(
     n_nodes, parents = len(tree), tree.parents()
     n_terms = np.diff(tree.rule_offsets)
     node = np.repeat(np.arange(n_nodes), n_terms)
-    is_in_name = np.arange(len(node)) < (tree.rule_offsets[:-1] + tree.name_lengths)[node]
+    rank = np.arange(len(node)) - tree.rule_offsets[node]
+    is_in_name = rank < tree.name_lengths[node]
     sizes = np.maximum(tree.stop - tree.start, 1)
     usual_weight = np.round(np.bincount(node, tree.rule_values, n_nodes) / np.maximum(n_terms, 1))
     best_score = np.zeros(n_nodes)
     np.maximum.at(best_score, node, tree.rule_scores)
 
-    old = node, tree.rule_terms, tree.rule_values, tree.rule_coverage, tree.rule_scores, is_in_name
+    known = tree.rule_values, tree.rule_coverage, tree.rule_scores
+    old = node, tree.rule_terms, *known, is_in_name, rank
     is_kept = ~np.isin(tree.rule_terms, list(changed))
     pieces: list[list[NDArray[Any]]] = [[column[is_kept] for column in old]]
     columns = counts[:, list(changed)].T.tocsr()
@@ -48,6 +50,8 @@ def revise_rules(
         inherited = np.isin(tree.rule_terms, [term, *sources.get(term, ())])
         weight = np.zeros(n_nodes)
         np.maximum.at(weight, node[inherited], tree.rule_values[inherited])
+        best_rank = np.full(n_nodes, MAX_NAME_LENGTH)
+        np.minimum.at(best_rank, node[inherited], rank[inherited])
         if term in sources:
             joins = (weight == 0) & (score > _SCORE_TO_JOIN * best_score)
             weight[joins] = usual_weight[joins]
@@ -56,16 +60,16 @@ def revise_rules(
         named = named[np.unique(parents[named], return_index=True)[1]]
         holders = np.flatnonzero(weight * coverage)
         described = weight[holders], coverage[holders], score[holders], np.isin(holders, named)
-        pieces.append([holders, np.full(len(holders), term), *described])
+        pieces.append([holders, np.full(len(holders), term), *described, best_rank[holders]])
 
-    node, terms, weights, coverage, score, is_in_name = map(
+    node, terms, weights, coverage, score, is_in_name, rank = map(
         np.concatenate, zip(*pieces, strict=True)
     )
     n_left = np.bincount(node, minlength=n_nodes)
     if np.any((n_left == 0) & (n_terms > 0)):
         return None
     _mend_names(tree, counts, node, terms, score * coverage, is_in_name)
-    order = np.lexsort((-weights, -score, -coverage * is_in_name, ~is_in_name, node))
+    order = np.lexsort((-weights, -score, rank * is_in_name, ~is_in_name, node))
     return replace(
         tree,
         rule_offsets=np.append(0, np.cumsum(n_left)),

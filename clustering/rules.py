@@ -12,7 +12,8 @@ Weights = NDArray[np.float32]  # (n_terms, n_branches), never negative
 MAX_WEIGHT = 100
 # The first round of training has this many times as many keywords as are kept in the end.
 _SHORTLIST_FACTOR = 3
-_N_EPOCHS = 3
+# A round passes over the articles until it has taken this many steps, but no more often than this.
+_ENOUGH_STEPS, _MAX_EPOCHS = 1000, 3
 _STEP = 6
 # The mean winning score at the start, which sets how sure of itself the softmax is.
 _INITIAL_SCORE = 8
@@ -43,10 +44,10 @@ def learn_rules(
     weights = np.maximum(centroids - usual[:, None], 0)
     in_names = name_cells(names)
     weights *= _INITIAL_SCORE / max(float((vectors @ weights).max(axis=1).mean()), 1e-6)
-    scores = weights
+    scores, n_epochs = weights, min(1 + _ENOUGH_STEPS // len(members), _MAX_EPOCHS)
     for n_kept in (_SHORTLIST_FACTOR * n_keywords, n_keywords):
         weights = weights * _is_among_best(scores, n_kept)
-        visits = np.concatenate([rng.permutation(members) for _ in range(_N_EPOCHS)])
+        visits = np.concatenate([rng.permutation(members) for _ in range(n_epochs)])
         _train(vectors.indptr, vectors.indices, vectors.data, labels, visits, weights)
         scores = weights * np.sqrt(centroids)
     # A row's length scales all its scores alike, so the winner is the same on plain strengths.

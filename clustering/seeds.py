@@ -12,10 +12,10 @@ from clustering.embedding import Dense
 from clustering.kernels import kernel, vector_kernel
 from clustering.names import NO_GROUP, NO_TERM, Floats, Indices, Integers, NameFinder
 
-# An article is wholly about a term in its headline, and this much about the one it uses most.
+# An article is wholly about a term that its headline shows, and this much about its commonest.
 _ABOUT_COMMONEST_TERM = 0.6
 # A further term must add this share of what the smallest subject would, with articles of usual fit.
-_COST_OF_A_SEED = 0.3
+_COST_OF_A_SEED = 0.2
 
 
 class SeedPicker:
@@ -25,7 +25,7 @@ class SeedPicker:
     """
 
     def __init__(self, finder: NameFinder, points: Dense) -> None:
-        table, headlines = finder.strengths, finder.in_headlines
+        table, headlines = finder.strengths, finder.shown
         self._frequency, self._offsets = finder.frequency, np.append(0, finder.frequency.cumsum())
         # A term that the whole node shares sets nothing apart.
         self._weights = finder.weights * (1 - finder.frequency / len(points))

@@ -18,7 +18,7 @@ from clustering.branches import (
 )
 from clustering.embedding import Dense, blend, embed, follow_hints, principal_components
 from clustering.kmeans import cluster
-from clustering.names import Integers, NameFinder
+from clustering.names import SEARCHED, Integers, NameFinder
 from clustering.rules import learn_rules
 from clustering.scoring import take_columns
 from clustering.subjects import are_subjects, find_subjects, keep_groups, nameless_shares
@@ -29,7 +29,9 @@ MAX_KEYWORDS = 400
 # A larger node learns its rules from a sample, so that only routing grows with its size.
 _MAX_SAMPLE = 12_000
 _MAX_TERMS = 10_000
-_ROOT_DIMENSIONS, _SUB_DIMENSIONS = 128, 48
+_ROOT_DIMENSIONS, _SUB_DIMENSIONS = 128, 40
+# Lower groups start from words and not from clusters, so rougher axes serve them as well.
+_ROOT_ITERATIONS, _SUB_ITERATIONS = 2, 1
 # Meanings get two dimensions a group, within these limits: a few broad groups need few axes.
 _MEANING_DIMENSIONS = 32, 64
 # Below the root, where nodes are many, articles are embedded by this much of each word vector.
@@ -87,7 +89,8 @@ class _Sample(NamedTuple):
     rows: Integers  # their rows in the whole table
     terms: Integers  # the columns of the tables below, in the whole table
     strengths: csr_array
-    in_headlines: csr_array | None
+    in_headlines: csr_array  # without headlines, all of `strengths`
+    shown: csr_array  # those, and the terms that they imply
     idf: Dense  # with the caller's weights
     vectors: csr_array  # TF-IDF rows of length 1
     meanings: Dense  # each term's word vector
@@ -102,6 +105,7 @@ class Splitter:
     max_branches: int | None
     hints: csr_array | None
     headlines: csr_array | None
+    implied: csr_array | None
     term_vectors: Rows | None
     embeddings: Rows | None
     term_weights: Dense  # (2, n_terms): for main branches, and for those below
@@ -122,12 +126,12 @@ class Splitter:
         least_named = self._least_named_share(node, parent)
         # A caller who sets the number of main branches wants every article in one of them.
         is_fixed = node == ROOT and self.max_branches is not None
-        points = self._embed(node, sample, n_clusters, rng, uses_hints=is_fixed)
+        points = self._embed(node, sample, n_clusters, rng, is_fixed=is_fixed)
         name_weights = self.name_weights[int(node != ROOT), sample.terms]
         name_weights[np.isin(sample.terms, parent.used_names)] = 0
         finder = NameFinder(
             sample.strengths,
-            sample.in_headlines,
+            sample.shown,
             points,
             name_weights,
             sample.meanings,
@@ -153,7 +157,9 @@ class Splitter:
                 and len(points) > _TOO_FEW_TO_TEST
                 and (labels >= 0).mean() >= least_named
             ):
-                kept = np.flatnonzero(are_subjects(sample.vectors, finder.hits(names), names))
+                kept = np.flatnonzero(
+                    are_subjects(sample.vectors, finder.hits(names)[SEARCHED], names)
+                )
                 if node != ROOT or len(kept) > 1:  # any main keywords are better than none
                     labels, names = keep_groups(labels, kept), names[kept]
         if len(names) == 0 or (labels >= 0).mean() < least_named:
@@ -168,7 +174,7 @@ class Splitter:
         if is_fixed:
             branches = make_fixed_branches(proposal, n_clusters)
         else:
-            shares = nameless_shares(labels, finder.hits(names))
+            shares = nameless_shares(labels, finder.hits(names)[SEARCHED])
             branches = make_branches(proposal, self._min_size(len(rows)), shares)
         n_named = sum(len(branch.rows) for branch in branches if branch.name_length)
         is_worth_it = len(branches) > 1 and n_named >= least_named * len(rows)
@@ -235,12 +241,16 @@ class Splitter:
         idf *= weights[terms]
         if not (has_terms := np.diff(table.indptr) > 0).all():
             table, rows = table[has_terms], rows[has_terms]
-        in_headlines = None if self.headlines is None else take_columns(self.headlines[rows], terms)
+        in_headlines = shown = (
+            table if self.headlines is None else take_columns(self.headlines[rows], terms)
+        )
+        if self.implied is not None:
+            shown = in_headlines.maximum(take_columns(self.implied[rows], terms))
         meanings = np.empty((len(terms), 0), np.float32)
         if self.term_vectors is not None:
             meanings = np.ascontiguousarray(self.term_vectors[terms], np.float32)
         vectors = weighting.unit_vectors(table, idf)
-        return _Sample(rows, terms, table, in_headlines, idf, vectors, meanings)
+        return _Sample(rows, terms, table, in_headlines, shown, idf, vectors, meanings)
 
     def _embed(
         self,
@@ -249,7 +259,7 @@ class Splitter:
         n_clusters: int,
         rng: np.random.Generator,
         *,
-        uses_hints: bool,
+        is_fixed: bool,
     ) -> Dense:
         # Few articles support few dimensions; the others would be noise.
         most = _ROOT_DIMENSIONS if node == ROOT else min(4 * n_clusters, _SUB_DIMENSIONS)
@@ -259,10 +269,15 @@ class Splitter:
             points = principal_components(given, n_dimensions)
         else:
             vectors = sample.vectors
-            if sample.in_headlines is not None:
+            if self.headlines is None and not is_fixed:
+                # 朝食 and 夕食 share no word, and must be near if they are to be named together.
+                vectors = weighting.unit_vectors(sample.shown, sample.idf)
+            elif self.headlines is not None:
                 stressed = sample.strengths + _HEADLINE_STRENGTH * sample.in_headlines
                 vectors = weighting.unit_vectors(stressed, sample.idf)
-            by_terms = embed(vectors, n_dimensions, rng)
+            by_terms = embed(
+                vectors, n_dimensions, _ROOT_ITERATIONS if node == ROOT else _SUB_ITERATIONS, rng
+            )
             meanings = sample.meanings
             if node != ROOT and meanings.shape[1] > _SUB_MEANING_WIDTH:
                 meanings = np.ascontiguousarray(meanings[:, :_SUB_MEANING_WIDTH])
@@ -271,6 +286,6 @@ class Splitter:
             )
             by_meaning = principal_components(vectors @ meanings, n_meaning_dimensions)
             points = blend(by_terms, by_meaning, self._by_length(_MEANING_SHARE))
-        if uses_hints and self.hints is not None:
+        if is_fixed and self.hints is not None:
             points = follow_hints(points, self.hints[sample.rows])
         return points

@@ -5,30 +5,26 @@ than their own names are of each. Articles then move to the group whose centre a
 or to none, and those left over are seeded again in case they hold a further subject.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clustering import weighting
 from clustering.embedding import Dense, unit_rows
-from clustering.names import NO_GROUP, Integers, NameFinder, name_cells
+from clustering.kernels import kernel
+from clustering.names import NO_GROUP, SEARCHED, SHOWN, Floats, Integers, NameFinder, name_cells
 from clustering.seeds import SeedPicker
 from clustering.tree import MAX_NAME_LENGTH
 
-_N_ROUNDS = 3
-# Having a word of a group's name counts for this much cosine with the group's centre, and having
-# it in the headline for this much more.
-_NAME_BONUS, _HEADLINE_BONUS = 0.55, 0.3
-# An article may join a group if its cosine with the centre is this share of the members' usual one:
-# the first share if it has a word of the name, and the second if it has none.
-_NAMED_CLOSENESS, _NAMELESS_CLOSENESS = 0.15, 0.45
-# A group whose best name scores less than this is no subject that an editor could skip unread.
-_MIN_NAME_SCORE = 0.21
-# Below the main branches, a name must be in this share of its group's headlines. They are all that
-# a reader sees of it, and a name that they lack is a detail which the articles happen to share.
-_MIN_HEADLINE_SHARE = 0.2
+# Having a word of a group's name counts for this much cosine with the group's centre, and a
+# headline that shows it for this much more.
+_NAME_BONUS, _HEADLINE_BONUS = 0.55, 0.4
+# A member that uses the name only in passing counts for this much in its group's centre.
+_PASSING_WEIGHT = 0.4
 # Groups whose centres have a lower cosine than this are never merged.
-_MIN_MERGING_COSINE = 0.1
+_MIN_MERGING_COSINE = 0.2
 # Groups that are nearer than the neutral cosine merge even at some loss to their names, and those
 # further apart must gain by it. The loss allowed is this factor times the difference.
 _NEUTRAL_COSINE, _MERGING_SLACK = 0.39, 0.32
@@ -42,6 +38,26 @@ _MIN_SIGNIFICANCE, _DOMINANT_SHARE = 4.0, 0.1
 _SPREAD_SAMPLE = 40
 
 
+class _Standard(NamedTuple):
+    """How long a level is searched, and what it asks of a group and of each of its members."""
+
+    n_rounds: int
+    # A group whose best name scores less is no subject that an editor could skip unread.
+    min_name_score: float
+    # Headlines are all that a reader sees of a group. A name that they do not show is a detail
+    # which its articles happen to share.
+    min_shown_share: float
+    # An article's cosine with the centre must be this share of the members' usual one. It depends
+    # on whether it has no word of the name or has one, and then on whether its headline shows it.
+    closeness: tuple[tuple[float, float], tuple[float, float]]
+
+
+# A main name is a kind of news, which is true of articles that are like its others. A lower one is
+# narrow: an article that is merely like those on one film is usually on another film.
+_MAIN_STANDARD = _Standard(3, 0.22, 0.0, ((0.48, 0.35), (0.15, 0.15)))
+_SUB_STANDARD = _Standard(2, 0.21, 0.27, ((0.9, 0.6), (0.45, 0.15)))
+
+
 def find_subjects(
     points: Dense,
     finder: NameFinder,
@@ -52,16 +68,16 @@ def find_subjects(
 ) -> tuple[Integers, Integers]:
     """Return each article's subject, or `NO_GROUP`, and each subject's name.
 
-    The search starts from `clusters` if there are any, and otherwise from seeds.
+    The search for main subjects starts from `clusters`, and that for lower ones from seeds.
     """
     seeds = SeedPicker(finder, points)
     everything = np.ones(len(points), np.bool_)
     labels = seeds.pick(everything, min_size, max_subjects) if clusters is None else clusters
-    is_seeded = clusters is None
-    for rounds_left in reversed(range(_N_ROUNDS)):
+    standard = _SUB_STANDARD if clusters is None else _MAIN_STANDARD
+    for rounds_left in reversed(range(standard.n_rounds)):
         if labels.max() != NO_GROUP:
             merged = _merge(points, finder, _without_gaps(labels))
-            labels = _reassign(points, finder, merged, min_size, max_subjects, is_seeded=is_seeded)
+            labels = _reassign(points, finder, merged, min_size, max_subjects, standard)
         if labels.max() == NO_GROUP:
             return labels, np.empty((0, MAX_NAME_LENGTH), np.int64)
         is_left = labels == NO_GROUP
@@ -127,37 +143,46 @@ def _without_gaps(labels: Integers, min_size: int = 1) -> Integers:
 
 def _merge(points: Dense, finder: NameFinder, labels: Integers) -> Integers:
     """Join neighbouring groups for as long as that gives better names."""
-    tried: set[tuple[int, int]] = set()
-    labels, scores = labels.copy(), finder.name(labels).scores
-    sums, sizes = _membership(labels).T @ points, np.bincount(labels[labels >= 0])
-    while cosines := _nearest_pairs(sums, tried):
+    scores, sizes = finder.name(labels).scores, np.bincount(labels + 1)[1:]
+    sums = _membership(labels).T @ points
+    is_untried = np.ones((len(sizes), len(sizes)), np.bool_)
+    while True:
+        centres = unit_rows(sums)
+        cosines = centres @ centres.T
+        kept, joined = pairs = _pair_nearest(cosines, is_untried)
+        if len(kept) == 0:
+            return _without_gaps(labels)
         numbers = np.full(len(sizes) + 1, NO_GROUP)
-        numbers[[*cosines]] = np.arange(len(cosines))[:, None]
-        joint_scores = finder.name(numbers[labels], are_distinct=False).scores
-        tried.update(cosines)
-        for ((kept, joined), cosine), score in zip(cosines.items(), joint_scores, strict=True):
-            size = sizes[kept] + sizes[joined]
-            score_apart = (scores[kept] * sizes[kept] + scores[joined] * sizes[joined]) / size
-            if score + _MERGING_SLACK * (cosine - _NEUTRAL_COSINE) > score_apart:
-                labels[labels == joined] = kept
-                sums[kept] += sums[joined]
-                scores[kept], sizes[kept], sums[joined] = score, size, 0
-                tried = {pair for pair in tried if kept not in pair}
-    return _without_gaps(labels)
+        numbers[pairs] = np.arange(len(kept))
+        together = finder.name(numbers[labels], are_distinct=False).scores
+        apart = (scores * sizes)[pairs].sum(axis=0) / sizes[pairs].sum(axis=0)
+        merges = together + _MERGING_SLACK * (cosines[kept, joined] - _NEUTRAL_COSINE) > apart
+        if merges.any():
+            kept, joined = pairs[:, merges]
+            numbers = np.append(np.arange(len(sizes)), NO_GROUP)
+            numbers[joined] = kept
+            labels, scores[kept] = numbers[labels], together[merges]
+            sizes[kept] += sizes[joined]
+            sums[kept] += sums[joined]
+            sums[joined], is_untried[kept], is_untried[:, kept] = 0, True, True
 
 
-def _nearest_pairs(sums: Dense, tried: set[tuple[int, int]]) -> dict[tuple[int, int], float]:
-    """Choose untried pairs of near groups, with no group in two of them, and give their cosines."""
-    centres = unit_rows(sums)
-    cosines = centres @ centres.T
-    near = np.argwhere(cosines > _MIN_MERGING_COSINE)
-    pairs: dict[tuple[int, int], float] = {}
-    paired: set[int] = set()
-    for first, second in near[np.argsort(-cosines[*near.T], stable=True)].tolist():
-        if first < second and (first, second) not in tried and paired.isdisjoint((first, second)):
-            pairs[first, second] = float(cosines[first, second])
-            paired.update((first, second))
-    return pairs
+@kernel
+def _pair_nearest(cosines: Dense, is_untried: NDArray[np.bool_]) -> Integers:
+    """Choose untried pairs of near groups, with no group in two of them, and mark them as tried."""
+    pairs, is_free = np.empty((2, len(cosines)), np.int64), np.ones(len(cosines), np.bool_)
+    n_pairs = 0
+    while True:
+        highest, first, second = _MIN_MERGING_COSINE, NO_GROUP, NO_GROUP
+        for i in range(len(cosines)):
+            for j in range(i + 1, len(cosines) if is_free[i] else 0):
+                if cosines[i, j] > highest and is_free[j] and is_untried[i, j]:
+                    highest, first, second = cosines[i, j], i, j
+        if first == NO_GROUP:
+            return pairs[:, :n_pairs]
+        pairs[0, n_pairs], pairs[1, n_pairs] = first, second
+        is_free[first] = is_free[second] = is_untried[first, second] = False
+        n_pairs += 1
 
 
 def _reassign(
@@ -166,33 +191,45 @@ def _reassign(
     labels: Integers,
     min_size: int,
     max_subjects: int,
-    *,
-    is_seeded: bool,
+    standard: _Standard,
 ) -> Integers:
     """Dissolve the groups that have no true name, and give each article to one of the others."""
     names = finder.name(labels)
     hits = finder.hits(names.terms)
-    # A centre is that of the members which have the name, so that a group comes to mean its name.
-    members = _membership(labels)
-    cores = members * hits
-    sizes = cores.sum(axis=0)
-    worth = sizes * names.scores * (sizes >= min_size) * (names.scores >= _MIN_NAME_SCORE)
-    in_headline = finder.hits(names.terms, in_headline=True)
-    if is_seeded:
-        worth *= (members * in_headline).sum(axis=0) >= _MIN_HEADLINE_SHARE * members.sum(axis=0)
+    rows = np.flatnonzero(labels != NO_GROUP)
+    groups = labels[rows]
+    has_name, shows_name = hits[:, rows, groups]
+    n_named = np.bincount(groups, has_name)
+    worth = n_named * names.scores * (n_named >= min_size)
+    worth *= names.scores >= standard.min_name_score
+    worth *= np.bincount(groups, shows_name) >= standard.min_shown_share * np.bincount(groups)
     kept = np.argsort(-worth, stable=True)[: min(np.count_nonzero(worth), max_subjects)]
     if len(kept) == 0:
         return np.full(len(labels), NO_GROUP)
-    hits, sums = hits[:, kept], cores[:, kept].T @ points
-    cosines = points @ unit_rows(sums).T
+    # A centre is that of the members which have the name, so that a group comes to mean its name.
+    weights = np.zeros((len(worth), len(labels)), np.float32)
+    weights[groups, rows] = np.maximum(has_name * _PASSING_WEIGHT, shows_name)
+    weights = weights[kept]
+    sums = weights @ points
     # A member's cosine is taken without its own part in the centre, which a newcomer lacks.
-    lengths = np.linalg.norm(sums, axis=1)
-    usual = np.maximum(lengths / sizes[kept] - 1 / lengths, 0)
-    is_close = cosines >= usual * np.where(hits, _NAMED_CLOSENESS, _NAMELESS_CLOSENESS)
-    best = (
-        (cosines + _NAME_BONUS * hits + _HEADLINE_BONUS * in_headline[:, kept]) * is_close
-    ).argmax(axis=1)
-    return _without_gaps(np.where(is_close.any(axis=1), best, NO_GROUP), min_size)
+    lengths = np.linalg.norm(sums, axis=1) + 1e-6
+    usual = np.maximum(lengths / weights.sum(axis=1) - 1 / lengths, 0)
+    least_cosines = np.multiply.outer(usual, standard.closeness)
+    labels = _best_groups(points @ unit_rows(sums).T, hits[:, :, kept].copy(), least_cosines)
+    return _without_gaps(labels, min_size)
+
+
+@kernel
+def _best_groups(cosines: Dense, hits: NDArray[np.bool_], least_cosines: Floats) -> Integers:
+    labels = np.empty(len(cosines), np.int64)
+    for row in range(len(cosines)):
+        labels[row], best_fit = NO_GROUP, -1.0
+        for group in range(cosines.shape[1]):
+            has_name, shows_name = int(hits[SEARCHED, row, group]), int(hits[SHOWN, row, group])
+            fit = cosines[row, group] + _NAME_BONUS * has_name + _HEADLINE_BONUS * shows_name
+            if fit > best_fit and cosines[row, group] >= least_cosines[group, has_name, shows_name]:
+                labels[row], best_fit = group, fit
+    return labels
 
 
 def _membership(labels: Integers) -> Dense:

@@ -15,7 +15,8 @@ from spacy.strings import hash_string as spacy_hash
 from tokenizers import Tokenizer
 
 from language.hashing import hash_string
-from language.vectors import SCALE, TABLES, Language, VectorTable, short_hash
+from language.term_lookup import Language
+from language.vectors import SCALE, TABLES, VectorTable, short_hash
 
 N_DIMENSIONS = 128
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from clustering import Effort, KeywordTree, Tree, weighting
 from language.counting import TermCounts, are_short_texts
+from language.subjects import subject_words
 from language.vectors import term_vectors
 from nanameyomi.analysis.naming import name_weights
 from nanameyomi.ingest import analysed_text
@@ -32,6 +33,8 @@ _PROMINENCE_POWER, _PROMINENCE_FLOOR = 0.35, 0.03
 _NAME_PROMINENCE, _NAME_PROMINENCE_POWER = np.array([[0.25], [0.4]]), np.array([[0.25], [0.7]])
 # Main branches are kinds of news, not people or places, so proper nouns lose this much weight.
 _PROPER_NOUN_DISCOUNT = 0.5
+# A word that headlines on any subject use, such as 発売, keeps this much of its weight as a name.
+_VAGUE_NAME_WEIGHT = 0.1
 # What a search for a term would find is tried on this many texts, up to this length. The term's
 # weight as a name goes by this power of how well the hits agree with its counts.
 _SEARCH_SAMPLE, _SEARCHED_LENGTH, _AGREEMENT_POWER = 800, 3000, 2
@@ -73,23 +76,29 @@ def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> 
 
     counts, vocabulary = terms.counts, terms.vocabulary
     term_weights = np.ones((2, len(vocabulary)), np.float32)
-    as_names, headlines = name_weights(vocabulary), None
+    as_names, vectors, headlines = name_weights(vocabulary), term_vectors(vocabulary), None
+    sample = np.arange(0, len(rows), 1 + len(rows) // _SEARCH_SAMPLE)
     # A short text is its own headline, and an answer has none.
     is_short = are_short_texts(counts.nnz, counts.shape[0]) or vocabulary.rules.counts_opinions
     if not is_short:
         headlines = mark_headline_terms(counts, vocabulary, read_openings(rows, OPENING_LENGTH))
-        sample = np.arange(0, len(rows), 1 + len(rows) // _SEARCH_SAMPLE)
         if not are_telling(headlines[sample], counts[sample]):
             headlines = headlines.maximum(mark_strongest_terms(counts))
-        prominence = _prominence(counts, headlines)
-        term_weights *= prominence**_PROMINENCE_POWER
+    spelt = counts.astype(np.bool_) if headlines is None else headlines
+    broader, is_vague = subject_words(vocabulary, vectors, weighting.article_frequency(spelt) > 0)
+    implied = spelt @ broader
+    as_names[:, is_vague] *= _VAGUE_NAME_WEIGHT
+    if headlines is not None:
+        term_weights *= _prominence(counts, headlines) ** _PROMINENCE_POWER
         term_weights[0] *= 1 - _PROPER_NOUN_DISCOUNT * vocabulary.name_share
+        prominence = _prominence(counts, counts.multiply(headlines + implied))
         as_names *= np.minimum(prominence / _NAME_PROMINENCE, 1) ** _NAME_PROMINENCE_POWER
         texts = starmap(analysed_text, read_openings(rows[sample], _SEARCHED_LENGTH))
         as_names *= search_agreement(counts[sample], vocabulary, texts) ** _AGREEMENT_POWER
     return {
         "headlines": headlines,
-        "term_vectors": term_vectors(vocabulary),
+        "implied": implied,
+        "term_vectors": vectors,
         "term_weights": term_weights,
         "name_weights": as_names,
         # A tag that headlines share says much. An article's footer only blurs what its words say.

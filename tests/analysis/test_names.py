@@ -171,3 +171,31 @@ def test_a_branch_is_found_by_the_whole_of_a_name_of_several_words(build):
     snapshot = build()
     node = next(main for main in snapshot.tree.branches(ROOT) if len(snapshot.name_words(main)) > 1)
     assert node in find_branches(selected(snapshot), snapshot.name(node))
+
+
+def test_the_sample_has_a_section_named_for_what_its_headlines_only_imply(build, sample_rows):
+    snapshot = build()
+    (disasters,) = [
+        main for main in snapshot.tree.branches(ROOT) if "地震" in snapshot.name_words(main)
+    ]
+    titles = [sample_rows[row]["title"] for row in snapshot.tree.rows(disasters)]
+    assert snapshot.name_words(disasters)[0] == "災害"
+    assert np.mean(["災害" in title for title in titles]) < 0.2
+
+
+def test_answers_on_one_aspect_are_named_for_it_though_few_of_them_say_it(build, write_jsonl):
+    aspects = {
+        "食事": "朝食 夕食 ランチ",
+        "接客": "スタッフ フロント 店員",
+        "風呂": "温泉 大浴場 シャワー",
+    }
+    endings = ["が良かった", "は残念でした", "が素晴らしい", "はひどかった", "が好きです"]
+    rng, rows = np.random.default_rng(0), []
+    for aspect, words in aspects.items():
+        for number in range(60):
+            said = rng.choice([aspect, *words.split()], 1 + number % 2, replace=False)
+            text = "と".join(said) + rng.choice(endings)
+            rows.append({"id": f"{aspect}{number}", "text": text})
+    snapshot = build(write_jsonl(rows))
+    names = [snapshot.name_words(main) for main in snapshot.tree.branches(ROOT)]
+    assert {name[0] for name in names if name} == {*aspects}

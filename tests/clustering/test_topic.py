@@ -68,7 +68,7 @@ def counts():
     counts, topics = with_strays(*planted(1400, 12), 100)
     sections = with_subject_words(with_subject_words(counts, topics), topics // 3, rate=3)
     section_words = np.repeat(topics[:, None] // 3 == np.arange(4), 60, axis=1)
-    return np.hstack([sections, np.random.default_rng(0).poisson(0.5 * section_words)])
+    return np.hstack([sections, np.random.default_rng(0).poisson(0.8 * section_words)])
 
 
 @pytest.fixture(scope="module")
