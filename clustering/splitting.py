@@ -45,6 +45,9 @@ _ROOT_SWAPS = 16  # tries to move a centre, which `cluster` explains
 _MAX_SUBJECTS = 36
 # Fewer articles than this, or than this share of their node, do not earn a line in the tree.
 _MIN_SUBJECT_SIZE, _MIN_SUBJECT_SHARE = 4, 0.005
+# A term that more of a node's headlines show is true of the node, as 交通 is of 鉄道, and so
+# cannot name a part of it.
+_MAX_SHOWN_SHARE = 0.7
 # So few articles cannot show that their groups are more than chance. Whoever asks for leaves this
 # small gets the groups untested.
 _TOO_FEW_TO_TEST = 40
@@ -129,6 +132,9 @@ class Splitter:
         points = self._embed(node, sample, n_clusters, rng, is_fixed=is_fixed)
         name_weights = self.name_weights[int(node != ROOT), sample.terms]
         name_weights[np.isin(sample.terms, parent.used_names)] = 0
+        if node != ROOT:
+            n_shown = weighting.article_frequency(sample.shown)
+            name_weights[n_shown > _MAX_SHOWN_SHARE * len(points)] = 0
         finder = NameFinder(
             sample.strengths,
             sample.shown,

@@ -85,7 +85,7 @@ def find_subjects(
             more = seeds.pick(is_left, min_size, _LEFTOVER_SEEDS)
             labels = np.where(more == NO_GROUP, labels, labels.max() + 1 + more)
     names = finder.name(labels).terms
-    is_named = names[:, 0] >= 0
+    is_named = (names[:, 0] >= 0) & _is_shown_enough(labels, finder.hits(names), standard)
     return keep_groups(labels, np.flatnonzero(is_named)), names[is_named]
 
 
@@ -202,7 +202,7 @@ def _reassign(
     n_named = np.bincount(groups, has_name)
     worth = n_named * names.scores * (n_named >= min_size)
     worth *= names.scores >= standard.min_name_score
-    worth *= np.bincount(groups, shows_name) >= standard.min_shown_share * np.bincount(groups)
+    worth *= _is_shown_enough(labels, hits, standard)
     kept = np.argsort(-worth, stable=True)[: min(np.count_nonzero(worth), max_subjects)]
     if len(kept) == 0:
         return np.full(len(labels), NO_GROUP)
@@ -217,6 +217,18 @@ def _reassign(
     least_cosines = np.multiply.outer(usual, standard.closeness)
     labels = _best_groups(points @ unit_rows(sums).T, hits[:, :, kept].copy(), least_cosines)
     return _without_gaps(labels, min_size)
+
+
+def _is_shown_enough(
+    labels: Integers, hits: NDArray[np.bool_], standard: _Standard
+) -> NDArray[np.bool_]:
+    """Tell whether enough of each group's headlines show its name.
+
+    An article in no group counts for any whose name it has, since the rules will admit it there.
+    """
+    is_in = _membership(labels).astype(np.bool_) | hits[SEARCHED] & (labels == NO_GROUP)[:, None]
+    n_shown = (is_in & hits[SHOWN]).sum(axis=0)
+    return np.asarray(n_shown >= standard.min_shown_share * is_in.sum(axis=0))
 
 
 @kernel

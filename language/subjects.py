@@ -28,7 +28,7 @@ _SYNONYM_COSINES = {"subjects": 0.75, "aspects": 0.85}
 _MIN_COSINE_WITH_LINE = 0.4
 
 
-class Thesaurus(NamedTuple):
+class SubjectList(NamedTuple):
     """A list of subjects, ready for looking words up."""
 
     hashes: Hashes  # (n_words,), ascending
@@ -39,7 +39,7 @@ class Thesaurus(NamedTuple):
 class SubjectWords(NamedTuple):
     """What the lists say about one corpus's terms."""
 
-    broader: csr_array  # terms by terms, as in `Thesaurus`
+    broader: csr_array  # terms by terms, as in `SubjectList`
     is_vague: NDArray[np.bool_]  # (n_terms,): whether it would say nothing as a name
 
 
@@ -48,19 +48,19 @@ def subject_words(
 ) -> SubjectWords:
     """Look up every term in the lists. The vectors are searched only for the wanted terms."""
     kind = "aspects" if vocabulary.rules.counts_opinions else "subjects"
-    thesaurus, hashes = load_thesaurus(kind, language_of(vocabulary)), term_hashes(vocabulary)
-    n_words = len(thesaurus.hashes)
-    places = look_up_terms(hashes, thesaurus.hashes, np.arange(n_words))
-    vague = _sorted_hashes({word for line in _read_lines("vague") for word in line.split()})
+    known, hashes = load_subject_list(kind, language_of(vocabulary)), term_hashes(vocabulary)
+    n_words = len(known.hashes)
+    places = look_up_terms(hashes, known.hashes, np.arange(n_words))
+    vague = _sorted_hashes({word for line in _read_lines(f"vague-{kind}") for word in line.split()})
     is_vague = (look_up_terms(hashes, vague, np.arange(len(vague))) >= 0) & (places < 0)
     listed = _as_table(places, n_words)
     unlisted = np.flatnonzero(is_wanted & (places < 0) & ~is_vague)
-    places[unlisted] = vectors.nearest(unlisted, thesaurus.vectors, _SYNONYM_COSINES[kind])
-    return SubjectWords(_as_table(places, n_words) @ thesaurus.broader @ listed.T, is_vague)
+    places[unlisted] = vectors.nearest(unlisted, known.vectors, _SYNONYM_COSINES[kind])
+    return SubjectWords(_as_table(places, n_words) @ known.broader @ listed.T, is_vague)
 
 
 @cache
-def load_thesaurus(kind: str, language: Language) -> Thesaurus:
+def load_subject_list(kind: str, language: Language) -> SubjectList:
     lines = [line for line in _read_lines(kind) if line.isascii() == (language == "english")]
     hashes = _sorted_hashes({word for line in lines for word in line.replace(":", "").split()})
 
@@ -83,7 +83,7 @@ def load_thesaurus(kind: str, language: Language) -> Thesaurus:
     rest_of_lines = words.T @ (words @ vectors) - vectors * words.sum(axis=0)[:, None]
     least = _MIN_COSINE_WITH_LINE * np.linalg.norm(rest_of_lines, axis=1)
     vectors[(vectors * rest_of_lines).sum(axis=1) < least] = 0
-    return Thesaurus(hashes, broader, vectors.astype(np.float32))
+    return SubjectList(hashes, broader, vectors.astype(np.float32))
 
 
 def _read_lines(name: str) -> list[str]:

@@ -34,7 +34,7 @@ _NAME_PROMINENCE, _NAME_PROMINENCE_POWER = np.array([[0.25], [0.4]]), np.array([
 # Main branches are kinds of news, not people or places, so proper nouns lose this much weight.
 _PROPER_NOUN_DISCOUNT = 0.5
 # A word that headlines on any subject use, such as 発売, keeps this much of its weight as a name.
-_VAGUE_NAME_WEIGHT = 0.1
+_VAGUE_NAME_WEIGHT = 0.02
 # What a search for a term would find is tried on this many texts, up to this length. The term's
 # weight as a name goes by this power of how well the hits agree with its counts.
 _SEARCH_SAMPLE, _SEARCHED_LENGTH, _AGREEMENT_POWER = 800, 3000, 2

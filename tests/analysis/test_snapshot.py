@@ -76,7 +76,7 @@ def test_the_root_lists_each_main_branchs_best_in_turn(build):
     assert sorted(snapshot.ranked_rows(ROOT)) == list(range(150))
 
 
-def test_a_main_branch_of_two_subjects_is_named_after_both_and_a_batch_leaves_it_so(add):
+def test_a_main_branch_of_three_subjects_is_named_after_all_and_a_batch_leaves_it_so(add):
     def rows(subject, shared, n):
         return [
             {"id": f"{subject}{number}", "text": f"{subject}と{subject}の{shared}。"}
@@ -87,5 +87,5 @@ def test_a_main_branch_of_two_subjects_is_named_after_both_and_a_batch_leaves_it
     snapshot = add([*disasters, *rows("野球", "試合", 20)], max_branches=2)
     edits.edit_words("news", "ban", ["被害"])
     names = {*map(reopen().name, snapshot.tree.branches(0))}
-    assert names == {"台風・地震", "野球"}
+    assert names == {"台風・地震・噴火", "野球"}
     assert {*map(add(rows("台風", "進路", 30)).name, snapshot.tree.branches(0))} == names

@@ -51,9 +51,9 @@ def test_words_that_any_headline_could_have_are_vague():
     assert vocabulary.spellings(np.flatnonzero(known.is_vague)) == ["発売"]
 
 
-@pytest.mark.parametrize("name", ["subjects", "aspects", "vague"])
+@pytest.mark.parametrize("name", ["subjects", "aspects", "vague-subjects", "vague-aspects"])
 def test_the_lists_are_spelt_as_texts_are_after_normalising(name):
     lines = (WORD_LISTS / f"{name}.txt").read_text("utf-8").splitlines()
     for line in (line for line in lines if line and not line.startswith("#")):
         assert fold(line) == line
-        assert line.count(":") == (name != "vague" and not line.startswith(" "))
+        assert line.count(":") == ("vague" not in name and not line.startswith(" "))
