@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 _CELLS_AT_ONCE = 2**16  # `frexp` takes three times the room of its result
+_CELLS_COUNTED_AT_ONCE = 2**23  # `bincount` copies its input to 64 bits
 
 
 def strength(counts: NDArray[np.integer]) -> NDArray[np.int32]:
@@ -37,7 +38,11 @@ def with_values(matrix: csr_array, values: NDArray[np.float32]) -> csr_array:
 
 
 def article_frequency(matrix: csr_array) -> NDArray[np.intp]:
-    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+    frequency = np.zeros(matrix.shape[1], np.intp)
+    for start in range(0, matrix.nnz, _CELLS_COUNTED_AT_ONCE):
+        terms = matrix.indices[start : start + _CELLS_COUNTED_AT_ONCE]
+        frequency += np.bincount(terms, minlength=len(frequency))
+    return frequency
 
 
 def idf(n_articles_with: NDArray[np.intp], n_articles: int) -> NDArray[np.float32]:
