@@ -12,7 +12,7 @@ from language.width import display_width
 from language.words import unwrap
 from segmentation.analysis import AnalysedText
 from segmentation.noun_phrases import NounPhrases, find_noun_phrases
-from segmentation.salience import TermCounts, paragraph_of_each, prominence
+from segmentation.salience import SentenceTerms, paragraph_of_each, prominence
 
 # Widths are in Latin letters, of which a Japanese character takes two.
 _MAX_WIDTH = 40
@@ -38,7 +38,7 @@ _HEADING_MARKS = "#＃■□◆◇●○§= \u3000"
 def find_headings(
     text: AnalysedText,
     subjects: Sequence[Sequence[range]],
-    counts: TermCounts,
+    counts: SentenceTerms,
     key_sentences: Sequence[int],
 ) -> list[str]:
     """Head each paragraph, which is given as the sentences of each of its subjects.
@@ -99,7 +99,7 @@ def _score(
     text: AnalysedText,
     paragraphs: Sequence[range],
     phrases: NounPhrases,
-    counts: TermCounts,
+    counts: SentenceTerms,
     key_sentences: Sequence[int],
 ) -> NDArray[np.float64]:
     """Score each phrase as its paragraph's heading. One that cannot be a heading gets 0."""

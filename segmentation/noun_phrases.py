@@ -26,7 +26,7 @@ _MAX_LINK_WORDS = 4
 _ANNOUNCING = ("について", "に関して", "に関し、", "に関しまして", "につきまして", "に関連して")
 
 
-class _Part(IntFlag):
+class _PhraseRole(IntFlag):
     """What a word can be in a noun phrase."""
 
     MEMBER = 1  # of a group
@@ -64,8 +64,8 @@ def find_noun_phrases(table: WordTable) -> NounPhrases:
 
     numbers = np.arange(len(start))
     n_in_chain = numbers + 1 - np.maximum.accumulate(numbers * ~is_linked)
-    can_end = (parts[stop - 1] & _Part.QUALIFIER == 0) & (
-        np.append(parts, 0)[stop] & _Part.VERB_ENDING == 0
+    can_end = (parts[stop - 1] & _PhraseRole.QUALIFIER == 0) & (
+        np.append(parts, 0)[stop] & _PhraseRole.VERB_ENDING == 0
     )
     longest = np.minimum(n_in_chain, np.where(is_announced, _MAX_ANNOUNCED_GROUPS, _MAX_GROUPS))
     last, n_earlier = np.nonzero(np.arange(_MAX_ANNOUNCED_GROUPS) < (longest * can_end)[:, None])
@@ -85,18 +85,20 @@ def find_noun_phrases(table: WordTable) -> NounPhrases:
         total(table.records["hashes"][:, WordForm.LEMMA]),
         n_nouns,
         is_announced[last] & ~is_tail,
-        total(parts & _Part.LOWER_CASE > 0) == 0,
+        total(parts & _PhraseRole.LOWER_CASE > 0) == 0,
     )
     return NounPhrases._make(column[n_nouns > 0] for column in phrases)
 
 
 def _find_groups(table: WordTable, parts: NDArray[np.uint8]) -> tuple[Indices, Indices]:
     """Give the first word of each group, and the word after its last."""
-    is_member, may_follow = parts & _Part.MEMBER > 0, table.from_start > 0
+    is_member, may_follow = parts & _PhraseRole.MEMBER > 0, table.from_start > 0
     is_member[1:] |= (
-        (parts[1:] & _Part.LATER_MEMBER > 0) & table.records["is_content"][:-1] & is_member[:-1]
+        (parts[1:] & _PhraseRole.LATER_MEMBER > 0)
+        & table.records["is_content"][:-1]
+        & is_member[:-1]
     )
-    is_member[1:] &= is_member[:-1] | (parts[1:] & _Part.SUFFIX == 0)
+    is_member[1:] &= is_member[:-1] | (parts[1:] & _PhraseRole.SUFFIX == 0)
     continues = is_member & may_follow
     continues[1:] &= is_member[:-1]
     start = np.flatnonzero(is_member & ~continues)
@@ -116,10 +118,10 @@ def _part(word: Word) -> int:
         or word.surface in ("ッ", "ヶ")  # inside a name that the dictionary lacks
     )
     return int(
-        _Part.MEMBER * is_member
-        | _Part.LATER_MEMBER * (word.category == "名詞")
-        | _Part.QUALIFIER * (word.category in ("形状詞", "接頭辞") or word.surface == "的")
-        | _Part.VERB_ENDING * (word.lemma in ("する", "できる", "いたす"))
-        | _Part.SUFFIX * (word.category == "接尾辞")
-        | _Part.LOWER_CASE * (word.category == LATIN and word.surface.islower())
+        _PhraseRole.MEMBER * is_member
+        | _PhraseRole.LATER_MEMBER * (word.category == "名詞")
+        | _PhraseRole.QUALIFIER * (word.category in ("形状詞", "接頭辞") or word.surface == "的")
+        | _PhraseRole.VERB_ENDING * (word.lemma in ("する", "できる", "いたす"))
+        | _PhraseRole.SUFFIX * (word.category == "接尾辞")
+        | _PhraseRole.LOWER_CASE * (word.category == LATIN and word.surface.islower())
     )

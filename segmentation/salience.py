@@ -34,7 +34,7 @@ _RARITY_POWER = 0.5  # so that a common word that a text dwells on can still out
 _LONE_MENTION_FACTOR = 0.4
 
 
-class TermCounts(NamedTuple):
+class SentenceTerms(NamedTuple):
     """An entry for each of a text's content words that says something, in their order."""
 
     word: Indices  # into the word table
@@ -46,7 +46,7 @@ class TermCounts(NamedTuple):
     specificity: NDArray[np.float64]  # from 0 to 1: low for a common or vague word
 
 
-def count_terms_by_paragraph(text: AnalysedText, paragraphs: Sequence[range]) -> TermCounts:
+def count_terms_by_paragraph(text: AnalysedText, paragraphs: Sequence[range]) -> SentenceTerms:
     """Count the terms of a text, given the numbers of each paragraph's sentences."""
     content = text.content_words
     weights = np.array([_WEIGHT_OF_LEMMA.get(lemma, 1.0) for lemma in content.lemmas.tolist()])
@@ -55,7 +55,7 @@ def count_terms_by_paragraph(text: AnalysedText, paragraphs: Sequence[range]) ->
     word, term = content.word[is_kept], content.term[is_kept]
     sentence = text.word_table.sentence[word]
     counts = count_sentences(term, sentence, paragraph_of_each(paragraphs)[sentence])
-    return TermCounts(word, sentence, term, *counts, specificity[is_kept])
+    return SentenceTerms(word, sentence, term, *counts, specificity[is_kept])
 
 
 def count_sentences(

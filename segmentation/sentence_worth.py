@@ -12,7 +12,7 @@ from segmentation.choosing import SentenceCandidate
 from segmentation.cues.turns import N_ASKING_SENTENCES
 from segmentation.discourse import Discourse
 from segmentation.modality import Modality
-from segmentation.salience import TermCounts
+from segmentation.salience import SentenceTerms
 
 _FRAGMENT_FACTOR = 0.2  # of a sentence that is no prose
 _GOOD_WORDS = 25  # a shorter sentence is not favoured for its density
@@ -65,11 +65,11 @@ class WeighedSentences:
         self,
         text: AnalysedText,
         discourse: Discourse,
-        counts: TermCounts,
+        counts: SentenceTerms,
         settings: SummarySettings,
     ) -> None:
         self._text, self._discourse, self._settings = text, discourse, settings
-        counts = TermCounts._make(column[counts.is_first] for column in counts)
+        counts = SentenceTerms._make(column[counts.is_first] for column in counts)
         self._sentence, self._term = counts.sentence, counts.term
         is_noun = text.word_table.records["is_noun"][counts.word]
         substance = counts.specificity * np.where(is_noun, 1, _PREDICATE_WEIGHT)
