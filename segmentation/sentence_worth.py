@@ -20,6 +20,7 @@ _ENDING_WORDS = 3  # of a sentence, which hold its tense
 _PREDICATE_WEIGHT = 0.6  # of a verb or adjective, where a noun has 1
 _MAX_LINES_ABOVE_LEAD = 2  # such as a headline and a byline
 _ANTECEDENT_POWER = 0.6  # under 1, as the sentence that is pointed to says something too
+_LEAST_SUBSTANCE = 0.1  # of the mean; with less, a sentence is a formula such as 対応を伺います
 _BASE_CENTRALITY = 0.3  # of a sentence whose terms stand nowhere else
 
 
@@ -77,12 +78,19 @@ class WeighedSentences:
         self._weights = substance * frequency**settings.frequency_power
         repeats = self._total(substance * np.log(counts.n_in_text)) / (self._total(substance) + 1)
         total_weights = np.where(discourse.is_empty, 0, self._total(self._weights))
+        modalities = discourse.modalities
+        if discourse.has_agenda:
+            # There このように only sums up the background, and the point is the request after it.
+            modalities = [
+                Modality.NONE if one is Modality.CONCLUSION else one for one in modalities
+            ]
+        is_substantial = total_weights * len(total_weights) > _LEAST_SUBSTANCE * total_weights.sum()
         self._factors = (
-            np.array([*map(settings.wording_factor, discourse.said, discourse.modalities)])
+            np.array([*map(settings.wording_factor, discourse.said, modalities)])
             * ~discourse.is_empty
             * np.where(discourse.is_prose, 1, _FRAGMENT_FACTOR)
             * self._antecedent_factors()
-            * self._place_factors(discourse.is_prose & (total_weights > 0))
+            * self._place_factors(discourse.is_prose & is_substantial)
             * (_BASE_CENTRALITY + repeats) ** settings.centrality_power
             / np.maximum(text.word_table.sizes, _GOOD_WORDS) ** settings.length_power
         )

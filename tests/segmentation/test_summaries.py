@@ -53,6 +53,13 @@ def test_each_paragraph_gives_its_request_wherever_that_stands():
     assert summary(divide(SPEECH), 0.25) == [SPEECH[0][3], SPEECH[1][3], SPEECH[2][3]]
 
 
+def test_a_speechs_summing_up_of_the_background_gives_way_to_its_request():
+    background = "このように、駅前の駐輪場に入れない自転車が歩道をふさいでいます。"
+    request = "そこで、駅前の駐輪場をいつ増やすのか、市長にお尋ねします。"
+    first = [*SPEECH[0][:3], background, request, SPEECH[0][4]]
+    assert summary(divide([first, *SPEECH[1:]]), 0.22)[0] == request
+
+
 def test_a_request_is_found_across_the_line_breaks_of_captions():
     def wrapped(sentence):
         return f"{sentence[:-8]}\n{sentence[-8:-3]}\n{sentence[-3:]}"
@@ -156,6 +163,9 @@ def test_paragraphs_on_one_subject_get_different_headings():
         ("辞めねばならぬ人があるとする。", "none"),
         ("もちろん費用も考えなければならない。", "none"),
         ("市長の考えをお聞かせください。", "question"),
+        ("歩道を広げる必要があると考えますが、所見を伺います。", "demand"),
+        ("早い着工を強く要望して、質問を終わります。", "demand"),
+        ("日程を早く示すことが重要です。", "demand"),
         ("来年から順に建て替えてまいります", "pledge"),
         ("要するに、時間が足りなかった。", "conclusion"),
         ("これは誤解ではないだろうか。", "claim"),
