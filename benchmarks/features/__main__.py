@@ -1,5 +1,6 @@
 """Times every feature through the library, the command line and the browser, small and large."""
 
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def main() -> None:
                 with common.scratch_home():
                     # A step runs before the next is made, so each finds what the earlier left.
                     for feature, work in INTERFACES[name].steps(inputs):
-                        seconds[feature][name, size] = common.median_seconds(work, 1)
+                        taken = seconds[feature][name, size] = common.median_seconds(work, 1)
+                        print(f"{name}, {feature}: {taken:.2f} s", file=sys.stderr)
     columns = [(name, size) for name in names for size in (0, 1)]
     common.heading("Seconds", *(f"{name}, {('small', 'large')[size]}" for name, size in columns))
     for feature, timings in seconds.items():

@@ -16,6 +16,7 @@ _DRAWN = ".skim:not([aria-busy=true]) .chart .main-svg"
 _DOWNLOADS = {
     "briefing as HTML": "briefing-html",
     "briefing as Markdown": "briefing-md",
+    "briefing as Word": "briefing-docx",
     "articles as CSV": "articles-csv",
     "articles as Excel": "articles-xlsx",
     "tree as JSON": "articles-json",
@@ -78,6 +79,11 @@ def _reading(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
     yield "filter", on_skim(partial(page.get_by_label("From", exact=True).fill, SINCE))
     visit(f"/?article={most_rewritten(current())}")
     yield "rewrites", on_skim(page.locator("[data-choose=form][value=versions]").click)
+    visit("/")
+    opening = page.get_by_role("link", name="Compare").click
+    yield "compare outlets", _until(page, opening, ".compare .heatmap-label")
+    opening = page.get_by_role("link", name="Common words").click
+    yield "word network", _until(page, opening, ".chart .annotation .bg")
     visit("/similar")
     page.get_by_label("An article or a draft").fill(inputs.draft.read_text(encoding="utf-8"))
     yield "similar articles", _until(page, _button(page, "Find").click, ".exact li")
@@ -114,8 +120,20 @@ def _changing(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps
         page.get_by_role("dialog").get_by_text("Keywords and name").click()
         page.wait_for_timeout(500)
         yield kind, _until(page, panel.locator("button[kind^=primary]").click, ".notice button")
+    visit("/?node=1")
+    page.get_by_text("This branch").click()
+    page.get_by_role("button", name="Merge, split or make").click()
+    page.get_by_role("combobox", name="Branches to merge").fill(sibling := current().name(2))
+    page.get_by_role("option", name=sibling, exact=True).click()
+    page.locator("[role=dialog] h2").click()  # which closes the list
+    page.wait_for_timeout(500)
+    yield (
+        "merge branches",
+        _until(page, _button(page, "Merge the branches").click, ".notice button"),
+    )
     visit("/corpora")
     _button(page, "Add a batch").click()
+    page.get_by_text("will be added to").wait_for()
     _drop(page, inputs.batch)
     (add := page.get_by_role("button", name="Add the articles")).wait_for()
     yield "add a batch", _until(page, add.click, _DRAWN)
@@ -156,6 +174,14 @@ def _segmenting(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Ste
     first_words = inputs.long_text.read_text(encoding="utf-8")[:5]
     opening = upload(inputs.long_text, 0)
     yield "segment a text", segment
+    page.wait_for_timeout(1000)
+    slider = page.get_by_role("slider", name="Length")
+    yield "summarise it", _until(page, partial(slider.press, "Home"), "output:text-is('Contents')")
+    _button(page, "Make a corpus…").click()
+    page.get_by_role("textbox", name="Corpus name").fill("parts")
+    make = _button(page, "Make a corpus of the paragraphs").click
+    yield "import by paragraph", _until(page, make, "text=/was cut into/")
+    visit("/segment")
     page.get_by_role("radio", name="Train", exact=True).click()
     page.wait_for_timeout(1000)
     upload(inputs.labelled, inputs.labelled.read_bytes().count(b"\n"))()

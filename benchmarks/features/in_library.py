@@ -16,7 +16,7 @@ from benchmarks.features.inputs import (
     Inputs,
     Steps,
 )
-from nanameyomi import Corpus
+from nanameyomi import Corpus, summarize
 from nanameyomi.analysis.selection import Scope
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.ingest import ReadOptions, Receipt, read_articles
@@ -69,6 +69,7 @@ def steps(inputs: Inputs) -> Steps:
     yield from _reading(corpus, inputs)
     for kind, words in words_to_edit(current()).items():
         yield kind, partial(getattr(corpus.vocabulary, kind), *words)
+    yield "merge branches", partial(corpus.tree.merge, 1, 2)
     yield "add a batch", partial(corpus.add, paths=inputs.batch)
     yield "undo a batch", corpus.undo_batch
     yield "remove an article", partial(corpus.remove, rows=[0])
@@ -85,6 +86,9 @@ def _reading(corpus: Corpus, inputs: Inputs) -> Steps:
     yield "rewrites", partial(versions, selection, row, english)
     yield "filter", partial(corpus.select, Scope(since=SINCE, where=(("source", SOURCE),)))
     yield "trend", partial(trend, selection, 0, "", english)
+    yield "stories", partial(corpus.stories, 10)
+    yield "compare outlets", partial(corpus.compare, "source")
+    yield "word network", corpus.comparison.word_links
     yield "`to_frame`", corpus.to_frame
     yield "`classify` a batch", partial(corpus.classify, pd.read_json(inputs.batch, lines=True))
     for name, suffix in (EXPORTS | {"back up": backups.SUFFIX}).items():
@@ -107,6 +111,9 @@ def _segmenting(inputs: Inputs) -> Steps:
         )
 
     yield "segment a text", segment
+    yield "summarise it", partial(summarize, inputs.long_text.read_text(encoding="utf-8"))
+    by_paragraph = partial(Corpus.create, "parts", by_paragraph=True, progress=False)
+    yield "import by paragraph", partial(by_paragraph, paths=inputs.long_text)
     yield "train", lambda: (opened := dataset()).train("adapted", opened.answer_sets[0], 0.05)
     yield "compare methods", lambda: compare(dataset())
 

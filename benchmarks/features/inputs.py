@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from email.message import EmailMessage
 from html import escape
 from itertools import islice
 from pathlib import Path
@@ -23,6 +24,7 @@ COMPOUND = "によると"
 EXPORTS = {
     "briefing as HTML": ".html",
     "briefing as Markdown": ".md",
+    "briefing as Word": ".docx",
     "articles as CSV": ".csv",
     "articles as Excel": ".xlsx",
     "tree as JSON": ".json",
@@ -108,9 +110,17 @@ def _in_each_format(rows: list[Row]) -> dict[str, tuple[str, str | bytes]]:
         "text files": zipped("txt", "{}\n\n{}".format),
         "Markdown files": zipped("md", "# {}\n\n{}".format),
         "HTML files": zipped("html", lambda *parts: "<h1>{}</h1><p>{}".format(*map(escape, parts))),
+        "mail files": zipped("eml", _as_mail),
         "Word files": zipped("docx", _as_word),
         "PDF files": zipped("pdf", lambda title, text: making.as_pdf(textwrap.wrap(text, 45)[:48])),
     }
+
+
+def _as_mail(title: str, text: str) -> bytes:
+    message = EmailMessage()
+    message["Subject"] = " ".join(title.split())
+    message.set_content(text)
+    return bytes(message)
 
 
 def _as_word(title: str, text: str) -> bytes:
