@@ -65,19 +65,13 @@ def make_fixed_branches(proposal: Proposal, n_branches: int) -> list[Branch]:
 def with_used_names(branches: list[Branch], parent: Branch) -> list[Branch]:
     """Tell each branch which terms must not name the branches below it.
 
-    Those are the terms on its path that speak for most of their branch, so 台風・地震 may still be
-    split into 台風 and 地震. Other also avoids its siblings' names, or a reader would meet one name
-    in two places.
+    Those are the one-word names on its path, so 台風・地震 may still be split into 台風 and 地震.
+    Other also avoids its siblings' names, or a reader would meet one name in two places.
     """
-    names = [branch.rule.terms[: branch.name_length] for branch in branches]
-    used = [
-        name[branch.rule.coverage[: len(name)] >= 1 - MAX_NAMELESS_SHARE]
-        if len(name)
-        else np.concatenate(names)
-        for branch, name in zip(branches, names, strict=True)
-    ]
+    names = [tuple(branch.rule.terms[: branch.name_length].tolist()) for branch in branches]
+    used = [name if len(name) == 1 else () if name else sum(names, ()) for name in names]
     return [
-        branch._replace(used_names=(*parent.used_names, *terms.tolist()))
+        branch._replace(used_names=parent.used_names + terms)
         for branch, terms in zip(branches, used, strict=True)
     ]
 

@@ -52,7 +52,7 @@ def test_upload_build_click_down_to_an_article_and_reload(server, open_page, sam
     page.keyboard.press("Enter")
     press(page, "Build the tree")
 
-    page.locator(".tree a.main").first.click()
+    page.locator(".tree a.main", has_text="地震").click()
     page.locator(".tree a.sub").first.click()
     expect(page.locator(".path a")).to_have_count(3)
     headline = page.locator(".headlines a").nth(1)

@@ -93,10 +93,11 @@ def test_picks_are_always_in_with_their_notes_and_tags(news, sample_rows, suffix
 
 def test_paths_and_the_unread_table_come_when_asked_for(news, tmp_path):
     snapshot = news.snapshot()
-    read_branch, *unopened = snapshot.tree.branches(1)
+    main = next(filter(snapshot.tree.branches, snapshot.tree.branches(0)))
+    read_branch, *unopened = snapshot.tree.branches(main)
     news.marks.set_read(rows=snapshot.tree.rows(read_branch), rewrites=False)
     briefing = draft(news, settings={"paths": True, "unread": True})
-    (first,) = (branch for branch in briefing.unread.branches if branch.node == 1)
+    (first,) = (branch for branch in briefing.unread.branches if branch.node == main)
     assert first.n_unread == sum(map(snapshot.tree.size, unopened))
     assert snapshot.name(max(unopened, key=snapshot.tree.size)) in first.unopened
     item = briefing.items[0]
@@ -238,7 +239,7 @@ def test_a_branch_keeps_its_draft_through_renames_and_a_rebuild(news, is_shaped)
     if is_shaped:
         news.tree.merge(1, 2)
     tree = news.snapshot().tree
-    main = max(tree.branches(0), key=tree.size)
+    main = next(filter(tree.branches, tree.branches(0)))
     nodes = [main, tree.branches(main)[0]]
     for node in nodes:
         news.briefings.change(of_branch(node).key, "title", f"題{node}")
