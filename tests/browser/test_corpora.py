@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from nanameyomi.build.importing import rebuild
 from nanameyomi.storage import bin, catalog, marks
+from tests.browser.picking import pick
 from tests.build.test_erasure import CORRECTED, LIBEL, traces
 from tests.commands import lines, succeed
 from tests.driving import settle
@@ -46,8 +47,7 @@ def test_upload_build_click_down_to_an_article_and_reload(server, open_page, sam
     page = open_page(server, "/corpora")
     upload(page, path)
     expect(page.get_by_text("朝刊.csv: 150 rows")).to_be_visible()
-    page.get_by_role("combobox", name="Headline").click()
-    page.get_by_role("option", name="ひとこと").click()
+    pick(page.get_by_role("combobox", name="Headline"), "ひとこと")
     page.get_by_role("spinbutton", name="Leaf size").fill("5")
     page.keyboard.press("Enter")
     press(page, "Build the tree")
@@ -124,8 +124,7 @@ def test_adding_to_a_corpus_must_be_asked_for(server, open_page, build, write_js
     page.keyboard.press("Enter")
     press(page, "Build the tree")
     expect(page.get_by_role("alert")).to_contain_text(["already a corpus"])
-    page.get_by_role("combobox", name="Import into").click()
-    page.get_by_role("option", name="Add to news").click()
+    pick(page.get_by_role("combobox", name="Import into"), "Add to news")
     expect(page.locator("[aria-label='Corpus name']:disabled")).to_have_value("news")
     press(page, "Add the articles")
     expect(page.locator(".tree a.root")).to_contain_text("151")
@@ -218,8 +217,7 @@ def test_mixed_files_ask_what_is_unclear_and_give_a_receipt(server, open_page, t
     expect(page.get_by_text("c.pdf is a scanned PDF")).to_be_visible()
     expect(page.get_by_text("could be several days")).to_be_visible()
     expect(page.get_by_role("button", name="Build the tree")).to_have_count(0)
-    page.get_by_role("combobox", name="Order of dates").click()
-    page.get_by_role("option", name="Day, month, year").click()
+    pick(page.get_by_role("combobox", name="Order of dates"), "Day, month, year")
     press(page, "Build the tree")
     with page.expect_download() as download:
         press(page, "Save the receipt")
@@ -234,8 +232,7 @@ def test_mixed_files_ask_what_is_unclear_and_give_a_receipt(server, open_page, t
 
 
 def choose(page, box, option):
-    page.get_by_role("combobox", name=box).click()
-    page.get_by_role("option", name=option).click()
+    pick(page.get_by_role("combobox", name=box), option)
     expect(page.get_by_role("combobox", name=box)).to_have_value(option)
 
 
@@ -340,6 +337,5 @@ def test_a_first_row_is_declared_an_article_in_the_preview(server, open_page, tm
     page = open_page(server, "/corpora")
     upload(page, path)
     expect(page.get_by_text("a.csv: 2 rows")).to_be_visible()
-    page.get_by_role("combobox", name="The first row").click()
-    page.get_by_role("option", name="Is an article").click()
+    pick(page.get_by_role("combobox", name="The first row"), "Is an article")
     expect(page.get_by_text("a.csv: 3 rows")).to_be_visible()

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nanameyomi.storage.marks import Pick
+from tests.browser.picking import pick
 from tests.browser.test_corpora import press, upload
 from tests.driving import running_server, settle, wait_until
 from tests.opening import reopen, selected
@@ -155,8 +156,7 @@ def test_a_ban_and_a_name_from_a_branch_and_undoing_them(page):
     dialog = page.get_by_role("dialog")
     page.locator("#node-1").click()
     from_the_menu(page, "Keywords and name")
-    dialog.get_by_role("combobox", name="Keywords to ban").click()
-    page.get_by_role("option", name=word, exact=True).click()
+    pick(dialog.get_by_role("combobox", name="Keywords to ban"), word, exact=True)
     dialog.get_by_text("Keywords and name").click()
     press(dialog, "Ban")
     expect(page.locator(".notice")).to_contain_text(f"Banned: {word}")

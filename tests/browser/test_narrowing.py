@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nanameyomi import Corpus
+from tests.browser.picking import pick
 from tests.commands import run
 from tests.driving import settle
 from tests.opening import selected
@@ -68,8 +69,7 @@ def test_similar_keeps_its_corpus_and_draft_over_a_reload(server, open_page, bui
     for name in ("first", "second"):
         build(name=name)
     page = open_page(server, "/similar")
-    page.get_by_role("combobox").click()
-    page.get_by_role("option", name="first").click()
+    pick(page.get_by_role("combobox"), "first")
     page.wait_for_url(f"**/similar?corpus={Corpus.open('first').id}")
     page.get_by_label("An article or a draft").fill(sample_rows[3]["text"])
     page.get_by_role("button", name="Find").click()

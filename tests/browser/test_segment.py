@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from nanameyomi.build.importing import import_files
 from nanameyomi.segments import corrections, models
 from nanameyomi.ui.segment.sources import samples
+from tests.browser.picking import pick
 from tests.driving import settle
 from tests.segmentation.test_kinds import transcript
 
@@ -100,8 +101,7 @@ def test_a_pasted_text_is_corrected_by_keyboard_and_outlasts_a_reload(server, op
     assert "三" in starts and "四" not in starts
 
     page.reload()
-    page.get_by_role("combobox", name="文章の選択元").click()
-    page.get_by_role("option", name="自分で直した文章").click()
+    pick(page.get_by_role("combobox", name="文章の選択元"), "自分で直した文章")
     expect(page.locator(".paragraph").last).to_contain_text(re.compile("三だ。.*四だ。"))
     page.get_by_role("button", name="修正を破棄").click()
     page.get_by_role("button", name="もう一度押すと破棄します").click()

@@ -5,13 +5,13 @@ from playwright.sync_api import expect
 
 import nanameyomi
 from nanameyomi.segments import models
+from tests.browser.picking import pick
 from tests.browser.test_segment import go_to, idle
 from tests.driving import free_port, running_server, wait_until
 
 
 def choose(page, box, option):
-    page.get_by_role("combobox", name=box).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    pick(page.get_by_role("combobox", name=box), option, exact=True)
     expect(page.get_by_role("combobox", name=box)).to_have_value(option)
 
 

@@ -38,7 +38,8 @@ def test_all_of_the_skim_is_on_one_screen(page):
 
 
 def test_map_diagram_and_breadcrumb_are_clickable_and_back_retraces(page, corpus):
-    sub = corpus.tree.branches(2)[1]
+    whole = Corpus(corpus.entry, Library()).select()
+    sub = next(node for node in corpus.tree.branches(2) if len(top_stories(whole, 2, node)) > 1)
     page.locator(".chart g.slice", has_text=corpus.label(2)).first.click()
     expect_node(page, corpus, 2)
     page.get_by_role("button", name="Diagram").click()

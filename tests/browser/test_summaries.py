@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 import nanameyomi
 from nanameyomi import Corpus
 from nanameyomi.ui.segment.sources import samples
+from tests.browser.picking import pick
 from tests.browser.test_segment import go_to, idle
 from tests.driving import settle
 from tests.segmentation.test_summaries import SPEECH
@@ -114,8 +115,7 @@ def test_why_these_paragraphs_shows_skims_whatever_was_chosen_before(server, ope
     page.locator(".inspector input:visible").first.fill("900")
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Save the weights")).to_be_visible()
-    page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name="preset weights").click()
+    pick(page.get_by_role("combobox", name="Model"), "preset weights")
     go_to(page, "Train")
     expect(page.get_by_text("23 cues", exact=False).first).to_be_visible()
 
