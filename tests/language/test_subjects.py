@@ -45,6 +45,10 @@ def test_answers_are_sorted_by_what_surveys_ask_about():
     assert subjects_of("ホテル", text, opinions=True) == set()
 
 
+def test_having_no_complaint_does_not_imply_regret():
+    assert subjects_of("不満", "不満はない。残念だ。", opinions=True) == set()
+
+
 def test_words_that_any_headline_could_have_are_vague():
     vocabulary = count_terms([NEWS]).vocabulary
     known = subject_words(vocabulary, term_vectors(vocabulary), np.zeros(len(vocabulary), bool))
