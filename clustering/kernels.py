@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,6 +17,16 @@ def kernel(function: Function) -> Function:
 def vector_kernel(function: Function) -> Function:
     """Compile a kernel whose sums may be reordered, which lets them use vector instructions."""
     return _compiled(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """Give a view that cannot be written to.
+
+    Stored arrays are read-only and new ones are not, and a kernel would be compiled for each.
+    """
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def _compiled(function: Function, **options: Any) -> Function:

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from clustering import spine
 from clustering.effort import Effort, count_ward_cells
+from clustering.kernels import read_only
 from clustering.tree import Tree
 
 
@@ -21,10 +22,8 @@ def build_variance_tree(
     """Build the paper's tree, and count the work that it took."""
     started = time.perf_counter()
     n_articles, n_terms = counts.shape
-    values, levels = _levels(counts.data)
-    # Stored arrays are read-only and new ones are not, and a kernel would be compiled for each.
-    terms, levels = counts.indices.view(), levels.astype(np.int32, copy=False).view()
-    terms.flags.writeable = levels.flags.writeable = False
+    values, places = _levels(counts.data)
+    terms, levels = read_only(counts.indices), read_only(places.astype(np.int32, copy=False))
     variation = _scaled_variation(terms, levels, values, counts.shape)
     by_variation = np.argsort(-variation, stable=True)
     rank = np.empty(n_terms, np.int32)

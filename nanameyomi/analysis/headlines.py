@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clustering import weighting
-from clustering.kernels import kernel
+from clustering.kernels import kernel, read_only
 from language.strings import CodePoints, offsets_of, to_code_points, to_text
 from language.vocabulary import Vocabulary
 from nanameyomi.search.substrings import simplify
@@ -48,9 +48,7 @@ def mark_headline_terms(
     """
     spellings = to_code_points(simplify(to_text(vocabulary.characters)))
     is_marked = np.zeros(counts.nnz, np.bool_)
-    # Stored arrays are read-only and new ones are not, and the kernel would be compiled for each.
-    terms, spelling_offsets = counts.indices.view(), vocabulary.character_offsets.view()
-    terms.flags.writeable = spelling_offsets.flags.writeable = False
+    terms, spelling_offsets = read_only(counts.indices), read_only(vocabulary.character_offsets)
     remaining, first_row = starmap(_headline, openings), 0
     while folded := [normalize("NFKC", line) for line in islice(remaining, _HEADLINES_AT_ONCE)]:
         _mark(
