@@ -155,6 +155,7 @@ def test_skim_divides_a_long_article_and_links_to_its_points(server, open_page, 
     page.get_by_role("link", name="Why these paragraphs?").click()
     expect(page.locator("[data-sentence='0']")).to_contain_text(essay.text[:10])
     expect(page.locator(".workbench .paragraph")).to_have_count(n_paragraphs)
+    idle(page)
     last_bar = page.locator(".chart .barlayer .point").last.bounding_box()
     page.mouse.click(last_bar["x"] + last_bar["width"] / 2, last_bar["y"] + last_bar["height"] / 2)
     n_sentences = page.locator("[data-sentence]").count()

@@ -1,6 +1,9 @@
 """What the Segment page keeps, and what it shows as current."""
 
+from contextlib import suppress
+
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import nanameyomi
@@ -28,6 +31,24 @@ def save_weights(page, name):
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.get_by_role("button", name="Save the weights")).to_be_hidden()
     return models.get(name).weights
+
+
+def open_cell(page, table, position):
+    """Open a cell of Streamlit's table for typing, and return its box.
+
+    The table misses a double click unless it has drawn the first click by the time of the second,
+    and has both within half a second. On a busy machine that may take more than one try.
+    """
+    box = page.locator(".gdg-input")
+
+    def is_open():
+        table.dblclick(position=position, delay=50)
+        with suppress(PlaywrightTimeout):
+            box.wait_for(timeout=5_000)
+        return box.is_visible()
+
+    wait_until(is_open)
+    return box
 
 
 @pytest.fixture
@@ -104,11 +125,9 @@ def test_the_table_of_weights_stays_where_it_was_after_an_edit(server, open_page
     go_to(page, "Train")
     scroller = page.locator(".dvn-scroller")
     scroller.evaluate("table => table.scrollTo(0, 2800)")
-    box = scroller.bounding_box()
     keyboard = page.context.new_cdp_session(page)
     for row, typed, weight in ((3, "11", 11), (5, "－１２", -12), (7, "１３", 13)):
-        page.mouse.dblclick(box["x"] + 330, box["y"] + 45 + 28 * row, delay=50)
-        page.locator(".gdg-input").select_text()
+        open_cell(page, scroller, {"x": 330, "y": 45 + 28 * row}).select_text()
         if weight == 13:  # through an input method
             ends = {"selectionStart": 2, "selectionEnd": 2}
             keyboard.send("Input.imeSetComposition", {"text": typed, **ends})
