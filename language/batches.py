@@ -27,7 +27,7 @@ _MAX_WORKERS = 8
 # This many batches wait for each worker: enough to keep it busy, and few enough to save memory.
 _BATCHES_PER_WORKER = 4
 # An occurrence's usage takes its two lowest bits, and these flags are added to it.
-USAGE_BITS, NOT_COUNTED, OPINION = 3, 4, 8
+USAGE_BITS, NOT_COUNTED, OPINION, WHOLE_COMPOUND = 3, 4, 8, 16
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,6 @@ class AnalysedBatch:
     length: NDArray[np.int16]
     key: NDArray[np.uint64]
     parts: NDArray[np.uint64]
-    is_compound: NDArray[np.bool_]  # anywhere in the batch
 
     # One entry for each occurrence of a phrase, passage by passage.
     occurrences: NDArray[np.int32]  # its place in `spelling`
@@ -121,6 +120,7 @@ def _analyse_batch(texts: list[str], rules: CountingRules) -> AnalysedBatch:
     by_passage = np.argsort(phrases.passage, stable=True)
     start, length = phrases.start.copy(), phrases.stop - phrases.start
     usage = phrases.usage | ~phrases.is_counted * np.uint8(NOT_COUNTED)
+    usage |= phrases.is_compound * np.uint8(WHOLE_COMPOUND)
     opinions = slice(len(start) - len(phrases.opinion_spellings), None)
     length[opinions] = [*map(len, phrases.opinion_spellings)]
     start[opinions] = len(tokens.text) + offsets_of(length[opinions])[:-1]
@@ -136,7 +136,6 @@ def _analyse_batch(texts: list[str], rules: CountingRules) -> AnalysedBatch:
         length=length[example].astype(np.int16),
         key=phrases.key[example],
         parts=phrases.parts[example],
-        is_compound=np.bincount(spelling, phrases.is_compound) > 0,
         occurrences=spelling[by_passage].astype(np.int32),
         usage=usage[by_passage],
         passage_size=np.bincount(phrases.passage),

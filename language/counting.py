@@ -29,6 +29,8 @@ SMALL_CORPUS = 100
 _SMALL_CORPUS_OF_SHORT_TEXTS, _SHORT_TEXT = 20_000, 20
 # A phrase is a mere fragment if this share of its occurrences lie inside one longer phrase.
 _FRAGMENT_SHARE = 0.8
+# So is a run of words that stands alone in no more than this share of its occurrences.
+_RARELY_ALONE = 0.05
 
 
 class TermCounts(NamedTuple):
@@ -171,13 +173,13 @@ def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> 
 def _is_term(tally: Tally, is_frequent: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Return, for each phrase, whether it becomes a term.
 
-    A term is a frequent word, or a frequent run of words that somewhere stands alone, unless it is
-    nearly always part of one longer term. So 米首脳 is no term, since nobody writes it by itself,
-    and neither is 労働省 in a corpus that always writes 厚生労働省.
+    A term is a frequent word, or a frequent run of words that now and then stands alone, unless it
+    is nearly always part of one longer term. So 時代後期 is no term, since hardly anyone writes it
+    by itself, and neither is 労働省 in a corpus that always writes 厚生労働省.
     """
     keys, n_occurrences = tally.keys, tally.n_occurrences
     is_word = tally.parts[:, 0] == 0
-    is_candidate = is_frequent & (is_word | tally.is_compound)
+    is_candidate = is_frequent & (is_word | (tally.n_as_compound > _RARELY_ALONE * n_occurrences))
     long = np.flatnonzero(is_frequent & ~is_word)
     part = look_up(tally.parts[long], keys, np.arange(len(keys)), default=-1)
     whole, part = np.broadcast_to(long[:, None], part.shape)[part >= 0], part[part >= 0]

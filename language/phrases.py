@@ -196,6 +196,9 @@ def _find_words(role: NDArray[np.uint8], joins: NDArray[np.uint8]) -> tuple[Indi
     noun_role, before, after = role[noun], role[noun - 1], role[noun + 1]
     follows_number = (before == Role.NUMBER) | (before == Role.NUMERAL)
     is_unit = follows_number & ((noun_role == Role.COUNTER) | (joins[noun] & Joins.HYPHEN > 0))
+    # Letters after a model number go on with the name, as in H5N1 and iPhone4S.
+    takes_digits = joins & Joins.DIGITS > 0
+    is_unit &= ~(takes_digits[noun] & takes_digits[noun - 2] & (role[noun - 2] >= Role.NOUN))
     is_number = (noun_role == Role.NUMERAL) & (follows_number | (after != Role.NOUN))
     noun = noun[~is_unit & ~is_number & (after != Role.ADJECTIVE_SUFFIX)]
     start, stop = noun.copy(), noun + 1

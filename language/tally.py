@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from language.batches import NOT_COUNTED, OPINION, USAGE_BITS, AnalysedBatch
+from language.batches import NOT_COUNTED, OPINION, USAGE_BITS, WHOLE_COMPOUND, AnalysedBatch
 from language.boilerplate import count_repeats, is_boilerplate
 from language.hashing import look_up
 from language.phrases import AS_NAME, AS_VERB
@@ -36,8 +36,8 @@ class Tally:
     # One entry for each phrase. See `Phrases` for their meaning.
     keys: NDArray[np.uint64]  # ascending
     parts: NDArray[np.uint64]
-    is_compound: NDArray[np.bool_]  # anywhere
     n_occurrences: NDArray[np.intp]
+    n_as_compound: NDArray[np.intp]
     n_as_name: NDArray[np.intp]
     n_as_verb: NDArray[np.intp]
     start: NDArray[np.intp]  # its commonest spelling, as a slice of `characters`
@@ -70,6 +70,7 @@ class _CountedBatch(NamedTuple):
     boilerplate: csr_array
     spellings: NDArray[np.int32]
     n_by_usage: NDArray[np.int32]  # a line for each of those
+    n_as_compound: NDArray[np.int32]
     nouns: NDArray[np.uint64]
     noun_offsets: NDArray[np.intp]
 
@@ -132,7 +133,6 @@ class PhraseCollector:
             "length": batch.length[new],
             "key": batch.key[new],
             "parts": batch.parts[new],
-            "compounds": number[batch.is_compound].astype(np.int32),
         }
         for name, values in arrays.items():
             self._by_spelling[name].append(values)
@@ -159,14 +159,14 @@ class PhraseCollector:
         # Spellings with one key are one phrase, which is shown in the commonest of them.
         keys, phrase_of = np.unique(self._pop("key"), return_inverse=True)
         parts, lengths = self._pop("parts"), self._pop("length")
-        is_compound = np.zeros(len(keys), np.bool_)
-        is_compound[phrase_of[self._pop("compounds")]] = True
+        n_as_compound = np.zeros(len(phrase_of), np.int32)
         n_by_usage = np.zeros((len(phrase_of), _N_USAGES), np.int32)
         counts, boilerplate = [], []
         count = partial(_count, repeats=(repeated, repeats), phrases=(keys, phrase_of, parts))
         for counted in map_and_empty(count, self._batches):
             on_texts(counted.nouns, counted.noun_offsets)
             n_by_usage[counted.spellings] += counted.n_by_usage
+            n_as_compound[counted.spellings] += counted.n_as_compound
             counts.append(counted.counts)
             boilerplate.append(counted.boilerplate)
 
@@ -178,8 +178,8 @@ class PhraseCollector:
             counts=counts,
             keys=keys,
             parts=parts[usual],
-            is_compound=is_compound,
             n_occurrences=total(n_by_usage.sum(axis=1)),
+            n_as_compound=total(n_as_compound),
             n_as_name=total(n_by_usage[:, AS_NAME]),
             n_as_verb=total(n_by_usage[:, AS_VERB]),
             start=offsets_of(lengths)[usual],
@@ -223,6 +223,7 @@ def _count(
         (_N_USAGES * spelling + (usage & USAGE_BITS))[is_counted],
         minlength=_N_USAGES * len(spellings),
     )
+    compounds = spelling[is_counted & (usage & WHOLE_COMPOUND > 0)]
     columns = batch_phrases.astype(np.int32)[spelling]
     cells = is_counted.astype(np.int32), columns, offsets.astype(np.int32)
     return _CountedBatch(
@@ -230,6 +231,7 @@ def _count(
         boilerplate=csr_array((marks, places), shape=(batch.n_texts, len(repeated))),
         spellings=spellings,
         n_by_usage=by_usage.reshape(-1, _N_USAGES).astype(np.int32),
+        n_as_compound=np.bincount(compounds, minlength=len(spellings)).astype(np.int32),
         nouns=keys[batch_phrases][spelling[is_noun]],
         noun_offsets=offsets_of(is_noun)[offsets],
     )

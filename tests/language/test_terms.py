@@ -16,6 +16,7 @@ from tests.language.counted import terms_of
         ("日米首脳会談が開かれた。", "日米首脳会談"),
         ("中小企業と半導体と二酸化炭素", "中小企業 半導体 二酸化炭素"),
         ("ソフトバンクとジョニー・デップとAKB48", "ソフトバンク ジョニー・デップ AKB48"),
+        ("H5N1とiPhone4SとGL04Pは16GB", "H5N1 iPhone4S GL04P"),
         ("振り込め詐欺に取り組む警察", "振り込め詐欺 警察"),
         ("首相　辞任", "首相 辞任"),
         ("田中さんらは具体的なことを学ぶため、今日も来た。", "田中"),
@@ -63,6 +64,12 @@ def test_a_word_that_also_stands_alone_is_counted_inside_compounds():
         {"田中容疑者": 1, "容疑者": 1},
         {"佐藤容疑者": 1, "容疑者": 1},
     ]
+
+
+def test_a_run_of_words_that_hardly_ever_stands_alone_is_no_term():
+    periods = [f"{period}時代後期の寺。" for period in ("江戸", "平安", "鎌倉")] * 10
+    assert "時代後期" not in terms_of("その時代後期の寺。", *periods)[0]
+    assert "時代後期" in terms_of("その時代後期の寺。", *periods[:6])[0]
 
 
 def test_a_large_corpus_drops_terms_of_one_article(sample_rows):
