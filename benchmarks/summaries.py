@@ -29,6 +29,7 @@ OTHER_LENGTHS = range(1000, 6000)  # characters, like the speeches
 GRID = {
     "act": (2, 3.5),
     "question": (1.5, 2.8),
+    "asking": (1, 2.5),
     "last": (1, 1.8),
     "lead": (1, 4),
     "centrality_power": (0, 0.7),

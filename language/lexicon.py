@@ -60,7 +60,6 @@ _JOINERS = {SPACE: Joins.SPACE, "-": Joins.HYPHEN, "・": Joins.DOT}
 _SENTENCE_END = re.compile(f"[{LINE_END}.!?:|【】]")
 _LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
 _KATAKANA = re.compile("[ァ-ヺ][ァ-ヺー]+")
-# So few kana are usually a piece of a longer word that the tagger did not know.
 _KANA_FRAGMENT = re.compile("[ぁ-ゖー]{1,2}|[ァ-ヺー]")
 # The stem of a compound verb, which opens nouns such as 振り込め詐欺 and 立ち入り検査.
 _VERB_STEM = re.compile("[一-鿿]+[ぁ-ゖ]*[一-鿿][ぁ-ゖ]?[いきぎしちびみりえけげせてねべめれ]")
@@ -152,10 +151,7 @@ class Lexicon(dict[str, int]):
             pos[0] != "名詞"
             or (role == Role.COUNTER and len(surface) == 1)
             or key in stopwords.JAPANESE_VAGUE_WORDS
-            or (
-                bool(_KANA_FRAGMENT.fullmatch(surface))
-                and surface not in stopwords.SHORT_HIRAGANA_NOUNS
-            )
+            or is_kana_fragment(surface)
         )
         if _KATAKANA.fullmatch(surface):
             return role, Joins.DOT, vague, _fold_katakana(key)
@@ -188,6 +184,11 @@ def _japanese_role(surface: str, pos: tuple[str, ...]) -> Role:
     if category in _NOUN_CATEGORIES or (category == "動詞" and _VERB_STEM.fullmatch(surface)):
         return Role.COUNTER if use == "助数詞可能" else Role.NOUN
     return Role.OTHER
+
+
+def is_kana_fragment(noun: str) -> bool:
+    """Return whether a noun has so few kana that it is likely a piece of an unknown word."""
+    return bool(_KANA_FRAGMENT.fullmatch(noun)) and noun not in stopwords.SHORT_HIRAGANA_NOUNS
 
 
 def is_latin(surface: str) -> bool:

@@ -17,6 +17,7 @@ _MIN_PROSE_WORDS = 8  # a shorter sentence is a caption, a list item or small ta
 _MAX_COMMA_SHARE = 0.2  # of a sentence's words; with more, it is a list
 _MAX_QUOTED_SHARE = 0.6  # of a sentence's words; with more, it is someone else's
 _MIN_AGENDA_SHARE = 0.08  # of a text's sentences that ask, pledge or announce a subject
+_REQUESTS = Modality.DEMAND, Modality.QUESTION
 
 
 class Discourse:
@@ -26,7 +27,8 @@ class Discourse:
         said: Each sentence on one line, without a transcript's labels.
         modalities: Those of the sentences.
         is_prose: Whether each sentence is a whole statement of the writer's.
-        is_empty: Whether each is only ceremony, or only announces a subject.
+        is_announcement: Whether each only announces a subject.
+        is_empty: Whether each is only that, or only ceremony.
         antecedents: For each sentence that points back within its paragraph, the one before it.
         exchanges: Each turn of a dialogue that asks, with the turn that answers it.
         subjects: The sentences of each paragraph, divided wherever the text says that it moves on
@@ -38,13 +40,16 @@ class Discourse:
     def __init__(self, text: AnalysedText, paragraphs: Sequence[range]) -> None:
         self.said = said = [unwrap(text.speech_text(n)) for n in range(len(text.sentences))]
         self.modalities = [*map(modality_of, said)]
-        self.is_prose = _find_prose(text)
+        self.is_prose = _find_prose(text, self.modalities)
         starts = {paragraph.start for paragraph in paragraphs}
         announces = [roles.only_announces(one, is_first=n in starts) for n, one in enumerate(said)]
+        self.is_announcement = np.array(announces, np.bool_)
         self.is_empty = np.logical_or(announces, [*map(roles.is_ceremony, said)])
 
         self.exchanges = find_exchanges(text.sentences)
         opens_subject = [*map(or_, announces, map(roles.opens_subject, said))]
+        for number, sentence in enumerate(said[:-1], 1):
+            opens_subject[number] |= roles.closes_subject(sentence)
         for question, _ in self.exchanges:
             opens_subject[question.start] = True
         self.subjects = [_divide(paragraph, opens_subject) for paragraph in paragraphs]
@@ -65,12 +70,14 @@ def _divide(paragraph: range, opens_subject: Sequence[bool]) -> list[range]:
     return [range(*edges) for edges in pairwise([paragraph.start, *starts, paragraph.stop])]
 
 
-def _find_prose(text: AnalysedText) -> NDArray[np.bool_]:
+def _find_prose(text: AnalysedText, modalities: Sequence[Modality]) -> NDArray[np.bool_]:
     """Tell whole statements from captions, lists, quotations, dialogue and small talk."""
     table, n_sentences = text.word_table, len(text.sentences)
+    # A sentence that asks or demands is whole even if its full stop was forgotten.
     is_whole = [
-        len(words) >= _MIN_PROSE_WORDS and words[-1].surface in ("。", ".", "?")
-        for words in (sentence.words for sentence in text.sentences)
+        len(sentence.words) >= _MIN_PROSE_WORDS
+        and (sentence.words[-1].surface in ("。", ".", "?") or modality in _REQUESTS)
+        for sentence, modality in zip(text.sentences, modalities, strict=True)
     ]
     n_commas, n_quoted = (
         np.bincount(table.sentence[marks], minlength=n_sentences)

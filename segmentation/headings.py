@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from language.lead import shorten
 from language.width import display_width
 from language.words import unwrap
+from segmentation import roles
 from segmentation.analysis import AnalysedText
 from segmentation.noun_phrases import NounPhrases, find_noun_phrases
 from segmentation.salience import SentenceTerms, paragraph_of_each, prominence
@@ -61,12 +62,20 @@ def find_headings(
             if phrase not in used and display_width(phrase) <= _MAX_WIDTH:
                 yield phrase
 
+    def name_later(subject: range) -> str:
+        telling = ranked(subject, scores) if len(subject) > _MAX_PREAMBLE_SENTENCES else ()
+        return next(chain(ranked(subject[:1], announced), telling), "")
+
     def head(paragraph: range, its_subjects: Sequence[range]) -> str:
         first = islice(ranked(its_subjects[0][:_N_OPENING_SENTENCES], announced), 1)
-        later = [next(ranked(subject[:1], announced), "") for subject in its_subjects[1:]]
+        later = [*map(name_later, its_subjects[1:])]
         # The few sentences before the first announcement are a preamble, and no subject.
         unannounced = its_subjects[0] if any(later) else paragraph
-        is_preamble = any(later) and len(unannounced) <= _MAX_PREAMBLE_SENTENCES
+        is_preamble = (
+            any(later)
+            and len(unannounced) <= _MAX_PREAMBLE_SENTENCES
+            and not roles.opens_subject(text.speech_text(paragraph.start))
+        )
         best = first if is_preamble else chain(first, ranked(unannounced, scores))
         named = [_first_that_say_enough(best, text.is_japanese), *later]
         used.update(named)
@@ -134,12 +143,15 @@ def _score(
 
 
 def _listed(subjects: Iterable[str], is_japanese: bool) -> str:
-    """Name as many of a paragraph's subjects as fit a line."""
-    heading, separator = "", "／" if is_japanese else " / "
+    """Name as many of a paragraph's subjects as fit a line, and say so if there are more."""
+    separator, ellipsis = ("／", "ほか") if is_japanese else (" / ", ", etc.")
+    heading, has_more = "", False
     for subject in filter(None, subjects):
         longer = f"{heading}{separator}{subject}" if heading else subject
-        if subject not in heading and display_width(longer) <= _MAX_LINE_WIDTH:
-            heading = longer
+        if subject not in heading:
+            fits = display_width(longer) <= _MAX_LINE_WIDTH
+            heading, has_more = (longer, has_more) if fits else (heading, True)
+    heading += ellipsis * has_more
     is_lower = not is_japanese and heading.partition(" ")[0].islower()  # unlike iPhone
     return heading[:1].upper() + heading[1:] if is_lower else heading
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from language.lexicon import is_kana_fragment
 from language.memo import memoized
 from language.strings import offsets_of
 from language.words import LATIN, NUMBER, Word
@@ -117,11 +118,12 @@ def _part(word: Word) -> int:
         or (word.category == "名詞" and word.use != "副詞可能")
         or word.surface in ("ッ", "ヶ")  # inside a name that the dictionary lacks
     )
+    is_fragment = word.category == "名詞" and is_kana_fragment(word.surface)
     return int(
         _PhraseRole.MEMBER * is_member
         | _PhraseRole.LATER_MEMBER * (word.category == "名詞")
         | _PhraseRole.QUALIFIER * (word.category in ("形状詞", "接頭辞") or word.surface == "的")
         | _PhraseRole.VERB_ENDING * (word.lemma in ("する", "できる", "いたす"))
-        | _PhraseRole.SUFFIX * (word.category == "接尾辞")
+        | _PhraseRole.SUFFIX * (word.category == "接尾辞" or is_fragment)
         | _PhraseRole.LOWER_CASE * (word.category == LATIN and word.surface.islower())
     )

@@ -31,7 +31,7 @@ _OPENS_SUBJECT = re.compile(_NEXT_SUBJECT)
 _OPENS_AGENDA = re.compile(rf"{_NEXT_SUBJECT}|まず|初めに|はじめに|最初に")
 _ABOUT = "について|につきまして|に関して|に関しまして|に関連して"
 _TAKES_UP = re.compile(
-    rf"[^、]{{1,40}}(?:{_ABOUT})(?:であり|でござい|で)(?:ま?す)(?:が|けれど|けど)"
+    rf"(?:[^、]{{1,4}}、)?[^、]{{1,40}}(?:{_ABOUT})(?:であり|でござい|で)(?:ま?す)(?:が|けれど|けど)"
 )
 _ANNOUNCEMENT = re.compile(
     rf"(?:[^、]{{1,8}}、){{0,2}}[^、]{{1,30}}(?:{_ABOUT})、?[^、のをは]{{0,8}}を?[ぁ-ゖ]{{0,9}}\W*"
@@ -46,6 +46,9 @@ _CEREMONY = re.compile(
     "|(?:それでは|ただいま|これより|これで|以上で).{0,30}(?:会見|会議|会)を.{0,5}(?:始め|開|終|閉)"
     "|Thank you|Good (?:morning|afternoon|evening)|Ladies and gentlemen"
 )
+_CLOSING_LENGTH = 22  # characters at the end of a sentence, which hold either of these
+_CLOSES_SUBJECT = re.compile("次の(?:質問|項目|テーマ|話題)に(?:移|入|参|まい)")
+_ASKS_FOR_ANSWER = re.compile("伺|うかがい|お尋ね|お聞かせ|お答えくだ|(?:見解|所見|答弁)を求め")
 _REQUEST = re.compile("べき|要望|求め|[てで](?:いただきた|ほし)|について、?お?伺")
 
 
@@ -62,6 +65,16 @@ def leans_on_previous(sentence: str) -> bool:
 def opens_subject(sentence: str) -> bool:
     """Tell whether a sentence says that the text now moves on to another subject."""
     return bool(_OPENS_SUBJECT.match(sentence) or _TAKES_UP.match(sentence))
+
+
+def closes_subject(sentence: str) -> bool:
+    """Tell whether a sentence ends by saying that another subject follows."""
+    return bool(_CLOSES_SUBJECT.search(sentence, max(len(sentence) - _CLOSING_LENGTH, 0)))
+
+
+def asks_for_answer(sentence: str) -> bool:
+    """Tell whether a sentence ends by calling on someone to answer, as in 見解を伺います。"""
+    return bool(_ASKS_FOR_ANSWER.search(sentence, max(len(sentence) - _CLOSING_LENGTH, 0)))
 
 
 def only_announces(sentence: str, *, is_first: bool) -> bool:

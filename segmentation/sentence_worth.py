@@ -38,6 +38,7 @@ class SummarySettings:
     lead: float = 4.0  # it is the first of a report
     first: float = 1.2  # it opens a paragraph
     last: float = 1.8  # it closes a subject in a text that argues
+    asking: float = 2.5  # it is what a speaker on an agenda wants answered
     past: float = 0.7  # it tells what happened, in a text that argues
     leaning: float = 0.8  # it opens with a connective, or points back
     # A term's weight is its number of sentences in the text, times that in the paragraph, to this
@@ -144,6 +145,9 @@ class WeighedSentences:
             latest = np.maximum.accumulate(np.arange(len(factors)) * says_something)
             ends = [subject[-1] for subjects in discourse.subjects for subject in subjects]
             factors[latest[ends]] *= settings.last
+            if discourse.has_agenda:
+                asks = np.array([*map(roles.asks_for_answer, discourse.said)])
+                factors[latest[asks & ~discourse.is_announcement]] *= settings.asking
         factors[[subjects[0].start for subjects in discourse.subjects]] = settings.first
         opening = discourse.is_prose[: _MAX_LINES_ABOVE_LEAD + 1]
         if discourse.is_report and opening.any():

@@ -1,7 +1,7 @@
 """Chooses a text's key sentences to any length."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING
@@ -19,11 +19,15 @@ DEFAULT_SHARE = 0.2
 STEP_SHARES = (0, 0.1, DEFAULT_SHARE, 0.35, 0.5, 1)  # at which the pages' sliders stop
 
 # A sentence can stand for a part of the text if it has this share of the gain of the part's best.
-_MIN_STANDING = 0.5
+# The second share will do where a paragraph would otherwise go without.
+_MIN_STANDING, _MIN_STANDING_IF_TIGHT = 0.5, 0.15
 # Spare room is left empty rather than given to a sentence with under this share of the median gain.
 _MIN_FILLING = 0.5
 # An essay sets out its question within so many sentences, and its last few give its answer.
 _N_OPENING_SENTENCES, _N_CLOSING_SENTENCES = 4, 5
+
+# The sentences of a part of the text, each with its gain as a share of the best one's.
+_Part = dict[int, float]
 
 
 class Summariser:
@@ -69,40 +73,70 @@ class Summariser:
         return steps
 
     def _with_reserves(self, room: float) -> list[tuple[list[int], int]]:
-        """Pair each part with the room that it must leave for later ones.
+        """Pair the sentences that can stand for each part with the room to leave for later parts.
 
         Room is kept for a rank of parts only if all of them fit. Otherwise their best sentences
         come first, since a few good ones say more than many short ones.
         """
-        candidates, needs = self._sentences.candidates, []
-        for rank in self._parts:
-            shortest = [min(candidates[number].length for number in part) for part in rank]
+        main, others = self._parts
+        ranks = self._all_fitting(main, room) or self._standing(main), self._standing(others)
+        needs = []
+        for rank in ranks:
+            shortest = [*map(self._shortest, rank)]
             room -= sum(shortest)
             needs += shortest if room >= 0 else [0] * len(rank)
         reserves = [sum(needs) - passed for passed in accumulate(needs)]
-        return [*zip(chain.from_iterable(self._parts), reserves, strict=True)]
+        return [*zip(chain.from_iterable(ranks), reserves, strict=True)]
+
+    def _standing(self, parts: list[_Part]) -> list[list[int]]:
+        return [[n for n, share in part.items() if share >= _MIN_STANDING] for part in parts]
+
+    def _all_fitting(self, parts: list[_Part], room: float) -> list[list[int]] | None:
+        """Let ever weaker sentences stand for the parts, until each can have one, if it can."""
+        standing, is_prose = self._standing(parts), self._discourse.is_prose
+        shortest = [*map(self._shortest, standing)]
+        excess = sum(shortest) - room
+        weaker = sorted(
+            (share, place, number)
+            for place, part in enumerate(parts if excess > 0 else ())
+            for number, share in part.items()
+            if _MIN_STANDING_IF_TIGHT <= share < _MIN_STANDING and is_prose[number]
+        )
+        while excess > 0 and weaker:
+            _, place, number = weaker.pop()
+            standing[place].append(number)
+            saved = max(shortest[place] - self._shortest([number]), 0)
+            shortest[place] -= saved
+            excess -= saved
+        return standing if excess <= 0 else None
+
+    def _shortest(self, numbers: list[int]) -> int:
+        return min(self._sentences.candidates[number].length for number in numbers)
 
     @cached_property
-    def _parts(self) -> list[list[list[int]]]:
-        """List what should have a sentence, each part as the sentences that can stand for it.
+    def _parts(self) -> tuple[list[_Part], list[_Part]]:
+        """List what should have a sentence, in two ranks.
 
         The first rank is an essay's two ends and each paragraph's main subject. The second is the
         paragraphs' other subjects. Within a rank, those with the best sentences come first.
         """
         ranked = [self._best_first(subjects) for subjects in self._discourse.subjects]
-        main = self._best_first([subjects[0] for subjects in ranked if subjects])
+        ends = self._best_first(self._ends())
+        main = [subjects[0] for subjects in ranked if subjects]
+        # An end's sentence also stands for the paragraph that it lies in.
+        main = [part for part in main if not any(end.keys() <= part.keys() for end in ends)]
         is_prose = self._discourse.is_prose
         others = self._best_first(
             [[n for n in subject if is_prose[n]] for subjects in ranked for subject in subjects[1:]]
         )
-        return [[*self._best_first(self._ends()), *main], others]
+        return [*ends, *self._best_first(main)], others
 
-    def _best_first(self, parts: Sequence[Sequence[int]]) -> list[list[int]]:
-        """Order the parts that say anything, and keep the sentences that can stand for each."""
+    def _best_first(self, parts: Sequence[Collection[int]]) -> list[_Part]:
+        """Order the parts that say anything by their best sentences."""
         gains = self._gains
         best = [max(map(gains.__getitem__, part), default=0) for part in parts]
         return [
-            [number for number in part if gains[number] >= _MIN_STANDING * gain]
+            {number: gains[number] / gain for number in part}
             for gain, part in sorted(zip(best, parts, strict=True), key=lambda pair: -pair[0])
             if gain > 0
         ]

@@ -164,6 +164,9 @@ def test_paragraphs_on_one_subject_get_different_headings():
         ("もちろん費用も考えなければならない。", "none"),
         ("市長の考えをお聞かせください。", "question"),
         ("歩道を広げる必要があると考えますが、所見を伺います。", "demand"),
+        ("橋の点検の進み具合についてお伺いし、質問を終わります。", "question"),
+        ("来年二月に避難訓練を実施いたします。", "pledge"),
+        ("通学の負担は重くなってまいります。", "none"),
         ("早い着工を強く要望して、質問を終わります。", "demand"),
         ("日程を早く示すことが重要です。", "demand"),
         ("来年から順に建て替えてまいります", "pledge"),
@@ -215,6 +218,50 @@ def test_a_subject_keeps_its_sentence_and_its_name_where_a_cut_was_missed():
     divided = divide([[*SPEECH[0], *demands, *floods]])
     assert floods[1] in summary(divided, 0.25)
     assert divided.paragraphs[0].heading == "駅前の駐輪場／河川の堤防"
+
+
+def test_what_a_speaker_wants_answered_comes_before_a_demand_in_its_background():
+    background = "駅前の駐輪場と商店街の歩道は、住民の合意を得て整備しなければなりません。"
+    asked = "放置された自転車の撤去と保管をどのように進めていくのか、市長の所見を伺います"
+    divided = divide([[*SPEECH[0][:3], background, asked], *SPEECH[1:]], "\n")
+    assert divided.text.sentence_text(divided.paragraphs[0].key_sentence) == asked
+
+
+def test_a_paragraph_takes_a_weaker_sentence_rather_than_go_without():
+    sections = [
+        [
+            "駅前の駐輪場は朝から満車だと思います。",
+            "駅前の駐輪場は、北口の空き地を買い取り、屋根の付いた二階建てに建て替えてまいります。",
+        ],
+        [
+            "学校の給食費は家計の重荷だと思います。",
+            "学校の給食費は、隣の町にならって、来年度の予算から市が全額を補助してまいります。",
+        ],
+        [
+            "河川の堤防は台風の備えの要だと思います。",
+            "河川の堤防は、下流の住宅地を守るため、次の梅雨までに一メートルかさ上げしてまいります。",
+        ],
+    ]
+    chosen = summary(divide(sections), 0.45)
+    assert [len({*chosen} & {*section}) for section in sections] == [1, 1, 1]
+
+
+def test_a_subject_that_begins_unannounced_after_another_is_closed_is_in_the_heading():
+    closing = "駐輪場の料金も下げるよう求めて、次の質問に移ります。"
+    river = [*SPEECH[2][1:], "堤防のかさ上げ工事には三年かかります。", "国の補助も使えます。"]
+    heading = divide([[*SPEECH[0], closing, *river]]).paragraphs[0].heading
+    assert heading == "駅前の駐輪場／堤防のかさ上げ工事"
+
+
+def test_a_heading_says_when_its_paragraph_has_more_subjects_than_fit():
+    more = ["次に、市立病院の夜間救急体制について質問します。", "夜は医師が一人だけになります。"]
+    heading = divide([[*SPEECH[0], *SPEECH[1], *more, *SPEECH[2]]]).paragraphs[0].heading
+    assert heading.startswith("駅前の駐輪場／学校給食の無償化／") and heading.endswith("ほか")
+
+
+def test_a_heading_does_not_begin_inside_a_word_in_old_spelling():
+    old = ["現在は妻にとつて結婚以来もつとも苦しい時である。", "妻にとつて結婚以来の苦難であつた。"]
+    assert not divide([old]).paragraphs[0].heading.startswith("つて")
 
 
 def test_a_press_conference_is_headed_by_its_subject_and_keeps_answers_with_their_questions():
