@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from language.hashing import hash_string
 from language.memo import memoized
-from language.words import Word
+from language.words import LATIN, Word
 
 Floats = NDArray[np.float64]
 
@@ -29,6 +29,10 @@ _MIN_LENGTH = 24  # characters; anything shorter is taken for one sentence
 _MAX_CHARACTERS_PER_STOP = 600
 # A missed end loses a possible boundary, which is worse than a sentence cut in two.
 _MIN_PROBABILITY = 0.35
+# A pause after a noun or a particle is far more often a comma than the gaps alone suggest. The
+# probability of an end there is raised to this power, which spares only the surest.
+_OPEN_END_POWER = 3
+_FINAL_FORMS = "終止形", "連体形", "命令形", "意志推量形"
 _MIN_WORDS, _MAX_WORDS = 3, 90
 _MAX_LATIN_WORDS = 40
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
@@ -72,6 +76,8 @@ def end_probabilities(words: Sequence[Word], gaps: NDArray[np.intp]) -> Floats:
         ]
         at_ends, elsewhere = np.log(counts / counts.sum(axis=1, keepdims=True))
         shifts = at_ends - elsewhere
+    pauses = np.flatnonzero(np.isin(gaps[1:], (Gap.SPACE, Gap.SHORT_LINE)))
+    probabilities[[place + 1 for place in pauses if _leaves_open(words[place])]] **= _OPEN_END_POWER
     return probabilities
 
 
@@ -141,6 +147,11 @@ def features(words: Sequence[Word]) -> NDArray[np.intp]:
         for part in parts:
             key[:] = ((key ^ key >> np.uint64(32)) * _MIXER + part) * _MIXER
     return (keys >> np.uint64(64 - HASH_BITS)).astype(np.intp)
+
+
+def _leaves_open(word: Word) -> bool:
+    """Tell whether a Japanese word is of a kind with which sentences seldom end."""
+    return word.category != LATIN and word.form not in _FINAL_FORMS and word.kind != "終助詞"
 
 
 def _nearest(is_marked: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -59,6 +59,15 @@ def test_plain_style_ends_are_told_from_verbs_that_describe_a_noun():
     assert [sentence for sentence, *_ in read("".join(sentences))] == sentences
 
 
+def test_a_pause_after_a_noun_or_a_particle_does_not_end_a_spoken_sentence():
+    sentences = [
+        "知事は\n先月の記者会見\n新聞への寄稿で財政の見通しを語っています",
+        "私たちが議会で撤回を求めたところ\n何と驚くべきことに\n知事はこれを拒みました",
+        "この計画は\n住民が自発的\n自主的に進めたものではありません",
+    ]
+    assert [sentence for sentence, *_ in read("\n".join(sentences))] == sentences
+
+
 def test_english_without_stops_gets_points_and_keeps_its_words_apart():
     text = in_lines("the council met on monday and it voted to close the old bridge " * 12, 40)
     sentences = read_sentences(text)
