@@ -1,5 +1,6 @@
 """Shares work between the cores, in the same way on Windows, macOS and Linux."""
 
+import atexit
 import gc
 import os
 import signal
@@ -66,9 +67,14 @@ def map_and_empty(function: Callable[[_Item], _Result], items: list[_Item]) -> I
         yield from results
 
 
-def collect_garbage_seldom() -> None:
-    """Spare a process of our own the many searches for cycles, of which our work makes few."""
-    gc.set_threshold(50_000)
+def tune_own_process() -> None:
+    """Set up a process that is ours alone. It must not have loaded NumPy yet."""
+    # Our work makes few cycles, so searching for them often, or at the very end, is a waste.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # Our matrices are small, and our work is shared between the cores already. OpenBLAS's threads
+    # would mostly spin, and on a busy machine make a product several times slower.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def return_freed_memory() -> None:
@@ -106,9 +112,7 @@ def _main_module_hidden() -> Iterator[None]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    collect_garbage_seldom()
-    # Each core has a worker already, and OpenBLAS's threads would spin for a while as it loads.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    tune_own_process()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -1,6 +1,7 @@
 """What each sentence is about: its content words, and the sum of their word vectors."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +16,7 @@ UNITS = ("stems", "compounds", "names", "kanji")
 
 # A word that is used n times counts n to the minus this each time, so none swamps the others.
 _DAMPING = 0.4
+_SENTENCES_AT_ONCE = 32
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 
 
@@ -42,12 +44,18 @@ class Subjects:
         Centring takes away what all the sentences share, which shows their differences better.
         """
         weights = (self._rarity * (self._rows >= 0) / self._n_uses**_DAMPING).astype(np.float32)
-        by_sentence = np.zeros((self.n_sentences, len(weights)), np.float32)
-        by_sentence[self._sentence, np.arange(len(weights))] = weights / SCALE
+        weights /= SCALE
         vectors = self._vectors.vectors.take(self._rows, axis=0)[:, :n_dimensions]
-        sums = by_sentence @ vectors.astype(np.float32)
+        sums = np.zeros((self.n_sentences, vectors.shape[1]), np.float32)
+        # Each sentence has few of the words, so the sums are made for a few sentences at a time.
+        firsts = range(0, self.n_sentences, _SENTENCES_AT_ONCE)
+        edges = [*self._sentence.searchsorted(firsts).tolist(), len(weights)]
+        for first, (start, stop) in zip(firsts, pairwise(edges), strict=True):
+            block = sums[first : first + _SENTENCES_AT_ONCE]
+            is_in = np.arange(first, first + len(block))[:, None] == self._sentence[start:stop]
+            block[:] = (is_in * weights[start:stop]) @ vectors[start:stop].astype(np.float32)
         if is_centred:
-            shares = by_sentence.sum(axis=1)
+            shares = np.bincount(self._sentence, weights, self.n_sentences).astype(np.float32)
             sums -= (shares / (shares.sum() + np.float32(1e-9)))[:, None] * sums.sum(axis=0)
         return np.asarray(sums @ sums.T)
 

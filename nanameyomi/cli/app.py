@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from language.workers import collect_garbage_seldom
+from language.workers import tune_own_process
 from nanameyomi.cli import (
     building_commands,
     compare_command,
@@ -49,7 +49,7 @@ class _Group(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in its own code page
                 stream.reconfigure(encoding="utf-8", errors=stream.errors)
-        collect_garbage_seldom()
+        tune_own_process()
         is_debugging = ctx.params.pop("debug")
         try:
             return super().invoke(ctx)

@@ -1,6 +1,5 @@
 """The commands that segment and summarise texts, and that train, evaluate and manage the models."""
 
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,6 @@ TRAINING_METHODS = (
     "adapted", "logistic", "hand", "regression", "stepwise", "cluster-inner", "cluster-cosine",
 )  # fmt: skip
 
-_GC_THRESHOLD = 100_000  # the many small objects of an analysis form no cycles
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
 _files = click.argument(
@@ -74,7 +72,6 @@ def segment(paragraphs: bool, as_json: bool, **options: Any) -> None:
 
     Example: nanameyomi segment essay.txt --fineness 2
     """
-    gc.set_threshold(_GC_THRESHOLD)
     for scored in nanameyomi.score_texts(on_note=tell, **options):
         if as_json:
             print_json(scored.to_record(paragraphs=paragraphs))
@@ -97,7 +94,6 @@ def summarize(share: float, as_json: bool, **options: Any) -> None:
 
     Example: nanameyomi summarize speech.txt --share 0.1
     """
-    gc.set_threshold(_GC_THRESHOLD)
     for scored in nanameyomi.score_texts(on_note=tell, **options):
         summary = scored.summary(share)
         if as_json:

@@ -5,8 +5,6 @@ import unicodedata
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from dateutil import parser
-
 ORDERS = ("ymd", "mdy", "dmy")
 
 _MAX_READ = 100  # characters; a cell may be a whole article, and a date stands at its start
@@ -142,18 +140,20 @@ def _parse(text: str, order: str | None) -> date | None:
         return _EXCEL_EPOCH + timedelta(int(match[1]))
     if len(text) >= _WORDED_LENGTH_LIMIT:
         return None
-    if (match := re.match(_WORDED, text)) and not _has_english_month(match[0]):
+    return _in_words(text) if re.match(_WORDED, text) or re.search("[A-Z]{3}", text) else None
+
+
+def _in_words(text: str) -> date | None:
+    """Read a date that spells its month."""
+    from dateutil import parser  # it is slow to load, and most dates are in figures
+
+    match = re.match(_WORDED, text)
+    if match and not any(map(parser.parserinfo().month, re.findall("[A-Z]+", match[0]))):
         return _in_another_language(match[0])
-    if re.search("[A-Z]{3}", text):
-        # A part that is missing comes from the default, so two defaults expose it.
-        defaults = datetime(2000, 1, 1), datetime(2004, 3, 3)
-        days = {parser.parse(text, default=default, ignoretz=True).date() for default in defaults}
-        return days.pop() if len(days) == 1 else None
-    return None
-
-
-def _has_english_month(text: str) -> bool:
-    return any(map(parser.parserinfo().month, re.findall("[A-Z]+", text)))
+    # A part that is missing comes from the default, so two defaults expose it.
+    defaults = datetime(2000, 1, 1), datetime(2004, 3, 3)
+    days = {parser.parse(text, default=default, ignoretz=True).date() for default in defaults}
+    return days.pop() if len(days) == 1 else None
 
 
 def _in_another_language(text: str) -> date | None:
