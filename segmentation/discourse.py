@@ -17,6 +17,7 @@ _MIN_PROSE_WORDS = 8  # a shorter sentence is a caption, a list item or small ta
 _MAX_COMMA_SHARE = 0.2  # of a sentence's words; with more, it is a list
 _MAX_QUOTED_SHARE = 0.6  # of a sentence's words; with more, it is someone else's
 _MIN_AGENDA_SHARE = 0.08  # of a text's sentences that ask, pledge or announce a subject
+_BUSINESS = Modality.QUESTION, Modality.PLEDGE
 _REQUESTS = Modality.DEMAND, Modality.QUESTION
 
 
@@ -27,14 +28,14 @@ class Discourse:
         said: Each sentence on one line, without a transcript's labels.
         modalities: Those of the sentences.
         is_prose: Whether each sentence is a whole statement of the writer's.
-        is_announcement: Whether each only announces a subject.
-        is_empty: Whether each is only that, or only ceremony.
+        is_empty: Whether each is only ceremony, or only announces a subject.
         antecedents: For each sentence that points back within its paragraph, the one before it.
         exchanges: Each turn of a dialogue that asks, with the turn that answers it.
         subjects: The sentences of each paragraph, divided wherever the text says that it moves on
             or a new question is put. A summary thus keeps a subject even where a cut was missed.
         is_report: Whether the text only reports, and so has its point first.
         has_agenda: Whether it goes through questions or pledges, as a speech in an assembly does.
+        asks: Whether each sentence of such a text calls for an answer.
     """
 
     def __init__(self, text: AnalysedText, paragraphs: Sequence[range]) -> None:
@@ -43,7 +44,6 @@ class Discourse:
         self.is_prose = _find_prose(text, self.modalities)
         starts = {paragraph.start for paragraph in paragraphs}
         announces = [roles.only_announces(one, is_first=n in starts) for n, one in enumerate(said)]
-        self.is_announcement = np.array(announces, np.bool_)
         self.is_empty = np.logical_or(announces, [*map(roles.is_ceremony, said)])
 
         self.exchanges = find_exchanges(text.sentences)
@@ -55,8 +55,10 @@ class Discourse:
         self.subjects = [_divide(paragraph, opens_subject) for paragraph in paragraphs]
 
         self.is_report = is_report(self.modalities)
-        n_asking = sum(map(self.modalities.count, (Modality.QUESTION, Modality.PLEDGE)))
-        self.has_agenda = n_asking + sum(announces) > _MIN_AGENDA_SHARE * len(said)
+        asks = np.array([*map(roles.asks_for_answer, said)], np.bool_)
+        is_business = np.logical_or(asks, [one in _BUSINESS for one in self.modalities])
+        self.has_agenda = is_business.sum() + sum(announces) > _MIN_AGENDA_SHARE * len(said)
+        self.asks = asks & np.logical_not(announces) & self.has_agenda
         # On an agenda, a request points back to its whole background, and names its subject anyway.
         self.antecedents = {
             number: number - 1

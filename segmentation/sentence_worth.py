@@ -61,7 +61,12 @@ DEFAULT_SETTINGS = SummarySettings()
 
 
 class WeighedSentences:
-    """What each sentence of a text is worth. `gains` has what each adds to an empty summary."""
+    """What each sentence of a text is worth.
+
+    Attributes:
+        gains: What each adds to an empty summary.
+        asked: The numbers of those that a speaker wants answered.
+    """
 
     def __init__(
         self,
@@ -86,12 +91,16 @@ class WeighedSentences:
                 Modality.NONE if one is Modality.CONCLUSION else one for one in modalities
             ]
         is_substantial = total_weights * len(total_weights) > _LEAST_SUBSTANCE * total_weights.sum()
+        # A bare 見解を伺います says nothing, and stands for the latest sentence that does.
+        says_something = discourse.is_prose & is_substantial
+        latest = np.maximum.accumulate(np.arange(len(says_something)) * says_something)
+        self.asked = np.unique(latest[discourse.asks])
         self._factors = (
             np.array([*map(settings.wording_factor, discourse.said, modalities)])
             * ~discourse.is_empty
             * np.where(discourse.is_prose, 1, _FRAGMENT_FACTOR)
             * self._antecedent_factors()
-            * self._place_factors(discourse.is_prose & is_substantial)
+            * self._place_factors(latest)
             * (_BASE_CENTRALITY + repeats) ** settings.centrality_power
             / np.maximum(text.word_table.sizes, _GOOD_WORDS) ** settings.length_power
         )
@@ -134,20 +143,16 @@ class WeighedSentences:
             with_antecedents[number] += with_antecedents[antecedent]
         return np.asarray((sizes / with_antecedents) ** _ANTECEDENT_POWER)
 
-    def _place_factors(self, says_something: NDArray[np.bool_]) -> NDArray[np.float64]:
+    def _place_factors(self, latest: NDArray[np.intp]) -> NDArray[np.float64]:
         """Weigh each sentence by its place and, in a text that argues, by its tense."""
         settings, discourse, table = self._settings, self._discourse, self._text.word_table
-        factors = np.ones(len(says_something))
+        factors = np.ones(len(latest))
         if not discourse.is_report:
             is_past = table.has(table.records["past"] & (table.from_end < _ENDING_WORDS))
             factors[is_past] = settings.past
-            # A bare 見解を伺います at the end of a subject does not close it.
-            latest = np.maximum.accumulate(np.arange(len(factors)) * says_something)
             ends = [subject[-1] for subjects in discourse.subjects for subject in subjects]
             factors[latest[ends]] *= settings.last
-            if discourse.has_agenda:
-                asks = np.array([*map(roles.asks_for_answer, discourse.said)])
-                factors[latest[asks & ~discourse.is_announcement]] *= settings.asking
+        factors[self.asked] *= settings.asking
         factors[[subjects[0].start for subjects in discourse.subjects]] = settings.first
         opening = discourse.is_prose[: _MAX_LINES_ABOVE_LEAD + 1]
         if discourse.is_report and opening.any():

@@ -78,15 +78,17 @@ class Summariser:
         Room is kept for a rank of parts only if all of them fit. Otherwise their best sentences
         come first, since a few good ones say more than many short ones.
         """
-        main, others = self._parts
-        ranks = self._all_fitting(main, room) or self._standing(main), self._standing(others)
+        main, others, questions = self._parts
+        ranks = [self._all_fitting(main, room) or self._standing(main), self._standing(others)]
         needs = []
         for rank in ranks:
             shortest = [*map(self._shortest, rank)]
             room -= sum(shortest)
             needs += shortest if room >= 0 else [0] * len(rank)
         reserves = [sum(needs) - passed for passed in accumulate(needs)]
-        return [*zip(chain.from_iterable(ranks), reserves, strict=True)]
+        # A question mostly stands for its subject too, so room is not kept for it a second time.
+        unreserved = [([*question], 0) for question in questions]
+        return [*zip(chain.from_iterable(ranks), reserves, strict=True), *unreserved]
 
     def _standing(self, parts: list[_Part]) -> list[list[int]]:
         return [[n for n, share in part.items() if share >= _MIN_STANDING] for part in parts]
@@ -114,11 +116,12 @@ class Summariser:
         return min(self._sentences.candidates[number].length for number in numbers)
 
     @cached_property
-    def _parts(self) -> tuple[list[_Part], list[_Part]]:
-        """List what should have a sentence, in two ranks.
+    def _parts(self) -> tuple[list[_Part], ...]:
+        """List what should have a sentence, in three ranks.
 
         The first rank is an essay's two ends and each paragraph's main subject. The second is the
-        paragraphs' other subjects. Within a rank, those with the best sentences come first.
+        paragraphs' other subjects, and the third is each question of a speech. Within a rank, those
+        with the best sentences come first.
         """
         ranked = [self._best_first(subjects) for subjects in self._discourse.subjects]
         ends = self._best_first(self._ends())
@@ -126,10 +129,9 @@ class Summariser:
         # An end's sentence also stands for the paragraph that it lies in.
         main = [part for part in main if not any(end.keys() <= part.keys() for end in ends)]
         is_prose = self._discourse.is_prose
-        others = self._best_first(
-            [[n for n in subject if is_prose[n]] for subjects in ranked for subject in subjects[1:]]
-        )
-        return [*ends, *self._best_first(main)], others
+        others = [[n for n in one if is_prose[n]] for subjects in ranked for one in subjects[1:]]
+        questions = self._best_first(self._sentences.asked[:, None].tolist())
+        return [*ends, *self._best_first(main)], self._best_first(others), questions
 
     def _best_first(self, parts: Sequence[Collection[int]]) -> list[_Part]:
         """Order the parts that say anything by their best sentences."""

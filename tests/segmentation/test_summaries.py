@@ -227,6 +227,19 @@ def test_what_a_speaker_wants_answered_comes_before_a_demand_in_its_background()
     assert divided.text.sentence_text(divided.paragraphs[0].key_sentence) == asked
 
 
+def test_each_question_of_a_speech_comes_before_more_background():
+    demands = [
+        "北口の駐輪場には屋根と照明を取り付けるべきです。",
+        "南口の駐輪場も夜間の料金を下げるべきです。",
+    ]
+    questions = [
+        "そこで、まず、いつから調べるのか伺います。",
+        "駐輪場の増設の費用と時期を伺います。",
+    ]
+    chosen = summary(divide([[*SPEECH[0][:3], *demands, *questions], SPEECH[1]]), 0.25)
+    assert {*questions} <= {*chosen}
+
+
 def test_a_paragraph_takes_a_weaker_sentence_rather_than_go_without():
     sections = [
         [
