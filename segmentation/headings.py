@@ -21,6 +21,7 @@ _MIN_WIDTH = 8  # a narrower phrase, such as 雨, is joined by the next best; in
 _MAX_LINE_WIDTH = 60  # of a line that the writer meant as a heading, or of a list of subjects
 _N_OPENING_SENTENCES = 2  # of a paragraph, in which it may announce its subject
 _MAX_PREAMBLE_SENTENCES = 4
+_MIN_SUBJECT_SENTENCES = 3  # of a later subject that is named although it is not announced
 # A phrase's score is multiplied by each of these that applies.
 _OPENING_FACTOR = 1.5  # it is in the paragraph's first sentence
 _KEY_FACTOR = 1.5  # it is in the paragraph's key sentence
@@ -63,7 +64,7 @@ def find_headings(
                 yield phrase
 
     def name_later(subject: range) -> str:
-        telling = ranked(subject, scores) if len(subject) > _MAX_PREAMBLE_SENTENCES else ()
+        telling = ranked(subject, scores) if len(subject) >= _MIN_SUBJECT_SENTENCES else ()
         return next(chain(ranked(subject[:1], announced), telling), "")
 
     def head(paragraph: range, its_subjects: Sequence[range]) -> str:
