@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from docx.opc.pkgreader import PackageReader
@@ -63,7 +63,7 @@ class _WordDocument:
         for name, _, relationship, content in package.iter_sparts():
             if "/glossary/" not in name:  # building blocks have styles and notes of their own
                 self._parts.setdefault(relationship.rpartition("/")[2], content)
-        self.body = self._shown(self._parse("officeDocument").find(qn("w:body")))
+        self.body = self._shown(_parse(self._parts["officeDocument"]).find(qn("w:body")))
 
     def is_title(self, paragraph: Element) -> bool:
         style = self._style(paragraph.find(_PARAGRAPH_STYLE))
@@ -74,11 +74,10 @@ class _WordDocument:
         """Yield the notes that the shown text refers to, in the order of their marks."""
         marks = [(_NOTE_PARTS[mark.tag], mark.get(_ID)) for mark in self.body.iter(*_NOTE_PARTS)]
         parts = {part for part, _ in marks} & self._parts.keys()
-        notes = {(part, note.get(_ID)): note for part in parts for note in self._parse(part)}
+        notes = {
+            (part, note.get(_ID)): note for part in parts for note in _parse(self._parts[part])
+        }
         return (self._shown(notes[mark]) for mark in dict.fromkeys(marks) if mark in notes)
-
-    def _parse(self, part: str) -> Element:
-        return parse_xml(self._parts[part].replace(_STRICT, nsmap["w"].encode()))
 
     def _shown(self, root: Element) -> Element:
         for element in [*root.iter(*_NOT_SHOWN)]:
@@ -118,8 +117,17 @@ class _WordDocument:
 
     @cached_property
     def _styles(self) -> dict[str, Element]:
-        styles = self._parse("styles").iter(qn("w:style")) if "styles" in self._parts else ()
-        return {style.get(qn("w:styleId")): style for style in styles}
+        return _read_styles(self._parts["styles"]) if "styles" in self._parts else {}
+
+
+def _parse(part: bytes) -> Element:
+    return parse_xml(part.replace(_STRICT, nsmap["w"].encode()))
+
+
+@lru_cache(4)
+def _read_styles(part: bytes) -> dict[str, Element]:
+    """Give the styles by id. They are kept, since a desk's documents share a few templates."""
+    return {style.get(qn("w:styleId")): style for style in _parse(part).iter(qn("w:style"))}
 
 
 def _text(paragraph: Element) -> str:
