@@ -91,8 +91,9 @@ def _reading(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
 
 def _exporting(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Steps:
     def download(key: str) -> None:
-        with page.expect_download():
+        with page.expect_download() as started:
             page.locator(f".st-key-download-{key} :is(button, a)").click()
+        started.value.path()  # which waits for the end of the file
 
     star_some(current())
     yield (
@@ -185,10 +186,10 @@ def _segmenting(page: Page, visit: Callable[[str], None], inputs: Inputs) -> Ste
     page.get_by_role("radio", name="Train", exact=True).click()
     page.wait_for_timeout(1000)
     upload(inputs.labelled, inputs.labelled.read_bytes().count(b"\n"))()
-    yield "train", _until(page, _button(page, "Train").click, "text=/^Trained/")
+    yield "train", _until(page, _button(page, "Train").click, 'text=/^Trained "/')
     page.get_by_role("radio", name="Compare", exact=True).click()
     _button(page, "Compare").wait_for()
-    yield "compare methods", _until(page, _button(page, "Compare").click, "text=Test figures")
+    yield "compare methods", _until(page, _button(page, "Compare").click, ".st-key-results h3")
 
 
 def _until(page: Page, act: Callable[[], object], selector: str) -> Callable[[], object]:
