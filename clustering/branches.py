@@ -34,10 +34,17 @@ class Proposal(NamedTuple):
     """A node's articles, with the rules and names of the branches that it might have."""
 
     rows: Integers
-    strengths: csr_array  # those rows by `terms`
+    strengths: csr_array  # those rows by `terms`, a byte a cell
     terms: Integers
     weights: Weights
     names: Integers  # as in `Names`, by place in `terms`
+
+    def scores(self) -> Weights:
+        """Score every article for every branch. SciPy's product would copy the table to floats."""
+        table, weights = self.strengths, np.ascontiguousarray(self.weights)
+        scores = np.zeros((len(self.rows), weights.shape[1]), np.float32)
+        _add_scores(table.indptr, table.indices, table.data, weights, scores)
+        return scores
 
 
 def make_branches(proposal: Proposal, min_size: int, nameless_shares: Floats) -> list[Branch]:
@@ -51,7 +58,7 @@ def make_branches(proposal: Proposal, min_size: int, nameless_shares: Floats) ->
 
 def make_fixed_branches(proposal: Proposal, n_branches: int) -> list[Branch]:
     """Make at most so many branches. A rest among them takes only articles that score nothing."""
-    scores = proposal.strengths @ proposal.weights
+    scores = proposal.scores()
     *sizes, n_unscored = np.bincount(choose_branches(scores), minlength=scores.shape[1] + 1)
     ranked = np.argsort(np.negative(sizes), stable=True)[: np.count_nonzero(sizes)]
     if len(ranked) == 0:
@@ -80,7 +87,7 @@ def _route(
     proposal: Proposal, min_size: int, nameless_shares: Floats
 ) -> tuple[Integers, Integers, Floats]:
     """Return the proposed branches that stay, each article's place among them, and their minima."""
-    scores = proposal.strengths @ proposal.weights
+    scores = proposal.scores()
     has_name = np.zeros(scores.shape, np.bool_)
     name_terms, owners = name_cells(proposal.names)
     found = proposal.strengths[:, name_terms].tocoo()
@@ -153,10 +160,21 @@ def _describe(
 
 
 @kernel
+def _add_scores(
+    row_offsets: Indices, terms: Indices, values: NDArray[np.uint8], weights: Weights, scores: Dense
+) -> None:
+    for row in range(len(scores)):
+        for cell in range(row_offsets[row], row_offsets[row + 1]):
+            value, of_term = np.float32(values[cell]), weights[terms[cell]]
+            for branch in range(len(of_term)):
+                scores[row, branch] += value * of_term[branch]
+
+
+@kernel
 def _add_by_branch(
     row_offsets: Indices,
     terms: Indices,
-    values: Dense,
+    values: NDArray[np.uint8],
     chosen: Integers,
     n_with: Dense,
     totals: Dense,

@@ -115,7 +115,7 @@ class KeywordTree:
 
             self.effort_ = None
             splitter = Splitter(
-                weighting.strengths(table),
+                weighting.strengths(table, np.uint8),
                 leaf_size=int(self.leaf_size),
                 max_branches=self.max_branches and int(self.max_branches),
                 hints=_as_marks("hints", hints, table.shape[0]),

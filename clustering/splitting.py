@@ -103,7 +103,7 @@ class _Sample(NamedTuple):
 class Splitter:
     """Splits any node of one tree. `KeywordTree` and its `fit` describe the fields."""
 
-    strengths: csr_array
+    strengths: csr_array  # a byte a cell, as this is the largest table of a build
     leaf_size: int
     max_branches: int | None
     hints: csr_array | None
@@ -174,8 +174,10 @@ class Splitter:
         n_keywords = min(MAX_KEYWORDS, 10 + len(rows) // len(names))
         n_keywords *= round(self._by_length(_KEYWORDS_FACTOR))
         weights = learn_rules(sample.vectors, labels, names, sample.idf, n_keywords, rng)
-        is_whole = len(sample.rows) == len(rows)
-        table = sample.strengths if is_whole else table[:, terms.searchsorted(sample.terms)]
+        if len(sample.rows) == len(rows):
+            table = weighting.with_values(sample.strengths, sample.strengths.data.astype(np.uint8))
+        else:
+            table = table[:, terms.searchsorted(sample.terms)]
         proposal = Proposal(rows, table, sample.terms, weights, names)
         if is_fixed:
             branches = make_fixed_branches(proposal, n_clusters)
@@ -247,6 +249,7 @@ class Splitter:
         idf *= weights[terms]
         if not (has_terms := np.diff(table.indptr) > 0).all():
             table, rows = table[has_terms], rows[has_terms]
+        table = weighting.with_values(table, table.data.astype(np.float32))
         in_headlines = shown = (
             table if self.headlines is None else take_columns(self.headlines[rows], terms)
         )

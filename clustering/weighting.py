@@ -16,9 +16,9 @@ def strength(counts: NDArray[np.integer]) -> NDArray[np.int32]:
     return np.asarray(np.frexp(counts)[1])
 
 
-def strengths(counts: csr_array) -> csr_array:
-    """Give each cell's strength as a float32, whose whole-number sums are exact up to 2**24."""
-    values = np.empty(counts.nnz, np.float32)
+def strengths(counts: csr_array, dtype: type[np.number] = np.float32) -> csr_array:
+    """Give each cell's strength. A float32's whole-number sums are exact up to 2**24."""
+    values = np.empty(counts.nnz, dtype)
     for start in range(0, counts.nnz, _CELLS_AT_ONCE):
         span = slice(start, start + _CELLS_AT_ONCE)
         values[span] = strength(counts.data[span])
@@ -32,7 +32,7 @@ def keyword_score(
     return np.asarray(mean * np.log(np.maximum(mean / np.maximum(mean_around, 1e-12), 1)))
 
 
-def with_values(matrix: csr_array, values: NDArray[np.float32]) -> csr_array:
+def with_values(matrix: csr_array, values: NDArray[np.number]) -> csr_array:
     """Make a matrix with the same cells and other values, sharing the indices."""
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
