@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, safely_cast_index_arrays
 
 from language.hashing import hash_string
 from language.term_lookup import Hashes, Language, language_of, look_up_terms, term_hashes
@@ -56,7 +56,10 @@ def subject_words(
     listed = _as_table(places, n_words)
     unlisted = np.flatnonzero(is_wanted & (places < 0) & ~is_vague)
     places[unlisted] = vectors.nearest(unlisted, known.vectors, _SYNONYM_COSINES[kind])
-    return SubjectWords(_as_table(places, n_words) @ known.broader @ listed.T, is_vague)
+    broader = csr_array(_as_table(places, n_words) @ known.broader @ listed.T)
+    # With 64-bit indices, SciPy would widen those of every table that meets this one.
+    broader.indices, broader.indptr = safely_cast_index_arrays(broader)
+    return SubjectWords(broader, is_vague)
 
 
 @cache

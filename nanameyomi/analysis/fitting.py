@@ -13,6 +13,7 @@ from clustering import Effort, KeywordTree, Tree, weighting
 from language.counting import TermCounts, are_short_texts
 from language.subjects import subject_words
 from language.vectors import term_vectors
+from language.workers import return_freed_memory
 from nanameyomi.analysis.naming import name_weights
 from nanameyomi.ingest import analysed_text
 from nanameyomi.settings import TreeSettings
@@ -59,6 +60,7 @@ def fit_tree(
         max_depth=max_depth,
     )
     inputs = topic_inputs(terms, rows, read_openings) if settings.criterion == "topic" else {}
+    return_freed_memory()
     model.fit(terms.counts, **inputs, on_progress=on_progress)
     return replace(model.tree_, order=rows[model.tree_.order]), model.effort_
 
