@@ -38,7 +38,7 @@ def cluster(points: Points, n_clusters: int, n_swaps: int, rng: np.random.Genera
         moved, moved_fit = _settle(sample, moved)
         if moved_fit > fit:
             centres, fit = moved, moved_fit
-    return _refine(points, centres)[0]
+    return refine(points, centres)[0]
 
 
 def _draw_distant(points: Points, centres: Points, rng: np.random.Generator) -> Points:
@@ -49,12 +49,13 @@ def _draw_distant(points: Points, centres: Points, rng: np.random.Generator) -> 
 
 def _settle(points: Points, centres: Points) -> tuple[Points, float]:
     """Return better centres and their fit, which is the sum of the points' cosines with them."""
-    sums = _refine(points, centres)[1]
+    sums = refine(points, centres)[1]
     lengths = np.linalg.norm(sums, axis=1, keepdims=True)
     return sums / (lengths + 1e-12), float(lengths.sum())
 
 
-def _refine(points: Points, centres: Points) -> tuple[Labels, Points]:
+def refine(points: Points, centres: Points) -> tuple[Labels, Points]:
+    """Start from some centres, and return the points' labels and the clusters' sums."""
     labels = (points @ centres.T).argmax(axis=1)
     sums = np.zeros_like(centres)
     _move_points(points, labels, sums)

@@ -19,6 +19,7 @@ from clustering.branches import (
 from clustering.embedding import Dense, blend, embed, follow_hints, principal_components
 from clustering.kmeans import cluster
 from clustering.names import SEARCHED, Integers, NameFinder
+from clustering.refinement import refine_clusters
 from clustering.rules import learn_rules
 from clustering.scoring import take_columns
 from clustering.subjects import are_subjects, find_subjects, keep_groups, nameless_shares
@@ -147,6 +148,7 @@ class Splitter:
         if is_fixed:
             # No later step mends these clusters, so they get more tries.
             labels = cluster(points, n_clusters, min(max(100_000 // len(points), 30), 200), rng)
+            labels = refine_clusters(points, sample.vectors, labels)
             names = finder.name(labels, are_related=False).terms
         else:
             # Main branches are kinds of news, which share wording more than any one word.

@@ -76,7 +76,7 @@ def end_probabilities(words: Sequence[Word], gaps: NDArray[np.intp]) -> Floats:
         ]
         at_ends, elsewhere = np.log(counts / counts.sum(axis=1, keepdims=True))
         shifts = at_ends - elsewhere
-    pauses = np.flatnonzero(np.isin(gaps[1:], (Gap.SPACE, Gap.SHORT_LINE)))
+    pauses = np.flatnonzero(np.isin(gaps[1:], (Gap.SPACE, Gap.SHORT_LINE))).tolist()
     probabilities[[place + 1 for place in pauses if _leaves_open(words[place])]] **= _OPEN_END_POWER
     return probabilities
 
