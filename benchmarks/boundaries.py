@@ -1,5 +1,6 @@
 """Measures how well segmentation finds the sections that authors made."""
 
+from collections.abc import Iterable
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -40,8 +41,8 @@ COLUMNS = ("F", "recall", "precision", "own F1", "Pk", "WindowDiff")
 
 
 class RepetitionOnly(Thesaurus):
-    def senses(self, lemma: str) -> tuple[str, ...]:
-        return ()
+    def senses(self, lemmas: Iterable[str]) -> list[tuple[str, ...]]:
+        return [() for _ in lemmas]
 
 
 def load(

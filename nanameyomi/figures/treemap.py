@@ -1,7 +1,6 @@
 """The map: one tile for each branch of the current node, as a Plotly figure."""
 
 import re
-import textwrap
 from typing import Any, NamedTuple
 
 from clustering import ROOT
@@ -20,6 +19,7 @@ _LEAST_AREA, _AREA_FOR_KEYWORDS = 0.06, 0.13
 _AREA_OF_LATER_PAGES = 0.12  # drawn to scale, their tile would squeeze out the others
 # Widths are counted in Latin letters, of which a Japanese character takes two.
 _KEYWORDS_WIDTH, _NAME_WIDTH, _MAX_LINES = 16, 10, 3
+_NEVER_FIRST = "[ァィゥェォッャュョぁぃぅぇぉっゃゅょー・]"  # on a line, in Japanese typesetting
 
 
 class _Tile(NamedTuple):
@@ -77,9 +77,7 @@ def _tiles(selection: Selection, node: int, text: Translator) -> list[_Tile]:
     if later := branches[stop:]:
         size = text("n_articles", n=sum(map(tree.size, later)))
         tiles.append(
-            _Tile(
-                later[0], _AREA_OF_LATER_PAGES, GREY, [text("later_branches", n=len(later)), size]
-            )
+            _Tile(later[0], _AREA_OF_LATER_PAGES, GREY, [text("later_tiles", n=len(later)), size])
         )
     return tiles
 
@@ -100,7 +98,7 @@ def _wrapped(name: str) -> list[str]:
     lines = []
     for word in re.findall(r"[^・ ]+・?", name):
         n_lines = 1 if word.isascii() else -(-display_width(word.rstrip("・")) // _NAME_WIDTH)
-        lines += textwrap.wrap(word, -(-len(word) // n_lines))
+        lines += re.findall(f".{{1,{-(-len(word) // n_lines)}}}{_NEVER_FIRST}*", word)
     return lines if len(lines) <= _MAX_LINES else [*lines[: _MAX_LINES - 1], "…"]
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from nanameyomi import Corpus
 from tests.browser.picking import pick
 from tests.commands import run
-from tests.driving import settle
+from tests.driving import settle, wait_until
 from tests.opening import selected
 
 
@@ -78,6 +78,18 @@ def test_similar_keeps_its_corpus_and_draft_over_a_reload(server, open_page, bui
     expect(page.get_by_label("An article or a draft")).to_have_value(sample_rows[3]["text"])
     expect(page.locator(".exact li a").first).to_have_text(sample_rows[3]["title"])
     assert Corpus.open("first").id in page.locator(".exact li a").first.get_attribute("href")
+
+
+def test_similar_keeps_what_is_pasted_before_its_script_has_come(
+    server, open_page, snapshot, sample_rows
+):
+    page, held = open_page(server, "/corpora"), []
+    page.route("**/pasted.js", lambda route: held.append(route))
+    page.goto("/similar")
+    wait_until(lambda: page.wait_for_timeout(20) or held)  # routes run only while the page is asked
+    page.locator(".paste textarea").fill(sample_rows[3]["text"])
+    held[0].continue_()
+    expect(page.locator(".exact li a").first).to_have_text(sample_rows[3]["title"])
 
 
 def test_similar_outlasts_a_smaller_replacement(

@@ -59,10 +59,12 @@ def test_a_tile_has_at_most_three_short_lines(build):
     corpus = Corpus.open("news")
     corpus.vocabulary.rename(1, "航空・探査")
     corpus.vocabulary.rename(2, "列車・新幹線・新駅")
+    corpus.vocabulary.rename(3, "シェルダックス")
     texts = treemap(corpus.select(), 0, Translator("ja"))["data"][0]["text"]
-    lines = [re.sub("<.*?>", "", text.replace("<br>", "\n")).split("\n") for text in texts[:2]]
+    lines = [re.sub("<.*?>", "", text.replace("<br>", "\n")).split("\n") for text in texts[:3]]
     size = corpus.snapshot().tree.size(1)
-    assert lines == [["航空・", "探査", f"{size}件"], ["列車・", "新幹線・", "新駅"]]
+    assert lines[:2] == [["航空・", "探査", f"{size}件"], ["列車・", "新幹線・", "新駅"]]
+    assert lines[2][:2] == ["シェルダッ", "クス"]
 
 
 def test_the_map_draws_its_tiles_by_size_and_a_lone_last_branch_as_itself(build, monkeypatch):

@@ -17,8 +17,11 @@ class PasteBox {
   constructor(root) {
     this.#panes = new Panes(root);
     this.#field = findAs(root, "textarea", HTMLTextAreaElement);
-    this.#field.value = sessionStorage.getItem(STORAGE_KEY) ?? "";
-    root.addEventListener("input", () => sessionStorage.setItem(STORAGE_KEY, this.#field.value));
+    // The box is on the page before this script has come, and may already hold a text.
+    this.#field.value ||= sessionStorage.getItem(STORAGE_KEY) ?? "";
+    const keep = () => sessionStorage.setItem(STORAGE_KEY, this.#field.value);
+    keep();
+    root.addEventListener("input", keep);
     root.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#submit();
