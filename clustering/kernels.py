@@ -1,5 +1,6 @@
 """How loops are compiled: cached on disk, and free of the GIL so that threads can share them."""
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -7,6 +8,9 @@ import numba
 from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Between kernels a tree's work holds the GIL, so more threads would only cost memory.
+N_THREADS = min(os.cpu_count() or 1, 4)
 
 
 def kernel(function: Function) -> Function:

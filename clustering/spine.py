@@ -30,7 +30,7 @@ _MAX_SORT_KEYS = 2**15
 # negative ones.
 CELL = np.dtype([("row", np.uint32), ("rank", np.uint32), ("level", np.uint32)])
 NODE = np.dtype(
-    [(name, np.int64) for name in ("start", "stop", "first_cell", "stop_cell", "depth")]
+    [(name, np.int64) for name in ("start", "stop", "first_cell", "stop_cell")]
     + [("n_branches", np.int64), ("rank", np.int64), ("threshold", float), ("gain", float)]
 )
 
@@ -49,47 +49,31 @@ def sum_by_term(
 
 
 @kernel
-def grow(
+def split_nodes(
+    nodes: Records,
     row_offsets: Integers,
-    terms: NDArray[np.int32],
-    levels: NDArray[np.int32],
-    ranks: NDArray[np.int32],
+    order: Integers,
+    buffers: tuple[Records, Records],
     values: Integers,
-    buffers: Records,
     leaf_size: int,
     max_branches: int,
-    max_depth: int,
-) -> tuple[Records, Integers, int, int]:
-    """Grow the tree of a CSR table, and return its nodes breadth first and the order of its rows.
+    branch_of: NDArray[np.int32],
+    branches: Records,
+) -> Integers:
+    """Split some nodes of one level, and count the terms evaluated and the thresholds tried.
 
-    The numbers of terms that were evaluated and of thresholds that were tried follow. `buffers` has
-    room for the cells twice. A node hands its cells down from its own buffer to the other.
+    A node hands its cells down from the first buffer to the second, and writes its branches from
+    its own `start` on. So it touches only what is its own, and threads can share a level.
     """
-    _sort_cells(row_offsets, terms, levels, ranks, len(values), buffers)
-    n_rows = len(row_offsets) - 1
-    order = np.arange(n_rows)
-    branch_of = np.empty(n_rows, np.int32)
     tally = np.zeros(2, np.int64)
-    nodes = np.zeros(2 * n_rows, NODE)
-    nodes[0].stop, nodes[0].stop_cell, nodes[0].rank = n_rows, len(terms), NO_TERM
-    n_nodes = 1
-    for number in range(len(nodes)):
-        node = nodes[number]
-        if node.stop - node.start <= leaf_size or node.depth >= max_depth:
+    for node in nodes:
+        if node.stop - node.start <= leaf_size:
             continue
-        rows = order[node.start : node.stop]
-        cells = buffers[node.depth % 2][node.first_cell : node.stop_cell]
-        spare = buffers[1 - node.depth % 2][node.first_cell : node.stop_cell]
+        rows, own = order[node.start : node.stop], branches[node.start : node.stop]
+        cells = buffers[0][node.first_cell : node.stop_cell]
+        spare = buffers[1][node.first_cell : node.stop_cell]
         node.n_branches = _split_along_spine(
-            rows,
-            cells,
-            spare,
-            values,
-            leaf_size,
-            max_branches,
-            branch_of,
-            nodes[n_nodes:],
-            tally,
+            rows, cells, spare, values, leaf_size, max_branches, branch_of, own, tally
         )
         if node.n_branches == 0:
             continue
@@ -99,13 +83,11 @@ def grow(
         )
         start, first_cell = node.start, node.first_cell
         for i in range(node.n_branches):
-            branch = nodes[n_nodes + i]
+            branch = own[i]
             branch.start, branch.stop = start, node.start + row_stops[i]
             branch.first_cell, branch.stop_cell = first_cell, node.first_cell + cell_stops[i]
-            branch.depth = node.depth + 1
             start, first_cell = branch.stop, branch.stop_cell
-        n_nodes += node.n_branches
-    return nodes[:n_nodes], order, tally[0], tally[1]
+    return tally
 
 
 @kernel
@@ -264,7 +246,7 @@ def _send_away(
 
 
 @kernel
-def _sort_cells(
+def sort_cells(
     row_offsets: Integers,
     terms: NDArray[np.int32],
     levels: NDArray[np.int32],

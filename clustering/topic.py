@@ -1,7 +1,6 @@
 """The `topic` criterion: grows the tree level by level, and fills in its arrays."""
 
 import math
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,11 +8,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from clustering.branches import Branch
+from clustering.kernels import N_THREADS
 from clustering.splitting import Splitter
 from clustering.tree import Tree
 
-# Much of a small node's work holds the GIL, so more threads would only cost memory.
-_N_THREADS = min(os.cpu_count() or 1, 4)
 # Progress is estimated as if every node had this many branches.
 _USUAL_BRANCHES = 7
 
@@ -29,7 +27,7 @@ def build_topic_tree(
     n_routed = 0
     level = range(1)
     # One BLAS thread for each of ours is faster, and rounds alike on any number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(_N_THREADS) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(N_THREADS) as pool:
         for _ in range(max_depth):
             splits = pool.map(splitter.split, level, nodes[level.start :])
             for node, branches in zip(level, splits, strict=True):

@@ -5,6 +5,7 @@ children along its spine, in order, and then the rest.
 """
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,11 @@ from scipy.sparse import csr_array
 
 from clustering import spine
 from clustering.effort import Effort, count_ward_cells
-from clustering.kernels import read_only
+from clustering.kernels import N_THREADS, read_only
 from clustering.tree import Tree
+
+# Threads take the nodes of a level in runs of about this many rows, since most nodes are tiny.
+_ROWS_A_TASK = 2048
 
 
 def build_variance_tree(
@@ -29,16 +33,10 @@ def build_variance_tree(
     rank = np.empty(n_terms, np.int32)
     rank[by_variation] = np.arange(n_terms)
 
-    nodes, order, n_evaluated, n_tests = spine.grow(
-        counts.indptr.astype(np.int64),
-        terms,
-        levels,
-        rank,
-        values,
-        np.empty((2, counts.nnz), spine.CELL),
-        leaf_size,
-        max_branches,
-        max_depth,
+    row_offsets, buffers = counts.indptr.astype(np.int64), np.empty((2, counts.nnz), spine.CELL)
+    spine.sort_cells(row_offsets, terms, levels, rank, len(values), buffers)
+    nodes, order, (n_evaluated, n_tests) = _grow(
+        row_offsets, buffers, values, leaf_size, max_branches, max_depth
     )
 
     has_rule = nodes["rank"] != spine.NO_TERM
@@ -67,6 +65,38 @@ def build_variance_tree(
         n_ward_cells=count_ward_cells(n_articles),
         seconds=time.perf_counter() - started,
     )
+
+
+def _grow(
+    row_offsets: spine.Integers,
+    buffers: spine.Records,
+    values: spine.Integers,
+    leaf_size: int,
+    max_branches: int,
+    max_depth: int,
+) -> tuple[spine.Records, spine.Integers, list[int]]:
+    """Return the nodes breadth first, the order of the rows, and the tally of `split_nodes`."""
+    n_rows, tally = len(row_offsets) - 1, np.zeros(2, np.int64)
+    order, branch_of = np.arange(n_rows), np.empty(n_rows, np.int32)
+    level, branches = np.zeros(1, spine.NODE), np.zeros(n_rows, spine.NODE)
+    level["stop"], level["stop_cell"], level["rank"] = n_rows, row_offsets[-1], spine.NO_TERM
+    levels = [level]
+
+    def split(nodes: spine.Records) -> spine.Integers:
+        # The two buffers change places at each level.
+        both = buffers[1 - len(levels) % 2], buffers[len(levels) % 2]
+        return spine.split_nodes(
+            nodes, row_offsets, order, both, values, leaf_size, max_branches, branch_of, branches
+        )
+
+    with ThreadPoolExecutor(N_THREADS) as pool:
+        while len(level) and len(levels) <= max_depth:
+            pieces = np.split(level, np.flatnonzero(np.diff(level["start"] // _ROWS_A_TASK)) + 1)
+            tally += sum(pool.map(split, pieces))
+            sizes = level["n_branches"]
+            shifts = np.repeat(level["start"] - (np.cumsum(sizes) - sizes), sizes)
+            levels.append(level := branches[shifts + np.arange(len(shifts))])
+    return np.concatenate(levels), order, tally.tolist()
 
 
 def route_by_thresholds(tree: Tree, counts: csr_array) -> NDArray[np.int64]:

@@ -200,7 +200,7 @@ def test_the_same_input_gives_the_same_tree_on_any_number_of_cores(
         threads.add(threading.get_ident())
         return split(*arguments)
 
-    monkeypatch.setattr(topic, "_N_THREADS", n_threads)
+    monkeypatch.setattr(topic, "N_THREADS", n_threads)
     monkeypatch.setattr(Splitter, "split", watched_split)
     with threadpool_limits(n_threads):
         again = KeywordTree().fit(csr_array(counts)).tree_

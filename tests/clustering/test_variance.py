@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, diags_array
 
-from clustering import ROOT, KeywordTree
+from clustering import ROOT, KeywordTree, variance
 from clustering.effort import count_ward_cells
 from tests.clustering.checks import check_invariants
 
@@ -67,7 +67,8 @@ RANDOM_TABLES = {
 
 
 @pytest.mark.parametrize("kind", RANDOM_TABLES)
-def test_random_tables_match_the_brute_force_reference(kind):
+def test_random_tables_match_the_brute_force_reference(kind, monkeypatch):
+    monkeypatch.setattr(variance, "_ROWS_A_TASK", 4)  # so that threads share even these levels
     for seed in range(25):
         rng = np.random.default_rng(seed)
         table = RANDOM_TABLES[kind](rng, (rng.integers(1, 26), rng.integers(1, 8)))
