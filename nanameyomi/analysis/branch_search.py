@@ -24,7 +24,7 @@ def find_branches(selection: Selection, query: str) -> Iterator[int]:
 
 def _may_hold(snapshot: Snapshot, word: str) -> list[int]:
     """List the nodes whose rules have the word, since naming every branch would take seconds."""
-    tree, vocabulary = snapshot.tree, snapshot.terms.vocabulary
+    tree, vocabulary = snapshot.tree, snapshot.vocabulary
     nodes = np.repeat(np.arange(len(tree)), np.diff(tree.rule_offsets))
     is_candidate = np.arange(len(nodes)) - tree.rule_offsets[nodes] < N_CANDIDATES
     terms, term_of = np.unique(tree.rule_terms[is_candidate], return_inverse=True)

@@ -41,7 +41,7 @@ def meeting_tag(marks: Marks, condition: Condition) -> Mask:
 
 def term_of(snapshot: Snapshot, condition: Condition) -> int | None:
     """Find a condition's term. A rebuild renumbers the terms, and then its spelling decides."""
-    vocabulary, number = snapshot.terms.vocabulary, condition.key
+    vocabulary, number = snapshot.vocabulary, condition.key
     is_known = number.isdecimal() and int(number) < len(vocabulary)
     if is_known and vocabulary[int(number)] == condition.value:
         return int(number)

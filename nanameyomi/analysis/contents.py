@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.typicality import Typicality
+from language.counting import TermCounts
 from nanameyomi.analysis.facets import Facets
 from nanameyomi.analysis.vocabulary_edits import VocabularyEdits
 from nanameyomi.ingest import Article, analysed_text, find_field
@@ -25,11 +26,8 @@ class Contents:
         build = entry.build
         self.entry = entry
         self.search_index = SearchIndex(index.search)
-        self.vocabulary_edits = VocabularyEdits(index.terms.vocabulary, build.edits)
-        counts = self.vocabulary_edits.apply(
-            index.terms.counts, self.search_index, self._read_texts
-        )
-        self.terms = index.terms._replace(counts=counts)
+        self.vocabulary, self._unedited = index.terms.vocabulary, index.terms
+        self.vocabulary_edits = VocabularyEdits(self.vocabulary, build.edits)
         # This is a copy in memory, since marking must work even if the files are damaged.
         self.rewrite_groups = np.array(index.rewrites.groups)
         self.signatures, self.days = index.rewrites.signatures, index.rewrites.days
@@ -85,6 +83,13 @@ class Contents:
         (article,) = self.articles([row])
         found = self.vocabulary_edits.mentions(analysed_text(article.title, article.text))
         return np.array(found, np.int32).reshape(-1, 3)
+
+    @cached_property
+    def terms(self) -> TermCounts:
+        """The counts under the editor's changes, which are a copy of them all if there are any."""
+        unedited = self._unedited
+        counts = self.vocabulary_edits.apply(unedited.counts, self.search_index, self._read_texts)
+        return unedited._replace(counts=counts)
 
     @cached_property
     def n_versions(self) -> NDArray[np.intp]:

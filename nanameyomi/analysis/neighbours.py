@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from clustering import weighting
 from language.batches import in_batches
+from language.counting import count_terms
 from language.keywords import widest, without_overlaps
 from language.phrases import find_phrases
 from language.postings import SearchWords, find_words
@@ -70,15 +71,9 @@ class SimilarityQuery:
     @cached_property
     def counts(self) -> csr_array:
         """The text's term counts, as a matrix of one row over the corpus's terms."""
-        terms = self._snapshot.terms
         if self.row is not None:
-            return terms.counts[[self.row]]
-        found = terms.vocabulary.counted_terms(
-            find_phrases(tokenize([self._text]), terms.vocabulary.rules)
-        )
-        columns, counts = np.unique(found[found >= 0], return_counts=True)
-        row = csr_array((counts, columns, [0, len(columns)]), shape=(1, len(terms.vocabulary)))
-        return self._snapshot.contents.vocabulary_edits.apply_to_text(row, self._text)
+            return self._snapshot.terms.counts[[self.row]]
+        return count_new_texts(self._snapshot, [self._text])
 
     @cached_property
     def leaf(self) -> int:
@@ -97,9 +92,15 @@ class SimilarityQuery:
         return without_overlaps((widest(word, shared) for word in shared), n)
 
 
+def count_new_texts(snapshot: Snapshot, texts: Sequence[str]) -> csr_array:
+    """Count the corpus's terms in texts that it does not hold, as its editor has changed them."""
+    counts = count_terms(texts, snapshot.vocabulary).counts
+    return snapshot.contents.vocabulary_edits.apply_to_texts(counts, texts)
+
+
 def _probes(snapshot: Snapshot, texts: Sequence[str]) -> Iterator[Probe]:
     """Make each text's probe, leaving out the words of the corpus's boilerplate."""
-    tokens, vocabulary = tokenize(texts), snapshot.terms.vocabulary
+    tokens, vocabulary = tokenize(texts), snapshot.vocabulary
     phrases, words = find_phrases(tokens, vocabulary.rules), find_words(tokens)
     # A word belongs to the last passage of its text that starts at or before it.
     passage = np.searchsorted(phrases.passage_start, words.start, side="right")

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from clustering import ROOT, Effort, Tree, route
 from clustering.scoring import take_columns
 from clustering.typicality import MAX_RANKED, in_proportion
+from language.counting import TermCounts
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.fitting import fit_tree
 from nanameyomi.analysis.naming import N_CANDIDATES, name_branches, second_name, stored_name
@@ -36,14 +37,14 @@ class Snapshot:
     def __init__(
         self, contents: Contents, tree: Tree, criterion: str, names: dict[int, str]
     ) -> None:
-        self.contents, self.entry, self.terms = contents, contents.entry, contents.terms
+        self.contents, self.entry, self.vocabulary = contents, contents.entry, contents.vocabulary
         self.tree = tree
         self.criterion = criterion
         self.effort = self.entry.build.effort  # of the fit that made `tree`
         self.given_names = names  # by the editor
         self.ranked_rows = lru_cache(64)(self._rank_rows)
         self.is_loose = cache(self._is_loose)
-        self._stored_name = cache(lambda node: stored_name(tree, self.terms.vocabulary, node))
+        self._stored_name = cache(lambda node: stored_name(tree, self.vocabulary, node))
         self._second_names = cache(self._find_second_names)
         self._topic_keywords: dict[int, list[str]] = {}
         self.caches: dict[object, Callable[..., Any]] = {}  # see `cached_in_snapshot`
@@ -56,6 +57,10 @@ class Snapshot:
             raise DamagedIndexError(entry) from error
         names = given_names(stored.tree, entry.build)
         return cls(Contents(entry, stored), stored.tree, entry.build.settings.criterion, names)
+
+    @property
+    def terms(self) -> TermCounts:
+        return self.contents.terms
 
     def refit(
         self,
@@ -84,13 +89,13 @@ class Snapshot:
         if node == ROOT:
             return []
         if self.criterion == "variance":
-            return [self.terms.vocabulary[term] for term in self.tree.rule(node).terms]
+            return [self.vocabulary[term] for term in self.tree.rule(node).terms]
         if node not in self._topic_keywords:
             names_above: list[str] = []
             for branch in self.tree.path(node)[1:]:
                 if branch not in self._topic_keywords:
                     parent = self.tree.parent(branch)
-                    named = name_branches(self.tree, self.terms.vocabulary, parent, names_above)
+                    named = name_branches(self.tree, self.vocabulary, parent, names_above)
                     self._topic_keywords.update(zip(self.tree.branches(parent), named, strict=True))
                 names_above += self._topic_keywords[branch][:1]
         return self._topic_keywords[node]
@@ -149,7 +154,7 @@ class Snapshot:
         terms = self.tree.name_terms(node)
         if not len(terms):
             words, terms = self.name_words(node), self.tree.rule(node).terms[:N_CANDIDATES]
-            terms = terms[[self.terms.vocabulary[term] in words for term in terms]]
+            terms = terms[[self.vocabulary[term] in words for term in terms]]
         cells = take_columns(self.terms.counts[rows], np.sort(terms))
         return np.asarray(np.diff(cells.indptr) > 0)
 

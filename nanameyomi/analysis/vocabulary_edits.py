@@ -1,7 +1,7 @@
 """Applies an editor's bans, merges and compounds to the counts that the analysis made."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,9 +107,11 @@ class VocabularyEdits:
 
         return self._apply(counts, count_compound)
 
-    def apply_to_text(self, counts: csr_array, text: str) -> csr_array:
-        """Return the one row of a text's counts with the edits made."""
-        return self._apply(counts, lambda string: np.array([len(self._spans(text, string))]))
+    def apply_to_texts(self, counts: csr_array, texts: Sequence[str]) -> csr_array:
+        """Return the counts of texts that are not stored, with the edits made."""
+        return self._apply(
+            counts, lambda string: np.array([len(self._spans(text, string)) for text in texts])
+        )
 
     def _apply(
         self, counts: csr_array, count_compound: Callable[[str], NDArray[np.intp]]

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from clustering import ROOT, Effort, compile_kernels
+from language.batches import in_batches
 from nanameyomi.analysis.effort_table import effort_table
 from nanameyomi.analysis.explanations import TopicStep
-from nanameyomi.analysis.neighbours import SimilarityQuery
+from nanameyomi.analysis.neighbours import SimilarityQuery, count_new_texts
 from nanameyomi.analysis.selection import Scope, Selection
 from nanameyomi.analysis.shaping.reasons import EditEffect, Reasons
 from nanameyomi.analysis.snapshot import Snapshot
@@ -23,7 +24,7 @@ from nanameyomi.analysis.stories.sentences import added_sentences
 from nanameyomi.api.arguments import to_scope, to_tree_changes
 from nanameyomi.errors import UserError
 from nanameyomi.exports.tree import describe_nodes
-from nanameyomi.ingest import Article
+from nanameyomi.ingest import Article, analysed_text
 from nanameyomi.progress_display import showing
 from nanameyomi.search.excerpts import hit_spans, snippet
 from nanameyomi.search.index import best_rows
@@ -136,10 +137,12 @@ class CorpusRecords:
 
     def classify(self, articles: Sequence[Article]) -> Iterator[Record]:
         snapshot = self._corpus.snapshot()
-        return (_place(snapshot, query.leaf) for query in _queries(snapshot, articles))
+        for texts in in_batches(analysed_text(new.title, new.text) for new in articles):
+            for leaf in snapshot.route(count_new_texts(snapshot, texts)).tolist():
+                yield _place(snapshot, leaf)
 
     def explain(self, snapshot: Snapshot, reasons: Reasons) -> Iterator[Record]:
-        vocabulary = snapshot.terms.vocabulary
+        vocabulary = snapshot.vocabulary
         for reason in reasons.listed:
             edit, node = "", reason.node
             if isinstance(reason, EditEffect):

@@ -30,7 +30,7 @@ def describe_nodes(
             "keywords": snapshot.keywords(node),
             "n_articles": tree.size(node),
             "rule": [
-                {"term": snapshot.terms.vocabulary[term], value: kind(number)}
+                {"term": snapshot.vocabulary[term], value: kind(number)}
                 for term, number in zip(rule.terms.tolist(), rule.values.tolist(), strict=True)
             ],
             "min_score": int(tree.min_scores[node]),

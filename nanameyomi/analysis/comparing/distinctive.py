@@ -65,7 +65,7 @@ class Contrast:
     def opinions(self) -> dict[str, list[tuple[str, DistinctiveWord]]]:
         """Gather under each thing what the group says of it, the most distinctive first."""
         said: dict[str, list[tuple[str, DistinctiveWord]]] = {}
-        if self.snapshot.terms.vocabulary.rules.counts_opinions:
+        if self.snapshot.vocabulary.rules.counts_opinions:
             for candidate in islice(self._candidates(), _MAX_OPINION_CANDIDATES):
                 if parts := split_opinion(candidate.word):
                     said.setdefault(parts[0], []).append((parts[1], candidate))
@@ -73,7 +73,7 @@ class Contrast:
         return {thing: said[thing] for thing in by_score}
 
     def _candidates(self) -> Iterator[DistinctiveWord]:
-        vocabulary = self.snapshot.terms.vocabulary
+        vocabulary = self.snapshot.vocabulary
         for term, score in zip(*self._ranking, strict=True):
             counts = int(self.group.n_with[term]), int(self.other.n_with[term])
             yield DistinctiveWord(int(term), vocabulary[term], *counts, float(score))

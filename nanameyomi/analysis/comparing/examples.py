@@ -52,9 +52,9 @@ def find_examples(
 
 def _quote(snapshot: Snapshot, row: int, text: str, term: int) -> ExampleSentence | None:
     """Find the term in a sentence. Tagging is slow, so the likeliest sentences go first."""
-    initial = snapshot.terms.vocabulary[term][0]
+    initial = snapshot.vocabulary[term][0]
     sentences = [text[span.start : span.stop] for span in split_sentences(text)]
-    spelt = [sentence for sentence in sentences if snapshot.terms.vocabulary[term] in sentence]
+    spelt = [sentence for sentence in sentences if snapshot.vocabulary[term] in sentence]
     for sentence in [*spelt, *sorted(sentences, key=lambda sentence: initial not in sentence)]:
         for start, stop, found in snapshot.contents.vocabulary_edits.mentions(sentence):
             if found == term:

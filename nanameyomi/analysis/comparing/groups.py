@@ -78,7 +78,7 @@ class Population:
         return self.facets.kinds(max_values=len(self.facets.days))
 
     def term_condition(self, term: int) -> Condition:
-        return Condition("term", self.snapshot.terms.vocabulary[term], str(term))
+        return Condition("term", self.snapshot.vocabulary[term], str(term))
 
     @cached_property
     def unit(self) -> Unit | None:

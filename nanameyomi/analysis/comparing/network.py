@@ -51,7 +51,7 @@ def find_network(population: Population, n_words: int = N_COMMON_WORDS) -> WordN
     terms = np.argsort(-n_with, stable=True)[: min(n_words, np.count_nonzero(n_with))].tolist()
     counts = counts_of(snapshot, population.rows, terms)
     words = [
-        CommonWord(term, snapshot.terms.vocabulary[term], int(n_with[term]), int(n))
+        CommonWord(term, snapshot.vocabulary[term], int(n_with[term]), int(n))
         for term, n in zip(terms, counts.sum(axis=0), strict=True)
     ]
     n_linkable = min(len(words), N_COMMON_WORDS)

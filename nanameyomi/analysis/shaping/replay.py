@@ -174,7 +174,7 @@ class EditReplay:
         parent, after = (layout.parents[source], source) if is_beside else (source, None)
         self.branch_of[edit.id] = made = layout.add(added, parent, after)
         for origin, name in origins.items():
-            spelling = " ".join(self._unshaped.terms.vocabulary[term] for term in name)
+            spelling = " ".join(self._unshaped.vocabulary[term] for term in name)
             part = made, f"/{zlib.crc32(spelling.encode()):x}"
             sub_branch = layout.add(AddedBranch(name, edit, part), made)
             sources = layout.leaves_under(origin)

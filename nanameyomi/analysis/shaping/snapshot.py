@@ -115,7 +115,7 @@ class ShapedSnapshot(Snapshot):
         source = self._layout.namesake(self.branch_ids[node])
         now = self._judged(self.tree.rows(node))
         if source in self._layout.added:
-            words = [self.terms.vocabulary[term] for term in self._layout.added[source].terms]
+            words = [self.vocabulary[term] for term in self._layout.added[source].terms]
             if len(words) < 2 or not len(now):
                 return words, False
             return [word for word in words if self._cover(now, word)] or words, False

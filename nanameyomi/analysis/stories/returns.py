@@ -34,7 +34,7 @@ _MAX_ONSETS, _MAX_TRACED, _MAX_LOOKED_BACK = 3000, 100, 300
 
 def count_returns(contents: Contents) -> NDArray[np.float32]:
     """Give, for each row, the number of later articles that use a name which it brought in."""
-    days, vocabulary = contents.days, contents.terms.vocabulary
+    days, vocabulary = contents.days, contents.vocabulary
     returns = np.zeros(len(days), np.float32)
     rows = contents.without_rewrites(np.flatnonzero(contents.is_present & ~np.isnat(days)))
     rows = rows[np.argsort(days[rows], stable=True)][:: 1 + len(rows) // _SAMPLE_SIZE]

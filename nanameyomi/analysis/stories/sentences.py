@@ -106,7 +106,7 @@ def _read_openings(
     )
     openings = [article.text[:length] for article in articles]
     texts = [*map(analysed_text, (article.title for article in articles), openings)]
-    every = contents.terms.vocabulary.mentions_in_each(texts)
+    every = contents.vocabulary.mentions_in_each(texts)
     for article, opening, text, mentions in zip(articles, openings, texts, every, strict=True):
         places, terms = mentions[:, 0] - (len(text) - len(opening)), mentions[:, 2]
         # Nothing is counted in boilerplate, so a footer has no terms.

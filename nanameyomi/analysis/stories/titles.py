@@ -55,7 +55,7 @@ def find_titles_and_words(
     ties = (weights * n_reports)[shared].astype(np.float32)
     best = shared[best_of_each(story_of_cell[shared], ties, _N_WORDS_TRIED)]
     found: list[dict[str, float]] = [{} for _ in several]
-    spellings = contents.terms.vocabulary.spellings(totals.indices[best])
+    spellings = contents.vocabulary.spellings(totals.indices[best])
     for story, word, n in zip(story_of_cell[best], spellings, n_reports[best], strict=True):
         found[story][word] = n
     for place, frequency in zip(several, found, strict=True):

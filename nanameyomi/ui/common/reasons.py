@@ -45,7 +45,7 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView
         summary = text("rule_variance", term=snapshot.keywords(node)[0], n=int(threshold) + 1)
         return {"summary": summary, "keywords": []}
     keywords: list[KeywordChip] = [
-        {"term": snapshot.terms.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
+        {"term": snapshot.vocabulary[term], "value": f"×{weight:.0f}", "help": text("weight")}
         for term, weight in zip(rule.terms, rule.values, strict=True)
     ]
     sentences = [text("rule_topic", n=len(keywords))]
@@ -72,7 +72,7 @@ def describe_reasons(
     """
 
     def spell(term: int) -> str:
-        return spellings.get(term) or selection.snapshot.terms.vocabulary[term]
+        return spellings.get(term) or selection.snapshot.vocabulary[term]
 
     return [
         _rule_reason(selection, reasons, reason, spell, text)
@@ -90,7 +90,7 @@ def _rule_reason(
     if isinstance(step, TopicStep):
         verdict, keywords = _topic_reason(under_rules, step, spell, text)
         name = under_rules.snapshot.name_words(step.branch)
-        vocabulary = under_rules.snapshot.terms.vocabulary
+        vocabulary = under_rules.snapshot.vocabulary
         scored = sorted(step.evidence, key=lambda item: vocabulary[item.term] not in name)
         words = without_overlaps((spell(item.term) for item in scored), _N_WORDS)
         if step.refusals and not words:  # whose scores also wait until the points are asked for

@@ -36,7 +36,7 @@ def read_choices(query: Mapping[str, str], population: Population) -> Comparison
     by = one_of("by", offered_dimensions(population, chosen_view, as_rows=False))
     typed = (item.strip() for item in _TYPED_ITEM.findall(query.get("typed", "")))
     has_groups = by == query.get("by", "")
-    counts_opinions = population.snapshot.terms.vocabulary.rules.counts_opinions
+    counts_opinions = population.snapshot.vocabulary.rules.counts_opinions
     return ComparisonChoices(
         view=chosen_view,
         by=by,

@@ -77,6 +77,6 @@ def _pair_controls(
     yield control("a", "A", choices.a, [("", text("choose_each")), *groups.items()])
     if choices.a:
         yield control("b", "B", choices.b, [("", text("all_others")), *groups.items()])
-    if population.snapshot.terms.vocabulary.rules.counts_opinions:
+    if population.snapshot.vocabulary.rules.counts_opinions:
         kinds = [("", text("choose_any_words")), ("1", text("choose_opinions"))]
         yield control("opinions", text("choose_measure"), "1" * choices.opinions, kinds)

@@ -197,7 +197,7 @@ def _markings(
             terms = [
                 item.term
                 for place, item in enumerate(step.evidence)
-                if place < _MARKED_TERMS_PER_STEP or snapshot.terms.vocabulary[item.term] in names
+                if place < _MARKED_TERMS_PER_STEP or snapshot.vocabulary[item.term] in names
             ]
         else:
             terms = snapshot.tree.rule(step.branch).terms.tolist()

@@ -38,9 +38,7 @@ def offered_words(selection: Selection, node: int) -> list[str]:
         for branch in (node, *selection.branches(node)[:_N_OFFERED])
         for word in snapshot.keywords(branch)
     ]
-    words += (
-        snapshot.terms.vocabulary[term] for term in snapshot.tree.rule(node).terms[:_N_OFFERED]
-    )
+    words += (snapshot.vocabulary[term] for term in snapshot.tree.rule(node).terms[:_N_OFFERED])
     return [*dict.fromkeys(words)]
 
 
