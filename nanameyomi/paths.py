@@ -14,6 +14,7 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parent
 # Holds app.py, pages/ and samples/: inside the package in a wheel, above it in a checkout.
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
+IMPORT_ROOT = _PACKAGE.parent  # holds this package and its three siblings
 UI = _PACKAGE / "ui"
 SAMPLE_NEWS = SITE / "samples" / "news"
 SAMPLE_ESSAYS = SITE / "samples" / "essays"

@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from nanameyomi import log
 from nanameyomi.build.jobs import folders
-from nanameyomi.build.jobs.job import clear_ended, list_jobs, start
+from nanameyomi.build.jobs.job import clear_ended, list_jobs, run_in_background, start
 from nanameyomi.paths import SITE
 from tests.driving import wait_until
 from tests.jobs.requests import Endless, Faulty, Measuring, outcome, process_of
@@ -119,3 +120,15 @@ def test_an_unexpected_error_names_the_log_which_has_the_traceback(home):
     assert "KeyError" in told and str(log.path()) in told
     assert "return {}[input_path(0)" in log.path().read_text(encoding="utf-8")
     assert not holds_secret(home)
+
+
+def test_a_background_process_finds_the_packages_without_an_install(monkeypatch, capfd):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    ended = threading.Event()
+    script = (
+        "from importlib.util import find_spec\n"
+        "print(*(bool(find_spec(name)) for name in ('nanameyomi', 'clustering', 'storage')))"
+    )
+    run_in_background("-S", "-c", script, then=ended.set)  # -S hides whatever is installed
+    assert ended.wait(60)
+    assert capfd.readouterr().out.split() == ["True", "True", "False"]

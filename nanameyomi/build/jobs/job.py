@@ -29,6 +29,7 @@ from nanameyomi.build.jobs.folders import (
     write_json,
 )
 from nanameyomi.messages import Message
+from nanameyomi.paths import IMPORT_ROOT
 from nanameyomi.progress import OnProgress
 
 
@@ -166,8 +167,7 @@ def load(folder: Path, kind: type[Kind]) -> Job[Kind] | None:
 
 def run_in_background(*arguments: str, then: Callable[[], None] = lambda: None) -> None:
     """Start Python on this very package, whether it is installed or run from a checkout."""
-    package_parent = str(Path(__file__).resolve().parents[2])
-    search_path = os.pathsep.join(filter(None, [package_parent, os.environ.get("PYTHONPATH")]))
+    search_path = os.pathsep.join(filter(None, [str(IMPORT_ROOT), os.environ.get("PYTHONPATH")]))
     process = subprocess.Popen(
         [sys.executable, "-P", *arguments],
         env=os.environ | {"PYTHONPATH": search_path},
