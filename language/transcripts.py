@@ -23,6 +23,10 @@ _TIMESTAMP = (
     # The head of a subtitle, in SRT or WebVTT, with the blank line and the number above it.
     rf"(?:{_LINE_START}(?:WEBVTT.*\s{{1,4}}|\r?\n)?(?:\d{{1,5}}\r?\n)?|(?<![\d:])\[?)"
     rf"(?P<cue>{_TIME}) ?--> ?{_TIME}\]?(?: [a-z]+:\S+)*(?:{_LINE_END})?"
+    # After a name that opens its line: Speaker 1 (00:12): and, on a line alone, [山田] 10:02:05.
+    rf"|{_LINE_START}(?P<before_colon>{_NAME}) ?[\[(（](?P<aside>{_TIME})[\])）][:：]"
+    rf"(?:{_LINE_END})?"
+    rf"|{_LINE_START}\[(?P<in_brackets>{_NAME})\] (?P<after_name>{_TIME}){_LINE_END}"
     # In brackets, anywhere.
     rf"|[\[(（［【](?P<enclosed>{_TIME})(?: ?[-–~〜] ?{_TIME})?[\])）］】](?:{_LINE_END})?"
     # At the start of a line, or on a line with only the speaker's name.
@@ -43,6 +47,8 @@ _SPEAKER = (
     rf"|[【（(\[［](?P<enclosed>{_NAME})[】）)\]］]"
     rf"|[○◯〇](?P<marked>[^\W\d_]{{1,12}}){_SPACE}"
 )
+# The record of a press conference has （記者） or （答） on a line of its own above each turn.
+_ROLE_ABOVE_SPEECH = rf"{_LINE_START}.(?:[^\s（(【]{{0,15}}{_ROLE}|[問答]).{_LINE_END}"
 _SURE_FORMS = ("member", "voice")
 # A label may stand at the start of a line, or after a sentence if line breaks were lost. Nearly all
 # such places are passed over here, for having neither a label's first mark nor its last.
@@ -95,7 +101,11 @@ def _find_timestamps(text: str) -> list[Label]:
     if not is_subtitles and matches[0].start() > (1 - _MIN_COVER) * len(text):
         return []
     return [
-        Label(*match.span(), match["speaker"] or "", match[match.lastgroup or 0])
+        Label(
+            *match.span(),
+            match["speaker"] or match["before_colon"] or match["in_brackets"] or "",
+            match[match.lastgroup or 0],
+        )
         for match in matches
     ]
 
@@ -133,7 +143,11 @@ def _is_dialogue(
     if form == "marked" and "member" in by_form:
         return True
     if form == "enclosed":  # and not a heading, or the source that follows a quotation
-        n_alone = sum(bool(LINE_BREAK.match(text, match.end())) for match in matches)
+        n_alone = sum(
+            bool(LINE_BREAK.match(text, match.end()))
+            and not re.compile(_ROLE_ABOVE_SPEECH).match(text, match.start())
+            for match in matches
+        )
         if 2 * n_alone > len(matches) or matches[0].start() > (1 - _MIN_COVER) * len(text):
             return False
     is_answering = form == "named" and "question" in by_form

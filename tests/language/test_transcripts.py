@@ -139,6 +139,23 @@ def test_timestamps_are_no_sentences(head, time, sentences):
     assert [sentence.replace("、", "") for sentence in said(text)] == [f"{one}。" for one in BARE]
 
 
+@pytest.mark.parametrize(
+    ("head", "has_time"),
+    [
+        ("{}（{}）：", True),
+        ("{} ({}):\n", True),
+        ("[{}] {}\r\n", True),
+        ("（{}）\n", False),
+        ("【{}】\r\n", False),
+    ],
+)
+def test_each_turn_has_the_speaker_and_the_time_of_its_own_head(head, has_time):
+    turns = [(("記者", "山田市長")[number % 2], f"10:0{number}:05") for number in range(6)]
+    text = "\n".join(head.format(*turn) + line for turn, line in zip(turns, SPOKEN, strict=True))
+    assert [found[1:] for found in read(text)] == [(who, when * has_time) for who, when in turns]
+    assert said(text) == SPOKEN
+
+
 def test_a_sentence_runs_on_across_timestamps_and_takes_the_time_of_its_start():
     lines = textwrap.wrap("".join(BARE), 20)
     text = "\n".join(f"[00:{10 + number}] {line}" for number, line in enumerate(lines))
