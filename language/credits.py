@@ -77,8 +77,21 @@ _WHOLE_CREDITS = [
 # In 共同通信は、首相が辞任すると伝えた, the whole report stands between the outlet and the verb.
 _END_OF_REPORT = "と(?:して)?、?(?:報じ|伝え|報道し)(?!られ)"
 _REPORTER = rf"{_OUTLETS}(?=で?は|が)"
+# An opening credit may date each outlet, name its edition, and have news sites in its list.
+_NEWS_SITE = (
+    rf"{_LETTER}*?(?:ドットコム|\.com|アネックス)|Yahoo!(?:ニュース|スポーツ)|J-CASTニュース"
+    "|スポーツナビ|日経BP|日本放送協会|夕刊フジ"
+)
+_DATED_OUTLET = (
+    rf"(?:[\d年月〜-]+日(?:付け?)?の?)?(?:[ァ-ヺー]+の)?"
+    rf"[「『]?(?:{_NEWS_SITE}|{_LETTER}*?(?:{_OUTLET_END})(?:各?社|局|[一-鿿]{{2,3}}版)?){_ASIDE}"
+    r"(?:[朝夕]刊)?"
+)
 _OPENING_CREDIT = (
-    rf"(?:[\d月日〜-]+付?の)?(?:{_OUTLETS}|報道各社)(?:の報道|が[^、。]{{,20}}(?:伝え|報じ)たところ)?"
+    rf"[○◯]?(?:(?:[\d月日〜-]+付?の)?(?:{_OUTLETS}|報道各社)"
+    rf"|(?>{_DATED_OUTLET}(?:{_AND}|、))*{_DATED_OUTLET}(?:など|等|ほか|他)?(?:各[社紙])?)"
+    r"(?:の報道|が[^、。]{,20}(?:伝え|報じ)たところ)?"
+    r"(?<!調査|調べ|集計|発表)"
     rf"によ(?:ると|りますと|れば)(?:、|(?![いのはも]))|According to {_ENGLISH_OUTLET}, "
 )
 # Compiling them all takes a tenth of a second, which most commands need not spend.
@@ -88,7 +101,7 @@ _compiled = cache(re.compile)
 def after_outlet_credit(sentence: str) -> int:
     """Return where a sentence goes on after an opening such as 読売新聞によると、, or else 0.
 
-    Other sources, as in 警察によると、, are part of the news.
+    Other sources, as in 警察によると、, are part of the news, and so is an outlet's own poll.
     """
     return found.end() if (found := _compiled(_OPENING_CREDIT).match(sentence)) else 0
 

@@ -36,9 +36,12 @@ _NOT_NEWS = re.compile(
     r"|(?:最近(?:公開され[たる])?|新着|最新|人気)の?記事"
     r"|[こ本]の?記事[はの]|続きを読む|クリック|こちら(?:から|を|へ|。)|ご覧(?:くだ|下)さい|を参照|無断(?:転載|複製)"
     r"|^[(（【]?(?:出典|情報源|参考|写真|画像|提供|撮影)[:：=＝ 　】]|^[■▼▶※・]|https?://|©"
+    r"|^(?:ファイル|File):"
     r"|(?i:\b(?:click here|read more|sign up|subscribe (?:to|now)|all rights reserved|follow us"
     r"|contributed to this|(?:reporting|editing) by)\b|^(?:related|sources?|photo|see also):)"
 )
+# A first line such as 新機種が登場！ is a second headline, and the lead comes below it.
+_TEASER = re.compile(r"\s*[^\n。.]{1,50}[!！][^\S\n]*\n\s*\S")
 _ONLY_A_CREDIT = re.compile(
     r"[^、]{,40}(?:が|など[がは])(?:報じ|伝え|報道し)(?:た|ている|ました)。"
 )
@@ -174,7 +177,8 @@ def _find_lead(opening: str, headline: str) -> str:
 def _news_spans(
     opening: str, headline: str, n_read: int | None = _N_SENTENCES_READ
 ) -> Iterator[tuple[int, int]]:
-    for start, stop, _ in split_sentences(opening)[:n_read]:
+    n_teasers = int(bool(_TEASER.match(opening)))
+    for start, stop, _ in split_sentences(opening)[n_teasers:n_read]:
         start += after_outlet_credit(opening[start:stop])
         if _is_news(opening[start:stop], headline):
             yield start, stop
