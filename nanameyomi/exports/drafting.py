@@ -20,6 +20,8 @@ from dataclasses import replace
 from itertools import islice
 from math import ceil
 
+import numpy as np
+
 from nanameyomi.analysis.selection import BY_BATCH, Selection
 from nanameyomi.analysis.shaping.snapshot import first_rename, made_by
 from nanameyomi.analysis.snapshot import Snapshot
@@ -70,8 +72,11 @@ def draft_briefing(selection: Selection, node: int, edits: DraftEdits, language:
     key = draft_key(selection, node)
     is_selected = selection.is_selected
     if selection.scope.only == "unread" and not selection.scope.tag:
-        # Picking an article marks it as read, and must not take it out of the briefing.
-        is_selected = is_selected | (selection.is_covered & selection.marks.picked())
+        # Picking an article marks it as read, and so does opening one to check its reworded line.
+        # Neither must take it out of the briefing.
+        current = selection.snapshot.contents.corrections.current
+        is_changed = np.isin(np.arange(len(is_selected)), [current(part.row) for part in edits])
+        is_selected = is_selected | (selection.is_covered & (selection.marks.picked() | is_changed))
     # How Skim's list happens to be sorted must not change the draft.
     selection = replace(
         selection, scope=replace(selection.scope, order=""), is_selected=is_selected
@@ -153,7 +158,7 @@ class _Candidates:
             self._writer.pick(row, self._story(self._place(row)), n_sentences) for row in picks
         ]
         places = {*map(self._place, self._edited - self._picks)} - {
-            *map(self._place, self._dropped)
+            *map(self._place, self._dropped - self._picks)
         }
         return items + [self._story_item(place, is_brief) for place in sorted(places)]
 

@@ -67,7 +67,7 @@ class ItemWriter:
         return [
             other
             for other, article in zip(recent, articles, strict=True)
-            if word in article.headline() and (article.date or not story.last)
+            if word in article.headline() and article.date
         ][-1:]
 
     def _opening(self, row: int) -> Quotation | None:

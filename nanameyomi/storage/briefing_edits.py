@@ -86,7 +86,8 @@ def erase(folder: Path, rows: set[int]) -> None:
 
 
 def _merged(stored: str, seen: str, typed: str) -> str:
-    if stored in (seen, typed, ""):
+    # The page shows a title or a headline without the spaces around it.
+    if stored.strip() in (seen.strip(), typed.strip(), ""):
         return typed
     before, found, after = f" / {stored} / ".rpartition(f" / {seen} / ")
     parts = [before[3:], typed, after[:-3]] if found else [stored, typed]

@@ -150,6 +150,31 @@ def test_a_change_is_stored_once_and_keeps_another_tabs_text(news):
     assert draft(news).title == "甲 / 乙丙"
 
 
+@pytest.mark.parametrize("first", ["部長へ\u3000", " 部長へ", "\n"])
+def test_a_title_typed_in_two_goes_is_not_taken_for_two_peoples(news, first):
+    for typed in (first, "部長へ週報"):
+        news.briefings.change(draft(news).key, "title", typed, seen=draft(news).title)
+    assert draft(news).title == "部長へ週報"
+
+
+def test_a_reworded_item_stays_in_a_briefing_of_the_unread_once_it_is_read(news):
+    before = draft(news, only="unread")
+    line = before.items[0].lines[0]
+    news.briefings.change(before.key, line.part, "書き直した文。", [line.row])
+    news.marks.set_read(rows=[line.row])
+    assert "書き直した文。" in text_of(draft(news, only="unread"))
+
+
+def test_dropping_a_pick_keeps_the_reworded_rest_of_its_story(news):
+    briefing = draft(news)
+    first, latest = next(item.lines for item in briefing.items if len(item.lines) == 2)
+    news.briefings.change(briefing.key, first.part, "書き直した文。", [first.row])
+    news.marks.star(rows=[latest.row])
+    news.briefings.change(briefing.key, "dropped", True, [latest.row])
+    written = text_of(draft(news))
+    assert "書き直した文。" in written and latest.text not in written
+
+
 def test_an_erased_article_leaves_no_quoted_or_edited_line(news, home):
     briefing = draft(news)
     item, other = briefing.items[:2]
@@ -272,6 +297,11 @@ def test_an_undated_report_is_not_quoted_as_the_latest_news(news, sample_rows):
     news.story_edits.join("science-02", "undated")
     (item,) = (item for item in draft(news).items[:3] if "こだち" in item.headline)
     assert item.lines and text not in [line.text for line in item.lines]
+
+
+def test_a_story_without_any_date_has_no_latest_news(add, sample_rows):
+    add([{name: row[name] for name in ("id", "title", "text")} for row in sample_rows])
+    assert {len(item.lines) for item in draft(Corpus.open("news")).items} == {1}
 
 
 def test_a_period_without_articles_has_an_empty_draft(news):
