@@ -1,6 +1,7 @@
 """The Briefing page: from a corpus to one printed page, and the editor's changes on the way."""
 
 import re
+from functools import partial
 
 import docx
 import pypdfium2
@@ -8,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nanameyomi import Corpus
-from tests.driving import free_port, running_server, settle
+from tests.driving import free_port, running_server, settle, wait_until
 
 
 @pytest.fixture
@@ -120,6 +121,30 @@ def test_changes_are_kept_and_the_download_has_the_very_last(server, open_page, 
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Start again").click()
     expect(headlines(page).nth(2)).to_have_text(two)  # after the noted article
+
+
+def test_a_heading_stays_above_its_section_when_items_move_or_go(server, open_page, news):
+    briefing = news.briefings.draft(news.select())
+    rows = [item.row for item in briefing.items[:5]]
+    news.briefings.change(briefing.key, "length", 5)
+    news.briefings.change(briefing.key, "heading", "Others", [rows[1]])
+    page = open_page(server, "/briefing")
+
+    def is_stored(order, first):
+        items = news.briefings.draft(news.select()).items[:4]
+        expected = [(rows[place], "Others" * (place == first)) for place in order]
+        return [(item.row, item.heading) for item in items] == expected
+
+    for tool, place, order, first in [
+        ("up", 2, [0, 2, 1, 3], 2),
+        ("down", 2, [0, 1, 2, 3], 1),
+        ("drop", 1, [0, 2, 3, 4], 2),
+        ("up", 2, [0, 2, 3, 4], 3),
+    ]:
+        saved(page)
+        page.locator(f'[data-row="{rows[place]}"] [data-do={tool}]').press("Enter")
+        wait_until(partial(is_stored, order, first))
+        expect(page.locator(f'[data-row="{rows[first]}"] h2:visible')).to_have_text("Others")
 
 
 def test_composed_text_waits_as_unsaved_over_a_reload_and_is_stored_once(server, open_page, news):

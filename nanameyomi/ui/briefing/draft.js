@@ -137,27 +137,54 @@ class DraftEditor {
 
   /**
    * Moves or drops an item on the screen at once, or opens the field for a heading above it.
+   * A heading stays above the rest of its section when the first item leaves.
    * @param {HTMLElement} tool
    * @param {HTMLElement} item
    */
   #useTool(tool, item) {
     const rows = [Number(item.dataset.row)];
     const items = findAll(this.#root, "article");
+    const next = items[items.indexOf(item) + 1];
     if (tool.dataset.do === "heading") {
       find(item, "h2").hidden = false;
       find(item, "h2 [contenteditable]").focus();
     } else if (tool.dataset.do === "drop") {
+      this.#passHeading(item, next);
       item.remove();
       this.#set("dropped", rows, true);
     } else {
       const isUp = tool.dataset.do === "up";
       const neighbour = items[items.indexOf(item) + (isUp ? -1 : 1)];
       if (!neighbour) return;
+      // The first item of a section only steps over the heading, into the section above.
+      if (isUp && this.#passHeading(item, next)) return this.#changed();
+      if (isUp) this.#passHeading(neighbour, item);
+      else this.#passHeading(item, neighbour);
       // The neighbour is what moves, so that the button keeps the focus.
       item.insertAdjacentElement(isUp ? "afterend" : "beforebegin", neighbour);
       const order = findAll(this.#root, "article").map(({ dataset }) => Number(dataset.row));
       this.#set("order", rows, order);
     }
+  }
+
+  /**
+   * Gives an item's heading to the item below it, if that has none, and tells whether it did.
+   * @param {HTMLElement} item
+   * @param {HTMLElement | undefined} below
+   */
+  #passHeading(item, below) {
+    if (!below) return false;
+    const from = find(item, "h2 [contenteditable]");
+    const to = find(below, "h2 [contenteditable]");
+    if (!from.textContent.trim() || to.textContent.trim()) return false;
+    for (const field of [to, from]) {
+      const rows = [...partOf(field).rows, ...partOf(from).rows]; // all that it may quote
+      const text = { value: field === to ? from.textContent : "", seen: field.textContent };
+      outbox.add({ kind: "draft_text", ...this.#address, part: "heading", rows, ...text });
+      field.textContent = text.value;
+      field.parentElement?.toggleAttribute("hidden", field === from);
+    }
+    return true;
   }
 
   /**
