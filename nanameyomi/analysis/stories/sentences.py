@@ -16,7 +16,7 @@ from nanameyomi.analysis.stories.membership import threads_of
 from nanameyomi.ingest import Article, analysed_text
 from segmentation.choosing import SentenceCandidate, SentenceChooser, repeats
 from segmentation.modality import is_report, modality_of
-from segmentation.roles import leans_on_previous
+from segmentation.roles import is_ceremony, leans_on_previous, only_announces
 from segmentation.sentence_worth import DEFAULT_SETTINGS
 
 _N_SENTENCES_READ, _MAX_READ_LENGTH = 8, 700
@@ -42,6 +42,7 @@ _NOT_NEWS = re.compile(
 )
 # A first line such as 新機種が登場！ is a second headline, and the lead comes below it.
 _TEASER = re.compile(r"\s*[^\n。.]{1,50}[!！][^\S\n]*\n\s*\S")
+_LABEL_END = re.compile(r"[\u3000：\n]")  # as in ○山田議員　and 司会：
 _ONLY_A_CREDIT = re.compile(
     r"[^、]{,40}(?:が|など[がは])(?:報じ|伝え|報道し)(?:た|ている|ました)。"
 )
@@ -116,6 +117,7 @@ def _read_openings(
         sentences = [
             Quotation(start, stop, opening[start:stop], found)
             for start, stop in _news_spans(opening, article.headline(), n_read)
+            if not _is_procedure(opening[start:stop])
             if (found := frozenset(terms[(places >= start) & (places < stop)].tolist()))
         ]
         yield _Opening(sentences, {*terms[places < 0].tolist()})
@@ -182,6 +184,12 @@ def _news_spans(
         start += after_outlet_credit(opening[start:stop])
         if _is_news(opening[start:stop], headline):
             yield start, stop
+
+
+def _is_procedure(sentence: str) -> bool:
+    """Tell whether a speaker only greets or announces a subject. A report of that is still news."""
+    said = _LABEL_END.split(sentence)[-1]
+    return said.endswith("ます。") and (is_ceremony(said) or only_announces(said, is_first=False))
 
 
 def _is_news(sentence: str, headline: str) -> bool:
