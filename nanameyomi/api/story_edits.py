@@ -50,12 +50,19 @@ class CorpusStoryEdits:
     ) -> StoryEdit:
         """Make an article, with its rewrites and corrections, a story of its own."""
         row = self._row_of(id) if row is None else self._checked(row)
-        contents = self._corpus.snapshot().contents
-        numbers = story_numbers(contents, self._corpus.marks.load())
-        originals = threads_of(contents).originals
-        if (originals[(numbers == numbers[row]) & contents.is_present] == originals[row]).all():
+        contents, marks = self._corpus.snapshot().contents, self._corpus.marks.load()
+        numbers, originals = story_numbers(contents, marks), threads_of(contents).originals
+        is_taken = originals == originals[row]
+        is_left = (numbers == numbers[row]) & contents.is_present & ~is_taken
+        if not is_left.any():
             raise UserError("already_own_story")
-        return self._add(row, None, action_id)
+        edit = self._add(row, None, action_id)
+        # A story is followed through one of its articles, which must not take that along.
+        if moved := [one for one in marks.followed if one < len(is_taken) and is_taken[one]]:
+            folder, since = self._corpus.marks.folder, min(marks.followed[one] for one in moved)
+            story_marks.follow(folder, int(is_left.argmax()), since, None)
+            story_marks.unfollow(folder, moved, None)
+        return edit
 
     def list(self) -> tuple[StoryEdit, ...]:
         """List the changes in the order in which they were made."""

@@ -51,6 +51,14 @@ def test_a_corpus_of_format_1_has_stories_that_can_be_followed(home):
     assert {"weather-09", "weather-11", "weather-12"} <= {*story}
 
 
+def test_a_story_stays_followed_when_the_article_it_was_followed_from_is_taken_out(news):
+    news.marks.follow(MEASLES[0])
+    edit = news.story_edits.take_out(MEASLES[0])
+    assert stories_of(news, only="followed") == [MEASLES[1:]]
+    news.story_edits.undo(edit)
+    assert stories_of(news, only="followed") == [MEASLES]
+
+
 def test_a_read_only_server_has_stories_and_stores_nothing(news, monkeypatch):
     monkeypatch.setenv(read_only.VARIABLE, "1")
     assert story_of(news, "health-03") == MEASLES
