@@ -44,9 +44,12 @@ _TIME = re.compile(
 _WORDED = r"\d\d?(?:\.|ST|ND|RD|TH)? (?:DE )?[^\W\d]{3,10}\.?,? (?:DE )?\d{4}"
 _LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "ru"]  # of databases' downloads, beside English
 _IN_A_LINE = re.compile(
-    rf"(?<![\dA-Z/.-])(?:{_YEAR_FIRST.pattern}日?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_WORDED}"
-    r"|[A-Z]{3,9}\.? \d\d?(?:ST|ND|RD|TH)?,? \d{4})(?![\dぁ-ん])(?!日)"
-    r"(?:\s*[(（]\w{1,3}[)）]|,? [A-Z]{3,6}DAY)?"
+    # After a date with slashes, 日 begins the next word, as it does the name of many a newspaper.
+    rf"(?<![\dA-Z/.-])(?:{_YEAR_FIRST.pattern}(?:(?<![-/.]\d)(?<![-/.]\d\d)日)?"
+    r"|\d\d?[-/.]\d\d?[-/.]\d{4}"
+    rf"|{_WORDED}|[A-Z]{{3,9}}\.? \d\d?(?:ST|ND|RD|TH)?,? \d{{4}})"
+    r"(?![ぁ-ん]|(?<!日)\d|日[ぁ-ん])"
+    r"(?:\s*\((?:[月火水木金土日祝](?:曜日?|・?祝)?|[A-Z]{3})\)|,? [A-Z]{3,6}DAY)?"
     r"(?:[\s,T]*(?:午[前後])?\d\d?[:時]\d\d分?(?::\d\d)?(?: ?[AP]M)?"
     r"(?: [A-Z]{1,2}[SDM]T\b|Z|[+-][\d:]{4,5})?)?",
     re.IGNORECASE,

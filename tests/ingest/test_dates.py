@@ -123,3 +123,17 @@ def test_a_unix_time_is_read_on_this_computers_clock(monkeypatch):
 )
 def test_a_date_among_other_words(line, written):
     assert find_date(line) == written
+
+
+@pytest.mark.parametrize(
+    ("line", "written"),
+    [
+        ("（2024年1月15日12時03分 汐見新聞）", "2024年1月15日12時03分"),
+        ("2024.01.15\t（社説）港の灯台", "2024.01.15"),
+        ("2024年1月15日（月・祝）朝刊", "2024年1月15日（月・祝）"),
+        ("2024/01/15日刊汐見", "2024/01/15"),
+        ("2024年1月15日に完成", None),
+    ],
+)
+def test_a_date_takes_nothing_from_the_words_after_it(line, written):
+    assert find_date(line) == written
