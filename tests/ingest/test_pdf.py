@@ -214,3 +214,34 @@ def test_what_a_browser_prints_gives_its_text_without_ruby_or_heads(text_of, bro
                 content = page.pdf(format="A5", margin=margins, display_header_footer=True)
                 text = text_of(content).replace("。\n", "。")
                 assert text == f"{TITLE}\n{''.join(paragraphs)}", (mode, n_columns)
+
+
+def test_a_full_width_space_that_is_only_a_gap(text_of):
+    title = across(["汐見港"], 40, 740) + across(["灯台を公開"], 80, 740)
+    assert (
+        text_of(drawn(title + across(wrapped(TEXT, 30), 40, 700)))
+        == f"汐見港\u3000灯台を公開\n{TEXT}"
+    )
+
+
+def test_a_browsers_header_and_footer_on_a_single_page(text_of):
+    head = across(["2025/03/09 10:05"], 30, 820, 8) + across([TITLE], 300, 820, 8)
+    foot = across(["https://news.example/a"], 30, 20, 8) + across(["1/1"], 550, 20, 8)
+    assert text_of(drawn(head + across(wrapped(TEXT, 30), 40, 760) + foot)) == TEXT
+
+
+def test_short_labelled_lines_are_not_a_paragraph(text_of):
+    fields = [
+        "March 9, 2025 Sunday",
+        "Section: NEWS; Pg. 3",
+        "Length: 125 words",
+        "Byline: Jo Reed",
+        "Body",
+    ]
+    page = across([*fields, *textwrap.wrap(ENGLISH, 80)], 40, 700, font="Helvetica")
+    assert text_of(drawn(page)).split("\n") == [*fields, ENGLISH]
+
+
+def test_a_text_beside_its_label_is_joined(text_of):
+    page = across(["本文"], 40, 700) + across(wrapped(PARAGRAPHS[0], 20), 140, 700)
+    assert text_of(drawn(page)).split() == ["本文", PARAGRAPHS[0]]

@@ -29,6 +29,9 @@ _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})|[〇一二三四五六�
 _PAGE_NUMBER = re.compile(
     rf"[-‐–—―−ー・(\[〔<]*(?:page|p\.?)?{_NUMBER}(?:(?:/|of)\d+)?(?:ページ|頁)?[-‐–—―−ー・)\]〕>]*"
 )
+# A browser prints the time and the title above even a single page, and its address below.
+_BROWSER_HEAD = re.compile(r"\d{1,4}[/.]\d\d?[/.]\d{1,4},?\d\d?:\d\d")
+_BROWSER_FOOT = re.compile(r"(?:https?|file)://.*1/1")
 
 
 class Page(NamedTuple):
@@ -85,6 +88,9 @@ def without_running_heads(pages: list[Page]) -> list[list[Run]]:
         for key in _keys(row):
             alike[key].append(row)
     dropped = [row for row in rows if row.is_in_margin and _PAGE_NUMBER.fullmatch(row.text)]
+    if feet := [row for row in rows if row.is_in_margin and _BROWSER_FOOT.fullmatch(row.text)]:
+        dropped += feet
+        dropped += (row for row in rows if row.is_in_margin and _BROWSER_HEAD.match(row.text))
     for group in alike.values():
         for row in group:
             n_needed = 2 if row.is_in_margin else max(2, _MIN_PAGE_SHARE * len(pages))

@@ -31,6 +31,7 @@ _TOUCH = 0.25  # lines that overlap by less than this are still apart
 _PROSE = re.compile(r"[。、，．]|[a-z][.,](?: |$)")
 WIDE = "\u2e80-\ufaff\ufe10-\ufe4f\uff00-\uff60\U00020000-\U0003ffff"  # for a character class
 _WIDE = re.compile(f"[{WIDE}]")
+_TWO_WORDS = re.compile(r"\S{4}")  # two letters on each side; spaced-out letters stand singly
 
 
 @dataclass
@@ -81,12 +82,14 @@ def join_runs(runs: list[Run], direction: int) -> Run:
     placed = [(run.seen(direction), run) for run in runs]
     placed.sort(key=lambda it: (round(it[0].start, 1), it[1].drawn))
     text = placed[0][1].text
-    for (before, _), (box, run) in pairwise(placed):
+    for (before, earlier), (box, run) in pairwise(placed):
         gap, ends = (box.start - before.end) / size, text[-1] + run.text[0]
         if gap > _MAX_GAP_IN_LINE:
             text = text.rstrip(" ") + "\t"
         elif gap > (_MAX_LETTER_SPACING if _WIDE.search(ends) else WORD_GAP) and " " not in ends:
             text += " "
+        elif abs(gap - 1) < WORD_GAP and _TWO_WORDS.fullmatch(earlier.text[-2:] + run.text[:2]):
+            text += "\u3000"  # pdfium drops a space that was drawn by itself, as browsers do
         text += run.text
     starts, tops, ends_, bottoms = zip(*(box for box, _ in placed), strict=True)
     box = Box(min(starts), min(tops), max(ends_), max(bottoms))

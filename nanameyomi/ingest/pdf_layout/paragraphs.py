@@ -29,6 +29,7 @@ _PARTICLES = "とでをがはのにもやな"  # after a quotation, they show th
 _SENTENCE_END = re.compile(rf"[。．！？.!?][{_CLOSERS}]*$|[」』]$")
 _HAS_SENTENCE = re.compile(r"[。．！？、，]|[.!?,][\"”’)]*(?:\s|$)")
 _ITEM = re.compile(r"\u3000|[•●○◎■□◆◇▲△▼▽★☆※①-⑳]|[-–*] |[(（]?\d{1,2}(?:[.)] |[．）](?!\d))")
+_FIELD = re.compile(r"[A-Z][A-Za-z/-]+(?: [A-Za-z]+){0,2}: |(?:Copyright|©|\(c\)) ?\d{4}")
 _UNBREAKABLE = re.compile(rf"[「『（]*(?:[^\s{WIDE}]+|.)[{_NO_START}？！]*")
 _WIDE = re.compile(f"[{WIDE}]")
 _NARROW = re.compile(f"[^{WIDE}]")
@@ -164,6 +165,8 @@ def _goes_on(paragraph: list[_Line], following: _Line) -> bool:
     if line.text[-1] in "」』" and following.text[0] in _PARTICLES:
         return _is_wrapped(paragraph, following)
     if "\t" in line.text + following.text:
+        return _hangs_beside_label(line, following)
+    if _are_fields(line, following):
         return False
     step = following.run.box.bottom - line.run.box.bottom
     is_spaced = (
@@ -181,6 +184,24 @@ def _goes_on(paragraph: list[_Line], following: _Line) -> bool:
         return is_full and is_measured and not (is_new or _ITEM.match(following.text))
     is_in_list = _ITEM.match(following.text) and _ITEM.match(paragraph[0].text.lstrip("\u3000"))
     return is_full and _is_prose(paragraph) and not is_in_list
+
+
+def _hangs_beside_label(line: _Line, following: _Line) -> bool:
+    """Tell whether a sentence that began beside a label, as in a form, goes on under itself."""
+    label, _, text = line.text.partition("\t")
+    indent = (following.run.box.start - line.run.box.start) / line.run.size
+    is_open = line.is_prose and not line.ends_sentence and line.reaches_margin(1, line.slack)
+    return is_open and "\t" not in text + following.text and indent > len(label)
+
+
+def _are_fields(line: _Line, following: _Line) -> bool:
+    """Tell whether either line is of a form, whose short lines may end together by chance."""
+    if _FIELD.match(following.text):
+        return not re.search("(?: [a-z]+|,)$", line.text) or bool(_FIELD.match(line.text))
+    is_field = _FIELD.match(line.text) and not following.text[0].islower()
+    return bool(is_field) and any(
+        _FIELD.match(other.text) and not other.ends_sentence for other in line.neighbours()
+    )
 
 
 def _is_wrapped(paragraph: list[_Line], following: _Line) -> bool:
