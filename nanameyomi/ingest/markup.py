@@ -13,7 +13,8 @@ from lxml import etree
 from nanameyomi.ingest.lines import Line, joined
 from nanameyomi.ingest.tables import count_roles
 
-_UNSEEN = frozenset(["head", "script", "style", "template", "noscript", "svg", "iframe"])
+# The head is not among these: with no <body> tag, the parser leaves an <article> in the head.
+_UNSEEN = frozenset(["title", "xml", "script", "style", "template", "noscript", "svg", "iframe"])
 _CELLS = ("td", "th")
 _BLOCKS = frozenset(
     """p div li tr td th dt dd dl h1 h2 h3 h4 h5 h6 pre blockquote section article figure

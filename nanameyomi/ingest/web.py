@@ -4,6 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date, timedelta
 from itertools import chain, groupby
 from typing import Any
 
@@ -24,8 +25,12 @@ _DATE_META = re.compile(
     r"publish(ed|_?date|_?time)|pub-?date|^(dc\w*\.)?date$|issued|release", re.I
 )
 _SITE_SUFFIX = re.compile(r"\s*[|｜][^|｜]*$")
+_TITLE_SEPARATOR = re.compile(" [-–—] ")
 _CLOCK = re.compile(r"\d\d?[:：時]\d\d")
 _COMMENTS = "ancestor-or-self::*[contains(@class, 'comment') or contains(@id, 'comment')]"
+_MASTHEAD = "(//header | //*[@id='header'])[.//a and not(ancestor::article or ancestor::main)]"
+_LATE_IN_UTC = re.compile(r"T(1[5-9]|2[0-3]):[\d:.]+(Z|\+00:?00)$")
+_MIN_DATED_LIST = 3  # so many like dates below the text are those of comments or other articles
 _N_LINES_NEAR = 6  # a date is the article's if it stands this near to its headline or text
 _MAX_DATE_LINE_REST = 20  # characters beside the date, in a line that says only when
 _MIN_MATCHED_SHARE = 0.5  # of what trafilatura found, for the page's own lines to stand for it
@@ -77,7 +82,7 @@ def _read_article(name: str, page: Any, lines: list[Line], described: str) -> In
         name,
         title=title,
         text=joined(lines[place] for place in _filled(lines, places)),
-        date=_date(page, described, lines, [*heading[-1:], *places[:1], *places[-1:]]),
+        date=_date(page, described, _dates_shown(page, lines, heading, places)),
         url=next(iter(page.xpath("//link[@rel='canonical']/@href")), _meta(page, "og:url")).strip(),
         source=_meta(page, "og:site_name"),
     )
@@ -97,6 +102,13 @@ def _places_of(found: str, lines: list[Line]) -> list[int]:
     whole, parts = _squeezed(found), {*map(_squeezed, re.split("[\n|]", found))} - {""}
     squeezed = [_squeezed(line.text) for line in lines]
     is_telling = [len(line.text) >= _MIN_PART_LENGTH or line.is_prose for line in lines]
+    # trafilatura may have taken a hidden word or a widget out of a paragraph, which keeps one end.
+    altered = [part for part in parts - {*squeezed} if len(part) >= _MIN_PART_LENGTH]
+    by_end = {end: part for part in altered for end in _ends(part)}
+    for place, text in enumerate(squeezed if altered else ()):
+        for part in filter(None, map(by_end.get, _ends(text))):
+            if len(text) / 2 < len(part) < len(text):
+                squeezed[place] = part
     matches = [
         (place, text)
         for place, text in enumerate(squeezed)
@@ -111,6 +123,10 @@ def _places_of(found: str, lines: list[Line]) -> list[int]:
         taken[text] += 1
         places += [place] * (taken[text] <= limits[text])
     return sorted(places)
+
+
+def _ends(text: str) -> tuple[str, str]:
+    return text[:_MIN_PART_LENGTH], text[-_MIN_PART_LENGTH:]
 
 
 def _live_entries(page: Any, lines: list[Line], places: list[int]) -> list[int]:
@@ -139,15 +155,21 @@ def _headline(page: Any, lines: list[Line], places: list[int]) -> tuple[str, lis
     named = _meta(page, "og:title") or " ".join(page.findtext(".//title", "").split(" ")).strip()
     site = _meta(page, "og:site_name")
     named = re.sub(rf"\s*[-–—:：|｜]\s*{re.escape(site)}$", "", named) if site else named
-    named = _SITE_SUFFIX.sub("", named) or named
+    first = next((place for place in places if lines[place].is_prose), len(lines))
+    short = _SITE_SUFFIX.sub("", named) or named
+    # Some sites put their name first, and then the heading right above the text is the longer rest.
+    nearest = next((line.text for line in lines[:first][::-1] if line.heading_level), "")
+    is_rest = _squeezed(nearest) == _squeezed(named[len(short) :]) and len(nearest) > len(short)
+    named = nearest if is_rest else short
+    key = _squeezed(named)
+    wordings = {key, _squeezed(max(_TITLE_SEPARATOR.split(named), key=len))}
     blocks: list[list[int]] = []
     for place, line in enumerate(lines):
         if blocks and blocks[-1][-1] == place - 1 and line.heading_level and not line.gap:
             blocks[-1].append(place)
-        elif line.heading_level or _squeezed(line.text) == _squeezed(named):
+        elif line.heading_level or _squeezed(line.text) in wordings:
             blocks.append([place])
     headings = [(" ".join(lines[place].text for place in block), block) for block in blocks]
-    key = _squeezed(named)
     # The site's name is a heading too, but a title has it last, and it is the lesser part.
     in_title = [
         (text, block)
@@ -155,7 +177,6 @@ def _headline(page: Any, lines: list[Line], places: list[int]) -> tuple[str, lis
         if (part := _squeezed(text)) and part != _squeezed(site)
         if key.startswith(part) or (part in key and 2 * len(part) > len(key))
     ]
-    first = next((place for place in places if lines[place].is_prose), len(lines))
     above = [
         (text, block)
         for text, block in headings
@@ -223,20 +244,32 @@ def _says_only_when(line: Line) -> bool:
     return written is not None and len(line.text) - len(written) <= _MAX_DATE_LINE_REST
 
 
-def _date(page: Any, described: str, lines: list[Line], anchors: list[int]) -> str:
+def _dates_shown(
+    page: Any, lines: list[Line], heading: list[int], places: list[int]
+) -> Iterator[str]:
+    """Yield the dates around the article, but not the masthead's or those of a list beside it."""
+    if not places:
+        return
+    first, last = min([*heading, *places]), places[-1]
+    headers = ({line.text for line in markup_lines(one)} for one in page.xpath(_MASTHEAD))
+    masthead = {text for texts in headers if lines[first].text not in texts for text in texts}
+    for anchor in [*heading[-1:], *places[:1], *places[-1:]]:
+        near = range(max(anchor - _N_LINES_NEAR, 0), min(anchor + _N_LINES_NEAR + 1, len(lines)))
+        for _, place in sorted((abs(place - anchor - 0.25), place) for place in near):
+            line = lines[place]
+            if not _says_only_when(line) or (place < first and line.text in masthead):
+                continue
+            alike = (one for one in lines[last + 1 :] if one.style == line.style)
+            if place <= last or sum(map(_says_only_when, alike)) < _MIN_DATED_LIST:
+                yield find_date(line.text) or ""
+
+
+def _date(page: Any, described: str, shown: Iterator[str]) -> str:
     """Give the date that the page states for machines, or else the one shown by the article."""
     named = (
         meta.get("content", "")
         for meta in page.iter("meta")
         if _DATE_META.search(meta.get("property") or meta.get("name") or "")
-    )
-    near = (
-        lines[place]
-        for anchor in anchors
-        for place in sorted(
-            range(max(anchor - _N_LINES_NEAR, 0), min(anchor + _N_LINES_NEAR + 1, len(lines))),
-            key=lambda place: abs(place - anchor - 0.25),
-        )
     )
     candidates = chain(
         page.xpath("//meta[@property='article:published_time']/@content"),
@@ -244,7 +277,13 @@ def _date(page: Any, described: str, lines: list[Line], anchors: list[int]) -> s
         named,
         page.xpath("//*[@itemprop='datePublished']/@*[name()='content' or name()='datetime']"),
         page.xpath("(//h1/ancestor::*[self::article or self::main][1]//time)[1]/@datetime"),
-        (find_date(line.text) or "" for line in near if _says_only_when(line)),
+        shown,
         page.xpath("((//article | //main)//time)[1]/@datetime"),
     )
-    return next((str(written).strip() for written in candidates if parse_date(written)), "")
+    stated = next((str(written).strip() for written in candidates if parse_date(written)), "")
+    # A morning in Japan is still the day before in UTC, and the page shows the day that it means.
+    if _LATE_IN_UTC.search(stated):
+        next_day = str(date.fromisoformat(parse_date(stated) or "") + timedelta(1))
+        if parse_date(written := next(shown, "")) == next_day:
+            return written
+    return stated

@@ -77,3 +77,50 @@ def test_shortcodes_are_not_text(read, written, text):
     assert markup_to_text(written) == (text or written)
     post = {"title": {"rendered": "港"}, "content": {"rendered": written}}
     assert read("a.json", json.dumps([post]))[0].text == (text or written)
+
+
+LISTED = "".join(f"<li><a href='/{n}'>別の記事</a> 2026年1月{n}日" for n in (1, 2, 3))
+STATED = '<meta property="article:published_time" content="{}">'
+
+
+@pytest.mark.parametrize(
+    ("page", "day"),
+    [
+        (f"<body><header><a href=/>汐見日報</a><p>2026年1月1日</p></header><h1>灯台</h1><div>{STORY}</div><p>2025年3月9日12時03分", "2025-03-09"),
+        (f"<header><p>2025年3月9日</p><h1>灯台</h1></header><div>{STORY}</div>", "2025-03-09"),
+        (f"<title>灯台</title><header><p>2025年3月9日</p></header><h1>灯台</h1>{STORY}", "2025-03-09"),
+        (f"<h1>灯台</h1><article>{STORY}</article><ul>{LISTED}</ul>", None),
+        (STATED.format("2025-03-08T20:00:00Z") + f"<h1>灯台</h1><p>2025年3月9日 5時</p>{STORY}", "2025-03-09"),
+        (STATED.format("2025-03-08T10:00:00Z") + f"<h1>灯台</h1><p>2025年3月9日 更新</p>{STORY}", "2025-03-08"),
+    ],
+)  # fmt: skip
+def test_the_date_is_the_day_that_the_page_shows_for_its_article(read, page, day):
+    assert read("a.html", page)[0].date == day
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<title>港日記｜港に新しい灯台</title><h1><a href=/>港日記</a></h1><h2>港に新しい灯台</h2>",
+        "<title>港日記 - 港に新しい灯台</title><b>港に新しい灯台</b>",
+        "<title>港に新しい灯台｜汐見の港から毎日届ける日記</title><h1>汐見の港から毎日届ける日記</h1><h2>港に新しい灯台</h2>",
+    ],
+)
+def test_a_headline_is_found_on_either_side_of_the_sites_name(read, top):
+    (article,) = read("a.html", f"{top}<div>{STORY}</div>")
+    assert (article.title, article.text.split("\n")) == ("港に新しい灯台", PARAGRAPHS)
+
+
+def test_a_first_paragraph_with_a_widget_in_it_is_kept(read):
+    story = STORY.replace("九日", "<time>九日</time>").replace(
+        "漁師", "<span class=share>漁師</span>"
+    )
+    assert (
+        read("a.html", f"<article><h1>灯台</h1>{story}</article>")[0].text.split("\n") == PARAGRAPHS
+    )
+
+
+def test_a_page_without_a_body_tag(read):
+    page = f"<title>港に灯台 - 港日記</title><article><h1>港に灯台</h1>{STORY}</article>"
+    (article,) = read("a.html", page)
+    assert (article.title, article.text.split("\n")) == ("港に灯台", PARAGRAPHS)
