@@ -16,6 +16,7 @@ CENTRED, _CENTRING = "centred", " " * 8  # the style of a plain line that is far
 # Text is wrapped at a margin in this range of columns, and a line that reaches it is this full.
 _MARGINS, _MIN_FILL = range(40, 133), 0.8
 _MIN_WRAPPED_SHARE, _MIN_WRAPPED_LINES = 0.25, 2
+_MIN_MAIL_MARGIN, _MAX_OVERHANG = 56, 4  # in columns; closing punctuation may pass the margin
 _OPENS_A_PARAGRAPH = re.compile(r"[\s>■□◆◇●○▼▽・※【<*=_-]|[A-Z][A-Z -]+:|\d+[.)] |\w{1,8}：")
 _CLOSES_A_PARAGRAPH = re.compile(r"[。！？>=_─━-]$")
 
@@ -73,12 +74,14 @@ def plain_lines(text: str) -> list[Line]:
     return lines
 
 
-def unwrapped(lines: Sequence[Line]) -> list[Line]:
+def unwrapped(lines: Sequence[Line], *, is_mail: bool = False) -> list[Line]:
     """Join the lines that only a fixed margin broke. Text with no such margin stays as it is."""
     widths = [len(line.text.encode("cp932", "replace")) for line in lines]
     # A web address or a table may run past the margin, so the very longest lines do not count.
     margin = sorted(widths)[len(widths) * 9 // 10] if widths else 0
-    if margin not in _MARGINS:
+    # Most lines of a mail are greetings and addresses, so one cut sentence must show the margin.
+    shown = _margin_of_cut_sentence(lines, widths) if is_mail else None
+    if (margin := shown or margin) not in _MARGINS:
         return [*lines]
     runs_on = [
         _MIN_FILL * margin <= width + len(re.split("[^!-~]", following.text, maxsplit=1)[0])
@@ -88,7 +91,7 @@ def unwrapped(lines: Sequence[Line]) -> list[Line]:
         for line, following, width in zip(lines, lines[1:], widths, strict=False)
     ]
     n_cut = sum(not line.text.endswith(".") for line in compress(lines, runs_on))
-    if n_cut < max(_MIN_WRAPPED_LINES, _MIN_WRAPPED_SHARE * len(lines)):
+    if not shown and n_cut < max(_MIN_WRAPPED_LINES, _MIN_WRAPPED_SHARE * len(lines)):
         return [*lines]
     paragraphs: list[list[Line]] = []
     for line, continues in zip(lines, [False, *runs_on], strict=True):
@@ -99,6 +102,21 @@ def unwrapped(lines: Sequence[Line]) -> list[Line]:
     return [
         replace(parts[0], text=run_together(part.text for part in parts)) for parts in paragraphs
     ]
+
+
+def _margin_of_cut_sentence(lines: Sequence[Line], widths: list[int]) -> int | None:
+    """Give the width at which a Japanese sentence breaks off, if no other runs further."""
+    places = [place for place, line in enumerate(lines) if re.search("[。、]", line.text)]
+    widest = max((widths[place] for place in places), default=0)
+    is_cut = any(
+        widths[place] >= max(widest - _MAX_OVERHANG, _MIN_MAIL_MARGIN)
+        and re.search(r"[\w、]$", lines[place].text)
+        and any(
+            not line.gap and re.search("[。、]", line.text) for line in lines[place + 1 : place + 2]
+        )
+        for place in places
+    )
+    return widest if is_cut else None
 
 
 def run_together(pieces: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from email import message_from_bytes, policy
 from email.header import decode_header
 from email.message import EmailMessage
+from typing import Any
 
 from nanameyomi.errors import UserError
 from nanameyomi.ingest.decoding import decode
@@ -35,7 +36,9 @@ def read_mail(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
         row = {
             "id": _header(message, "message-id").strip("<>") or ("" if is_mbox else source.name),
             "title": _header(message, "subject"),
-            "text": _body(message, source, options),
+            "text": "\n".join(
+                filter(None, (_body(one, source, options) for one in _shown(message)))
+            ),
             "date": _header(message, "date"),
             "author": _header(message, "from"),
         }
@@ -65,6 +68,16 @@ def _decoded(data: bytes, charset: str | None) -> str:
     return decode(data) or data.decode(errors="replace")
 
 
+def _shown(part: Any) -> Iterator[EmailMessage]:
+    """Yield the parts that a mailer shows in turn: text around pictures, and forwarded mail."""
+    if not part.is_multipart() or part.get_content_subtype() in ("alternative", "related"):
+        yield part
+        return
+    for place, inner in enumerate(part.get_payload()):
+        if not (place and inner.get_filename()):
+            yield from _shown(inner)
+
+
 def _body(message: EmailMessage, source: Source, options: ReadOptions) -> str:
     """Give the plain text, or else that of the HTML, and join the lines that a mailer cut."""
     for kind in ("plain", "html"):
@@ -81,5 +94,5 @@ def _body(message: EmailMessage, source: Source, options: ReadOptions) -> str:
         if str(part.get_param("format")).lower() == "flowed":
             space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
             text = re.sub(r"(?<!\n--) \n", space, text)
-        return joined(unwrapped(plain_lines(text)))
+        return joined(unwrapped(plain_lines(text), is_mail=True))
     return ""

@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from lxml import etree
@@ -23,6 +24,10 @@ from nanameyomi.ingest.tables import InputTable, documents
 _FEED = re.compile(r"<(\w+:)?(rss|feed|RDF)[\s>]")
 _ROOT_WITHIN = 5000  # characters
 _NEWS_ITEMS = "//NewsItem | //newsItem | /nitf"
+_STORIES = (
+    ".//NewsComponent[NewsLines/HeadLine and .//DataContent]"
+    "[not(.//NewsComponent/NewsLines/HeadLine or .//MediaType[@FormalName != 'Text'])]"
+)
 # Where NewsML 1, NewsML-G2 and NITF keep each field. The first path that has a value counts.
 _NEWS_FIELDS = {
     "id": (".//PublicIdentifier", "@guid", ".//doc-id/@id-string"),
@@ -69,8 +74,8 @@ def read_xml(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator
         element.tag = re.split("[}:]", element.tag)[-1]
     if items := root.xpath(_NEWS_ITEMS):
         table = documents(source.name)
-        for number, item in enumerate(items, 1):
-            table.add(number, _news_row(item))
+        for number, row in enumerate(chain.from_iterable(map(_news_rows, items)), 1):
+            table.add(number, row)
     else:
         table = InputTable(source.name, "item")
         record = _as_record(root)
@@ -78,6 +83,24 @@ def read_xml(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator
         table.take(enumerate((row for _, row in rows), 1), None)
         table.columns = [*{column: None for row in table.rows for column in row}]
     yield table
+
+
+def _news_rows(item: Any) -> list[dict[str, str]]:
+    """Give an item as one row, unless all its text lies in parts with headlines of their own."""
+    for encoded in item.xpath(".//Encoding[DataContent or Encoding]"):
+        encoded.clear()  # It holds a picture or another file, in base64.
+    whole, stories = _news_row(item), item.xpath(_STORIES)
+    rows = [*map(_news_row, stories)] if stories[1:] else []
+    n_texts = sum(len(story.findall(".//DataContent")) for story in stories)
+    if len({row["title"] for row in rows}) < 2 or n_texts < len(item.findall(".//DataContent")):
+        return [whole]
+    shared = {name: whole[name] for name in ("date", "source", "embargo")}
+    return [
+        row
+        | {name: row[name] or value for name, value in shared.items()}
+        | {"id": whole["id"] and f"{whole['id']}#{number}"}
+        for number, row in enumerate(rows, 1)
+    ]
 
 
 def _news_row(item: Any) -> dict[str, str]:
@@ -88,7 +111,7 @@ def _news_row(item: Any) -> dict[str, str]:
     # Revisions of one story share an id, so that a later one is taken for a correction.
     row["id"] = re.sub(r"^(urn:newsml:[^:]+:\d{8}:[^:]+):\d+\w?$", r"\1", row["id"])
     texts = ("\n".join(filter(None, map(_news_text, item.xpath(path)))) for path in _NEWS_BODIES)
-    return row | {"text": next(filter(None, texts), "")}
+    return row | {"text": next(filter(None, texts), "").removeprefix(row["title"] + "\n")}
 
 
 def _news_text(body: Any) -> str:

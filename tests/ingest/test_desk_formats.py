@@ -144,3 +144,54 @@ def test_the_preview_finds_the_one_late_date_that_needs_an_order(tmp_path, recei
     (path := tmp_path / "a").write_text("date,text\n" + "".join(f"{day},Rain.\n" for day in days))
     (preview,) = preview_files([("a.csv", path)], ReadOptions(), receipt)
     assert (preview.unordered, preview.n_rows) == ({"date": "01/02/2025"}, 1000)
+
+
+def test_one_cut_sentence_in_a_short_mail_is_joined(read):
+    text = "港に新しい灯台が完成し、九日の点灯式には漁師や近くの小学生ら約二百人が集まった。"
+    around = "各位\nお世話になります。\n広報課です。\n{}\n山田\n内線 12"
+    written = mail("港", around.format(f"{text[:33]}\n{text[33:]}"), charset="iso-2022-jp")
+    assert read("a.eml", written.as_bytes())[0].text == around.format(text)
+
+
+def test_mail_keeps_the_text_after_a_picture_and_that_of_a_forwarded_message(read):
+    message = mail("港", "転送します。")
+    message.add_attachment(b"PNG", "image", "png", disposition="inline")
+    message.add_attachment(FIRST, disposition="inline")
+    message.add_attachment("添付の文書。", filename="資料.txt")
+    message.add_attachment(mail("元の便り", SECOND, charset="iso-2022-jp"))
+    assert read("a.eml", message.as_bytes())[0].text == f"転送します。\n{FIRST}\n{SECOND}"
+
+
+def component(headline, text):
+    return f"""<NewsComponent><NewsLines><HeadLine>{headline}</HeadLine></NewsLines><ContentItem>
+        <DataContent><p>{headline}</p><p>{text}</p></DataContent></ContentItem></NewsComponent>"""
+
+
+def test_wire_copy_with_several_stories_or_a_picture_in_one_item(read):
+    picture = """<NewsComponent><ContentItem><Encoding Notation="base64">
+        <DataContent>/9j/4AAQ</DataContent></Encoding></ContentItem></NewsComponent>"""
+    item = """<NewsML><NewsItem><PublicIdentifier>a</PublicIdentifier><DateId>20250309</DateId>
+        <NewsComponent>{}</NewsComponent></NewsItem></NewsML>"""
+    first, second = component("灯台", FIRST), component("祝辞", SECOND)
+    assert [one.text for one in read("a.xml", item.format(first + picture))] == [FIRST]
+    articles = read("a.xml", item.format(first + picture + second))
+    assert [(one.id, one.title, one.date, one.text) for one in articles] == [
+        ("a#1", "灯台", "2025-03-09", FIRST),
+        ("a#2", "祝辞", "2025-03-09", SECOND),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cues", "lines"),
+    [
+        (
+            ["<v 記者>完成はいつ", "<v 記者>ですか", "<v 市長>春です。", "<v 課長>春です。"],
+            ["完成はいつですか", "春です。", "春です。"],
+        ),
+        (["記者: 完成はいつ", "市長: 春です。"], ["記者: 完成はいつ", "市長: 春です。"]),
+        (["- When\n- In spring."], ["- When", "- In spring."]),
+    ],
+)
+def test_no_sentence_of_subtitles_runs_from_one_speaker_to_the_next(read, cues, lines):
+    timed = (f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n\n" for n, cue in enumerate(cues))
+    assert read("a.vtt", "WEBVTT\n\n" + "".join(timed))[0].text.split("\n") == lines
