@@ -189,6 +189,10 @@ def _make_article(
     if _has_surrogate(row):
         row = json.loads(_SURROGATE.sub("\ufffd", json.dumps(row, ensure_ascii=False)))
     cell = {role: as_text(row.get(column) if column else None) for role, column in columns.items()}
+    for role in ("title", "date"):
+        if cell[role].startswith("{") and isinstance(wrapped := row[columns[role] or ""], dict):
+            # Some services wrap a value, as in {"main": "…", "kicker": null} or {"$date": "…"}.
+            cell[role] = as_text(next(filter(None, wrapped.values()), None))
     if not (cell["text"].strip() or cell["title"].strip()):
         receipt.skip("empty_row", place=place)
         return None

@@ -40,6 +40,7 @@ class InputTable:
     # For a document or nested rows: marks to cut it by, each with its count, or 0 if unknown.
     split_choices: dict[str, int] | None = None
     has_header: bool | None = None  # for a grid of cells
+    headlines: frozenset[str] = frozenset()  # of a document, if several have the style of its first
 
     @property
     def layout(self) -> str:

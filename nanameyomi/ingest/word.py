@@ -44,10 +44,19 @@ def read_word(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
     paragraphs = [*opened.body.iter(_PARAGRAPH)]
     lines, title = [*map(_text, paragraphs)], ""
     first = next((place for place, line in enumerate(lines) if line.strip()), None)
+    headlines: list[str] = []
     if first is not None and opened.is_title(paragraphs[first]):
+        styles = [paragraph.find(_PARAGRAPH_STYLE) for paragraph in paragraphs]
+        headlines = [
+            line.strip(" \t\n")
+            for line, style in zip(lines, styles, strict=True)
+            if style is not None and style.get(_VALUE) == styles[first].get(_VALUE)
+        ]
         title = lines.pop(first)
     lines += (_text(line).strip() for note in opened.notes() for line in note.iter(_PARAGRAPH))
-    yield document(source.name, title=title, text="\n".join(lines).strip("\n"))
+    table = document(source.name, title=title, text="\n".join(lines).strip("\n"))
+    table.headlines = frozenset(headlines if headlines[1:] else ())
+    yield table
 
 
 class _WordDocument:

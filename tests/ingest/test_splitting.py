@@ -33,6 +33,7 @@ JAPANESE_FORMS = {
     "date below text.txt": ("", "{title}\n{text}\n（{y}年{m}月{d}日 汐見新聞）\n\n", ""),
     "brackets.txt": ("検索結果\n\n", "【見出し】{title}\n【日付】{y}年{m}月{d}日\n【本文】\n{text}\n\n", ""),
     "labels.txt": ("", "見出し：{title}\n掲載日：{y}.{m}.{d}\n本文：{text}\n==========\n", ""),
+    "spaced labels.txt": ("", "題\u3000\u3000名：{title}\n日\u3000\u3000付：{y}.{m}.{d}\n本\u3000\u3000文：{text}\n\n", ""),
     "numbered.txt": ("記事一覧\n", "No.{n}\n{title}\n{y}.{m:02}.{d:02} 東京朝刊 （全{d}字）\n{text}\n", ""),
     "ruled.txt": ("", "----------\n{title}\n{y}-{m:02}-{d:02}\n{text}\n", ""),
     "beside the date.txt": ("", "■{title}（{y}/{m}/{d} 汐見新聞）\n{text}\n\n", ""),
@@ -81,6 +82,12 @@ ENGLISH_FORMS = {
         "",
         "__________\nDocument {n} of 4\n\n{title}\n\nAuthor: A. Reed\n\nFull text: {text}\n\n"
         "Subject: Towns\n\nTitle: {title}\n\nPublication date: {month} {d}, {y}\n\n",
+        "",
+    ),
+    "field codes.txt": (
+        "",
+        "SE\tNews\nHD\t{title}\nWC\t{d} words\nPD\t{d} {month} {y}\nSN\t{paper}\n\nLP\n{first}\n\n"
+        "TD\n{rest}\n\nNS\tgcat : General\nAN\tDocument ALD000{n}\n\n",
         "",
     ),
     "blog.txt": (
@@ -196,6 +203,7 @@ ONE_ARTICLE = {
     "notice.txt": f"2025年3月9日\n汐見市\n{BODY}\n日時：2025年4月1日\n場所：市役所\n{BODY}\n",
     "events.txt": "催し\n" + "".join(f"{BODY}\n日時：2025年4月{n}日\n場所：{n}階\n" for n in (1, 5)),
     "links.txt": f"港\n{BODY * 3}\n" + "".join(f"2025年3月{n}日\n続報{n}\n{BODY}\n" for n in (1, 2)),
+    "diary.txt": "経緯\n" + "".join(f"2025年3月{n}日 市議会\n{BODY}\n" for n in (1, 2)),
     "chapters.md": "# 港の話\n" + "".join(f"## 第{n}章\n{BODY}\n" for n in range(4)),
 }  # fmt: skip
 
@@ -273,3 +281,74 @@ def test_comments_and_paragraphs_are_not_articles(read):
     assert [one.text for one in read("a.json", json.dumps([commented]))] == ["朝だ。"]
     in_pieces = {"title": "港", "paragraphs": [{"text": BODY}, {"text": "朝だ。"}]}
     assert parts(read("a.json", json.dumps([in_pieces]))) == [("港", None, f"{BODY}\n朝だ。")]
+
+
+STORIES = [{"title": title, "body": text} for title, _, text in JAPANESE]
+FILED = {
+    "by desk": {"社会": STORIES[:1], "経済": STORIES[1:], "comments": [{"body": "よい。"}]},
+    "wrapped": {"data": {"社会": {"items": STORIES[:2]}, "経済": {"items": STORIES[2:]}}},
+    "by id": {"count": 4, "data": {f"k{n}": story for n, story in enumerate(STORIES)}},
+    "in each row": [{"朝刊": STORIES[n : n + 1], "夕刊": STORIES[n + 1 : n + 2]} for n in (0, 2)],
+    "in sections": {"paper": "汐見", "sections": [{"articles": STORIES[:2]}, {"articles": STORIES[2:]}]},
+    "wrapped headlines": [story | {"title": {"kicker": None, "main": story["title"]}} for story in STORIES],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", FILED)
+def test_articles_filed_under_several_keys_are_all_read(read, name):
+    expected = [(title, None, text) for title, _, text in JAPANESE]
+    assert parts(read("a.json", json.dumps(FILED[name]))) == expected
+
+
+def test_keys_that_are_days_date_their_articles(read):
+    by_day = {day: [{"title": title, "body": text}] for title, day, text in JAPANESE}
+    assert parts(read("a.json", json.dumps(by_day))) == JAPANESE
+
+
+def test_two_articles_that_name_their_newspaper_beside_the_date(read):
+    written = download(JAPANESE_FORMS["headline above date.txt"], JAPANESE[:2])
+    assert parts(read("a.txt", written)) == JAPANESE[:2]
+
+
+def test_a_word_file_with_several_headlines_is_told_of_and_can_be_cut(read, receipt):
+    document = docx.Document()
+    for title, _, _ in JAPANESE:
+        document.add_heading(title, 1)
+        document.add_paragraph(BODY)
+    assert len(read("a.docx", written := saved(document.save))) == 1
+    assert [(note.key, note.details["mark"]) for note in receipt.notes] == [("not_split", "<h1>")]
+    expected = [(title, None, BODY) for title, _, _ in JAPANESE]
+    assert parts(read("a.docx", written, split_at="<h1>")) == expected
+
+
+def test_an_unlike_list_of_texts_is_told_of(read, receipt):
+    thread = {"posts": STORIES, "replies": [{"body": "よい知らせだと思う。"}] * 3}
+    assert len(read("a.jsonl", f"{json.dumps(thread)}\n" * 2)) == 8
+    assert [note.details["mark"] for note in receipt.notes if note.key == "other_list"] == [
+        "replies"
+    ]
+
+
+def test_the_named_pieces_of_one_article_are_not_articles(read):
+    pieces = {"title": "港", "lead": [{"text": "朝だ。"}], "paragraphs": [{"text": BODY}] * 2}
+    assert [one.title for one in read("a.json", json.dumps([pieces]))] == ["港"]
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        ("港の催し", "2025-03-10", f"{BODY}\n▽開催\u30002025年7月1日\n{BODY}"),
+        ("人事（2025年4月1日）", "2025-03-10", BODY),
+        ("「みなと娘。」が来島", "2025-03-10", BODY),
+    ],
+)
+def test_a_date_or_full_stop_in_an_odd_place_moves_no_cut(read, odd):
+    form = "", "{title}\n{y}/{m:02}/{d:02} 汐見新聞 朝刊 {n}ページ\n{text}\n\n", ""
+    articles = [JAPANESE[0], odd, *JAPANESE[2:]]
+    assert parts(read("a.txt", download(form, articles))) == articles
+
+
+def test_a_page_of_entries_that_declares_itself_one_article_is_told_of(read, receipt):
+    written = download(JAPANESE_FORMS["posts.html"], JAPANESE)
+    assert len(read("a.html", '<meta property="og:type" content="article">' + written)) == 1
+    assert keys(receipt) == ["not_split"]

@@ -16,6 +16,7 @@ from nanameyomi.ingest.splitting.marks import (
     DATE,
     EACH_LINE,
     date_in,
+    is_credit,
     is_rule,
     places_of,
 )
@@ -52,7 +53,14 @@ def split_document(whole: InputTable, options: ReadOptions, receipt: Receipt) ->
         return whole
     (row,) = whole.rows
     lines = unwrapped(plain_lines(f"{row.get('title', '')}\n{row['text']}"))
-    return split_lines(whole.file, lines, lambda: whole, options, receipt, has_heading_tags=True)
+    lines = [
+        replace(line, style="h1", gap=line.gap + 1) if line.text in whole.headlines else line
+        for line in lines
+    ]
+    has_tags = not whole.headlines
+    return split_lines(
+        whole.file, lines, lambda: whole, options, receipt, has_heading_tags=has_tags
+    )
 
 
 def split_lines(
@@ -83,6 +91,10 @@ def split_lines(
             cut = _Cut("BODY:", _blog_entries(document))
         elif patterns and not (cut := _cut_if_sure(document, patterns[0])):
             _remark_on_parts(file, document, patterns, receipt)
+    # Some blogs declare every page an article, even one that has a month's entries.
+    is_undecided = is_said_to_be_one and options.split_at is None
+    if is_undecided and patterns and (parts := _cut_if_sure(document, patterns[0])):
+        receipt.note("not_split", file=file, n_times=len(parts.rows), mark=parts.mark)
     choices = _choices(document, patterns)
     if not cut:
         return replace(read_whole(), split_choices=choices)
@@ -131,7 +143,9 @@ def _cut_if_sure(document: Document, pattern: Pattern) -> _Cut | None:
     if {"title", "text"} <= roles or has_dated_form or any(map(_ONE_OF_SO_MANY.search, counters)):
         is_sure = cover <= max(MAX_COVER_PROSE, _MAX_COVER_SHARE * document.prose())
     else:
-        is_repeated = len(rows) >= _MIN_PARTS or (side == "above" and len(pattern.form) > 1)
+        are_credits = all(is_credit(document.lines[place]) for place in pattern.places)
+        has_form = len(pattern.form) > 1 or are_credits
+        is_repeated = len(rows) >= _MIN_PARTS or (side == "above" and has_form)
         # Text above parts that have only dates and headings makes them a timeline within it.
         has_lead = document.prose(0, spans[0].start) > _MIN_PART_SIZE or cover > MAX_COVER_PROSE
         is_sure = bool(side or "title" in roles) and has_headlines and is_repeated and not has_lead

@@ -17,13 +17,15 @@ COPYRIGHT = "©"
 _MAX_WORDING_LENGTH = 60  # a longer line that recurs is text, and no part of a form
 _MAX_DATE_LINE_LENGTH = 100
 _LABEL = re.compile(
-    r"\s*[■□◆◇●○▼▽]?(?:([^\W\d][\w /()（）・-]{0,24}?)\s*(?::(?!//)|：|\t)"
+    # A short label may be spaced out to the width of the others.
+    r"\s*[■□◆◇●○▼▽]?(?:([^\W\d](?:(?:\u3000+\w){1,3}|[\w /()（）・-]{0,24}?))\s*(?::(?!//)|：|\t)"
     r"|[【\[［]([^\W\d]{1,12})[】\]］])\s*"
 )
 _NUMBER = re.compile(r"[A-Za-z]*\d(?:[A-Za-z\d]|[,.](?=\d))*")
 _RULE = re.compile(r"([^\w\s]|_)(?: ?\1){2,}")
 _COPYRIGHT = re.compile(r"(copyright\b|©|\(c\) )|.{0,80}all rights reserved\.?$", re.IGNORECASE)
 _COMPACT_DATE = re.compile(r"(19|20)\d{6}")
+_CREDIT = re.compile(r"新聞|日報|[朝夕]刊|\d ?(?:ページ|頁|文?字)")
 _BULLET = re.compile("[■□◆◇●○◎▼▽★☆#]+")
 
 
@@ -46,6 +48,25 @@ def date_in(line: Line) -> str | None:
     return find_date(line.text) or (line.time if line.time and parse_date(line.time) else None)
 
 
+def is_credit(line: Line) -> bool:
+    """Tell whether a dated line also names a newspaper, an edition, a page or a length."""
+    return bool(_CREDIT.search(line.text))
+
+
+def _stray_dates(lines: Sequence[Line], places: list[int]) -> set[int]:
+    """Find the dates in headlines and texts, in a file that dates its articles in their credits."""
+
+    def shape(place: int) -> tuple[bool, str]:
+        text, date = lines[place].text, date_in(lines[place]) or ""
+        return text.lstrip().startswith(date), date.lstrip("0123456789")[:1]
+
+    credits = {place for place in places if is_credit(lines[place])}
+    if len(credits) < max(2, len(places) / 2):
+        return set()
+    shapes = {*map(shape, credits)} if len(credits) < len(places) else set()
+    return {place for place in places if place not in credits and shape(place) not in shapes}
+
+
 def wording(text: str) -> str:
     """Spell a line so that its numbers do not matter: "12 of 74" becomes "0 of 0"."""
     return _NUMBER.sub("0", " ".join(unicodedata.normalize("NFKC", text).split()))
@@ -58,9 +79,14 @@ def find_marks(lines: Sequence[Line]) -> dict[str, list[int]]:
     for place, (line, label) in enumerate(zip(lines, labels, strict=True)):
         # A word before a colon that comes only once is a part of the line.
         for mark in _marks_of(line, label if counts[label] > 1 else ""):
+            places[mark].append(place)
+    for mark in [mark for mark in (COPYRIGHT, DATE) if mark in places]:
+        strays = _stray_dates(lines, places[mark]) if mark == DATE else set()
+        kept: list[int] = []
+        for place in places[mark]:
             # A notice of two lines, or a date above a headline with a date, is one occurrence.
-            is_second = mark in (COPYRIGHT, DATE) and places[mark][-1:] == [place - 1]
-            places[mark] += [place] * (not is_second)
+            kept += [place] * (place not in strays and kept[-1:] != [place - 1])
+        places[mark] = kept
     return {mark: found for mark, found in places.items() if len(found) > 1}
 
 

@@ -12,11 +12,16 @@ from nanameyomi.ingest.tables import InputTable, NumberedRow
 
 _N_SAMPLED = 20  # rows from which the nesting is judged
 _MAX_DEPTH = 12
+_MIN_TOLD_SHARE = 0.1  # of the articles' text; a list with less holds tags or names
 # Lists under these names are the pieces of one article's text.
-_PIECES = ("paragraphs", "blocks", "sentences", "segments", "lines", "p", "body", "content", "本文")
+_PIECES = (
+    *("sections", "paragraphs", "blocks", "sentences", "segments", "lines"),
+    *("p", "body", "content", "本文"),
+)
 
 Row = dict[str, Any]
 Path = tuple[str, ...]  # the keys that lead from a row to the objects within it
+Kind = tuple[str | None, str | None]  # the keys of an object's text and headline
 
 
 def unnested(
@@ -28,11 +33,15 @@ def unnested(
     """
     entries = iter(entries)
     sample = [*islice(entries, _N_SAMPLED)]
+    if any("sections" in row and options.as_given for _, row in sample):
+        return chain(sample, entries)
+    if (regrouped := [(number, _regrouped(row)) for number, row in sample]) != sample:
+        sample, entries = regrouped, ((number, _regrouped(row)) for number, row in entries)
     entries = chain(sample, entries)
     sizes, counts = Counter[Path](), Counter[Path]()
     for _, row in sample:
         _measure(row, (), sizes, counts)
-    if len(sizes) == 1 or any("sections" in row for _, row in sample):
+    if len(sizes) == 1:
         return entries
     has_text = any(_has_text(row) for _, row in sample)
     deepest = () if has_text else max(sizes, key=sizes.__getitem__, default=())
@@ -50,6 +59,10 @@ def unnested(
         return entries
     if is_split:
         receipt.note("split_nested", file=table.file, mark=path[-1])
+        for key, way in lists.items():
+            is_apart = any(one != other for one, other in zip(way, path, strict=False))
+            if is_apart and sizes[way] > _MIN_TOLD_SHARE * sizes[path]:
+                receipt.note("other_list", file=table.file, mark=key)
     below = deepest[len(path) :] if deepest[: len(path)] == path else ()
     return (
         (number, _with_text_from(inner, below))
@@ -65,6 +78,35 @@ def _objects(value: Any) -> list[Row]:
 def _has_text(row: Row) -> bool:
     column = named_columns([*row])["text"]
     return bool(column and row[column] and not _objects(row[column]))
+
+
+def _regrouped(row: Row, depth: int = 0) -> Row:
+    """Make one list of like articles that are filed under several keys, such as days or desks."""
+    if depth == _MAX_DEPTH or _has_text(row):
+        return row
+    row = dict(row)
+    by_kind: dict[Kind, list[str]] = {}
+    for key, value in row.items():
+        if (objects := _objects(value)) and (kind := _kind(objects[0], depth)):
+            by_kind.setdefault(kind, []).append(key)
+            objects = [_regrouped(inner, depth + 1) for inner in objects]
+            row[key] = objects if isinstance(value, list) else objects[0]
+    keys = max(by_kind.values(), key=len, default=[])
+    # Two lone objects are rather one article in two languages or lengths.
+    n_lone = sum(isinstance(row[key], dict) and _has_text(row[key]) for key in keys)
+    if len(keys) < 2 or len(keys) == n_lone == 2:
+        return row
+    merged = [{"group": key} | inner for key in keys for inner in _objects(row.pop(key))]
+    return row | {"groups": merged}
+
+
+def _kind(row: Row, depth: int) -> Kind | None:
+    """Tell how the first article at or below a row names its fields. A bare text is no article."""
+    if _has_text(row):
+        named = named_columns([*row])
+        return (named["text"], named["title"]) if named["title"] or named["date"] else None
+    inner = (one for value in row.values() for one in _objects(value)[: depth < _MAX_DEPTH])
+    return next(filter(None, (_kind(one, depth + 1) for one in inner)), None)
 
 
 def _longest_text(row: Row) -> str:

@@ -9,8 +9,15 @@ from itertools import takewhile
 from nanameyomi.ingest.columns import is_vague
 from nanameyomi.ingest.dates import find_date, parse_date
 from nanameyomi.ingest.lines import MAX_HEADLINE_SIZE, Line, joined
-from nanameyomi.ingest.splitting.marks import date_in, is_copyright, is_rule, label_of, wording
-from nanameyomi.ingest.splitting.patterns import Document, Pattern, role_of
+from nanameyomi.ingest.splitting.marks import (
+    date_in,
+    is_copyright,
+    is_credit,
+    is_rule,
+    label_of,
+    wording,
+)
+from nanameyomi.ingest.splitting.patterns import FIELD_CODES, Document, Pattern, role_of
 
 _HEADLINE_STYLE = re.compile(r"^h[1-6]\b|headline|title|midashi|ttl", re.IGNORECASE)
 _STYLE_BONUS = 3  # a line that the markup calls a headline beats a far longer one
@@ -113,7 +120,8 @@ class _RecordReader:
                 (document.prose(span_of[at].start, at), document.prose(at + 1, span_of[at].stop))
                 for at in places
             ]
-            is_inside = 2 * sum(map(all, sides)) > len(sides) and not mark.endswith(":")
+            is_label = mark.endswith(":") or mark in FIELD_CODES
+            is_inside = 2 * sum(map(all, sides)) > len(sides) and not is_label
             is_text = 2 * sum(lines[at].is_prose for at in places) > len(places)
             if is_inside or (is_text and mark == pattern.mark and not role_of(mark)):
                 continue
@@ -153,7 +161,7 @@ class _RecordReader:
             is_field = place in self._form or is_rule(lines[place - 1])
             if label and is_field and is_text and body and is_rule(body[-1]):
                 body.pop()
-            if place == opening or (is_field and label.casefold().endswith(word)):
+            if self._names_text(place) or (is_field and label.casefold().endswith(word)):
                 # A blog's text goes on under "EXTENDED BODY:".
                 is_text = True
                 body += [replace(line, text=value, follows_cell=False)] * bool(label and value)
@@ -257,6 +265,7 @@ def _take_date(record: _Record) -> None:
     for lines in (record.head, record.foot):
         dated = [(place, date) for place, line in enumerate(lines) if (date := date_in(line))]
         if dated:
+            dated = [one for one in dated if is_credit(lines[one[0]])] or dated
             # Of several, a headline that mentions a date has the most other text.
             place, record.date = min(dated, key=lambda one: lines[one[0]].size - len(one[1]))
             before, _, after = lines[place].text.partition(record.date)

@@ -18,6 +18,8 @@ _MIN_PROSE_SHARE = 0.5  # a table of contents repeats a form too, but its entrie
 _GAP_PENALTY = 3  # without it, a stray date would win by adding a record that lacks the form
 _MAX_LEAD = 8  # a record begins at most this many lines before its first mark
 MAX_COVER_PROSE = 400  # bytes; a download's cover or footer may have a notice, but no article
+# Databases label with these codes the headline, the day, the lead paragraph and the further text.
+FIELD_CODES = {"HD": "title", "PD": "date", "LP": "text", "TD": "text"}
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,10 @@ class Document:
         usual = 0 if is_first_line else min(rooms[0], sorted(rooms)[len(rooms) // 4])
 
         def lead(place: int, room: int) -> int:
+            # A headline may have a full stop, and then only the gap above it shows what it is.
+            if room < usual <= place and self.prose(place - usual, place) <= MAX_HEADLINE_SIZE:
+                first, *rest = (line.gap for line in self.lines[place - usual : place + 1])
+                room = usual if first > max(rest) else room
             return max(
                 range(min(room, place) + 1),
                 key=lambda n: (n == place or self.lines[place - n].gap, -abs(n - usual)),
@@ -184,4 +190,6 @@ def role_of(label: str) -> str | None:
     """Give the role that a label or mark names, such as "text" for "BODY:"."""
     if label.startswith("<"):
         return None
+    if coded := FIELD_CODES.get(label.rstrip(":")):
+        return coded
     return next((role for role, name in named_columns([label]).items() if name), None)
