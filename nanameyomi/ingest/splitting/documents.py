@@ -93,7 +93,11 @@ def split_lines(
             _remark_on_parts(file, document, patterns, receipt)
     # Some blogs declare every page an article, even one that has a month's entries.
     is_undecided = is_said_to_be_one and options.split_at is None
-    if is_undecided and patterns and (parts := _cut_if_sure(document, patterns[0])):
+    if (
+        is_undecided
+        and _may_be_entries(document, patterns)
+        and (parts := _cut_if_sure(document, patterns[0]))
+    ):
         receipt.note("not_split", file=file, n_times=len(parts.rows), mark=parts.mark)
     choices = _choices(document, patterns)
     if not cut:
@@ -104,6 +108,13 @@ def split_lines(
     # Movable Type's format, which most blogs export, is defined with the month first.
     table = _to_table(file, cut.rows, options.date_order or ("mdy" if is_blog else None))
     return replace(table, split_choices=choices | {cut.mark: len(cut.rows)})
+
+
+def _may_be_entries(document: Document, patterns: list[Pattern]) -> bool:
+    """Rule out, without a costly cut, a page that has no dated form or has a text above it."""
+    if not patterns or DATE not in patterns[0].form:
+        return False
+    return document.prose(0, patterns[0].places[0]) <= MAX_COVER_PROSE
 
 
 def _without_headers(lines: Sequence[Line]) -> list[Line]:
