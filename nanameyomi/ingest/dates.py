@@ -28,11 +28,16 @@ _COMPACT = re.compile(
 _COMPACT_ERA = re.compile(r"^([MTSHR]\d\d)(\d\d)(\d\d)")
 _UNORDERED = re.compile(r"(\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)")
 # A date may have a label before it and an aside in it: 配信：2024（令和6）年1月5日（金）.
-_AROUND = re.compile(r"^[^\d:]{1,8}:\s*|^(?:西暦|掲載|配信|公開|更新|[(【\[])\s*|\([^()]*\)")
+_AROUND = re.compile(
+    r"^[^\d:]{1,8}:\s*|^(?:西暦|掲載|配信|公開|更新|UPDATED|PUBLISHED|POSTED|[(【\[])\s*|(?<!/DATE)\([^()]*\)"
+)
 _KANJI_NUMBER = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 # Seconds since 1970, which may go on to milliseconds, microseconds or nanoseconds.
-_UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[3-9]\d{8})(?:\d{3}){0,3}(?:\.\d+)?")
+# .NET writes them as /Date(1705276800000)/, and may add the zone in which they are meant.
+_UNIX_TIME = re.compile(
+    r"(?:\\?/DATE\()?(1[0-8]\d{8}|[3-9]\d{8})(?:\d{3}){0,3}(?:\.\d+)?(?:([+-][01]\d[0-5]\d)?\)\\?/)?"
+)
 _COMPACT_TIME = re.compile(r"(?:19|20)\d{6}[T _]?([01]\d|2[0-3])([0-5]\d)")
 _EXCEL_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
@@ -42,16 +47,22 @@ _TIME = re.compile(
     r"(?::\d\d)?\s*(?:(?P<after>[AP])\.?M\b)?"
 )
 _WORDED = r"\d\d?(?:\.|ST|ND|RD|TH)? (?:DE )?[^\W\d]{3,10}\.?,? (?:DE )?\d{4}"
+_CLOCK = re.compile(
+    r"(?:\bAT |[|@] ?)?(?<![\d:+-])\d\d?"
+    r"(?:(?::\d\d){0,2} ?[AP]\.?M\b\.?|(?::\d\d){1,2}(?= [A-Z]+$))(?: [A-Z]{1,4}$)?"
+)
 _LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "ru"]  # of databases' downloads, beside English
 _IN_A_LINE = re.compile(
     # After a date with slashes, 日 begins the next word, as it does the name of many a newspaper.
     rf"(?<![\dA-Z/.-])(?:{_YEAR_FIRST.pattern}(?:(?<![-/.]\d)(?<![-/.]\d\d)日)?"
     r"|\d\d?[-/.]\d\d?[-/.]\d{4}"
+    # With a year of two digits, only forms that no version or section number has are taken.
+    r"|(?:\d\d/\d\d?/\d\d?|\d/\d\d?/\d\d|\d\d\.\d\d\.\d\d|\d\d年\d\d?月\d\d?日)(?![/.]\d)"
     rf"|{_WORDED}|[A-Z]{{3,9}}\.? \d\d?(?:ST|ND|RD|TH)?,? \d{{4}})"
     r"(?![ぁ-ん]|(?<!日)\d|日[ぁ-ん])"
     r"(?:\s*\((?:[月火水木金土日祝](?:曜日?|・?祝)?|[A-Z]{3})\)|,? [A-Z]{3,6}DAY)?"
-    r"(?:[\s,T]*(?:午[前後])?\d\d?[:時]\d\d分?(?::\d\d)?(?: ?[AP]M)?"
-    r"(?: [A-Z]{1,2}[SDM]T\b|Z|[+-][\d:]{4,5})?)?",
+    r"(?:[\s,T]*(?:午[前後]|AT )?\d\d?[:時]\d\d分?(?::\d\d)?(?: ?[AP]M| ?[AP]\.M\.)?"
+    r"(?: (?:[A-Z]{1,2}[SDM]|[ECMP])T\b|Z|[+-][\d:]{4,5})?)?",
     re.IGNORECASE,
 )
 # Full-width forms become narrow one for one, so that places in the line stay as they are.
@@ -94,7 +105,7 @@ def time_of_day(written: str) -> str | None:
     """Give the time as HH:MM, or None. Midnight is None, as spreadsheets add it to plain dates."""
     text = unicodedata.normalize("NFKC", written[:_MAX_READ]).upper().strip()
     if unix := _UNIX_TIME.fullmatch(text):
-        text = f"{_from_unix(int(unix[1])):%H:%M}"
+        text = f"{_from_unix(unix):%H:%M}"
     elif compact := _COMPACT_TIME.match(text):
         text = ":".join(compact.groups())
     if not (time := _TIME.search(text)):
@@ -105,11 +116,14 @@ def time_of_day(written: str) -> str | None:
     return f"{hour:02}:{minute:02}" if hour or minute else None
 
 
-def _from_unix(seconds: int) -> datetime:
+def _from_unix(written: re.Match[str]) -> datetime:
     """Read a Unix time on this computer's clock, as it has no zone to say whose day it is.
 
     Midnight in UTC is how pandas writes a plain date, which no zone may shift.
     """
+    seconds = int(written[1])
+    if written[2]:
+        return datetime.fromtimestamp(seconds, datetime.strptime(written[2], "%z").tzinfo)
     n_days, rest = divmod(seconds, 86_400)
     return datetime.fromtimestamp(seconds) if rest else datetime(1970, 1, 1) + timedelta(n_days)
 
@@ -133,7 +147,7 @@ def _in_order(first: str, second: str, third: str, order: str | None) -> date | 
 
 def _parse(text: str, order: str | None) -> date | None:
     if match := _UNIX_TIME.fullmatch(text):
-        return _from_unix(int(match[1])).date()
+        return _from_unix(match).date()
     if match := _YEAR_FIRST.match(text) or _COMPACT.fullmatch(text):
         year = int(match["year"] or _ERAS[match["era"]] + int(match["era_year"].replace("元", "1")))
         return date(year, int(match["month"]), int(match["day"]))
@@ -153,6 +167,8 @@ def _in_words(text: str) -> date | None:
     match = re.match(_WORDED, text)
     if match and not any(map(parser.parserinfo().month, re.findall("[A-Z]+", match[0]))):
         return _in_another_language(match[0])
+    # The time is not needed, and dateutil takes "A.M." and zones such as "ET" for other things.
+    text = _CLOCK.sub(" ", text)
     # A part that is missing comes from the default, so two defaults expose it.
     defaults = datetime(2000, 1, 1), datetime(2004, 3, 3)
     days = {parser.parse(text, default=default, ignoretz=True).date() for default in defaults}

@@ -137,3 +137,22 @@ def test_a_date_among_other_words(line, written):
 )
 def test_a_date_takes_nothing_from_the_words_after_it(line, written):
     assert find_date(line) == written
+
+
+@pytest.mark.parametrize(
+    ("written", "time"),
+    [
+        ("/Date(1680883200000+0900)/", "01:00"),
+        ("\\/Date(1680912000000)\\/", None),
+        ("Apr. 8, 2023 at 5:00 p.m. ET", "17:00"),
+        ("Updated April 8, 2023, 9:05 a.m. PT", "09:05"),
+        ("8 April 2023 17:00 BST", "17:00"),
+    ],
+)
+def test_dates_of_programs_and_of_english_pages(written, time):
+    assert (parse_date(written), time_of_day(written)) == ("2023-04-08", time)
+
+
+def test_a_short_year_is_found_in_a_line_but_a_version_is_not():
+    assert find_date("23/04/08 朝刊") == "23/04/08"
+    assert [find_date(line) for line in ("版 10.2.3", "10.10.10.12")] == [None, None]
