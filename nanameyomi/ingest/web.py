@@ -27,6 +27,9 @@ _DATE_META = re.compile(
 _SITE_SUFFIX = re.compile(r"\s*[|｜][^|｜]*$")
 _TITLE_SEPARATOR = re.compile(" [-–—] ")
 _CLOCK = re.compile(r"\d\d?[:：時]\d\d")
+_ADVERT = re.compile(
+    r"\W*(広告|PR|ＰＲ|スポンサー(ド?リンク)?|ad(vertisement)?|sponsored( links?)?)\W*", re.I
+)
 _COMMENTS = "ancestor-or-self::*[contains(@class, 'comment') or contains(@id, 'comment')]"
 _MASTHEAD = "(//header | //*[@id='header'])[.//a and not(ancestor::article or ancestor::main)]"
 _LATE_IN_UTC = re.compile(r"T(1[5-9]|2[0-3]):[\d:.]+(Z|\+00:?00)$")
@@ -81,7 +84,11 @@ def _read_article(name: str, page: Any, lines: list[Line], described: str) -> In
     return document(
         name,
         title=title,
-        text=joined(lines[place] for place in _filled(lines, places)),
+        text=joined(
+            lines[place]
+            for place in _filled(lines, places)
+            if not _ADVERT.fullmatch(lines[place].text)
+        ),
         date=_date(page, described, _dates_shown(page, lines, heading, places)),
         url=next(iter(page.xpath("//link[@rel='canonical']/@href")), _meta(page, "og:url")).strip(),
         source=_meta(page, "og:site_name"),
@@ -223,19 +230,39 @@ def _filled(lines: list[Line], places: list[int]) -> list[int]:
     for is_taken, group in groupby(range(places[0], places[-1] + 1), taken.__contains__):
         run = [*group]
         filled += run if is_taken else _in_the_same_style(lines, run, styles)
-    return filled
+    return filled + _closing_lines(lines, filled, styles)
+
+
+def _closing_lines(lines: list[Line], places: list[int], styles: set[str]) -> list[int]:
+    """Find a plain list or linked sentences that end the text, within the text's own element."""
+    last = places[-1]
+    gap = lines[last].gap if last - 1 in places else 0
+    closing = []
+    for place, line in enumerate(lines[last + 1 :], last + 1):
+        is_item = line.style == "li" and not line.is_link
+        if line.gap > gap or not (is_item or _is_linked_sentence(line, styles)):
+            break
+        closing.append(place)
+    return closing
+
+
+def _is_linked_sentence(line: Line, styles: set[str]) -> bool:
+    """Tell a paragraph that is wholly a link from a link to another story, which is a headline."""
+    is_in_style = line.style.partition(" ")[0] in styles
+    return line.is_link and is_in_style and line.has_sentence and line.text.endswith(("。", "."))
 
 
 def _in_the_same_style(lines: list[Line], run: list[int], styles: set[str]) -> list[int]:
     """Choose, from lines between two of the text's, those that are more of its paragraphs."""
     before, after = lines[run[0] - 1], lines[run[-1] + 1]
+    alike = styles & {before.style, after.style}
     return [
         place
         for place in run
-        if lines[place].style in styles & {before.style, after.style}
+        if (lines[place].style in alike and not lines[place].is_link)
+        or _is_linked_sentence(lines[place], alike)
         # A line that is set off more than the text's own paragraphs are lies in another element.
         if max(lines[place].gap, lines[place + 1].gap) <= after.gap
-        if not lines[place].is_link
     ]
 
 

@@ -124,3 +124,14 @@ def test_a_page_without_a_body_tag(read):
     page = f"<title>港に灯台 - 港日記</title><article><h1>港に灯台</h1>{STORY}</article>"
     (article,) = read("a.html", page)
     assert (article.title, article.text.split("\n")) == ("港に灯台", PARAGRAPHS)
+
+
+@pytest.mark.parametrize("ending", [["日時：九日", "場所：汐見港"], []])
+def test_linked_sentences_and_a_closing_list_stay_and_an_advert_label_goes(read, ending):
+    first, last, linked = PARAGRAPHS[0], PARAGRAPHS[-1], "市は設計図も公開している。"
+    items = "".join(f"<li>{item}</li>" for item in ending)
+    page = f"""<article><h1>灯台</h1><div class=story><p>{first * 3}</p><p>広告</p>
+    <p><a href=/plan>{linked}</a></p><p><a href=/other>【関連】峠の道が開通</a></p><p>{last * 3}</p>
+    <p>{first}</p><ul>{items}</ul></div></article><ul><li>印刷する</ul><ul>{RANKING}</ul>"""
+    lines = [line for line in read("a.html", page)[0].text.split("\n") if "関連" not in line]
+    assert lines == [first * 3, linked, last * 3, first, *ending]
