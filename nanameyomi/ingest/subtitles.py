@@ -1,4 +1,4 @@
-"""Reads SubRip and WebVTT subtitles as one article, without their numbers, times and tags."""
+"""Reads SubRip and WebVTT subtitles as one article, without their numbers and tags."""
 
 import html
 import re
@@ -13,9 +13,10 @@ from nanameyomi.ingest.source import Source, suffix_of
 from nanameyomi.ingest.tables import InputTable, document
 
 _RUBY_OR_TIME = re.compile(r"<rt>.*?(?:</rt>|(?=</ruby>))|<\d[\d:.]+>")
-_VOICE = re.compile(r"<v[ .]([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^ <>]*)? ([^<>]*)>")
 _SPEAKER = re.compile(r"- |[^\W\d]{1,12}(?: [^\W\d]{1,12})?(?:: |：)")
 _BREAK = "\0"  # stands where no sentence may run on
+_NAMED = re.compile("\0([^\0\1]*)\1")  # such a break, with the voice that speaks after it
 _SENTENCE_END = re.compile(r"[。．.！!？?♪][」』）)\"”]*$")
 _MIN_PUNCTUATED_SHARE = 0.15  # of the cues; with fewer, only the cues' ends part the sentences
 
@@ -27,7 +28,10 @@ def read_subtitles(source: Source, options: ReadOptions, receipt: Receipt) -> It
     timed = (
         block[block.rfind("\n", 0, at) + 1 :] for block in blocks if (at := block.find("-->")) >= 0
     )
-    written = _with_turns("\n\n".join(timed if kind == "vtt" else blocks))
+    # Paragraphs have their times and speakers, so a text that is to be segmented keeps those.
+    is_transcript = bool(options.as_given or options.to_remember().by_paragraph)
+    written = _with_turns("\n\n".join(timed if kind == "vtt" else blocks), is_named=is_transcript)
+    times: list[int] = []
     cues: list[str] = []
     shown: list[str] = []
     for event in pysubs2.SSAFile.from_string(written, format_=kind):
@@ -38,7 +42,11 @@ def read_subtitles(source: Source, options: ReadOptions, receipt: Receipt) -> It
         is_rolled = kind == "vtt" and lines[:1] == shown[-1:]
         fresh = [_BREAK * bool(_SPEAKER.match(line)) + line for line in lines[is_rolled:]]
         cues += [run_together(fresh)] * bool(fresh)
-        shown = [line.lstrip(_BREAK) for line in lines] or shown
+        times += [event.start] * bool(fresh)
+        shown = [_NAMED.sub("", line).lstrip(_BREAK) for line in lines] or shown
+    if is_transcript and cues:
+        yield document(source.name, text=_transcript(times, cues))
+        return
     ends = [bool(_SENTENCE_END.search(cue)) for cue in cues]
     if sum(ends) >= _MIN_PUNCTUATED_SHARE * len(cues):
         marked = (cue + _BREAK * is_end for cue, is_end in zip(cues, ends, strict=True))
@@ -48,9 +56,23 @@ def read_subtitles(source: Source, options: ReadOptions, receipt: Receipt) -> It
         yield document(source.name, text=text)
 
 
-def _with_turns(written: str) -> str:
+def _transcript(times: list[int], cues: list[str]) -> str:
+    """Write each cue after its time and any new voice, in forms that the segmenter knows."""
+    lines = []
+    for time, cue in zip(times, cues, strict=True):
+        turns = _NAMED.sub(_BREAK + r"<v \1>", cue).split(_BREAK)
+        # The segmenter takes a single time for a part of the text.
+        stamp = f"[{pysubs2.time.ms_to_str(time)}] " * (len(cues) > 1)
+        lines.append(stamp + "\n".join(filter(None, map(str.strip, turns))))
+    return "\n".join(lines)
+
+
+def _with_turns(written: str, *, is_named: bool) -> str:
     """Put a break wherever WebVTT's tags name another voice, as pysubs2 drops the tags."""
     first, *rest = _VOICE.split(written)
     voices, speeches = rest[::2], rest[1::2]
     turns = zip(["", *voices], voices, speeches, strict=False)
-    return first + "".join(_BREAK * (voice != last) + speech for last, voice, speech in turns)
+    return first + "".join(
+        (_BREAK + f"{voice}\1" * is_named) * (voice != last) + speech
+        for last, voice, speech in turns
+    )
