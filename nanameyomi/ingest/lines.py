@@ -35,6 +35,7 @@ class Line:
     label: str = ""  # of a cell, as its table's header gives it
     is_label: bool = False  # it is such a header
     time: str = ""  # what a <time> element in it states for machines
+    opens_page: bool = False  # a form feed comes before it
 
     @cached_property
     def size(self) -> int:
@@ -61,16 +62,19 @@ def joined(lines: Iterable[Line]) -> str:
 
 def plain_lines(text: str) -> list[Line]:
     """Cut plain text into lines. One such as <H1>…</H1> is a heading, as KH Coder has it."""
-    lines, gap = [], 0
+    lines, gap, opens_page = [], 0, False
+    text = re.sub("(?<=[^\n])\f", "\n\f", text) if "\f" in text else text
     for written in _AFTER_HEADING_TAG.sub("\\1\n", text).split("\n"):
+        opens_page |= written.startswith("\f")
         if not (stripped := written.strip(" \t\xa0\f\ufeff")) or stripped.isspace():
             gap += 1
             continue
         if heading := _HEADING_TAG.fullmatch(stripped.strip()):
             lines.append(Line(heading[2].strip() or "-", heading[1].lower(), gap + 1))
         else:
-            lines.append(Line(stripped, CENTRED * written.startswith(_CENTRING), gap))
-        gap = 0
+            style = CENTRED * written.startswith(_CENTRING)
+            lines.append(Line(stripped, style, gap, opens_page=opens_page))
+        gap, opens_page = 0, False
     return lines
 
 

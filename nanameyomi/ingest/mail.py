@@ -7,6 +7,7 @@ from dataclasses import replace
 from email import message_from_bytes, policy
 from email.header import decode_header
 from email.message import EmailMessage
+from itertools import chain
 from typing import Any
 
 from nanameyomi.errors import UserError
@@ -15,26 +16,33 @@ from nanameyomi.ingest.lines import joined, plain_lines, unwrapped
 from nanameyomi.ingest.markup import markup_to_text
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
-from nanameyomi.ingest.source import Source
+from nanameyomi.ingest.source import Source, suffix_of
+from nanameyomi.ingest.splitting.documents import split_message
 from nanameyomi.ingest.tables import InputTable, documents
 
 # The standard `mailbox` module reads only from a path, and an archive's member has none.
-_MBOX_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n", re.MULTILINE)
+_MBOX_SEPARATOR = re.compile(
+    # A separator that lacks its time is known by the headers below it.
+    rb"^From(?: \S+ .*\d\d:\d\d.*\n|(?: \S*)? *\r?\n(?=[\w-]+:.*\n(?:[ \t]|[\w-]+:)))",
+    re.MULTILINE,
+)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
 def read_mail(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
     data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
-    is_mbox = _MBOX_SEPARATOR.match(data)
-    messages = _MBOX_SEPARATOR.split(data)[1:] if is_mbox else [data]
-    table = documents(source.name, "item" if is_mbox else "file")
-    for number, written in enumerate(messages, 1):
-        unescaped = _ESCAPED_FROM.sub(rb"\1", written) if is_mbox else written
-        message = message_from_bytes(unescaped, policy=policy.default)
-        if not (is_mbox or any(name in message for name in ("from", "subject", "date"))):
+    is_parted = _MBOX_SEPARATOR.match(data)
+    written = [data]
+    if is_parted or suffix_of(source.name) == ".mbox":
+        written = [_ESCAPED_FROM.sub(rb"\1", one) for one in _MBOX_SEPARATOR.split(data) if one]
+    parsed = (message_from_bytes(one, policy=policy.default) for one in written)
+    table, attached = documents(source.name), {}
+    for number, message in enumerate(chain.from_iterable(map(_undigested, parsed)), 1):
+        has_headers = any(name in message for name in ("from", "subject", "date"))
+        if number == 1 and not (is_parted or has_headers):
             raise UserError("not_mail", file=source.name)
         row = {
-            "id": _header(message, "message-id").strip("<>") or ("" if is_mbox else source.name),
+            "id": _header(message, "message-id").strip("<>"),
             "title": _header(message, "subject"),
             "text": "\n".join(
                 filter(None, (_body(one, source, options) for one in _shown(message)))
@@ -42,10 +50,24 @@ def read_mail(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
             "date": _header(message, "date"),
             "author": _header(message, "from"),
         }
-        table.add(number, row)
+        for part in split_message(source.name, row["text"], options, receipt) or [row]:
+            table.add(number, row | {"id": ""} | part)
         if names := [part.get_filename() for part in message.walk() if part.get_filename()]:
-            receipt.note("attachments", place=table.place(number), names=", ".join(map(str, names)))
+            attached[number] = ", ".join(map(str, names))
+    if len(table.rows) == 1 and not is_parted:
+        table.unit, table.rows[0]["id"] = "file", table.rows[0]["id"] or source.name
+    for number, listed in attached.items():
+        receipt.note("attachments", place=table.place(number), names=listed)
     yield table
+
+
+def _undigested(message: Any) -> list[EmailMessage]:
+    """Give the messages that a mailing list sent as one digest, or else the message itself."""
+    digests = (part for part in message.walk() if part.get_content_type() == "multipart/digest")
+    parts = (part for digest in digests if digest.is_multipart() for part in digest.get_payload())
+    return [
+        part.get_payload(0) for part in parts if part.get_content_type() == "message/rfc822"
+    ] or [message]
 
 
 def _header(message: EmailMessage, name: str) -> str:

@@ -41,6 +41,7 @@ class InputTable:
     split_choices: dict[str, int] | None = None
     has_header: bool | None = None  # for a grid of cells
     headlines: frozenset[str] = frozenset()  # of a document, if several have the style of its first
+    labelled_text: str = ""  # a document's text with each table cell after its label, to cut it by
 
     @property
     def layout(self) -> str:

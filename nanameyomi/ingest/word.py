@@ -14,6 +14,7 @@ from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
 from nanameyomi.ingest.tables import InputTable, document
+from nanameyomi.ingest.word_tables import labelled_cells
 
 Element = Any  # of lxml
 
@@ -53,10 +54,33 @@ def read_word(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
             if style is not None and style.get(_VALUE) == styles[first].get(_VALUE)
         ]
         title = lines.pop(first)
-    lines += (_text(line).strip() for note in opened.notes() for line in note.iter(_PARAGRAPH))
-    table = document(source.name, title=title, text="\n".join(lines).strip("\n"))
+        del paragraphs[first]
+    notes = [_text(line).strip() for note in opened.notes() for line in note.iter(_PARAGRAPH)]
+    table = document(source.name, title=title, text="\n".join(lines + notes).strip("\n"))
+    if labelled := _with_labels(opened.body, dict(zip(paragraphs, lines, strict=True))):
+        table.labelled_text = "\n".join(labelled + notes)
     table.headlines = frozenset(headlines if headlines[1:] else ())
     yield table
+
+
+def _with_labels(body: Element, texts: dict[Element, str]) -> list[str]:
+    """Give the paragraphs with each table cell after its label, or none if there is no table."""
+    tables = body.findall(qn("w:tbl"))
+    for table in tables:
+        rows = [
+            [
+                "\n".join(texts.get(paragraph, "") for paragraph in cell.iter(_PARAGRAPH))
+                for cell in row.iter(qn("w:tc"))
+            ]
+            for row in table.iter(qn("w:tr"))
+        ]
+        # A table within a table lays out a page, and its cells would be read twice.
+        if table.find(f".//{qn('w:tbl')}") is None and (cells := labelled_cells(rows)):
+            first, *rest = (one for one in table.iter(_PARAGRAPH) if one in texts)
+            texts[first] = "\n".join(cells)
+            for paragraph in rest:
+                del texts[paragraph]
+    return [*texts.values()] if tables else []
 
 
 class _WordDocument:

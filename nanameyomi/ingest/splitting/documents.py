@@ -15,6 +15,8 @@ from nanameyomi.ingest.splitting.marks import (
     BLANK_LINE,
     DATE,
     EACH_LINE,
+    HEADLINE,
+    PAGE,
     date_in,
     is_credit,
     is_rule,
@@ -22,6 +24,13 @@ from nanameyomi.ingest.splitting.marks import (
 )
 from nanameyomi.ingest.splitting.parts import to_rows
 from nanameyomi.ingest.splitting.patterns import MAX_COVER_PROSE, Document, Pattern, role_of
+from nanameyomi.ingest.splitting.tagged import tagged_rows
+from nanameyomi.ingest.splitting.unmarked import (
+    has_article_a_page,
+    is_headed,
+    likely_mark,
+    parts_at,
+)
 from nanameyomi.ingest.tables import InputTable
 
 _N_CHOICES = 5  # the patterns that are offered, each with another number of articles
@@ -33,6 +42,8 @@ _MIN_PART_SIZE = 100  # bytes of running text; smaller parts are the items of a 
 
 _MIN_CHOICE_SCORE = 0.1  # of the best pattern's; a lower one comes from lines that recur by chance
 _ONE_OF_SO_MANY = re.compile(r"0 ?(of|von|de|sur|/|件中) ?0")
+# Only a mail with several bullets, rules or dates at the starts of lines is worth a closer look.
+_DIGEST_LINE = re.compile(r"^(?:[■□◆◇●○◎▼▽★☆【━─=＝-]|\d+[./．年)])", re.MULTILINE)
 
 Rows = list[dict[str, str]]
 
@@ -52,7 +63,13 @@ def split_document(whole: InputTable, options: ReadOptions, receipt: Receipt) ->
     if whole.unit != "file" or options.as_given or {"date", "author"} & whole.rows[0].keys():
         return whole
     (row,) = whole.rows
-    lines = unwrapped(plain_lines(f"{row.get('title', '')}\n{row['text']}"))
+    lines = plain_lines(f"{row.get('title', '')}\n{whole.labelled_text or row['text']}")
+    if options.split_at is None and (rows := tagged_rows(lines)):
+        receipt.note("split", file=whole.file, n_articles=len(rows), mark=lines[0].text[:4])
+        return _to_table(whole.file, rows, options.date_order)
+    if lines and lines[0].heading_level:
+        whole = replace(whole, rows=[row | {"title": lines[0].text, "text": joined(lines[1:])}])
+    lines = unwrapped(lines)
     lines = [
         replace(line, style="h1", gap=line.gap + 1) if line.text in whole.headlines else line
         for line in lines
@@ -61,6 +78,24 @@ def split_document(whole: InputTable, options: ReadOptions, receipt: Receipt) ->
     return split_lines(
         whole.file, lines, lambda: whole, options, receipt, has_heading_tags=has_tags
     )
+
+
+def split_message(file: str, text: str, options: ReadOptions, receipt: Receipt) -> Rows:
+    """Cut a mail's text only as told, since the mails that it quotes repeat a form too.
+
+    There are no rows if it stays whole, and then the receipt says so if it looks like a digest.
+    """
+    if options.as_given or options.split_at == "":
+        return []
+    if not options.split_at and len(_DIGEST_LINE.findall(text)) < _MIN_PARTS:
+        return []
+    document = Document(plain_lines(text))
+    if options.split_at and (cut := _cut_as_told(document, options.split_at)):
+        receipt.note("split", file=file, n_articles=len(cut.rows), mark=cut.mark)
+        return cut.rows
+    if mark := _mark_of_parts(document, document.patterns()) or likely_mark(document.lines):
+        receipt.note("not_split", file=file, mark=mark[0], n_times=mark[1])
+    return []
 
 
 def split_lines(
@@ -84,13 +119,16 @@ def split_lines(
     cut = _cut_as_told(document, options.split_at) if options.split_at else None
     if options.split_at and not cut:
         receipt.note("no_such_mark", file=file, mark=options.split_at)
+    doubt = None
     if not (cut or is_said_to_be_one or options.split_at == ""):
         if has_heading_tags and (level := article_level(document.lines)):
             cut = _Cut(f"<h{level}>", rows_under_headings(document.lines, level))
         elif is_blog:
             cut = _Cut("BODY:", _blog_entries(document))
-        elif patterns and not (cut := _cut_if_sure(document, patterns[0])):
-            _remark_on_parts(file, document, patterns, receipt)
+        else:
+            cut = (_cut_if_sure(document, patterns[0]) if patterns else None) or _pages(document)
+        if not cut:
+            doubt = _mark_of_parts(document, patterns) or likely_mark(document.lines)
     # Some blogs declare every page an article, even one that has a month's entries.
     is_undecided = is_said_to_be_one and options.split_at is None
     if (
@@ -98,8 +136,11 @@ def split_lines(
         and _may_be_entries(document, patterns)
         and (parts := _cut_if_sure(document, patterns[0]))
     ):
-        receipt.note("not_split", file=file, n_times=len(parts.rows), mark=parts.mark)
+        doubt = parts.mark, len(parts.rows)
     choices = _choices(document, patterns)
+    if doubt:
+        receipt.note("not_split", file=file, mark=doubt[0], n_times=doubt[1])
+        choices.setdefault(*doubt)
     if not cut:
         return replace(read_whole(), split_choices=choices)
     receipt.note("split", file=file, n_articles=len(cut.rows), mark=cut.mark)
@@ -108,6 +149,10 @@ def split_lines(
     # Movable Type's format, which most blogs export, is defined with the month first.
     table = _to_table(file, cut.rows, options.date_order or ("mdy" if is_blog else None))
     return replace(table, split_choices=choices | {cut.mark: len(cut.rows)})
+
+
+def _pages(document: Document) -> _Cut | None:
+    return _cut_as_told(document, PAGE) if has_article_a_page(document.lines) else None
 
 
 def _may_be_entries(document: Document, patterns: list[Pattern]) -> bool:
@@ -207,9 +252,14 @@ def _cut_as_told(document: Document, mark: str) -> _Cut | None:
     lines = document.lines
     if not (places := places_of(mark, lines, document.marks)):
         return None
-    if mark in (EACH_LINE, BLANK_LINE):
-        parts = pairwise([*places, len(lines)])
-        return _Cut(mark, [{"text": joined(lines[start:stop])} for start, stop in parts])
+    if mark in (EACH_LINE, BLANK_LINE, PAGE, HEADLINE):
+        rows = [
+            {"title": part[0].text.strip(), "text": joined(part[1:])}
+            if is_headed(part)
+            else {"text": joined(part)}
+            for part in parts_at(lines, places)
+        ]
+        return _Cut(mark, rows)
     if heading := re.fullmatch("<[hH]([1-6])>", mark):
         return _Cut(mark, rows_under_headings(lines, int(heading[1])))
     pattern = document.pattern(mark, places)
@@ -225,10 +275,8 @@ def _choices(document: Document, patterns: list[Pattern]) -> dict[str, int]:
     return {mark: count for count, mark in [*by_count.items()][:_N_CHOICES]}
 
 
-def _remark_on_parts(
-    file: str, document: Document, patterns: list[Pattern], receipt: Receipt
-) -> None:
-    """Say so if a file that is taken as one article has several parts that may be articles."""
+def _mark_of_parts(document: Document, patterns: list[Pattern]) -> tuple[str, int] | None:
+    """Give a mark, and how often it comes, whose parts may be articles though that is not sure."""
     for pattern in patterns:
         places, first = pattern.places, document.lines[pattern.places[0]]
         sizes = [document.prose(*span) for span in pairwise([0, *places, len(document.lines)])]
@@ -239,8 +287,8 @@ def _remark_on_parts(
         is_within = sizes[0] > _MIN_PART_SIZE and not is_closing
         is_form = DATE in pattern.form or document.n_worded_marks(pattern) > 2
         if n_parts >= _MIN_PARTS and is_even and not first.is_prose and (is_form or not is_within):
-            mark = document.example(pattern)
-            return receipt.note("not_split", file=file, n_times=len(places), mark=mark)
+            return document.example(pattern), len(places)
+    return None
 
 
 def _to_table(file: str, rows: Rows, order: str | None) -> InputTable:

@@ -12,6 +12,7 @@ from nanameyomi.ingest.dates import find_date, parse_date
 from nanameyomi.ingest.lines import Line
 
 DATE, EACH_LINE, BLANK_LINE = "<date>", "<line>", "<blank>"
+PAGE, HEADLINE = "<page>", "<headline>"
 COPYRIGHT = "©"
 
 _MAX_WORDING_LENGTH = 60  # a longer line that recurs is text, and no part of a form
@@ -109,10 +110,31 @@ def is_copyright(line: Line) -> bool:
     return len(line.text) < 4 * _MAX_WORDING_LENGTH and bool(_COPYRIGHT.match(line.text))
 
 
+def _headline_places(lines: Sequence[Line]) -> list[int]:
+    """Find a short line above each stretch of text. If the file has blank lines, it follows one."""
+    has_gaps = any(line.gap for line in lines[1:])
+    places, run = [], list[int]()
+    for place, line in enumerate(lines):
+        if not line.is_prose:
+            run += [place] * bool(line.gap or not has_gaps or not place)
+        elif run:
+            # A byline may stand above the next headline, and then the wider gap tells them apart.
+            places.append(run[0] and max(run, key=lambda at: lines[at].gap))
+            run = []
+    # Where articles are set further apart than sections are, the other lines are subheadings.
+    widest = max((lines[place].gap for place in places if place), default=0)
+    apart = [place for place in places if lines[place].gap == widest or not place]
+    return apart if len(apart) > 2 else places
+
+
 def places_of(mark: str, lines: Sequence[Line], marks: dict[str, list[int]]) -> list[int]:
     """Find the lines that a user's mark means: one of `marks`, or else how the lines begin."""
     if mark in (EACH_LINE, BLANK_LINE):
         return [at for at, line in enumerate(lines) if mark == EACH_LINE or line.gap or not at]
+    if mark == PAGE:
+        return [at for at, line in enumerate(lines) if line.opens_page or not at]
+    if mark == HEADLINE:
+        return _headline_places(lines)
     start = wording(mark)
     if found := marks.get(mark) or marks.get(start):
         return found
