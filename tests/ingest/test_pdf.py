@@ -245,3 +245,13 @@ def test_short_labelled_lines_are_not_a_paragraph(text_of):
 def test_a_text_beside_its_label_is_joined(text_of):
     page = across(["本文"], 40, 700) + across(wrapped(PARAGRAPHS[0], 20), 140, 700)
     assert text_of(drawn(page)).split() == ["本文", PARAGRAPHS[0]]
+
+
+def test_a_running_head_a_little_larger_than_the_text_is_left_out(text_of):
+    pages = [
+        across(["汐見だより"], 250, 810, 12)
+        + across(wrapped(paragraph, 20), 70, 740)
+        + across([str(number)], 290, 30, 12)
+        for number, paragraph in enumerate(PARAGRAPHS, 1)
+    ]
+    assert text_of(drawn(*pages)).replace("\n", "") == TEXT

@@ -21,7 +21,8 @@ _MAX_MARGIN_ROWS = 3
 _MARGIN_SHARE = 0.16  # of the page's height or width
 _MIN_MARGIN_GAP = 1.25  # times the body's gap between lines
 _MAX_LINE_GAP = 1.2  # ems; on a page of a few lines, the commonest gap may be no gap between lines
-_MAX_HEAD_SIZE = 1.15  # times the body's size; anything larger is a heading
+_MAX_HEAD_SIZE = 1.15  # times the body's size; anything larger may be a heading
+_MAX_FIXED_HEAD_SIZE = 1.35  # for a page number, or a head that comes again word for word
 _MIN_PAGE_SHARE = 0.4  # of pages; a head may be on the odd ones only
 _MAX_BOLD_OFFSET = 0.15  # ems
 _SAME_PLACE = 3  # points
@@ -80,12 +81,13 @@ def without_repeats(runs: list[Run]) -> list[Run]:
 
 def without_running_heads(pages: list[Page]) -> list[list[Run]]:
     """Drop page numbers, and what stands in the same place in the margins of several pages."""
-    max_size = _MAX_HEAD_SIZE * main_size(run for page in pages for run in page.runs)
+    size = main_size(run for page in pages for run in page.runs)
     found = (row for number, page in enumerate(pages) for row in _margin_rows(number, page))
-    rows = [row for row in found if main_size(row.runs) <= max_size]
+    limits = {False: _MAX_HEAD_SIZE * size, True: _MAX_FIXED_HEAD_SIZE * size}
+    rows = [row for row in found if main_size(row.runs) <= limits[row.is_in_margin]]
     alike: defaultdict[tuple[str | int, ...], list[_MarginRow]] = defaultdict(list)
     for row in rows:
-        for key in _keys(row):
+        for key in _keys(row) if main_size(row.runs) <= _MAX_HEAD_SIZE * size else [(row.text,)]:
             alike[key].append(row)
     dropped = [row for row in rows if row.is_in_margin and _PAGE_NUMBER.fullmatch(row.text)]
     if feet := [row for row in rows if row.is_in_margin and _BROWSER_FOOT.fullmatch(row.text)]:
