@@ -23,6 +23,7 @@ _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _PARAGRAPH, _RUN, _VALUE, _ID = map(qn, ("w:p", "w:r", "w:val", "w:id"))
 # A text box is stored twice, and a move in both of its places. `w:rt` is ruby.
 _NOT_SHOWN = (qn("w:del"), qn("w:moveFrom"), qn("w:rt"), "{*}Fallback")
+_PLACEHOLDER = qn("w:showingPlcHdr")
 _TITLE_STYLES = ("title", "heading 1")
 _NOTE_PARTS = {qn("w:footnoteReference"): "footnotes", qn("w:endnoteReference"): "endnotes"}
 _FORMS = {
@@ -113,8 +114,8 @@ class _WordDocument:
         return (self._shown(notes[mark]) for mark in dict.fromkeys(marks) if mark in notes)
 
     def _shown(self, root: Element) -> Element:
-        for element in [*root.iter(*_NOT_SHOWN)]:
-            element.clear()
+        for element in [*root.iter(*_NOT_SHOWN, _PLACEHOLDER)]:
+            _accept(element)
         hidden = [run for run in root.iter(_RUN) if self._is_hidden(run)]
         for run in hidden:
             run.clear()
@@ -151,6 +152,23 @@ class _WordDocument:
     @cached_property
     def _styles(self) -> dict[str, Element]:
         return _read_styles(self._parts["styles"]) if "styles" in self._parts else {}
+
+
+def _accept(mark: Element) -> None:
+    """Take out what a mark says is not there: itself, a form's prompt, or a paragraph's end."""
+    owner = mark.getparent()
+    if owner is None:  # it lay within something that is already out
+        return
+    if mark.tag == _PLACEHOLDER and mark.get(_VALUE) not in ("0", "false", "off"):
+        for text in owner.itersiblings(qn("w:sdtContent")):
+            text.clear()
+    elif owner.tag == qn("w:rPr"):
+        paragraph = next(owner.iterancestors(_PARAGRAPH), None)
+        following = None if paragraph is None else paragraph.getnext()
+        if paragraph is not None and following is not None and following.tag == _PARAGRAPH:
+            following[:0] = [child for child in paragraph if child.tag != qn("w:pPr")]
+            paragraph.getparent().remove(paragraph)
+    mark.clear()
 
 
 def _parse(part: bytes) -> Element:

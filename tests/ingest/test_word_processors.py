@@ -110,3 +110,16 @@ def test_rich_text_gives_what_its_page_shows(read, body):
 def test_another_kind_of_file_named_rtf_is_refused(read):
     with pytest.raises(UserError, match="not the kind of file"):
         read("a.rtf", with_notes())
+
+
+def test_a_deleted_paragraph_mark_joins_and_an_empty_field_has_no_text(read):
+    document, deleted = docx.Document(), "<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>"
+    blocks = [
+        f"<w:p {W}>{deleted}<w:r><w:t>市長は</w:t></w:r></w:p>",
+        f"<w:p {W}>{deleted}<w:r><w:t>九日、</w:t></w:r><w:del><w:r/></w:del></w:p>",
+        f"<w:p {W}><w:r><w:t>辞任した。</w:t></w:r></w:p>",
+        f"<w:sdt {W}><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>"
+        "<w:p><w:r><w:t>ここに入力します。</w:t></w:r></w:p></w:sdtContent></w:sdt>",
+    ]
+    document.element.body[:0] = [*map(parse_xml, blocks)]
+    assert read("a.docx", saved(document.save))[0].text == "市長は九日、辞任した。"
