@@ -49,6 +49,9 @@ def parse(text: str) -> Any:
 def markup_to_text(written: str) -> str:
     """Turn a piece of HTML into text. If it has no paragraph tags, its line ends are kept."""
     has_blocks = re.search(r"<(p|br|div)\b", written, re.IGNORECASE)
+    # Blogs store paragraphs as blank lines, even beside a picture or a box that has its own tags.
+    if has_blocks and not re.search(r"<p\b", written, re.IGNORECASE):
+        written = re.sub(r"\n\s*\n", "<br>", written)
     written = _without_shortcodes(written if has_blocks else written.replace("\n", "<br>"))
     return joined(markup_lines(parse("<body>" + written)))
 

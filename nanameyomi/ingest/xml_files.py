@@ -13,6 +13,7 @@ from typing import Any
 from lxml import etree
 
 from nanameyomi.errors import UserError
+from nanameyomi.ingest.dates import parse_date
 from nanameyomi.ingest.lines import joined
 from nanameyomi.ingest.markup import markup_lines, markup_to_text, parse
 from nanameyomi.ingest.options import ReadOptions
@@ -161,12 +162,18 @@ def _read_feed(name: str, data: bytes, receipt: Receipt) -> InputTable:
         if (kind := entry.get("wp_post_type", "post")) not in ("post", "page"):
             receipt.skip("not_a_post", place=table.place(number), kind=kind)
             continue
+        if entry.get("wp_status") == "trash":
+            receipt.skip("not_a_post", place=table.place(number), kind="trash")
+            continue
+        # WordPress gives the usual date in UTC, where a morning in Japan is still the day before.
+        local = entry.get("wp_post_date", "")
+        stated = entry.get("published") or dict.get(entry, "updated")
         bodies = [*entry.get("content", []), entry.get("summary_detail")]
         row = {
             "id": entry.get("id") or entry.get("link"),
             "title": _feed_text(entry.get("title_detail")),
             "text": max(map(_feed_text, bodies), key=len),
-            "date": entry.get("published") or dict.get(entry, "updated"),
+            "date": local if parse_date(local) else stated,
             # For an entry that has no link, feedparser may give its id as one.
             "url": entry.get("link") if "://" in entry.get("link", "") else None,
             "source": _feed_text(feed.feed.get("title_detail")),

@@ -168,3 +168,24 @@ def test_the_notation_of_aozora_bunko(read):
     assert (article.title, article.fields) == ("灯台守 ――ある夜――", {"author": "汐見太郎"})
     assert article.text == "一\n　一人坐り、眶と𠮟。\n〓"
     assert read("news.txt", "映画《灯台》｜公開")[0].text == "映画《灯台》｜公開"
+
+
+def test_a_wordpress_export_has_its_own_days_and_paragraphs_and_no_trash(read):
+    items = "".join(
+        f"<item><title>{status}</title><pubDate>Thu, 06 Apr 2023 23:00:00 +0000</pubDate>"
+        "<description><![CDATA[朝だ。\n\n昼だ。<div>写真</div>]]></description>"
+        f"<wp:post_date>2023-04-07 08:00:00</wp:post_date><wp:status>{status}</wp:status></item>"
+        for status in ("publish", "trash")
+    )
+    root = '<rss version="2.0" xmlns:wp="http://wordpress.org/export/1.2/">'
+    (article,) = read("a.xml", f"{root}<channel>{items}</channel></rss>")
+    assert (article.date, article.text) == ("2023-04-07", "朝だ。\n昼だ。\n写真")
+
+
+def test_a_trackback_does_not_give_a_blog_entry_its_address(read):
+    entry = (
+        "TITLE: 灯台\nDATE: 04/07/2023 09:30:00 PM\n-----\nBODY:\n灯台が完成した。\n-----\n"
+        "PING:\nTITLE: よその記事\nURL: https://example.jp/other\n抜粋です。\n-----\n--------\n"
+    )
+    (article,) = read("a.txt", entry)
+    assert (article.text, [*article.fields]) == ("灯台が完成した。", ["date_as_written"])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -240,11 +240,22 @@ def _is_movable_type(lines: Sequence[Line]) -> bool:
 
 def _blog_entries(document: Document) -> Rows:
     """Cut an export at the rule that ends each entry, even if there is only one entry."""
+    document = Document([*_without_replies(document.lines)])
     texts = [line.text for line in document.lines]
     ends = [place + 1 for place, text in enumerate(texts) if text == "--------"]
     spans = [range(*span) for span in pairwise([0, *ends, len(texts)])]
     bodies = [place for place, text in enumerate(texts) if text == "BODY:"]
     return to_rows(document, Pattern("BODY:", bodies, {"BODY:": bodies}, 0), [*filter(None, spans)])
+
+
+def _without_replies(lines: Sequence[Line]) -> Iterator[Line]:
+    """Leave out comments and trackbacks, whose authors and addresses are not the entry's own."""
+    is_reply = False
+    for before, line in pairwise([Line("-----"), *lines]):
+        if before.text == "-----" or line.text == "--------":
+            is_reply = line.text in ("COMMENT:", "PING:")
+        if not is_reply:
+            yield line
 
 
 def _cut_as_told(document: Document, mark: str) -> _Cut | None:
