@@ -31,6 +31,7 @@ _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 def read_mail(source: Source, options: ReadOptions, receipt: Receipt) -> Iterator[InputTable]:
     data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     is_parted = _MBOX_SEPARATOR.match(data)
     written = [data]
     if is_parted or suffix_of(source.name) == ".mbox":

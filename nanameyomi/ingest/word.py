@@ -10,6 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsmap, qn
 
 from nanameyomi.ingest.field_codes import CODE_END, CODE_START, without_field_codes
+from nanameyomi.ingest.lines import Line
 from nanameyomi.ingest.options import ReadOptions
 from nanameyomi.ingest.receipt import Receipt
 from nanameyomi.ingest.source import Source
@@ -67,6 +68,8 @@ def read_word(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
 def _with_labels(body: Element, texts: dict[Element, str]) -> list[str]:
     """Give the paragraphs with each table cell after its label, or none if there is no table."""
     tables = body.findall(qn("w:tbl"))
+    outside = (texts.get(paragraph, "") for paragraph in body.iterchildren(_PARAGRAPH))
+    has_text = bool(tables) and any(Line(text).has_sentence for text in outside)
     for table in tables:
         rows = [
             [
@@ -76,7 +79,8 @@ def _with_labels(body: Element, texts: dict[Element, str]) -> list[str]:
             for row in table.iter(qn("w:tr"))
         ]
         # A table within a table lays out a page, and its cells would be read twice.
-        if table.find(f".//{qn('w:tbl')}") is None and (cells := labelled_cells(rows)):
+        is_plain = table.find(f".//{qn('w:tbl')}") is None
+        if is_plain and (cells := labelled_cells(rows, is_beside_text=has_text)):
             first, *rest = (one for one in table.iter(_PARAGRAPH) if one in texts)
             texts[first] = "\n".join(cells)
             for paragraph in rest:

@@ -5,7 +5,7 @@ from itertools import chain
 from nanameyomi.ingest.tables import count_roles
 
 
-def labelled_cells(rows: list[list[str]]) -> list[str]:
+def labelled_cells(rows: list[list[str]], *, is_beside_text: bool) -> list[str]:
     """Give a line such as "媒体：汐見新聞" for each value, if a label names an article's part."""
     if not rows:
         return []
@@ -16,6 +16,9 @@ def labelled_cells(rows: list[list[str]]) -> list[str]:
     is_grid = bool(rest) and all(len(row) == len(first) for row in rest)
     # Where only the corner cell is a known name, two rows of several cells are a header and values.
     if is_grid and n_above and (n_above, len(first) > 2 == len(rows)) > (n_beside, False):
+        # Many rows beside a text of the document's own are its schedule or list, and no articles.
+        if is_beside_text and rest[1:]:
+            return []
         return [f"{name}：{cell}" for row in rest for name, cell in zip(first, row, strict=True)]
     if not n_beside:
         return []

@@ -133,3 +133,17 @@ def test_subtitles_to_be_segmented_keep_their_times_and_speakers(tmp_path, optio
     labels = [label.time or label.speaker for label in find_labels(article.text)]
     assert labels == ["0:00:01", "山田 花子", "0:00:02", "0:01:03", "記者"]
     assert article.text.split("\n")[1] == "[0:00:02] できました。"
+
+
+def test_a_notice_with_a_schedule_stays_one_article(read):
+    document = docx.Document()
+    document.add_paragraph(STORIES[0][1])
+    rows = [("件名", "内容"), *STORIES[1:5]]
+    for row, values in zip(document.add_table(len(rows), 2).rows, rows, strict=True):
+        row.cells[0].text, row.cells[1].text = values
+    assert len(read("a.docx", saved(document.save))) == 1
+
+
+def test_an_mbox_whose_lines_end_in_carriage_returns(read):
+    messages = (f"From \n{HEADERS.format(title)}\n{text}\n\n" for title, text in STORIES)
+    assert pairs(read("a.mbox", "".join(messages).replace("\n", "\r"))) == STORIES

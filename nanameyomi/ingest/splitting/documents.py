@@ -42,8 +42,10 @@ _MIN_PART_SIZE = 100  # bytes of running text; smaller parts are the items of a 
 
 _MIN_CHOICE_SCORE = 0.1  # of the best pattern's; a lower one comes from lines that recur by chance
 _ONE_OF_SO_MANY = re.compile(r"0 ?(of|von|de|sur|/|件中) ?0")
-# Only a mail with several bullets, rules or dates at the starts of lines is worth a closer look.
-_DIGEST_LINE = re.compile(r"^(?:[■□◆◇●○◎▼▽★☆【━─=＝-]|\d+[./．年)])", re.MULTILINE)
+# Only a mail with several bullets, rules or dates above sentences is worth a closer look.
+_DIGEST_LINE = re.compile(
+    r"^(?:[■□◆◇●○◎▼▽★☆【━─=＝-]|\d+[./．年)])[^\n。]*(?:\n.*){1,3}?[。.]$", re.MULTILINE
+)
 
 Rows = list[dict[str, str]]
 
