@@ -51,7 +51,7 @@ def read_mail(source: Source, options: ReadOptions, receipt: Receipt) -> Iterato
             "date": _header(message, "date"),
             "author": _header(message, "from"),
         }
-        for part in split_message(source.name, row["text"], options, receipt) or [row]:
+        for part in split_message(table, row["text"], options, receipt) or [row]:
             table.add(number, row | {"id": ""} | part)
         if names := [part.get_filename() for part in message.walk() if part.get_filename()]:
             attached[number] = ", ".join(map(str, names))

@@ -4,6 +4,8 @@ import docx
 import pytest
 
 from nanameyomi.ingest import ReadOptions, Receipt, read_articles
+from nanameyomi.ingest.preview import preview_files
+from nanameyomi.ingest.splitting import name_of_mark
 from tests.making import saved
 
 SUBJECTS = [
@@ -38,13 +40,14 @@ def test_printed_pages_stay_one_article(read):
 
 def test_headlines_and_blank_lines_are_named_and_can_be_cut_at(read, receipt):
     assert len(read("a.txt", "\n".join(HEADED))) == 1
-    assert doubts(receipt) == ["<headline>"]
+    assert doubts(receipt) == [name_of_mark("<headline>")]
+    assert "「見出しらしい行」" in receipt.notes[0].text("ja")
     assert pairs(read("a.txt", "\n".join(HEADED), split_at="<headline>")) == STORIES
 
 
 def test_an_article_a_line_is_named(read, receipt):
     read("a.txt", "\n".join(text.replace("\n", "") for _, text in STORIES))
-    assert doubts(receipt) == ["<line>"]
+    assert doubts(receipt) == [name_of_mark("<line>")]
 
 
 def test_sections_on_one_subject_are_not_remarked_on(read, receipt):
@@ -103,10 +106,12 @@ def test_a_mailing_list_digest_gives_its_messages(read):
     assert pairs(read("a.eml", f"{head}{parts}--cut--\n")) == STORIES
 
 
-def test_a_typed_digest_is_named_and_can_be_cut(read, receipt):
+def test_a_typed_digest_is_named_and_can_be_cut(read, receipt, tmp_path):
     mail = HEADERS.format("Digest") + "".join(f"\n■{story}" for story in HEADED)
     assert len(read("a.eml", mail)) == 1
     assert doubts(receipt) == ["■"]
+    (preview,) = preview_files([("a.eml", tmp_path / "upload")], ReadOptions(), Receipt())
+    assert preview.split_choices == [{"■": len(STORIES)}]
     articles = read("a.eml", mail, split_at="■")
     assert pairs(articles) == STORIES
     assert {article.date for article in articles} == {"2023-04-07"}

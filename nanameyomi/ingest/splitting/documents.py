@@ -20,6 +20,7 @@ from nanameyomi.ingest.splitting.marks import (
     date_in,
     is_credit,
     is_rule,
+    name_of_mark,
     places_of,
 )
 from nanameyomi.ingest.splitting.parts import to_rows
@@ -82,22 +83,28 @@ def split_document(whole: InputTable, options: ReadOptions, receipt: Receipt) ->
     )
 
 
-def split_message(file: str, text: str, options: ReadOptions, receipt: Receipt) -> Rows:
+def split_message(
+    table: InputTable, text: str, options: ReadOptions, receipt: Receipt
+) -> Rows | None:
     """Cut a mail's text only as told, since the mails that it quotes repeat a form too.
 
-    There are no rows if it stays whole, and then the receipt says so if it looks like a digest.
+    If it stays whole but looks like a digest, the receipt says so and the table offers the cut.
     """
     if options.as_given or options.split_at == "":
-        return []
+        return None
     if not options.split_at and len(_DIGEST_LINE.findall(text)) < _MIN_PARTS:
-        return []
+        return None
     document = Document(plain_lines(text))
     if options.split_at and (cut := _cut_as_told(document, options.split_at)):
-        receipt.note("split", file=file, n_articles=len(cut.rows), mark=cut.mark)
+        receipt.note(
+            "split", file=table.file, n_articles=len(cut.rows), mark=name_of_mark(cut.mark)
+        )
         return cut.rows
-    if mark := _mark_of_parts(document, document.patterns()) or likely_mark(document.lines):
-        receipt.note("not_split", file=file, mark=mark[0], n_times=mark[1])
-    return []
+    if doubt := _mark_of_parts(document, document.patterns()) or likely_mark(document.lines):
+        mark, n_times = doubt
+        receipt.note("not_split", file=table.file, mark=name_of_mark(mark), n_times=n_times)
+        table.split_choices = (table.split_choices or {}) | {mark: n_times}
+    return None
 
 
 def split_lines(
@@ -141,11 +148,11 @@ def split_lines(
         doubt = parts.mark, len(parts.rows)
     choices = _choices(document, patterns)
     if doubt:
-        receipt.note("not_split", file=file, mark=doubt[0], n_times=doubt[1])
+        receipt.note("not_split", file=file, mark=name_of_mark(doubt[0]), n_times=doubt[1])
         choices.setdefault(*doubt)
     if not cut:
         return replace(read_whole(), split_choices=choices)
-    receipt.note("split", file=file, n_articles=len(cut.rows), mark=cut.mark)
+    receipt.note("split", file=file, n_articles=len(cut.rows), mark=name_of_mark(cut.mark))
     if cut.n_lines_left_out:
         receipt.note("outside_articles", file=file, n_lines=cut.n_lines_left_out)
     # Movable Type's format, which most blogs export, is defined with the month first.

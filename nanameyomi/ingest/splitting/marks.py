@@ -10,9 +10,17 @@ from collections.abc import Iterator, Sequence
 
 from nanameyomi.ingest.dates import find_date, parse_date
 from nanameyomi.ingest.lines import Line
+from nanameyomi.messages import Message
 
 DATE, EACH_LINE, BLANK_LINE = "<date>", "<line>", "<blank>"
 PAGE, HEADLINE = "<page>", "<headline>"
+_MARK_NAMES = {
+    DATE: Message("mark_date"),
+    EACH_LINE: Message("mark_line"),
+    BLANK_LINE: Message("mark_blank"),
+    PAGE: Message("mark_page"),
+    HEADLINE: Message("mark_headline"),
+}
 COPYRIGHT = "©"
 
 _MAX_WORDING_LENGTH = 60  # a longer line that recurs is text, and no part of a form
@@ -47,6 +55,11 @@ def date_in(line: Line) -> str | None:
     if _COMPACT_DATE.fullmatch(line.text) and parse_date(line.text):
         return line.text
     return find_date(line.text) or (line.time if line.time and parse_date(line.time) else None)
+
+
+def name_of_mark(mark: str) -> Message | str:
+    """Give a mark as a reader should see it: in words, unless it is the file's own text."""
+    return _MARK_NAMES.get(mark, mark)
 
 
 def is_credit(line: Line) -> bool:

@@ -19,7 +19,7 @@ from nanameyomi.ingest import (
     preview_files,
 )
 from nanameyomi.ingest.dates import ORDERS
-from nanameyomi.ingest.splitting import BLANK_LINE, DATE, EACH_LINE
+from nanameyomi.ingest.splitting import BLANK_LINE, EACH_LINE, name_of_mark
 from nanameyomi.ingest.uploads import saved_uploads
 from nanameyomi.messages import Translator
 from nanameyomi.ui.common.choices import choose, chosen
@@ -99,15 +99,9 @@ def _show_cutting(
         for choices in splits:
             counts.update(choices)
         labels = {_AUTOMATIC: text("split_automatic"), "": text("split_never")}
-        named = {
-            DATE: text("split_date"),
-            EACH_LINE: text("split_line"),
-            BLANK_LINE: text("split_blank"),
-        }
-        for mark, count in counts.most_common(_MAX_MARKS):
-            name = named.get(mark, mark)
-            labels[mark] = text("split_mark", mark=name, n=count) if count else name
-        labels |= {mark: named[mark] for mark in (BLANK_LINE, EACH_LINE)}
+        for mark, count in [*counts.most_common(_MAX_MARKS), (BLANK_LINE, 0), (EACH_LINE, 0)]:
+            key_of_label = "split_mark" if count else "split_uncounted"
+            labels.setdefault(mark, text(key_of_label, mark=name_of_mark(mark), n=count))
         if options.split_at:
             labels.setdefault(options.split_at, options.split_at)
         choose(
