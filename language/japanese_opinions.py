@@ -10,7 +10,8 @@ letters. 部屋/も/あまり/広く/あり/ませ/ん is `NwdAemn`, and gives �
     Predicates  A adjective, Q 静か and its kind, V verb, S する or できる, T 思う or 言う,
                 e ある, U 来る and its kind, which is b after て and V elsewhere
     Endings     n negation, p passive, z やすい or にくい, D たい, W ほしい, t て, i いる,
-                c だ or です, b いただく and its kind, E こと, m ます, た and other empty ones
+                c だ or です, b いただく and its kind, E こと, G わけ,
+                m ます, た and other empty ones
     Any other token is a full stop.
 """
 
@@ -32,7 +33,8 @@ _CLAUSE = re.compile(
     rf"""
     (?:
         (?<!\#) (?P<thing> {_NOUNS}) (?:f?F)*
-        (?: (?P<particle> [gwo] | f(?![dy])) w? (?:d[oc]?|y)*
+        (?: (?P<particle> [gwo] | f(?![dy])) w?
+            (?: d[oc]? | y(?!w?e?m*n) )*            # the 良く of 良くない is no adverb
           | (?:d[oc]?)+
           | (?= [Ayn] | Q[c.])                      # 部屋狭い, 朝食最高です
         )
@@ -49,7 +51,7 @@ _CLAUSE = re.compile(
           | c?w?e?m*n                               # ではありません
         )*
     )
-    (?P<doubt> c?qw?T[mp]*n)?                       # 良いとは言えない
+    (?P<doubt> c?qw?T[mp]*n | c?Gcw?e?m*n)?         # 良いとは言えない, 高いわけではない
     (?= (?P<question> [cm]*k) | c? (?P<described> H?P*N+X*) (?![NQXKS]) | )
     """,
     re.VERBOSE,
@@ -69,7 +71,7 @@ _LETTERS_BY_LEMMA = {
     "接尾辞": {"的": "K", "易い": "z", "難い": "z", "辛い": "z"},
 }
 _LETTERS_BY_SURFACE = (
-    {"よく": "y", "良く": "y", "-": "j", "・": "j"}
+    {"よく": "y", "良く": "y", "わけ": "G", "-": "j", "・": "j"}
     | dict.fromkeys(("さん", "様", "方", "達", "たち", "皆", "皆様", "皆さん"), "F")
     | dict.fromkeys(stopwords.JAPANESE_DEGREE_WORDS, "d")
 )
