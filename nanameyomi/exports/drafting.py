@@ -7,10 +7,11 @@ The editor's changes are laid over the automatic draft, each under the name of a
     paths, unread           whether to show branch paths, and the table of what went unread
     heading, headline       text, for the item of an article
     line-START              text, in place of the article's sentence that starts there
-    dropped                 true, for the item of an article
+    dropped                 the rows that the dropped item of an article showed
     order                   the rows of all items, stored under the one that was moved
 
-An item that the editor has changed stays in, whatever later batches do to the ranking.
+An item that the editor has changed stays in, whatever later batches do to the ranking, and
+whatever story it is joined with.
 """
 
 import hashlib
@@ -25,7 +26,7 @@ import numpy as np
 from nanameyomi.analysis.selection import BY_BATCH, Selection
 from nanameyomi.analysis.shaping.snapshot import first_rename, made_by
 from nanameyomi.analysis.snapshot import Snapshot
-from nanameyomi.analysis.stories.membership import story_numbers
+from nanameyomi.analysis.stories.membership import numbers_before_joins, story_numbers
 from nanameyomi.analysis.stories.ranking import Story, describe_stories, rank_stories
 from nanameyomi.exports import coverage
 from nanameyomi.exports.briefing import Briefing, BriefingItem, UnreadAccount
@@ -147,7 +148,19 @@ class _Candidates:
         self._dropped = self._rows & {
             self._current(part.row) for part in edits if part.name == "dropped"
         }
-        self._edited = self._rows & {self._current(part.row) for part in edits} - self._dropped
+        # A drop covers the stories that its item showed, and none that is joined with them later.
+        self._unjoined = numbers_before_joins(self._contents, selection.marks)
+        shown = [
+            row
+            for part, rows in edits.items()
+            if part.name == "dropped" and self._current(part.row) in self._dropped - self._picks
+            for row in map(self._current, rows)
+            if row < len(self._numbers)
+            and self._numbers[row] == self._numbers[self._current(part.row)]
+        ]
+        self._is_dropped = np.isin(self._unjoined, self._unjoined[shown])
+        changed = self._rows & {self._current(part.row) for part in edits} - self._picks
+        self._edited = {row for row in changed if not self._is_dropped[row]}
 
     def required(self, *, is_brief: bool) -> list[BriefingItem]:
         """Write the picks, and the stories that the editor has changed."""
@@ -157,16 +170,14 @@ class _Candidates:
         items = [
             self._writer.pick(row, self._story(self._place(row)), n_sentences) for row in picks
         ]
-        places = {*map(self._place, self._edited - self._picks)} - {
-            *map(self._place, self._dropped - self._picks)
-        }
-        return items + [self._story_item(place, is_brief) for place in sorted(places)]
+        places = sorted({*map(self._place, self._edited)})
+        return items + [item for place in places for item in self._story_items(place, is_brief)]
 
     def optional(self, *, is_brief: bool) -> Iterator[BriefingItem]:
         """Write the other stories, the most important first, as far as they are asked for."""
-        taken = {*map(self._place, self._picks | self._edited | self._dropped)}
+        taken = {*map(self._place, self._picks | self._edited)}
         places = (place for place in range(self.n_stories) if place not in taken)
-        return (self._story_item(place, is_brief) for place in places)
+        return (item for place in places for item in self._story_items(place, is_brief))
 
     def dropped(self) -> list[tuple[int, str]]:
         rows = [part.row for part in self._edits if part.name == "dropped"]
@@ -189,16 +200,35 @@ class _Candidates:
 
         return sorted(items, key=position)
 
-    def _story_item(self, place: int, is_brief: bool) -> BriefingItem:
+    def _story_items(self, place: int, is_brief: bool) -> Iterator[BriefingItem]:
+        """Write a story, unless it was dropped. It is one item, if that can show every change."""
         story = self._story(place)
         # A pick has an item of its own, even where an edit keeps the rest of its story in.
-        rows = [row for row in story.rows if row not in self._picks]
-        edited = [row for row in rows if row in self._edited]
-        title_row = story.title_row if story.title_row in rows else edited[0]
+        rows = [row for row in story.rows if row not in self._picks and not self._is_dropped[row]]
         n_sentences = 1 if is_brief and place >= _N_STORIES_WITH_TWO_LINES else 2
-        return self._writer.story(
-            replace(story, rows=rows, title_row=title_row), edited, n_sentences
-        )
+        for told in self._share_out(rows):
+            edited = [row for row in told if row in self._edited]
+            if edited or story.title_row in told:
+                yield self._writer.story(story, told, edited, n_sentences)
+
+    def _share_out(self, rows: list[int]) -> list[list[int]]:
+        """Divide a story's rows so that no item has two of the editor's headlines, or headings."""
+        heads: list[int] = []
+        for name in ("headline", "heading"):
+            worded = {
+                self._current(part.row)
+                for part, text in self._edits.items()
+                if part.name == name and text.strip()
+            }
+            if len(found := [row for row in rows if row in worded]) > 1:
+                heads += found
+        if not heads:
+            return [rows]
+        head_of = {self._unjoined[head]: head for head in reversed(heads)}
+        shares: dict[int, list[int]] = {head: [] for head in heads}
+        for row in rows:
+            shares[row if row in heads else head_of.get(self._unjoined[row], heads[0])].append(row)
+        return [*shares.values()]
 
     def _story(self, place: int) -> Story:
         return next(describe_stories(self._selection, self._ranked, [place]))

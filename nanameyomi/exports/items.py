@@ -37,16 +37,18 @@ class ItemWriter:
         (article,) = self._contents.articles([row])
         return self._item(row, story, {row: key_sentences(self._contents, article, n_sentences)})
 
-    def story(self, story: Story, edited_rows: list[int], n_sentences: int) -> BriefingItem:
-        """Write a story: what happened and, if there is room, what its latest report adds.
+    def story(
+        self, story: Story, rows: list[int], edited_rows: list[int], n_sentences: int
+    ) -> BriefingItem:
+        """Write a story from these rows: what happened and, given room, what the latest adds.
 
         An article whose headline the editor has reworded stays the one that stands for it.
         """
         retitled = (row for row in edited_rows if DraftPart("headline", row) in self._edits)
-        row = next(retitled, story.title_row)
+        row = next(retitled, story.title_row if story.title_row in rows else edited_rows[0])
         first = self._opening(row)
         quoted = {row: [first] if first else []}
-        reports = [other for other in story.rows if not self._are_rewrites(other, row)]
+        reports = [other for other in rows if not self._are_rewrites(other, row)]
         if first:
             reports = self._latest_on_subject(story, row, reports)
         is_followed_up = reports and story.rows.index(reports[-1]) > story.rows.index(row)

@@ -36,11 +36,12 @@ DraftEdits = dict[DraftPart, Any]  # the oldest change first
 
 
 def load(folder: Path, draft: str) -> DraftEdits:
+    """Read a draft's changes. A drop is given as the rows that its item showed."""
     with marks.connect(folder) as stored:
         found = marks.read_if_there(stored, "briefing_edits")
     return {
-        DraftPart(name, row): json.loads(value)
-        for _, key, name, row, value, _ in found
+        DraftPart(name, row): json.loads(sources if name == "dropped" else value)
+        for _, key, name, row, value, sources in found
         if key == draft
     }
 

@@ -85,6 +85,12 @@ def story_numbers(contents: Contents, marks: Marks) -> Numbers:
     return threads_of(contents).numbers(marks.story_edits)
 
 
+def numbers_before_joins(contents: Contents, marks: Marks) -> Numbers:
+    """Number the stories as they would be if the editor had joined none."""
+    taken_out = tuple(edit for edit in marks.story_edits if edit.joined_row is None)
+    return threads_of(contents).numbers(taken_out)
+
+
 def in_same_stories(contents: Contents, marks: Marks, rows: Iterable[int]) -> NDArray[np.bool_]:
     """Tell, for every row, whether it is in the story of one of these."""
     numbers = story_numbers(contents, marks)
