@@ -1,8 +1,10 @@
 """Finds the headline and the opening sentence that stand for an article in a list."""
 
+import re
 from functools import lru_cache
 
 from language.sentences import split_sentences
+from language.transcripts import FILLER, find_labels, without_labels
 from language.width import display_width
 
 MAX_LENGTH = 160
@@ -11,6 +13,10 @@ MAX_LENGTH = 160
 _FULL_LEAD_WIDTH, _MIN_LEAD_WIDTH = 400, 40
 # A text without sentence ends has its lead cut after this many characters.
 _MAX_LEAD_LENGTH = 600
+# A transcript is known by labels that come again, which takes this many characters to show.
+_TRANSCRIPT_SAMPLE = 3000
+# A label that ends so is kept, since it may as well be the name of a series that opens a headline.
+_NAME_BEFORE_WORDS = re.compile(r"[:：][ \u3000]*\S")
 
 
 def headline(title: str, text: str) -> str:
@@ -19,8 +25,11 @@ def headline(title: str, text: str) -> str:
 
 
 def headline_and_lead(title: str, text: str) -> tuple[str, str]:
-    """Return the title and the first sentence or, without a title, the first two sentences."""
-    return _read_opening(title, text.lstrip()[: 4 * MAX_LENGTH])
+    """Return the title and the first sentence or, without a title, the first two sentences.
+
+    A transcript's speaker labels and timestamps are left out.
+    """
+    return _read_opening(title, text.lstrip()[:_TRANSCRIPT_SAMPLE])
 
 
 def lead_length(body: str) -> int:
@@ -41,7 +50,13 @@ def lead_length(body: str) -> int:
 
 @lru_cache(4096)  # a list of headlines is drawn again at every key
 def _read_opening(title: str, opening: str) -> tuple[str, str]:
-    sentences = (opening[start:stop] for start, stop, _ in split_sentences(opening))
+    labels = [
+        label
+        for label in find_labels(opening)
+        if label.time or not _NAME_BEFORE_WORDS.match(opening, label.stop - 1)
+    ]
+    said = without_labels(opening, labels)[: 4 * MAX_LENGTH]
+    sentences = (said[start:stop].replace(FILLER, "") for start, stop, _ in split_sentences(said))
     others = (sentence for sentence in sentences if sentence != title.strip())
     return title.strip() or shorten(next(others, "")), shorten(next(others, ""))
 

@@ -116,7 +116,7 @@ def _with_labels(sentences: list[Sentence], labels: list[Label], spoken: str) ->
     speaker, time, passed = "", "", 0
     for sentence in sentences:
         start = sentence.start
-        while waiting and waiting[-1].start < sentence.start:
+        while waiting and waiting[-1].start <= sentence.start:
             label = waiting.pop()
             speaker, time = label.speaker or speaker, label.time or time
             start = min(start, label.start) if label.start >= passed else start

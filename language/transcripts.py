@@ -57,6 +57,14 @@ _TURN_START = re.compile(
     r"(?=[○◯〇◎◆【（(\[［<QAＱＡ]|質問|回答|[^\n。、:：]{1,64}+[:：])"
 )
 _SPEECH = re.compile(r"[。．.？?！!ぁ-ん…―][」”\")）]?\Z|[。？]|(?: [a-z']+){5}|.{60}")
+# An interview in a paper opens each question with a dash, and often leaves the answers unmarked.
+_DASHED_QUESTION = re.compile(
+    rf"(?m)^\ufeff?{_SPACE}*(?P<dash>[―—─━－ー]{{2,3}}|[―—─])(?P<asked>[^―—─━－ー\r\n][^\r\n]*)"
+    r"[\r\n]\s*+(?=[^―—─━－ー])"
+)
+_ASKS = re.compile(r"(?:[?？]|[すたんうの]か|ください|下さい|ですね|たね|[はも]。)[。．!！]?\s*\Z")
+_DASHES = ("―", "—", "─", "━━", "－－", "ーー")
+_MIN_QUESTIONS = 2
 _MIN_TIMESTAMPS = 2
 # The labels of a transcript run through this share of it, unlike a timetable at an article's end.
 _MIN_COVER = 0.6
@@ -65,7 +73,10 @@ _MIN_SPOKEN_SHARE = 0.7
 
 
 class Label(NamedTuple):
-    """A speaker's name or a timestamp, with the marks around it. One of the two may be empty."""
+    """A speaker's name or a timestamp, with the marks around it. One of the two may be empty.
+
+    The label of an unmarked answer takes up no characters.
+    """
 
     start: int
     stop: int
@@ -76,7 +87,10 @@ class Label(NamedTuple):
 def find_labels(text: str) -> list[Label]:
     """Return a transcript's labels in order. Any other text has none."""
     timestamps = _find_timestamps(text) if _HAS_TIME.search(text) else []
-    return sorted([*timestamps, *_find_speakers(without_labels(text, timestamps), timestamps)])
+    untimed = without_labels(text, timestamps)
+    speakers = _find_speakers(untimed, timestamps)
+    by_start = {label.start: label for label in [*_find_interview(untimed), *speakers]}
+    return sorted([*timestamps, *by_start.values()])
 
 
 def without_labels(text: str, labels: Sequence[Label]) -> str:
@@ -88,7 +102,7 @@ def without_labels(text: str, labels: Sequence[Label]) -> str:
         first = FILLER
         if is_inside_line and (speaker or before[-1].isascii()):
             first = "\n" if speaker else " "
-        parts += [before, first.ljust(stop - start, FILLER)]
+        parts += [before, first.ljust(stop - start, FILLER)[: stop - start]]
         passed = stop
     return "".join([*parts, text[passed:]])
 
@@ -122,6 +136,21 @@ def _find_speakers(text: str, timestamps: Sequence[Label]) -> list[Label]:
         if form in _SURE_FORMS or (not any(named) and _is_dialogue(text, form, matches, by_form))
         for match in matches
     ]
+
+
+def _find_interview(text: str) -> list[Label]:
+    """Label the lines that open with a dash as Q and the next as A, if most of them ask."""
+    matches = [*_DASHED_QUESTION.finditer(text)] if any(dash in text for dash in _DASHES) else []
+    n_asking = sum(bool(_ASKS.search(match["asked"])) for match in matches)
+    if n_asking < max(_MIN_QUESTIONS, len(matches) / 2):
+        return []
+    labels = []
+    for match in matches:
+        answer = Label(match.end(), match.end(), "A", "")
+        if (named := re.compile(_SPEAKER).match(text, match.end())) and named["named"]:
+            answer = Label(*named.span(), named["named"], "")
+        labels += [Label(*match.span("dash"), "Q", ""), answer]
+    return labels
 
 
 def _possible_speakers(text: str) -> Iterator[re.Match[str]]:

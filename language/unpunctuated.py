@@ -77,7 +77,7 @@ def end_probabilities(words: Sequence[Word], gaps: NDArray[np.intp]) -> Floats:
         at_ends, elsewhere = np.log(counts / counts.sum(axis=1, keepdims=True))
         shifts = at_ends - elsewhere
     pauses = np.flatnonzero(np.isin(gaps[1:], (Gap.SPACE, Gap.SHORT_LINE))).tolist()
-    probabilities[[place + 1 for place in pauses if _leaves_open(words[place])]] **= _OPEN_END_POWER
+    probabilities[[place + 1 for place in pauses if leaves_open(words[place])]] **= _OPEN_END_POWER
     return probabilities
 
 
@@ -149,7 +149,7 @@ def features(words: Sequence[Word]) -> NDArray[np.intp]:
     return (keys >> np.uint64(64 - HASH_BITS)).astype(np.intp)
 
 
-def _leaves_open(word: Word) -> bool:
+def leaves_open(word: Word) -> bool:
     """Tell whether a Japanese word is of a kind with which sentences seldom end."""
     return word.category != LATIN and word.form not in _FINAL_FORMS and word.kind != "終助詞"
 

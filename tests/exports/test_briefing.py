@@ -1,5 +1,6 @@
 import io
 import re
+import textwrap
 from html.parser import HTMLParser
 
 import docx
@@ -13,6 +14,7 @@ from nanameyomi.errors import UserError
 from nanameyomi.exports.files import BRIEFING_SUFFIXES, export_briefing
 from nanameyomi.once import ActionId, AlreadyApplied
 from tests.commands import succeed
+from tests.language.test_transcripts import BARE
 from tests.opening import files_with
 
 MARKUP = "1. ![x](http://a.invalid/x) <img src=x> **b** `c` | &amp; ~~d~~ _e_ # \\"
@@ -175,6 +177,59 @@ def test_dropping_a_pick_keeps_the_reworded_rest_of_its_story(news):
     assert "書き直した文。" in written and latest.text not in written
 
 
+@pytest.mark.parametrize("part", ["headline", "heading", "line-0"])
+def test_joined_stories_keep_the_wording_of_both(news, part):
+    briefing = draft(news)
+    rows = [item.row for item in briefing.items[:2]]
+    for row, text in zip(rows, ("甲の言葉", "乙の言葉"), strict=True):
+        news.briefings.change(briefing.key, part, text, [row])
+    news.story_edits.join(rows=rows)
+    assert sorted(re.findall(".の言葉", text_of(draft(news)))) == ["乙の言葉", "甲の言葉"]
+    lines = [line.text for item in draft(news).items for line in item.lines]
+    assert len(lines) == len({*lines})
+
+
+def test_two_reworded_picks_of_a_story_keep_their_headlines_without_their_stars(news):
+    briefing = draft(news)
+    rows = next([x.row for x in item.lines] for item in briefing.items if len(item.lines) == 2)
+    for row in rows:
+        news.briefings.change(briefing.key, "headline", f"見出し{row}", [row])
+    headlines = {item.headline for item in draft(news).items}
+    assert headlines >= {f"見出し{row}" for row in rows}
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_reworded_story_stays_when_it_is_joined_with_a_dropped_one(news, kept):
+    briefing = draft(news)
+    item, dropped = briefing.items[kept], briefing.items[1 - kept]
+    news.briefings.change(briefing.key, "headline", "残る見出し", [item.row])
+    news.briefings.change(briefing.key, "dropped", True, [dropped.row])
+    news.story_edits.join(rows=(item.row, dropped.row))
+    written = text_of(draft(news))
+    assert "残る見出し" in written and not any(line.text in written for line in dropped.lines)
+
+
+def test_a_top_story_stays_when_it_is_joined_with_a_dropped_lone_report(news):
+    briefing = draft(news, settings={"length": 150})
+    top, lone = briefing.items[0], briefing.items[-1]
+    news.briefings.change(briefing.key, "dropped", True, [lone.row])
+    news.story_edits.join(rows=(top.row, lone.row))
+    assert top.headline in text_of(draft(news))
+
+
+def test_a_joined_story_is_dropped_whole_with_its_reworded_lines(news):
+    briefing = draft(news)
+    rows = [item.row for item in briefing.items[:2]]
+    for row in rows:
+        news.briefings.change(briefing.key, "line-0", "書き直した文。", [row])
+    news.story_edits.join(rows=rows)
+    joined, *others = draft(news, settings={"length": 3}).items
+    cited = [joined.row, *(line.row for line in joined.lines)]
+    news.briefings.change(briefing.key, "dropped", True, cited)
+    left = draft(news, settings={"length": 2}).items
+    assert [item.row for item in left] == [item.row for item in others]
+
+
 def test_an_erased_article_leaves_no_quoted_or_edited_line(news, home):
     briefing = draft(news)
     item, other = briefing.items[:2]
@@ -307,3 +362,14 @@ def test_a_story_without_any_date_has_no_latest_news(add, sample_rows):
 def test_a_period_without_articles_has_an_empty_draft(news):
     briefing = draft(news, since="1990-01-01", until="1990-12-31", settings={"unread": True})
     assert briefing.items == [] and "1990 · articles: 0" in briefing.covers
+
+
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_a_transcript_without_full_stops_is_quoted_in_whole_sentences(add, sample_rows, is_timed):
+    lines = textwrap.wrap("".join(BARE * 2), 20)
+    text = "\n".join(f"0:{10 + n}\n" * is_timed + line for n, line in enumerate(lines))
+    add([{"id": "talk", "title": "市長の話", "text": text}, *sample_rows[:30]])
+    (news := Corpus.open("news")).marks.star(rows=[0])
+    quoted = [line.text for line in draft(news).items[0].lines]
+    assert len(quoted) == 3 and {*quoted} <= {*BARE}
+    assert news.timeline("talk")["sentence"][0] in BARE

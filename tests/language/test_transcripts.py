@@ -156,6 +156,15 @@ def test_each_turn_has_the_speaker_and_the_time_of_its_own_head(head, has_time):
     assert said(text) == SPOKEN
 
 
+@pytest.mark.parametrize("dash", ["――", "──", "—— "])
+@pytest.mark.parametrize(("label", "name"), [("", "A"), ("\u3000", "A"), ("山田：", "山田")])
+def test_a_dash_opens_an_interviewers_turn_and_the_next_line_answers(dash, label, name):
+    lines = ["市長に聞いた。", "橋は直りますか。", "来年です。", "費用は。", "国が出します。"]
+    text = "\n".join(map("".join, zip(["", dash, label, dash, label], lines, strict=True)))
+    assert [speaker for _, speaker, _ in read(text)] == ["", "Q", name, "Q", name]
+    assert said(text) == lines
+
+
 def test_a_sentence_runs_on_across_timestamps_and_takes_the_time_of_its_start():
     lines = textwrap.wrap("".join(BARE), 20)
     text = "\n".join(f"[00:{10 + number}] {line}" for number, line in enumerate(lines))
@@ -170,6 +179,7 @@ def test_a_sentence_runs_on_across_timestamps_and_takes_the_time_of_its_start():
         "会議は10:30に始まり、12:00に終わった。",
         "新製品が出た。\n価格：980円\n発売日：未定\n別の色もある。\n価格：1200円\n発売日：来月",
         "持ち物は次の通り。\n○筆記用具\n○昼食\n○雨具",
+        "――その夜は雨だった。\n私は家にいた。\n――朝が来た。\n私は外へ出た。",
         "A. Smith met B. Jones. A. Smith left.",
         "詳しくは下記を見てほしい。\nhttps://example.com/a\nhttps://example.com/b",
     ],
@@ -188,6 +198,7 @@ def test_sentences_stay_in_order_whatever_the_transcript():
         "A:",
         "[0:01]",
         "1:05 ",
+        "\n――雨ですか\n",
         "ab",
     ]
     pieces += ["雨が降りました", "と言いますが", "00:00:01,000 --> 00:00:02,000", "http://a.jp/b "]

@@ -9,8 +9,12 @@ from math import sqrt
 from typing import NamedTuple
 
 from language.credits import after_outlet_credit
+from language.reading import read_sentences
 from language.sentences import split_sentences
+from language.transcripts import FILLER, find_labels, without_labels
+from language.unpunctuated import is_unpunctuated, leaves_open
 from language.width import display_width
+from language.words import unwrap
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.stories.membership import threads_of
 from nanameyomi.ingest import Article, analysed_text
@@ -21,6 +25,7 @@ from segmentation.sentence_worth import DEFAULT_SETTINGS
 
 _N_SENTENCES_READ, _MAX_READ_LENGTH = 8, 700
 _MAX_ARGUED_LENGTH = 20_000  # characters of a text that argues; about an hour of speech
+_MIN_TRANSCRIPT_LENGTH = 160  # a shorter text without full stops is a headline or a remark
 # In Latin letters. Anything wider is mostly a list or a menu that has lost its line breaks.
 _MIN_WIDTH, _MAX_WIDTH = 24, 420
 _FULL_WIDTH = 120  # a longer sentence gains less from each further term
@@ -49,7 +54,10 @@ _ONLY_A_CREDIT = re.compile(
 
 
 class Quotation(NamedTuple):
-    """A sentence of an article, which is exactly `article.text[start:stop]`."""
+    """A sentence of an article, which is `article.text[start:stop]`.
+
+    Only a transcript's differs from that, by lacking the timestamps and line breaks inside it.
+    """
 
     start: int
     stop: int
@@ -115,9 +123,9 @@ def _read_openings(
         places, terms = mentions[:, 0] - (len(text) - len(opening)), mentions[:, 2]
         # Nothing is counted in boilerplate, so a footer has no terms.
         sentences = [
-            Quotation(start, stop, opening[start:stop], found)
-            for start, stop in _news_spans(opening, article.headline(), n_read)
-            if not _is_procedure(opening[start:stop])
+            Quotation(start, stop, said, found)
+            for start, stop, said in _news_sentences(opening, article.headline(), length, n_read)
+            if not _is_procedure(said)
             if (found := frozenset(terms[(places >= start) & (places < stop)].tolist()))
         ]
         yield _Opening(sentences, {*terms[places < 0].tolist()})
@@ -172,23 +180,37 @@ def lead_sentence(article: Article) -> str:
 
 @lru_cache(4096)  # a list is drawn again at every key
 def _find_lead(opening: str, headline: str) -> str:
-    lead = next((opening[start:stop] for start, stop in _news_spans(opening, headline)), "")
+    lead = next((said for *_, said in _news_sentences(opening, headline)), "")
     return "" if leans_on_previous(lead) else lead
 
 
-def _news_spans(
-    opening: str, headline: str, n_read: int | None = _N_SENTENCES_READ
-) -> Iterator[tuple[int, int]]:
+def _news_sentences(
+    opening: str,
+    headline: str,
+    cut_at: int = _MAX_READ_LENGTH,
+    n_read: int | None = _N_SENTENCES_READ,
+) -> Iterator[tuple[int, int, str]]:
+    """Give the start, the stop and the words of each sentence that is fit to quote."""
+    spoken = without_labels(opening, find_labels(opening))
+    if len(opening) >= _MIN_TRANSCRIPT_LENGTH and "。" not in spoken and is_unpunctuated(spoken):
+        # The words show where sentences end, as in a summary. The last may have been cut short.
+        sentences = read_sentences(opening)[: -1 if len(opening) == cut_at else None]
+        for start, stop, _, words, *_ in sentences[:n_read]:
+            said = unwrap(spoken[start:stop].replace(FILLER, "").strip())
+            said = said[after_outlet_credit(said) :]
+            if len(words) > 1 and not leaves_open(words[-2]) and _is_news(said, headline):
+                yield start, stop, said
+        return
     n_teasers = int(bool(_TEASER.match(opening)))
     for start, stop, _ in split_sentences(opening)[n_teasers:n_read]:
         start += after_outlet_credit(opening[start:stop])
-        if _is_news(opening[start:stop], headline):
-            yield start, stop
+        if _COMPLETE.search(said := opening[start:stop]) and _is_news(said, headline):
+            yield start, stop, said
 
 
 def _is_procedure(sentence: str) -> bool:
     """Tell whether a speaker only greets or announces a subject. A report of that is still news."""
-    said = _LABEL_END.split(sentence)[-1]
+    said = _LABEL_END.split(sentence)[-1].removesuffix("。") + "。"
     return said.endswith("ます。") and (is_ceremony(said) or only_announces(said, is_first=False))
 
 
@@ -196,7 +218,6 @@ def _is_news(sentence: str, headline: str) -> bool:
     """A list of links often has the article's own headline in it, with no full stop after it."""
     return (
         _MIN_WIDTH <= display_width(sentence) <= _MAX_WIDTH
-        and bool(_COMPLETE.search(sentence))
         and not (_NOT_NEWS.search(sentence) or _ONLY_A_CREDIT.fullmatch(sentence))
         and sentence != headline
         and not (display_width(headline) >= _MIN_WIDTH and sentence.find(headline) > 0)
