@@ -7,7 +7,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 from clustering import CRITERIA
-from nanameyomi.analysis import selection, trends
+from nanameyomi.analysis import documents, selection, trends
 from nanameyomi.analysis.comparing.groups import DIMENSIONS
 from nanameyomi.analysis.shaping import reasons
 from nanameyomi.build.jobs.job import JobStatus
@@ -48,6 +48,7 @@ def keys_of_cue_labels(prefix):
 # The part that varies is written `{}`, or as in the source if that is all there is to the key.
 MESSAGE_PARTS = {
     **dict.fromkeys(["articles_per_{}", "bar_{}"], get_args(trends.Unit)),
+    "column_{}": documents.OWN_COLUMNS,
     "briefing_only_{}": [*selection.BY_MARKS, *selection.BY_BATCH],
     "cross_{}": get_args(Measure),
     "dimension_{}": DIMENSIONS,

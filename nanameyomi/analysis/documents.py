@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.ingest import Article
+from nanameyomi.messages import Message
 from nanameyomi.storage import database
 
 # The columns that a paragraph gets: its document's headline and id, its number from 1, and its
@@ -16,6 +17,7 @@ from nanameyomi.storage import database
 DOCUMENT = "document"
 PLACE_COLUMNS = ("document_id", "document_paragraph", "document_start", "document_stop")
 _DOCUMENT_ID, _NUMBER = PLACE_COLUMNS[:2]
+OWN_COLUMNS = (DOCUMENT, *PLACE_COLUMNS, "document_speakers", "document_time")
 _N_AROUND = 40  # paragraphs that are shown on either side of one
 
 
@@ -39,6 +41,11 @@ def as_paragraph(
         text=document.text[start:stop],
         fields=theirs | ours,
     )
+
+
+def column_label(name: str, language: str) -> str:
+    """Name a column for the reader. Those of the user's own files keep their names."""
+    return Message(f"column_{name}").text(language) if name in OWN_COLUMNS else name
 
 
 def paragraph_number(article: Article) -> int | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from clustering import ROOT
 from nanameyomi.analysis.conditions import Condition
+from nanameyomi.analysis.documents import column_label
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.exports.briefing import UnreadAccount, UnreadBranch
 from nanameyomi.messages import Message
@@ -35,7 +36,7 @@ def describe_conditions(selection: Selection, node: int, language: str) -> list[
         path and Message("briefing_branch", {"path": path}),
         scope.query and Message("briefing_query", {"query": scope.query}),
         scope.query and scope.partial and Message("briefing_partial"),
-        *(": ".join(condition) for condition in scope.where),
+        *(f"{column_label(column, language)}: {value}" for column, value in scope.where),
         scope.only and Message(f"briefing_only_{scope.only}", {"day": added_on}),
         scope.tag and f"#{scope.tag}",
         *(describe_exact(selection, condition, language) for condition in scope.exact),
@@ -57,7 +58,7 @@ def describe_exact(selection: Selection, condition: Condition, language: str) ->
             value = snapshot.name(int(value), language)
     label = {
         "term": Message("exact_term", {"term": value}).text(language),
-        "value": f"{condition.key} = {value}",
+        "value": f"{column_label(condition.key, language)} = {value}",
         "days": Message("period", {"since": since, "until": until}).text(language),
         "search": Message("query", {"query": value}).text(language),
         "tag": f"#{value}",

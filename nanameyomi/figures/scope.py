@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from clustering import ROOT
+from nanameyomi.analysis.documents import column_label
 from nanameyomi.analysis.selection import Scope, Selection
 from nanameyomi.exports.coverage import describe_exact
 from nanameyomi.figures.names import path_name
@@ -33,7 +34,7 @@ def scope_items(selection: Selection, node: int, text: Translator) -> list[Scope
         *(
             (
                 True,
-                ": ".join(condition),
+                f"{column_label(condition[0], text.language)}: {condition[1]}",
                 replace(base, where=tuple(other for other in scope.where if other != condition)),
             )
             for condition in scope.where

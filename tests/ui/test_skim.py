@@ -4,6 +4,7 @@ import plotly.graph_objects as go
 import pytest
 
 from clustering import CRITERIA, ROOT
+from nanameyomi import Corpus
 from nanameyomi.analysis.selection import Scope
 from nanameyomi.analysis.stories import membership
 from nanameyomi.analysis.stories.ranking import top_stories
@@ -14,6 +15,7 @@ from nanameyomi.ui.common.stretches import ADDED, HIT, PLAIN, REMOVED
 from nanameyomi.ui.skim.article import open_article
 from nanameyomi.ui.skim.page import describe
 from nanameyomi.ui.skim.place import Place, find_place
+from nanameyomi.ui.skim.scope_bar import filter_choices, scope_bar
 from nanameyomi.ui.skim.trend import trend
 from tests.opening import reopen, selected
 
@@ -248,3 +250,24 @@ def test_reasons_spell_each_word_as_the_article_does(add, sample_rows, criterion
         )
     ]
     assert "コンピュータ" in " ".join(shown) and "コンピューター" not in " ".join(shown)
+
+
+def test_a_paragraphs_own_columns_are_named_in_the_readers_language():
+    turns = ["○森議員　橋の修理を求めます。\n", "○林議員　図書館の建設を求めます。\n"]
+    rows = [
+        {
+            "title": f"第{n}回",
+            "text": "".join(turns) + f"{n}件です。",
+            "boundaries": [len(turns[0])],
+        }
+        for n in range(4)
+    ]
+    corpus = Corpus.create("minutes", rows, by_paragraph=True, progress=False)
+    selection = corpus.select(Scope(where=(("document_speakers", "林議員"),)))
+    text = Translator("ja")
+    view = describe(selection, find_place(selection, {"article": "1"}), {}, text)
+    assert {("文書", "第0回"), ("話者", "林議員")} <= {*view["article"]["facts"]}
+    assert scope_bar(selection, 0, text)[0]["label"] == "話者: 林議員"
+    labels = {name: label for name, _, label in filter_choices(selection, text)["columns"]}
+    assert labels["document_speakers"] == "話者"
+    assert corpus.briefings.draft(selection, 0, "ja").title.endswith("話者: 林議員")

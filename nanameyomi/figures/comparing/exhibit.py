@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from language.width import display_width
 from nanameyomi.analysis.comparing.groups import COLUMN, Grouping
 from nanameyomi.analysis.conditions import Condition
+from nanameyomi.analysis.documents import column_label
 from nanameyomi.errors import UserError
 from nanameyomi.figures.escaping import for_plotly
 from nanameyomi.messages import Translator
@@ -83,8 +84,9 @@ class Exhibit:
 
 
 def dimension_name(dimension: str, text: Translator) -> str:
-    is_column = dimension.startswith(COLUMN)
-    return dimension.removeprefix(COLUMN) if is_column else text(f"dimension_{dimension}")
+    if dimension.startswith(COLUMN):
+        return column_label(dimension.removeprefix(COLUMN), text.language)
+    return text(f"dimension_{dimension}")
 
 
 def require_several(grouping: Grouping, text: Translator) -> None:

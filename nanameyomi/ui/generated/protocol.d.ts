@@ -677,7 +677,7 @@ export interface FilterChoices {
   tags: string[];
   days: string;
   has_days: boolean;
-  columns: [string, [string, number][]][];
+  columns: [string, [string, number][], string][];
 }
 /**
  * Asks that the paragraphs follow the answer (true), the model (false) or the default.
@@ -772,7 +772,7 @@ export interface OpenedText {
  */
 export interface MakeUpView {
   column: string;
-  columns: string[];
+  columns: [string, string][];
   bars: ShareBar[];
 }
 /**

@@ -5,7 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from nanameyomi.analysis.conditions import term_of
-from nanameyomi.analysis.documents import PLACE_COLUMNS, paragraph_number, paragraphs_around
+from nanameyomi.analysis.documents import (
+    PLACE_COLUMNS,
+    column_label,
+    paragraph_number,
+    paragraphs_around,
+)
 from nanameyomi.analysis.explanations import TopicStep
 from nanameyomi.analysis.neighbours import SimilarityQuery
 from nanameyomi.analysis.outline import OutlineEntry, outline
@@ -66,7 +71,9 @@ def open_article(selection: Selection, row: int, text: Translator) -> ArticleVie
     has_document = paragraph_number(article) is not None
     shown_apart.update(PLACE_COLUMNS if has_document else ())
     fields = [
-        (name, as_text(value)) for name, value in article.fields.items() if name not in shown_apart
+        (column_label(name, text.language), as_text(value))
+        for name, value in article.fields.items()
+        if name not in shown_apart
     ]
     date = f"{article.date} {time_of_day(written) or ''}" if article.date else written
     n_versions = int(selection.snapshot.contents.n_versions[row])

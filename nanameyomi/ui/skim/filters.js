@@ -80,7 +80,7 @@ export class FilterForm {
     this.#offer("tag", [anything, ...choices.tags.map((tag) => option(tag))]);
     this.#offer(
       "column",
-      choices.columns.map(([name]) => option(name)),
+      choices.columns.map(([name, , label]) => option(name, label)),
     );
     const [column, values] = choices.columns[this.#select("column").selectedIndex] ?? ["", []];
     find(this.#form, "div:has([name=column])").hidden = !choices.columns.length;

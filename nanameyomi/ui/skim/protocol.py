@@ -230,7 +230,7 @@ class FilterChoices(TypedDict):
     tags: list[str]
     days: str
     has_days: bool
-    columns: list[tuple[str, list[tuple[str, int]]]]
+    columns: list[tuple[str, list[tuple[str, int]], str]]  # each ends with its label
 
 
 class BranchRow(TypedDict):
@@ -361,7 +361,7 @@ class MakeUpView(TypedDict):
     """A branch broken down by the values of one column, and the columns to choose from."""
 
     column: str
-    columns: list[str]
+    columns: list[tuple[str, str]]  # names and labels
     bars: list[ShareBar]
 
 

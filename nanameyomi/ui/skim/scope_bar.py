@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from clustering import ROOT
+from nanameyomi.analysis.documents import column_label
 from nanameyomi.analysis.facets import ID_COLUMN
 from nanameyomi.analysis.misfits import find_misfits
 from nanameyomi.analysis.selection import BY_BATCH, BY_MARKS, Scope, Selection, count_values
@@ -62,7 +63,11 @@ def filter_choices(selection: Selection, text: Translator) -> FilterChoices:
         "days": text("dated", first=days[0], last=days[-1]) if len(days) else text("undated"),
         "has_days": len(days) > 0,
         "columns": [
-            (name, count_values(selection, name)[:_MAX_SUGGESTIONS] if name in countable else [])
+            (
+                name,
+                count_values(selection, name)[:_MAX_SUGGESTIONS] if name in countable else [],
+                column_label(name, text.language),
+            )
             for name in dict.fromkeys([*countable, *facets.names])
             if name != ID_COLUMN
         ],

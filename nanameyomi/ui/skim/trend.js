@@ -34,12 +34,7 @@ function risingKeywords(rising, place) {
  * @param {Wording} words
  */
 function makeUp({ column, columns, bars }, place, words) {
-  const columnList = choiceList(
-    "column",
-    words.make_up,
-    columns.map((name) => [name, name]),
-    column,
-  );
+  const columnList = choiceList("column", words.make_up, columns, column);
   const links = bars.map(({ value, count, share, filter }) =>
     link(
       { ...place, ...filter },

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from nanameyomi.analysis.documents import column_label
 from nanameyomi.analysis.periods import N_RISING, Periods, rows_of_any_day, split_periods
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.analysis.trends import rising, timeline
@@ -73,7 +74,7 @@ def _make_up(
         shown.append((text("blank_values"), len(rows) - n_filled, 0, {}))
     return {
         "column": column,
-        "columns": kinds,
+        "columns": [(name, column_label(name, text.language)) for name in kinds],
         "bars": [
             {"value": value, "count": f"{n:,}", "share": share, "filter": condition}
             for value, n, share, condition in shown
