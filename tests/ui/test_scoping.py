@@ -11,6 +11,11 @@ from nanameyomi.ui.skim.scope_bar import filter_choices, own_tree
 from tests.opening import selected
 
 
+def offered_values(selection):
+    columns = filter_choices(selection, Translator("en"))["columns"]
+    return {name: values for name, values, _ in columns}
+
+
 def test_the_count_beside_a_filter_is_what_choosing_it_selects(add, sample_rows):
     snapshot = add([row | {"skim": f"skim {n % 3}"} for n, row in enumerate(sample_rows)])
     marks.set_read(snapshot.entry.folder, range(0, 150, 4), True)
@@ -27,13 +32,13 @@ def test_the_count_beside_a_filter_is_what_choosing_it_selects(add, sample_rows)
     assert len(expected) > 1
     for nodes in ((), (0,)):
         selection = selected(snapshot, **scope, where=where, refit_nodes=nodes)
-        offered = dict(filter_choices(selection, Translator("en"))["columns"])["source"]
+        offered = offered_values(selection)["source"]
         assert dict(offered) == {row["source"]: expected[row["source"]] for row in sample_rows}
         assert [n for _, n in offered] == sorted((n for _, n in offered), reverse=True)
 
 
 def test_the_id_is_not_offered_as_a_filter(build):
-    offered = dict(filter_choices(selected(build()), Translator("en"))["columns"])
+    offered = offered_values(selected(build()))
     assert "source" in offered and "id" not in offered
 
 
