@@ -10,6 +10,8 @@ from clustering import ROOT
 from nanameyomi import Corpus, UserError
 from nanameyomi.analysis.shaping.reasons import EditEffect, find_reasons
 from nanameyomi.analysis.shaping.snapshot import unshaped
+from nanameyomi.messages import Translator
+from nanameyomi.ui.common.reasons import headline_of_moved
 from tests.commands import fail, lines, run
 from tests.opening import files_with
 
@@ -313,6 +315,8 @@ def test_an_erasure_leaves_no_word_of_the_article_in_any_edit(sample_rows, home)
     assert lapsed(corpus)[1:4] == [False, True, False]
     assert rows_of(corpus, named(corpus, "台風")) <= having(corpus, "台風")
     assert corpus.tree.changes()[-1][0].words[0].endswith("〓と警察")
+    (move,) = (edit for edit, _ in corpus.tree.changes() if edit.kind == "move")
+    assert headline_of_moved(corpus.snapshot(), move, Translator("ja")) == "（消去した記事）"
 
 
 def test_a_variance_tree_refuses_edits_and_keeps_those_it_has(corpus):

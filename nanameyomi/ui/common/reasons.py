@@ -35,7 +35,7 @@ def describe_rule(selection: Selection, node: int, text: Translator) -> RuleView
     if snapshot.tree.is_rest(node):
         return {"summary": text(f"rule_rest_{snapshot.criterion}"), "keywords": []}
     if edit := made_by(snapshot, node):
-        summary = text("rule_made", words=text("separator").join(edit.words))
+        summary = text("rule_made", n=len(edit.words), words=text("separator").join(edit.words))
         if edit.kind == "merge_branches":
             summary = text("rule_merged")
         elif made_by(snapshot, snapshot.tree.parent(node)) == edit:
@@ -114,7 +114,7 @@ def _edit_reason(
 ) -> ReasonRow:
     snapshot, edit, separator = selection.snapshot, effect.edit, text("separator")
     names = separator.join(place.name or text("rest") for place in edit.places)
-    moved = "" if edit.row is None else headline_of_moved(snapshot, edit)
+    moved = "" if edit.row is None else headline_of_moved(snapshot, edit, text)
     verdict = text(
         f"why_edit_{effect.cause}",
         names=names,
@@ -133,10 +133,10 @@ def _edit_reason(
     }
 
 
-def headline_of_moved(snapshot: Snapshot, move: Edit) -> str:
+def headline_of_moved(snapshot: Snapshot, move: Edit, text: Translator) -> str:
     """Read a moved article's headline. The edit does not keep it, so that an erasure is whole."""
     (article,) = snapshot.articles([snapshot.contents.corrections.current(move.row or 0)])
-    return article.headline()
+    return article.headline() or text("erased_article")
 
 
 def _topic_reason(

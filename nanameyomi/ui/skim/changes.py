@@ -91,7 +91,7 @@ def _describe(corpus: Corpus, edit: Edit, text: Translator) -> str:
     separator = text("separator")
     words = {"first": first, "others": separator.join(others), "all": separator.join(edit.words)}
     names = separator.join(place.name or text("rest") for place in edit.places)
-    moved = "" if edit.row is None else headline_of_moved(corpus.snapshot(), edit)
+    moved = "" if edit.row is None else headline_of_moved(corpus.snapshot(), edit, text)
     if edit.kind == "split" and not edit.words:
         return text("did_dissolve", names=names)
     return text(f"did_{edit.kind}", **words, names=names or text("all_articles"), moved=moved)
