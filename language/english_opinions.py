@@ -19,7 +19,12 @@ def _any_of(words: frozenset[str]) -> str:
 _WORD = r"[a-zà-öø-ÿ]++(?:-[a-z]++)*+"
 _FILLERS = rf"(?: {_any_of(stopwords.ENGLISH_FILLERS)}\b)*"
 _NOT = r"(?:n['’]t|\b(?:not|cannot|never|hardly|(?:do|does|did|is|was|were|ca|wo|would|could)nt))"
-_NEGATED = re.compile(rf"(?:{_NOT}|\b(?P<no>no))(?! only| just){_FILLERS} (?P<word>{_WORD})", re.I)
+_DENIAL = rf"(?:{_NOT}|\b(?:neither|nor)(?= {_any_of(stopwords.ENGLISH_JUDGEMENTS)}\b))"
+# In "I don't think the room was clean", it is the later word that is negated.
+_THOUGHT = rf"(?: (?:think|say|feel|believe)(?: {_WORD}){{1,4}}?(?: is| are| was| were|['’]s))?"
+_NEGATED = re.compile(
+    rf"(?:{_DENIAL}{_THOUGHT}|\b(?P<no>no))(?! only| just){_FILLERS} (?P<word>{_WORD})", re.I
+)
 _STATEMENT = re.compile(
     rf"\b(?P<thing>{_WORD}) (?P<verb>is|are|was|were|feels?|felt|looks?|looked|seems?|seemed)"
     rf"(?P<not>n['’]?t| not| never)?{_FILLERS} (?P<word>{_WORD})",
@@ -52,7 +57,7 @@ def find_english_opinions(text: str) -> Iterator[Opinion]:
     for found in _STATEMENT.finditer(text):
         thing, verb, word = (found[part].lower() for part in ("thing", "verb", "word"))
         if (thing_key := _key(thing)) and (key := _key(word)):
-            negation = "not " if found["not"] else ""
+            negation = "not " if found["not"] or found.end() in negated_words else ""
             spelling = f"{thing} {verb} {negation}{word}"
             yield Opinion(*found.span(), spelling, pair_key(thing_key, negation + key))
 

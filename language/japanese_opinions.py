@@ -8,7 +8,9 @@ letters. 部屋/も/あまり/広く/あり/ませ/ん is `NwdAemn`, and gives �
     Particles   g が, w は or も, o を, に or から, f の, q と, k か
     Adverbs     d any, y よく, R ゆっくり and its kind
     Predicates  A adjective, Q 静か and its kind, V verb, S する or できる, T 思う or 言う,
-                e ある, U 来る and its kind, which is b after て and V elsewhere
+                e ある, U 来る and its kind, which is b after て and V elsewhere,
+                B なる, which is m after an adjective and V elsewhere,
+                L 感じる, which is T after とは and V elsewhere
     Endings     n negation, p passive, z やすい or にくい, D たい, W ほしい, t て, i いる,
                 c だ or です, b いただく and its kind, E こと, G わけ,
                 m ます, た and other empty ones
@@ -47,11 +49,15 @@ _CLAUSE = re.compile(
       | (?P<presence> [en])
     )
     (?P<endings>
-        (?: [mDn] | tw?[iebW] | ce | E[gw]?S
+        (?: n(?:oV|E[gw]e?)m*n                      # ざるを得ない and ないことはない affirm
+          | [mDn] | tw?[iebW] | ce | E[gw]?S
           | c?w?e?m*n                               # ではありません
         )*
     )
-    (?P<doubt> c?qw?T[mp]*n | c?Gcw?e?m*n)?         # 良いとは言えない, 高いわけではない
+    (?P<doubt>
+        c?qw?T(?:[mp]*n|z) | c?Gcw?e?m*n            # 良いとは言えない, 高いわけではない
+      | (?<=[Ay]) w (?=[Ay]we?m*n)                  # 良くも悪くもない
+    )?
     (?= (?P<question> [cm]*k) | c? (?P<described> H?P*N+X*) (?![NQXKS]) | )
     """,
     re.VERBOSE,
@@ -62,7 +68,7 @@ _LETTERS_BY_LEMMA = {
     "助動詞": {"ない": "n", "ず": "n", "だ": "c", "です": "c", "たい": "D", "てる": "m"}
     | {"れる": "p", "られる": "p", "ます": "m", "た": "m", "せる": "m", "させる": "m"},
     "動詞": {"為る": "S", "出来る": "S", "有る": "e", "御座る": "e", "居る": "i", "過ぎる": "m"}
-    | {"思う": "T", "言う": "T", "致す": "S"}
+    | {"思う": "T", "言う": "T", "感ずる": "L", "致す": "S", "成る": "B"}
     | dict.fromkeys(("来る", "行く", "見る", "置く"), "U")
     | dict.fromkeys(("頂く", "貰う", "呉れる", "下さる", "仕舞う"), "b"),
     "形容詞": {"無い": "n", "欲しい": "W"},
@@ -74,7 +80,9 @@ _LETTERS_BY_SURFACE = (
     {"よく": "y", "良く": "y", "わけ": "G", "-": "j", "・": "j"}
     | dict.fromkeys(("さん", "様", "方", "達", "たち", "皆", "皆様", "皆さん"), "F")
     | dict.fromkeys(stopwords.JAPANESE_DEGREE_WORDS, "d")
+    | dict.fromkeys(("いまいち", "イマイチ", "今ひとつ"), "Q")
 )
+_LETTERS_BY_CONTEXT = ("(?<=t)U", "b"), ("(?<=[Ay])B", "m"), ("(?<=qw)L", "T"), ("[UBL]", "V")
 # The commonest answer of all has neither a thing nor a predicate that could stand alone.
 _NO_COMMENT = re.compile(
     "(?<![^。])(?:特|とく)に(?:は|何も)?(?:[な無][しい]|ありません|ございません)"
@@ -109,7 +117,9 @@ def find_japanese_opinions(texts: Sequence[str]) -> Iterator[Opinion]:
         tags = _tagger().tag_with_inflections(texts)
     tokens = [*map(_read_token, tags)]
     offsets = [0, *accumulate([len(token.word.surface) for token in tokens])]
-    letters = "".join([token.letter for token in tokens]).replace("tU", "tb").replace("U", "V")
+    letters = "".join([token.letter for token in tokens])
+    for pattern, meant in _LETTERS_BY_CONTEXT:
+        letters = re.sub(pattern, meant, letters)
     for clause in _CLAUSE.finditer(letters):
         if not (predicate := _read_predicate(clause, tokens)):
             continue
