@@ -126,7 +126,8 @@ def _admit(
                 min_scores[branch] = np.sort(nameless_scores)[-1 - n_allowed] + 1
                 turned_away.append(nameless[nameless_scores < min_scores[branch]])
         if not turned_away:
-            return chosen, min_scores
+            # A branch with no room for such articles must not take those of a later batch either.
+            return chosen, np.maximum(min_scores, (shares == 0) * (scores.max(axis=0) + 1))
         rows = np.concatenate(turned_away)
         is_admitted = has_name[rows] | (scores[rows] >= min_scores)
         chosen[rows] = choose_branches(scores[rows], is_admitted=is_admitted)

@@ -71,6 +71,7 @@ class KeywordTree:
         term_weights: Any = None,
         name_weights: Any = None,
         hints: Any = None,
+        strict_names: bool = False,
         on_progress: Callable[[float], None] = lambda share_done: None,
     ) -> Self:
         """Build the tree from an integer array or sparse matrix. `y` is ignored.
@@ -92,6 +93,8 @@ class KeywordTree:
             hints: Articles by anything, non-zero for what they have in common beside their terms,
                 such as a footer. If `max_branches` is set, that draws them to one main branch as
                 far as their terms agree.
+            strict_names: Whether a branch is made only of articles that have or imply its name.
+                That suits opinions, where the likest text often says the opposite.
             on_progress: Called now and then with the share of the work that is done.
         """
         self._check_parameters()
@@ -125,6 +128,7 @@ class KeywordTree:
                 embeddings=_as_rows("embeddings", embeddings, table.shape[0]),
                 term_weights=_as_weights("term_weights", term_weights, table.shape[1]),
                 name_weights=_as_weights("name_weights", name_weights, table.shape[1]),
+                strict_names=strict_names,
             )
             self.tree_ = build_topic_tree(splitter, max_depth=max_depth, on_progress=on_progress)
         self.criterion_ = self.criterion

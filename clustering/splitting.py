@@ -114,6 +114,7 @@ class Splitter:
     embeddings: Rows | None
     term_weights: Dense  # (2, n_terms): for main branches, and for those below
     name_weights: Dense  # in the same two rows
+    strict_names: bool
 
     def split(self, node: int, parent: Branch) -> list[Branch]:
         """Return the node's branches. It has none if it is small enough, or is one subject."""
@@ -159,6 +160,7 @@ class Splitter:
                 clusters,
                 min_size=self._min_size(len(points)),
                 max_subjects=self.max_branches - 1 if self.max_branches else _MAX_SUBJECTS,
+                is_strict=self.strict_names,
             )
             if (
                 len(names)

@@ -50,6 +50,8 @@ class _Standard(NamedTuple):
     # An article's cosine with the centre must be this share of the members' usual one. It depends
     # on whether it has no word of the name or has one, and then on whether its headline shows it.
     closeness: tuple[tuple[float, float], tuple[float, float]]
+    # Whether an article must have a word of the name or show it, however near the centre it is.
+    is_strict: bool = False
 
 
 # A main name is a kind of news, which is true of articles that are like its others. A lower one is
@@ -65,6 +67,7 @@ def find_subjects(
     *,
     min_size: int,
     max_subjects: int,
+    is_strict: bool = False,
 ) -> tuple[Integers, Integers]:
     """Return each article's subject, or `NO_GROUP`, and each subject's name.
 
@@ -73,7 +76,7 @@ def find_subjects(
     seeds = SeedPicker(finder, points)
     everything = np.ones(len(points), np.bool_)
     labels = seeds.pick(everything, min_size, max_subjects) if clusters is None else clusters
-    standard = _SUB_STANDARD if clusters is None else _MAIN_STANDARD
+    standard = (_SUB_STANDARD if clusters is None else _MAIN_STANDARD)._replace(is_strict=is_strict)
     for rounds_left in reversed(range(standard.n_rounds)):
         if labels.max() != NO_GROUP:
             merged = _merge(points, finder, _without_gaps(labels))
@@ -215,6 +218,8 @@ def _reassign(
     lengths = np.linalg.norm(sums, axis=1) + 1e-6
     usual = np.maximum(lengths / weights.sum(axis=1) - 1 / lengths, 0)
     least_cosines = np.multiply.outer(usual, standard.closeness)
+    if standard.is_strict:
+        least_cosines[:, 0, 0] = np.inf
     labels = _best_groups(points @ unit_rows(sums).T, hits[:, :, kept].copy(), least_cosines)
     return _without_gaps(labels, min_size)
 

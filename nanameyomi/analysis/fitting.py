@@ -105,6 +105,7 @@ def topic_inputs(terms: TermCounts, rows: Rows, read_openings: ReadOpenings) -> 
         "name_weights": as_names,
         # A tag that headlines share says much. An article's footer only blurs what its words say.
         "hints": terms.boilerplate if is_short else None,
+        "strict_names": vocabulary.rules.counts_opinions,
     }
 
 

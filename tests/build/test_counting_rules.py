@@ -41,6 +41,24 @@ def test_opposite_answers_part_and_later_answers_follow_them(criterion):
     assert counted(corpus, 37) == {"料金": 1, "高い": 1, "料金が高い": 1}
 
 
+def test_an_opinions_branch_takes_no_answer_that_says_the_opposite():
+    said = {"本体": "重", "通信": "遅", "店内": "狭", "待ち時間": "長"}
+    endings = ["い。", "かった。", "いです。", "かったです。", "いと思う。", "すぎる。"]
+    answers = [
+        f"{thing}{particle}{stem}{end}"
+        for thing, stem in said.items()
+        for particle in "がはも"
+        for end in endings
+    ]
+    opposites = ["本体が軽い。", "通信が速い。"]
+    corpus = Corpus.create("answers", answers + opposites, progress=False)
+    *of_answers, light, fast = corpus.to_frame()["branch"]
+    (wide,) = corpus.classify(["店内が広い。"])["branch"]
+    for branch, stem in ((light, "重"), (fast, "遅"), (wide, "狭")):
+        assert stem not in branch
+    assert {"重", "遅"} <= {*"".join(of_answers)}
+
+
 def test_a_credit_is_searched_but_not_counted(sample_rows):
     texts = ["汐見新報によると、漁船が転覆した。", "汐見新報が値上げを決めた。"]
     corpus = Corpus.create(
