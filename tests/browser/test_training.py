@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import psutil
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from nanameyomi.build.jobs import folders
 from nanameyomi.build.jobs.job import list_jobs
@@ -54,6 +55,43 @@ def test_a_double_click_saves_one_model_and_a_touched_control_cancels_nothing(se
         expect(page.get_by_placeholder("Stepwise")).to_be_visible()
     expect(page.get_by_text('Trained "Regression" on 24 texts')).to_be_visible()
     assert (models.names(), list_jobs(TrainingRequest)) == ([*models.BUILT_IN, "Regression"], [])
+
+
+def test_a_click_that_overtakes_the_redraw_trains_on_the_texts_just_opened(server, open_page):
+    page, withheld, is_behind = open_page(server, "/segment"), [], False
+
+    def connect(socket):
+        def pass_on(message):
+            if is_behind:
+                withheld.append(ForwardMsg.FromString(message))
+            else:
+                socket.send(message)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    def has_redrawn():
+        page.wait_for_timeout(20)  # Playwright passes messages on only while it is being called.
+        return any(
+            message.HasField("script_finished")
+            and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+            for message in withheld
+        )
+
+    page.route_web_socket("**/_stcore/stream", connect)
+    page.reload()
+    idle(page)
+    go_to(page, "Train")
+    page.get_by_role("textbox", name="Model name").wait_for()
+    button(page, "Paste").click()
+    page.get_by_role("textbox", name="Text to cut").fill("雨だ。寒い。\n---\n米が高い。困る。")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    is_behind = True
+    button(page, "Open the text").click()
+    wait_until(has_redrawn)
+    # The page still shows the samples as chosen, and sends that along with the click.
+    page.locator("button[kind=primary]", has_text="Train").dispatch_event("click")
+    wait_until(lambda: page.wait_for_timeout(20) or "Default, adapted" in models.names())
+    assert models.n_training_texts(models.get("Default, adapted")) == 1
 
 
 def test_training_survives_a_change_of_page_and_a_reload(server, open_page):

@@ -41,6 +41,7 @@ class SegmentPageState:
     started_jobs: set[str] = field(default_factory=set)  # the ids of those that this tab started
     notices: list[str] = field(default_factory=list)  # shown once
     chosen: dict[str, Any] = field(default_factory=dict)  # by the name of the choice
+    widget_keys: dict[str, str] = field(default_factory=dict)  # of each choice's latest widget
     offered_sets: set[str] = field(default_factory=set)  # the labelled sets listed so far
     linked: dict[str, Any] = field(default_factory=dict)  # the choices that a link has made
     is_restored: bool = False  # whether the browser has handed over an earlier session's state
@@ -113,10 +114,14 @@ class SegmentPageState:
             value = [option for option in value if option in options]
         elif value not in options:
             value = next(iter(options), None)
-        key = f"segment-{name}-{hash(tuple(options.items()))}"
+        key = self.widget_keys[name] = f"segment-{name}-{hash(tuple(options.items()))}"
         self.chosen[name] = st.session_state[key] = value
 
         def remember() -> None:
+            # Until it has redrawn, the browser goes on sending what a replaced widget showed.
+            # Streamlit has forgotten that value by then, and so takes it for a change.
+            if key != self.widget_keys[name] and st.session_state[key] == value:
+                return
             self.chosen[name] = st.session_state[key]
             on_change()
 
