@@ -83,7 +83,7 @@ def tagger_speed(texts: list[str]) -> float:
 
 def time_segment(data: Path, home: Path) -> None:
     inputs = {
-        "both dev files": flat_texts(*sorted((data / "sections").glob("*-dev.jsonl.gz"))),
+        "the dev files": flat_texts(*sorted((data / "sections").glob("*-dev.jsonl.gz"))),
         "livedoor": [
             row["text"] for row in common.read_jsonl(data / "articles" / "livedoor.jsonl.gz")
         ],
@@ -106,9 +106,9 @@ def time_segment(data: Path, home: Path) -> None:
         "NLTK's TextTiling, in process",
         "",
         "",
-        f"{peer_speed(inputs['both dev files'][:_PEER_TEXTS]):,.0f}",
+        f"{peer_speed(inputs['the dev files'][:_PEER_TEXTS]):,.0f}",
     )
-    common.row("MeCab alone, in process", "", "", f"{tagger_speed(inputs['both dev files']):,.0f}")
+    common.row("MeCab alone, in process", "", "", f"{tagger_speed(inputs['the dev files']):,.0f}")
 
 
 def time_evaluate(data: Path, home: Path) -> None:
