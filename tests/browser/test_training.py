@@ -82,6 +82,7 @@ def test_a_click_that_overtakes_the_redraw_trains_on_the_texts_just_opened(serve
     idle(page)
     go_to(page, "Train")
     page.get_by_role("textbox", name="Model name").wait_for()
+    expect(button(page, "Paste")).to_have_count(1)  # The Text view has one too, until it is gone.
     button(page, "Paste").click()
     page.get_by_role("textbox", name="Text to cut").fill("雨だ。寒い。\n---\n米が高い。困る。")
     page.wait_for_selector("[data-test-script-state=notRunning]")
