@@ -90,6 +90,28 @@ def test_text_model_thesaurus_and_weights_outlast_a_reload_and_a_restart(open_pa
         page.close()
 
 
+def test_the_page_is_restored_although_its_first_request_is_lost(server, open_page):
+    page, lost = open_page(server, "/segment"), []
+
+    def connect(socket):
+        to_server = socket.connect_to_server()
+
+        def pass_on(message):
+            if not lost and b"offered_sets" in message:
+                lost.append(message)
+            else:
+                to_server.send(message)
+
+        socket.on_message(pass_on)
+
+    paste(page, "雨が降る。しかし風は弱い。")
+    page.wait_for_function("sessionStorage['nanameyomi-segment']?.includes('雨が降る')")
+    page.route_web_socket("**/_stcore/stream", connect)
+    page.reload()
+    expect(page.locator("[data-sentence='0']")).to_have_text("雨が降る。")
+    assert lost
+
+
 def test_a_thesaurus_is_deleted_under_options(server, open_page, thesaurus):
     page = open_page(server, "/segment")
     page.get_by_role("button", name="Options").click()

@@ -9,20 +9,39 @@ import { acceptWideDigitsInTables } from "./typed_weights.js";
 /** @typedef {{ visitor: string, memory: PageMemory }} KeptMemory */
 
 const STORAGE_KEY = "nanameyomi-segment";
+// The wait doubles with each try, since a request interrupts the run that answers an earlier one.
+const FIRST_RESEND_MS = 3000;
 
 /** @type {KeptMemory | null | undefined} It serves a restart even if the storage is full or off. */
 let kept = attempt(() => JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null"));
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let resendTimer;
 
 // This is the one script that every view of the page loads.
 acceptWideDigitsInTables();
 
 export const recall = () => kept?.memory ?? null;
 
+/**
+ * Sends the memory until a view answers it, since Streamlit may drop a request without a word.
+ * @param {StreamlitComponent<MemoryView & VisitorStamp>} component
+ * @param {PageMemory} memory
+ * @param {number} wait
+ */
+function handOver(component, memory, wait) {
+  // The number makes each request a new one.
+  component.setTriggerValue("request", { memory, number: Math.random() });
+  resendTimer = setTimeout(() => {
+    if (component.parentElement.isConnected) handOver(component, memory, 2 * wait);
+  }, wait);
+}
+
 /** @param {StreamlitComponent<MemoryView & VisitorStamp>} component */
-export function show({ data: { visitor, memory, is_restored }, setTriggerValue }) {
+export function show(component) {
+  const { visitor, memory, is_restored } = component.data;
+  clearTimeout(resendTimer);
   if (kept && kept.visitor !== visitor && !is_restored) {
-    // The number makes each request a new one, since Streamlit may have dropped the last.
-    setTriggerValue("request", { memory: kept.memory, number: Math.random() });
+    handOver(component, kept.memory, FIRST_RESEND_MS);
     return;
   }
   document.documentElement.toggleAttribute("data-recalled", true);
