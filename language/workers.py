@@ -46,6 +46,9 @@ class WorkerPool:
             # They are spawned and not forked, because the caller may have threads.
             context = multiprocessing.get_context("spawn")
             self._executor = ProcessPoolExecutor(self._n_workers, context, _start_worker)
+            # All workers must start before the pool watches any, as forked ones do. If one dies
+            # while another is starting, Python 3.11 waits for the new one for ever.
+            self._executor._safe_to_dynamically_spawn_children = False  # type: ignore[attr-defined]
         with _main_module_hidden():  # since `submit` is what starts the workers
             return self._executor.submit(work)
 
