@@ -5,7 +5,7 @@ import streamlit as st
 from nanameyomi.api.types import DamagedIndexError
 from nanameyomi.ui.common import shell
 from nanameyomi.ui.common.progress import show_repair
-from nanameyomi.ui.server import gate, routes, warming
+from nanameyomi.ui.server import gate, replies, routes, warming
 
 
 def main() -> None:
@@ -29,6 +29,7 @@ def main() -> None:
         show_repair(damaged, text)
 
 
+replies.keep_awaited_replies()
 # A plain script would let a deep link run a file in pages/ without this one.
 app = st.App(
     main,

@@ -7,8 +7,10 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 import psutil
+from websockets.sync.client import connect
 
 SERVE = [sys.executable, "-m", "nanameyomi", "serve", "--no-browser", "--port"]
 
@@ -43,6 +45,16 @@ def running_server(command=SERVE, port=None, host="127.0.0.1", **options):
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
         process.wait()
+
+
+def page_socket(address):
+    """Opens the WebSocket that a page uses, past any proxy that the environment names."""
+    server = urlsplit(address)
+    return connect(
+        f"ws://{server.netloc}/_stcore/stream",
+        sock=socket.create_connection((server.hostname, server.port)),
+        max_size=None,
+    )
 
 
 def wait_until(condition, seconds=120):

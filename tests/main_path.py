@@ -6,21 +6,18 @@ documented command in a process of its own, beside a server that has the corpus 
 
 import json
 import os
-import socket
 import subprocess
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import connect
 
 from language.batches import CHARACTERS_PER_BATCH
 from nanameyomi.paths import SAMPLE_NEWS
-from tests.driving import running_server
+from tests.driving import page_socket, running_server
 from tests.making import as_csv, as_legacy_zip
 
 # No code page has 𠮷, and in Shift_JIS the second byte of 表 and 予 is a backslash.
@@ -59,12 +56,8 @@ def best_hit(corpus, query):
 def load_page(address):
     """Runs the first page over its WebSocket, as a browser does, and gives all that it sends."""
     print("load the page", flush=True)
-    server, sent = urlsplit(address), b""
-    with connect(
-        f"ws://{server.netloc}/_stcore/stream",
-        sock=socket.create_connection((server.hostname, server.port)),
-        max_size=None,
-    ) as stream:
+    sent = b""
+    with page_socket(address) as stream:
         stream.send(BackMsg(rerun_script={"query_string": ""}).SerializeToString())
         while True:
             message = ForwardMsg.FromString(data := stream.recv(PATIENCE_SECONDS))

@@ -9,6 +9,7 @@ from nanameyomi.api.types import CatalogEntry
 from nanameyomi.ui.common.component import mount
 from nanameyomi.ui.common.protocol import ReportRequest, ReportView
 from nanameyomi.ui.common.shell import SKIM_PAGE
+from nanameyomi.ui.common.switching import switch_page
 
 _FOLLOWED = "followed_link"
 
@@ -20,7 +21,7 @@ def skim_link(entry: CatalogEntry) -> Callable[..., str]:
 
 def open_in_skim(query: str) -> None:
     """Follow a link that has this query string. The browser would end the session by doing so."""
-    st.switch_page(SKIM_PAGE, query_params=dict(parse_qsl(query.lstrip("?"))))
+    switch_page(SKIM_PAGE, dict(parse_qsl(query.lstrip("?"))))
 
 
 def show_report(html: str) -> None:

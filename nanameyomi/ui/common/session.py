@@ -15,6 +15,7 @@ from nanameyomi.messages import Translator
 from nanameyomi.ui.common.address import number_below, read_scope, write_scope
 from nanameyomi.ui.common.read_marks import rows_read_with
 from nanameyomi.ui.common.shell import SKIM_PAGE
+from nanameyomi.ui.common.switching import switch_page
 from nanameyomi.ui.server.visitors import Visitor, current_visitor
 from nanameyomi.ui.skim.protocol import SkimAction, SkimRequest
 
@@ -141,7 +142,7 @@ def current_session() -> SessionState:
 def go_to_skim(entry: StoredCorpus, notice: str = "") -> None:
     """Switch to the Skim page, at the root of this corpus."""
     current_session().tell(notice)
-    st.switch_page(SKIM_PAGE, query_params={"corpus": entry.id})
+    switch_page(SKIM_PAGE, {"corpus": entry.id})
 
 
 def choose_corpus(corpora: list[Corpus], text: Translator) -> Corpus:

@@ -9,6 +9,7 @@ from nanameyomi.paths import SAMPLE_NEWS
 from nanameyomi.read_only import is_read_only
 from nanameyomi.ui.common.progress import follow, show_jobs
 from nanameyomi.ui.common.shell import CORPORA_PAGE
+from nanameyomi.ui.common.switching import switch_page
 
 SAMPLE_NAMES = {Translator(language)("sample_name") for language in LANGUAGES}
 # Leaves of twenty would give so small a corpus no sub keywords.
@@ -28,7 +29,7 @@ def show_welcome(text: Translator, page_purpose: str = "") -> None:
         with st.container(horizontal=True):
             offer_sample(text, is_primary=True)
             if st.button(text("welcome_upload"), icon=":material/upload:"):
-                st.switch_page(CORPORA_PAGE)
+                switch_page(CORPORA_PAGE)
         st.caption(text("sample_note"))
         show_jobs(text)
 

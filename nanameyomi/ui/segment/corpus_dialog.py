@@ -15,6 +15,7 @@ from nanameyomi.ui.common.escaping import problems_shown
 from nanameyomi.ui.common.progress import follow
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.shell import CORPORA_PAGE
+from nanameyomi.ui.common.switching import switch_page
 from segmentation.labelled import LabelledText
 
 _SUGGESTED_LENGTH = 30
@@ -37,4 +38,4 @@ def show_corpus_form(source: LabelledText, boundaries: Sequence[int], text: Tran
         row = {"id": source.id, "title": source.title, "text": source.text}
         files = [("text.jsonl", json.dumps(row | {"boundaries": [*boundaries]}).encode())]
         follow(builds.start_import(name, files, ReadOptions(by_paragraph=True), {}))
-        st.switch_page(CORPORA_PAGE)
+        switch_page(CORPORA_PAGE)

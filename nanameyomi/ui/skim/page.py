@@ -19,6 +19,7 @@ from nanameyomi.ui.common.progress import follow
 from nanameyomi.ui.common.reasons import describe_rule
 from nanameyomi.ui.common.session import current_session
 from nanameyomi.ui.common.shell import CORPORA_PAGE, SEGMENT_PAGE, SIMILAR_PAGE
+from nanameyomi.ui.common.switching import switch_page
 from nanameyomi.ui.skim.actions import digest_of
 from nanameyomi.ui.skim.article import document, neighbours, open_article, versions
 from nanameyomi.ui.skim.captions import caption_branches
@@ -130,14 +131,12 @@ def _open(
     """Open a dialog or another page. A plain link would load it anew, and end the session."""
     entry = selection.snapshot.entry
     if target == "segment":
-        st.switch_page(SEGMENT_PAGE, query_params={"corpus": entry.id, "article": str(place.row)})
+        switch_page(SEGMENT_PAGE, {"corpus": entry.id, "article": str(place.row)})
     elif target == "similar":
-        st.switch_page(
-            SIMILAR_PAGE, query_params={"corpus": entry.id, LIKE_PARAMETER: str(place.row)}
-        )
+        switch_page(SIMILAR_PAGE, {"corpus": entry.id, LIKE_PARAMETER: str(place.row)})
     elif target == "rebuild":
         follow(builds.start_rebuild(entry, {}))
-        st.switch_page(CORPORA_PAGE)
+        switch_page(CORPORA_PAGE)
     elif target == "vocabulary":
         st.dialog(text("vocabulary"), width="medium")(show_vocabulary)(
             corpus, selection, place.node, text
