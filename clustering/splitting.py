@@ -68,7 +68,7 @@ _KEYWORDS_FACTOR = 5, 1
 # Names are sought among this many terms for each cluster.
 _NAME_TERMS_A_CLUSTER = 100, 40
 # Many short answers say only what their node's name does, so fewer can be under a further name.
-_MIN_NAMED_SHARE_IF_SMALL = 0.4, 0.7
+_MIN_NAMED_SHARE_IF_SMALL = 0.4, 0.65
 # Short texts say little about which words belong together, so the word vectors must show more.
 _MIN_MEANING_COSINE = 0.45, 0.3
 # An article has many rare words that are beside its point, so rarity counts for less in it.

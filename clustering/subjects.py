@@ -45,8 +45,10 @@ class _Standard(NamedTuple):
     # A group whose best name scores less is no subject that an editor could skip unread.
     min_name_score: float
     # Headlines are all that a reader sees of a group. A name that they do not show is a detail
-    # which its articles happen to share.
+    # which its articles happen to share. So many more must show it than this share, since any
+    # two headlines with a word in common would reach the share in a small group.
     min_shown_share: float
+    n_more_shown: float
     # An article's cosine with the centre must be this share of the members' usual one. It depends
     # on whether it has no word of the name or has one, and then on whether its headline shows it.
     closeness: tuple[tuple[float, float], tuple[float, float]]
@@ -56,8 +58,8 @@ class _Standard(NamedTuple):
 
 # A main name is a kind of news, which is true of articles that are like its others. A lower one is
 # narrow: an article that is merely like those on one film is usually on another film.
-_MAIN_STANDARD = _Standard(3, 0.22, 0.0, ((0.48, 0.35), (0.15, 0.15)))
-_SUB_STANDARD = _Standard(2, 0.21, 0.27, ((0.9, 0.6), (0.45, 0.15)))
+_MAIN_STANDARD = _Standard(3, 0.22, 0.0, 0.0, ((0.48, 0.35), (0.15, 0.15)))
+_SUB_STANDARD = _Standard(2, 0.21, 0.25, 1.2, ((0.9, 0.6), (0.45, 0.15)))
 
 
 def find_subjects(
@@ -232,8 +234,9 @@ def _is_shown_enough(
     An article in no group counts for any whose name it has, since the rules will admit it there.
     """
     is_in = _membership(labels).astype(np.bool_) | hits[SEARCHED] & (labels == NO_GROUP)[:, None]
-    n_shown = (is_in & hits[SHOWN]).sum(axis=0)
-    return np.asarray(n_shown >= standard.min_shown_share * is_in.sum(axis=0))
+    n_shown, sizes = (is_in & hits[SHOWN]).sum(axis=0), is_in.sum(axis=0)
+    n_needed = standard.min_shown_share * sizes + standard.n_more_shown
+    return np.asarray(n_shown >= np.minimum(n_needed, sizes))
 
 
 @kernel

@@ -87,6 +87,7 @@ _LETTERS_BY_CONTEXT = ("(?<=t)U", "b"), ("(?<=[Ay])B", "m"), ("(?<=qw)L", "T"), 
 _NO_COMMENT = re.compile(
     "(?<![^。])(?:特|とく)に(?:は|何も)?(?:[な無][しい]|ありません|ございません)"
 )
+_MEASURES = tuple(stopwords.JAPANESE_MEASURES)
 _MANNER = re.compile("[ぁ-ゖ][っん][ぁ-ゖ]り")
 # The last kana of a verb of five grades, and what it becomes before ない and before たい.
 _BEFORE_NAI = str.maketrans("うくぐすつぬぶむる", "わかがさたなばまら")
@@ -125,20 +126,27 @@ def find_japanese_opinions(texts: Sequence[str]) -> Iterator[Opinion]:
             continue
         spelling, key, stance, stands_alone, noun_stop = predicate
         start, stop = offsets[clause.start("predicate")], offsets[clause.end()]
-        if stands_alone:
-            yield Opinion(start, stop, spelling, key, stance, offsets[noun_stop])
-
+        alone = Opinion(start, stop, spelling, key, stance, offsets[noun_stop])
         if clause["thing"] and (particle := _particle(clause, tokens)) is not None:
             thing, start = tokens[slice(*clause.span("thing"))], offsets[clause.start()]
         elif _describes_next_noun(clause, tokens):
             thing, particle = tokens[slice(*clause.span("described"))], "が"
             stop = offsets[clause.end("described")]
         else:
+            thing, particle = [], ""
+        if stands_alone and not _means_high(key, thing):
+            yield alone
+        if not thing:
             continue
         # The noun of a set phrase, such as もったいない, means nothing by itself.
         replaced = offsets[clause.end("thing")] if clause["presence"] and not particle else 0
         spelling, key = _written(thing) + particle + spelling, pair_key(_lemmas(thing), key)
         yield Opinion(start, stop, spelling, key, max(stance, Stance.EVENT), replaced)
+
+
+def _means_high(key: str, thing: list[_Token]) -> bool:
+    """Tell 質が高い from 料金が高い. If they shared 高い, praise would lie among complaints."""
+    return key.removesuffix("ない") == "高い" and _written(thing).endswith(_MEASURES)
 
 
 def _particle(clause: re.Match[str], tokens: list[_Token]) -> str | None:

@@ -85,6 +85,12 @@ JAPANESE_LIGHT_VERBS = _words("""
     出る 出す 入る 入れる 行う 考える 関する 対する 於く 連れる 申す 存ずる 済む 居らっしゃる
 """)
 
+# The endings of things that are measured. Said of them, 高い means high and not expensive.
+JAPANESE_MEASURES = _words("""
+    質 度 性 力 感 率 価値 評価 効果 性能 水準 意識 レベル クオリティ クオリティー グレード
+    コスパ パフォーマンス 天井 枕
+""")
+
 # Adjectives that pass no judgement, or that belong to a greeting.
 JAPANESE_EMPTY_PREDICATES = _words("""
     色々 様々 可能 同じ 主 確か 特別 こんな そんな あんな どんな 如何 久しい 願う 総合的

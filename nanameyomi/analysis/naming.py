@@ -21,8 +21,10 @@ N_KEYWORDS, N_CANDIDATES = 4, 20
 # Sections are named for things rather than deeds (家電, not 発売), so a verb keeps this weight.
 _VERB_WEIGHT = 0.2
 # They are named for kinds of things too, so a proper noun loses this much: in a main branch's name,
-# and in one below.
-_PROPER_NOUN_PENALTIES = 0.5, 0.4
+# and in one below. The first is over half, which keeps a brand from standing beside its kind.
+_PROPER_NOUN_PENALTIES = 0.65, 0.4
+# It loses this much among a main branch's keywords, from which format 1 takes its names too.
+_PROPER_KEYWORD_PENALTY = 0.5
 # One character is a poor name (県, 男), and a long compound is a headline rather than a name.
 _ONE_CHARACTER_WEIGHT, _LONG_WEIGHT, _LONG_WORD = 0.35, 0.6, 12
 # In the news, a newspaper or agency is far more often the source than the subject.
@@ -142,7 +144,7 @@ def _candidates(tree: Tree, vocabulary: Vocabulary, branch: int) -> Iterator[str
     terms = rule.terms[:N_CANDIDATES]
     scores = rule.scores[:N_CANDIDATES] * (1 - vocabulary.verb_share[terms]) ** 2
     if tree.parent(branch) == ROOT:
-        scores *= 1 - _PROPER_NOUN_PENALTIES[0] * vocabulary.name_share[terms]
+        scores *= 1 - _PROPER_KEYWORD_PENALTY * vocabulary.name_share[terms]
     words = [vocabulary[term] for term in terms]
     scores *= [_OUTLET_FACTOR if word.endswith(_OUTLET_ENDINGS) else 1 for word in words]
     best = np.argsort(-scores, stable=True).tolist()

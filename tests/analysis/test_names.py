@@ -151,6 +151,7 @@ def test_common_nouns_make_the_best_names():
     weights = name_weights(vocabulary)[0]
     assert weights[vocabulary.find("家電")] == 1
     assert all(weights[vocabulary.find(word)] <= 0.5 for word in ("発売", "大阪", "寺", "業界新聞"))
+    assert weights[vocabulary.find("大阪")] < 0.5  # too little to stand beside 家電 in a name
 
 
 def test_search_agreement_agrees_with_looking_for_each_term(sample_rows):

@@ -93,6 +93,18 @@ def test_a_name_that_its_groups_headlines_lack_is_no_subject(headlined_share, n_
     assert len(find_subjects(points, finder, None, min_size=4, max_subjects=9)[1]) == n_subjects
 
 
+@pytest.mark.parametrize(("n_headlined", "is_subject"), [(2, False), (4, True)])
+def test_two_headlines_do_not_make_a_small_group_a_subject(n_headlined, is_subject):
+    counts, topics = planted(300, 3)
+    counts = np.hstack([with_subject_words(counts, topics, rate=5), np.zeros((300, 1), int)])
+    headlines = counts * (np.arange(804) >= 800)
+    counts[:6], headlines[:6] = 0, 0
+    counts[:6, 790:800], counts[:6, 803], headlines[:n_headlined, 803] = 3, 4, 1
+    finder, points = finder_of(counts, headlines, np.arange(804) >= 800)
+    names = find_subjects(points, finder, None, min_size=4, max_subjects=9)[1]
+    assert (803 in names) == is_subject
+
+
 def truth_by_hand(is_member, is_found, is_shown):
     searched, shown = (max(cohen_kappa_score(is_member, hits), 0) for hits in (is_found, is_shown))
     return searched**0.75 * ((shown + 0.05) / 1.05) ** 0.25
