@@ -79,12 +79,15 @@ def _as_whole_phrases(
     keywords = (vocabulary[term] for term in rule.terms[:N_CANDIDATES])
     shares = dict(zip(keywords, rule.coverage.tolist(), strict=False))
 
+    # The few answers with 料金 that do not say 料金が高い may well say the opposite.
+    whole_share = 1 if vocabulary.rules.counts_opinions else _WHOLE_PHRASE_SHARE
+
     def holds_a_siblings_name(phrase: str) -> bool:
         siblings = (other for other in tree.branches(tree.parent(branch)) if other != branch)
         return any(vocabulary[term] in phrase for one in siblings for term in tree.name_terms(one))
 
     def grown(word: str) -> str:
-        least = max(_WHOLE_PHRASE_SHARE * shares[word], _MIN_PHRASE_COVER)
+        least = max(whole_share * shares[word], _MIN_PHRASE_COVER)
         phrases = [
             phrase
             for phrase, share in shares.items()

@@ -105,12 +105,16 @@ def test_what_a_first_sentence_keeps_in_brackets_is_no_part_of_its_headline():
         ("野球", "野球賭博", 0.5, "大麻", "野球"),
         ("野球", "野球賭博", 0.9, "賭博", "野球"),
         ("poet", "poetry", 0.9, "大麻", "poet"),
+        ("料金", "料金が高い", 1, "部屋", "料金が高い"),
+        ("料金", "料金が高い", 0.9, "部屋", "料金"),
     ],
 )
 def test_a_sub_name_is_shown_as_the_phrase_that_it_is_written_in(
     word, phrase, share, sibling, shown
 ):
     spellings = [word, phrase, sibling]
+    vocabulary = count_terms([*spellings, "野球", "賭博"], opinions="が" in phrase).vocabulary
+    terms = np.array([*map(vocabulary.find, spellings)])
     # The root has one main branch, with the same rule as the first of its two sub branches.
     tree = Tree(
         branch_offsets=np.array([1, 2, 4, 4, 4]),
@@ -118,14 +122,14 @@ def test_a_sub_name_is_shown_as_the_phrase_that_it_is_written_in(
         start=np.array([0, 0, 0, 1]),
         stop=np.array([2, 2, 1, 2]),
         rule_offsets=np.array([0, 0, 2, 4, 5]),
-        rule_terms=np.array([0, 1, 0, 1, 2]),
+        rule_terms=terms[[0, 1, 0, 1, 2]],
         rule_values=np.ones(5),
         rule_coverage=np.array([1, share, 1, share, 1]),
         rule_scores=np.ones(5),
         name_lengths=np.array([0, 1, 1, 1]),
         min_scores=np.zeros(4),
     )
-    assert [stored_name(tree, spellings, branch) for branch in (1, 2)] == [[word], [shown]]
+    assert [stored_name(tree, vocabulary, branch) for branch in (1, 2)] == [[word], [shown]]
 
 
 @pytest.mark.parametrize("is_numbered", [False, True])
