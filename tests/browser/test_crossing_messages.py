@@ -9,6 +9,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.conftest import PATIENCE_MS
 from tests.browser.test_corpora import press, upload
+from tests.browser.test_segment_state import paste
 from tests.driving import page_socket, settle
 
 # The browser hears the server late, so it goes on asking for progress after the server has moved
@@ -21,7 +22,7 @@ WebSocket.prototype.addEventListener = function (type, listener) {
   listen.call(this, type, (event) => setTimeout(listener, 1000, event));
 };
 """
-N_ROUNDS = 40
+N_ROUNDS, N_VIEWS = 40, 5
 
 
 def test_skim_opens_although_the_last_page_still_asks_for_progress(server, open_page, write_jsonl):
@@ -49,3 +50,14 @@ def test_an_upload_or_a_download_is_answered_although_a_run_starts(server, kind)
                 message = ForwardMsg.FromString(stream.recv(PATIENCE_MS / 1000))
                 n_answered += message.HasField(f"{kind}_response")
     assert n_answered == N_ROUNDS
+
+
+def test_the_last_of_the_views_that_waited_for_a_script_is_shown(server, open_page):
+    page, held = open_page(server, "/corpora"), []
+    page.route("**/workbench.js", lambda route: held.append(route))
+    page.get_by_role("link", name="Segment").click()
+    for number in range(N_VIEWS):
+        paste(page, f"{number}番の文だ。次の文だ。")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    held[0].continue_()
+    expect(page.locator("[data-sentence='0']")).to_have_text(f"{N_VIEWS - 1}番の文だ。")

@@ -15,9 +15,16 @@ from nanameyomi.ui.server.visitors import current_visitor
 _Request = TypeVar("_Request")
 
 # Streamlit takes a script as text, which could import nothing. This one loads the real module.
+# Views that come meanwhile wait on one promise, since separate imports finish in any order and an
+# old view could be drawn last.
 _LOADER = """
+let loading;
 export default async function (component) {
-  const { show } = await import(new URL("%s", location.href));
+  loading ??= import(new URL("%s", location.href)).catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+  const { show } = await loading;
   show(component);
 }
 """
