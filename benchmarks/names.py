@@ -37,7 +37,7 @@ def fold(text: str) -> str:
 
 def truth_of_name(corpus: Snapshot, texts: list[str], branch: int) -> tuple[float, float]:
     """Return the cover and the F1 of a branch's name."""
-    words = map(fold, corpus.name_words(branch))
+    words = map(fold, corpus.written_words(branch))
     starts = ("(?<![a-z])" * word.isascii() + re.escape(word) for word in words)
     search, tree = re.compile("|".join(starts)).search, corpus.tree
     hits = [row for row in tree.rows(tree.parent(branch)) if search(texts[row])]

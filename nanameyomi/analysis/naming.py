@@ -33,7 +33,7 @@ _OUTLET_FACTOR = 0.3
 
 # A sub name's word is shown as a longer keyword if that is in this share of the branch's articles
 # with the word, and in this share of the whole branch. Under 相撲, 野球 means 野球賭博.
-_WHOLE_PHRASE_SHARE, _MIN_PHRASE_COVER = 0.8, 0.6
+WHOLE_PHRASE_SHARE, MIN_PHRASE_COVER = 0.8, 0.6
 
 # In a tree of format 1, a main name in fewer of its articles than the first share gets a second
 # word. That must add the second share of them, and have the third share of its own to itself.
@@ -80,14 +80,14 @@ def _as_whole_phrases(
     shares = dict(zip(keywords, rule.coverage.tolist(), strict=False))
 
     # The few answers with 料金 that do not say 料金が高い may well say the opposite.
-    whole_share = 1 if vocabulary.rules.counts_opinions else _WHOLE_PHRASE_SHARE
+    whole_share = 1 if vocabulary.rules.counts_opinions else WHOLE_PHRASE_SHARE
 
     def holds_a_siblings_name(phrase: str) -> bool:
         siblings = (other for other in tree.branches(tree.parent(branch)) if other != branch)
         return any(vocabulary[term] in phrase for one in siblings for term in tree.name_terms(one))
 
     def grown(word: str) -> str:
-        least = max(whole_share * shares[word], _MIN_PHRASE_COVER)
+        least = max(whole_share * shares[word], MIN_PHRASE_COVER)
         phrases = [
             phrase
             for phrase, share in shares.items()

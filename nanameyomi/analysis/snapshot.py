@@ -14,6 +14,7 @@ from clustering.typicality import MAX_RANKED, in_proportion
 from language.counting import TermCounts
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.fitting import fit_tree
+from nanameyomi.analysis.full_names import full_name
 from nanameyomi.analysis.naming import N_CANDIDATES, name_branches, second_name, stored_name
 from nanameyomi.analysis.renames import given_names
 from nanameyomi.ingest import Article
@@ -29,6 +30,8 @@ Result = TypeVar("Result")
 # little else in common that their mean cosine is below this. A sample of this size shows both.
 _LOOSE_COVER, _LOOSE_COHESION = 2 / 3, 0.02
 _LOOSENESS_SAMPLE = 200
+# A name is completed from this many of its branch's articles, and this much of each text.
+_FULL_NAME_SAMPLE, _FULL_NAME_TEXT_LENGTH = 30, 2000
 
 
 class Snapshot:
@@ -45,6 +48,7 @@ class Snapshot:
         self.ranked_rows = lru_cache(64)(self._rank_rows)
         self.is_loose = cache(self._is_loose)
         self._stored_name = cache(lambda node: stored_name(tree, self.vocabulary, node))
+        self._full_name = cache(self._find_full_name)
         self._second_names = cache(self._find_second_names)
         self._topic_keywords: dict[int, list[str]] = {}
         self.caches: dict[object, Callable[..., Any]] = {}  # see `cached_in_snapshot`
@@ -115,19 +119,45 @@ class Snapshot:
         return first
 
     def _find_second_names(self, main: int) -> list[str]:
-        rows = np.sort(self.tree.rows(main))
-        rows = rows[rows < self.entry.build.n_fitted]  # so that no batch renames a branch
+        rows = np.sort(self.fitted_rows(main))
         word = second_name(self.tree, self.terms, main, self.keywords(main)[0], rows)
         return [word] if word else []
 
+    def written_words(self, node: int) -> list[str]:
+        """List the words of a name as they are shown: its keywords, or the phrase around one."""
+        phrase = self._full_name(node)
+        return [phrase] if phrase else self.name_words(node)
+
+    def _find_full_name(self, node: int) -> str | None:
+        """Only the second level is completed, as listing all names would read every article."""
+        tree, name = self.tree, self._stored_name(node)
+        if len(name) != 1 or len(tree.path(node)) != 3:
+            return None
+        rows = np.sort(self.fitted_rows(node))
+        rows = rows[:: 1 + len(rows) // _FULL_NAME_SAMPLE]
+        phrase = full_name(name[0], [*self.contents.openings(rows, _FULL_NAME_TEXT_LENGTH)])
+        if phrase == name[0]:
+            return None
+        siblings = (other for other in tree.branches(tree.parent(node)) if other != node)
+        is_taken = any(word in phrase for other in siblings for word in self._stored_name(other))
+        return None if is_taken else phrase
+
+    def fitted_rows(self, node: int) -> NDArray[np.int64]:
+        """Names go by the articles that the tree was fitted to, so that no batch changes one."""
+        rows = self.tree.rows(node)
+        return rows[rows < self.entry.build.n_fitted]
+
     def more_keywords(self, node: int) -> list[str]:
         """List the keywords that a branch's name does not show."""
-        shown = [] if node in self.given_names else self.name_words(node)
-        return [word for word in self.keywords(node) if word not in shown]
+        if node in self.given_names:
+            return self.keywords(node)
+        name, written = self.name_words(node), self.written_words(node)
+        phrase = "" if written == name else written[0]
+        return [word for word in self.keywords(node) if word not in name and word not in phrase]
 
     def label(self, node: int) -> str | None:
         """Return the editor's name for a branch, or its own. The root and a rest have neither."""
-        words, threshold = self.name_words(node), self.threshold(node)
+        words, threshold = self.written_words(node), self.threshold(node)
         if node in self.given_names or not words:
             return self.given_names.get(node)
         return "・".join(words) if threshold is None else f"{words[0]} ≥ {int(threshold) + 1}"

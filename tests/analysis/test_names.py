@@ -11,11 +11,14 @@ from language.normalize import fold
 from nanameyomi.analysis.branch_search import find_branches
 from nanameyomi.analysis.explanations import explain
 from nanameyomi.analysis.fitting import topic_inputs
+from nanameyomi.analysis.full_names import full_name
 from nanameyomi.analysis.headlines import mark_headline_terms
 from nanameyomi.analysis.naming import name_weights, stored_name
 from nanameyomi.analysis.search_agreement import search_agreement
-from nanameyomi.build import edits
+from nanameyomi.analysis.shaping.snapshot import open_shaped
+from nanameyomi.build import edits, tree_edits
 from nanameyomi.search.substrings import simplify
+from nanameyomi.storage import catalog
 from tests.commands import lines
 from tests.opening import reopen, selected
 
@@ -204,3 +207,42 @@ def test_answers_on_one_aspect_are_named_for_it_though_few_of_them_say_it(build,
     snapshot = build(write_jsonl(rows))
     names = [snapshot.name_words(main) for main in snapshot.tree.branches(ROOT)]
     assert {name[0] for name in names if name} == {*aspects}
+
+
+@pytest.mark.parametrize(
+    ("word", "titles", "shown"),
+    [
+        ("戦火", "『戦火の馬』公開 映画「戦火の馬」が首位 『戦火の馬』監督が来日", "戦火の馬"),
+        ("スギ", "スギちゃんが入院 芸人スギちゃん、復帰 スギちゃんの新作", "スギちゃん"),
+        (
+            "町会議",
+            "ニコニコ町会議、佐賀へ 「ニコニコ町会議」開幕 ニコニコ町会議を見た",
+            "ニコニコ町会議",
+        ),
+        ("馬", "『戦火の馬』公開 『戦火の馬』が首位", "馬"),  # two headlines are too few
+        ("ハワイ", "ハワイ併合 ハワイ併合 ハワイ併合 ハワイで噴火", "ハワイ"),
+        ("地震", "東北で地震 地震で停電 九州で地震が続く", "地震"),
+    ],
+)
+def test_a_name_is_completed_to_what_its_headlines_write(word, titles, shown):
+    assert full_name(word, [(title, "") for title in titles.split()]) == shown
+
+
+def test_a_name_is_not_narrowed_to_a_phrase_that_many_of_its_texts_lack():
+    articles = [("『戦火の馬』公開", "")] * 3 + [("停戦", "戦火がやんだ。")]
+    assert (full_name("戦火", articles[:3]), full_name("戦火", articles)) == ("戦火の馬", "戦火")
+
+
+def test_a_completed_name_is_shown_found_and_kept_through_an_edit(build, write_jsonl, sample_rows):
+    news = ["が公開", "が首位", "を語る", "に拍手", "の裏側", "が受賞"]
+    rows = [
+        {"title": f"映画『{film}』{event}", "text": f"映画館で{film}の上映。監督と俳優{event}。"}
+        for film in ("戦火の馬", "灯台の守", "砂漠の星")
+        for event in news
+    ]
+    snapshot = build(write_jsonl([*sample_rows, *rows]), leaf_size=5)
+    (node,) = find_branches(selected(snapshot), "戦火の馬")
+    assert (snapshot.label(node), snapshot.name_words(node)) == ("戦火の馬", ["戦火"])
+    tree_edits.move(snapshot, 0, node)
+    edited = open_shaped(catalog.get("news"))
+    assert [*map(edited.label, find_branches(selected(edited), "戦火の馬"))] == ["戦火の馬"]

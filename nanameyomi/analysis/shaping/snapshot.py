@@ -66,6 +66,14 @@ class ShapedSnapshot(Snapshot):
     def name_words(self, node: int) -> list[str]:
         return self._true_name(node)[0]
 
+    def written_words(self, node: int) -> list[str]:
+        source = self._layout.namesake(self.branch_ids[node])
+        if source in self._layout.added or self.name_words(node) != self.unshaped.name_words(
+            source
+        ):
+            return self.name_words(node)
+        return self.unshaped.written_words(source)
+
     def label(self, node: int) -> str | None:
         """Edits can bring two branches of one name side by side. The newcomer is then numbered."""
         label = self._plain_label(node)
@@ -113,14 +121,14 @@ class ShapedSnapshot(Snapshot):
         if parts := self._merged_parts(node):
             return self._merged_name(parts), False
         source = self._layout.namesake(self.branch_ids[node])
-        now = self._judged(self.tree.rows(node))
+        now = self.fitted_rows(node)
         if source in self._layout.added:
             words = [self.vocabulary[term] for term in self._layout.added[source].terms]
             if len(words) < 2 or not len(now):
                 return words, False
             return [word for word in words if self._cover(now, word)] or words, False
         words = self.unshaped.name_words(source)
-        before = self._judged(self.unshaped.tree.rows(source))
+        before = self.unshaped.fitted_rows(source)
         if not words or not len(now) or len(now) == len(before):
             return words, False
         kept = [
@@ -131,7 +139,7 @@ class ShapedSnapshot(Snapshot):
     def _merged_name(self, parts: list[int]) -> list[str]:
         """Join the parts' names, so that the whole is as true of each part as its own name is."""
         words = [*dict.fromkeys(word for part in parts for word in self.name_words(part))]
-        rows = [self._judged(self.tree.rows(part)) for part in parts]
+        rows = [self.fitted_rows(part) for part in parts]
         needed = [
             _COVER_TO_KEEP * self._cover(members, *self.name_words(part))
             for part, members in zip(parts, rows, strict=True)
@@ -142,10 +150,6 @@ class ShapedSnapshot(Snapshot):
             if len(words) > _MAX_NAME_WORDS and all(map(float.__ge__, covers, needed)):
                 words = others
         return words
-
-    def _judged(self, rows: Integers) -> Integers:
-        """Names go by the articles that the tree was fitted to, so that no batch changes one."""
-        return rows[rows < self.entry.build.n_fitted]
 
     def _cover(self, rows: Integers, *words: str) -> float:
         has_a_word = having_any(self.terms.counts, rows, self.replay.terms_of(*words))
