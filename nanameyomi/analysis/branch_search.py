@@ -29,14 +29,15 @@ def _may_hold(snapshot: Snapshot, query: str) -> list[int]:
     tree, vocabulary = snapshot.tree, snapshot.vocabulary
     nodes = np.repeat(np.arange(len(tree)), np.diff(tree.rule_offsets))
     is_candidate = np.arange(len(nodes)) - tree.rule_offsets[nodes] < N_CANDIDATES
+    nodes = nodes[is_candidate]
     terms, term_of = np.unique(tree.rule_terms[is_candidate], return_inverse=True)
     every_term, offsets = to_text(vocabulary.characters), vocabulary.character_offsets
     spans = zip(offsets[terms].tolist(), offsets[terms + 1].tolist(), strict=True)
     spellings = [every_term[start:stop] for start, stop in spans]
-    found = nodes[is_candidate][contains(spellings, pieces[0])[term_of]]
+    found = nodes[contains(spellings, pieces[0])[term_of]]
     # A name may also be shown as a longer phrase than its keyword, as 戦火の馬 is.
     typed = fold(query).lower()
     is_typed = np.array([spelling.lower() in typed for spelling in spellings], np.bool_)
-    is_first = np.diff(nodes[is_candidate], prepend=-1) > 0
-    completed = nodes[is_candidate][is_first & is_typed[term_of]]
+    is_first = np.diff(nodes, prepend=-1) > 0
+    completed = nodes[is_first & is_typed[term_of]]
     return sorted({*found.tolist(), *completed.tolist(), *snapshot.given_names})

@@ -7,9 +7,11 @@ The piece still finds the right articles, but reads as something else: スギ is
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from unicodedata import normalize
 
 from nanameyomi.analysis.naming import MIN_PHRASE_COVER, WHOLE_PHRASE_SHARE
+from nanameyomi.ingest import analysed_text
 from nanameyomi.search.containing import contains
 
 _MIN_HEADLINES, _MAX_LENGTH = 3, 14
@@ -29,12 +31,12 @@ def full_name(word: str, articles: Sequence[tuple[str, str]]) -> str:
     counts = Counter(phrase for phrases in written for phrase in phrases)
     least = max(_MIN_HEADLINES, WHOLE_PHRASE_SHARE * len(written))
     usual = (phrase for phrase, count in counts.items() if count >= least and phrase != word)
-    for phrase in _longest_first(usual):
-        texts = [f"{title}\n{text}" for title, text in articles]
-        least_cover = max(WHOLE_PHRASE_SHARE * contains(texts, word).mean(), MIN_PHRASE_COVER)
-        if contains(texts, phrase).mean() >= least_cover:
-            return phrase
-    return word
+    if not (candidates := _longest_first(usual)):
+        return word
+    texts = [*starmap(analysed_text, articles)]
+    least_cover = max(WHOLE_PHRASE_SHARE * contains(texts, word).mean(), MIN_PHRASE_COVER)
+    covering = (phrase for phrase in candidates if contains(texts, phrase).mean() >= least_cover)
+    return next(covering, word)
 
 
 def _phrases_around(word: str, title: str) -> Iterator[str]:

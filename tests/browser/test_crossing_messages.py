@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from nanameyomi.ui.common.progress import POLL_SECONDS
 from tests.browser.conftest import PATIENCE_MS
 from tests.browser.test_corpora import press, upload
 from tests.browser.test_segment_state import paste
@@ -16,12 +17,12 @@ from tests.driving import page_socket, settle
 # on. It also asks more often, so that one such request is sure to arrive at the worst moment.
 SLOW_LINE = """
 const repeat = setInterval;
-window.setInterval = (action, ms) => repeat(action, Math.round(ms) === 400 ? 25 : ms);
+window.setInterval = (action, ms) => repeat(action, Math.round(ms) === POLL_MS ? 25 : ms);
 const listen = WebSocket.prototype.addEventListener;
 WebSocket.prototype.addEventListener = function (type, listener) {
   listen.call(this, type, (event) => setTimeout(listener, 1000, event));
 };
-"""
+""".replace("POLL_MS", str(round(1000 * POLL_SECONDS)))
 N_ROUNDS, N_VIEWS = 40, 5
 
 

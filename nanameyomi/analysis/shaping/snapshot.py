@@ -67,11 +67,9 @@ class ShapedSnapshot(Snapshot):
         return self._true_name(node)[0]
 
     def written_words(self, node: int) -> list[str]:
-        source = self._layout.namesake(self.branch_ids[node])
-        if source in self._layout.added or self.name_words(node) != self.unshaped.name_words(
-            source
-        ):
-            return self.name_words(node)
+        source, words = self._layout.namesake(self.branch_ids[node]), self.name_words(node)
+        if source in self._layout.added or words != self.unshaped.name_words(source):
+            return words
         return self.unshaped.written_words(source)
 
     def label(self, node: int) -> str | None:
