@@ -124,7 +124,6 @@ def add_texts(
     is_unseen[places[places >= 0]] = False
     new = np.flatnonzero(is_term & is_unseen)
     new = new[np.argsort(-n_texts_with[new], stable=True)]
-    column[new] = len(known) + np.arange(len(new))
     vocabulary = replace(
         known.with_terms(
             tally.keys[new],
@@ -137,6 +136,7 @@ def add_texts(
         repeated_passages=tally.repeated_passages,
         repeats=tally.repeats,
     )
+    column[new] = look_up(tally.keys[new], vocabulary.keys, vocabulary.key_terms, default=-1)
 
     counts = map_and_empty(
         partial(_renumbered, columns=column, n_columns=len(vocabulary)), tally.counts
@@ -161,12 +161,12 @@ def widened(table: csr_array, n_columns: int) -> csr_array:
 
 
 def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> csr_array:
-    """Move each column `i` to `columns[i]`, and drop it where that is -1."""
+    """Add each column `i` into `columns[i]`, and drop it where that is -1."""
     indices = columns[table.indices].astype(np.int32)
     kept = indices >= 0
     offsets = offsets_of(kept)[table.indptr].astype(np.int32)
     moved = csr_array((table.data[kept], indices[kept], offsets), shape=(table.shape[0], n_columns))
-    moved.sort_indices()
+    moved.sum_duplicates()
     return moved
 
 

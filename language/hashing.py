@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from language.strings import to_code_points
+from language.strings import CodePoints, to_code_points
 
 _MODULUS = 2**64
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse
@@ -21,6 +21,7 @@ _SHORT_TEXT = 300
 _SLOT_BITS = 20
 # Lines are hashed this many characters at a time, so that the arrays stay in the processor's cache.
 _N_POWERS = 2**16
+_STRINGS_AT_ONCE = 50_000
 
 
 def hash_string(text: str) -> int:
@@ -29,6 +30,22 @@ def hash_string(text: str) -> int:
     for char in reversed(text):
         value = (value + ord(char)) * _BASE % _MODULUS
     return value
+
+
+def hash_strings(characters: CodePoints, offsets: NDArray[np.intp]) -> NDArray[np.uint64]:
+    """Do as `hash_string` for strings that lie end to end, without making a string of any."""
+    hashes = [np.empty(0, np.uint64)]
+    for first in range(0, len(offsets) - 1, _STRINGS_AT_ONCE):
+        some = offsets[first : first + _STRINGS_AT_ONCE + 1]
+        codes = characters[some[0] : some[-1]].astype(np.uint64)
+        starts, lengths = some[:-1] - some[0], np.diff(some)
+        # The hash is a sum over characters, each times a factor that depends only on its place.
+        factors = np.cumprod(np.full(lengths.max(), _BASE, np.uint64))
+        codes *= factors[np.arange(len(codes)) - np.repeat(starts, lengths)]
+        # A string may be empty, so the sums are taken as differences.
+        sums = np.append(np.uint64(0), np.cumsum(codes))
+        hashes.append(sums[starts + lengths] - sums[starts])
+    return np.concatenate(hashes)
 
 
 class LineTable:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from language.hashing import hash_string, look_up
+from language.hashing import hash_strings, look_up
 
 if TYPE_CHECKING:  # segmenting reads the tables, and must not pay for loading the keyword rules
     from language.vocabulary import Vocabulary
@@ -16,7 +16,6 @@ Hashes = NDArray[np.uint64]
 # Terms are numbered by frequency, so this many show which language a corpus is in.
 _N_TELLING_TERMS = 2000
 _LAST_LATIN_LETTER = ord("ɏ")
-_TERMS_AT_ONCE = 50_000
 
 
 def language_of(vocabulary: "Vocabulary") -> Language:
@@ -29,7 +28,9 @@ def term_hashes(vocabulary: "Vocabulary") -> Hashes:
     """Give two rows of `hash_string`s: of each term's usual spelling and of its dictionary form."""
     dictionary_forms = np.empty(len(vocabulary), np.uint64)
     dictionary_forms[vocabulary.key_terms] = vocabulary.keys
-    return np.array([_spelling_hashes(vocabulary), dictionary_forms])
+    in_lower_case = vocabulary.characters.copy()
+    in_lower_case[(in_lower_case >= ord("A")) & (in_lower_case <= ord("Z"))] += ord("a") - ord("A")
+    return np.array([hash_strings(in_lower_case, vocabulary.character_offsets), dictionary_forms])
 
 
 def look_up_terms(hashes: Hashes, keys: Hashes, values: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -38,20 +39,3 @@ def look_up_terms(hashes: Hashes, keys: Hashes, values: NDArray[np.intp]) -> NDA
     is_missing = (found < 0) & (hashes[0] != hashes[1])
     found[is_missing] = look_up(hashes[1, is_missing], keys, values, default=-1)
     return found
-
-
-def _spelling_hashes(vocabulary: "Vocabulary") -> NDArray[np.uint64]:
-    """`hash_string` of each term with A to Z in lower case, without making a string of any."""
-    hashes = [np.empty(0, np.uint64)]
-    for first in range(0, len(vocabulary), _TERMS_AT_ONCE):
-        offsets = vocabulary.character_offsets[first : first + _TERMS_AT_ONCE + 1]
-        codes = vocabulary.characters[offsets[0] : offsets[-1]].astype(np.uint64)
-        codes[(codes >= ord("A")) & (codes <= ord("Z"))] += ord("a") - ord("A")
-        starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
-        # The hash is a sum over characters, each times a factor that depends only on its place.
-        factors = np.cumprod(np.full(lengths.max(), hash_string("\x01"), np.uint64))
-        codes *= factors[np.arange(len(codes)) - np.repeat(starts, lengths)]
-        # An erased term has no characters, so the sums are taken as differences.
-        sums = np.append(np.uint64(0), np.cumsum(codes))
-        hashes.append(sums[starts + lengths] - sums[starts])
-    return np.concatenate(hashes)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.boilerplate import is_boilerplate
-from language.hashing import look_up
+from language.hashing import hash_strings, look_up
 from language.lead import lead_length
 from language.normalize import fold, original_offsets
 from language.phrases import Phrases, find_phrases
@@ -38,8 +38,8 @@ class Vocabulary(Sequence[str]):
     character_offsets: NDArray[np.intp]  # (n_terms + 1,)
     name_share: NDArray[np.float32]  # (n_terms,): how often it is or holds a proper noun
     verb_share: NDArray[np.float32]  # how often it is a verb, as 発売 is in 発売する
-    keys: NDArray[np.uint64]  # (n_terms,), ascending
-    key_terms: NDArray[np.intp]  # the term of each key
+    keys: NDArray[np.uint64]  # ascending
+    key_terms: NDArray[np.intp]  # the term of each key; `with_terms` says why some have several
     passed_over: NDArray[np.uint64]  # keys of phrases that are common enough, but are no terms
     repeated_passages: NDArray[np.uint64]  # hashes, ascending
     repeats: NDArray[np.intp]  # the number of articles with each of those passages
@@ -52,7 +52,7 @@ class Vocabulary(Sequence[str]):
         return CountingRules(*self.rule_flags.tolist())
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return len(self.name_share)
 
     @overload
     def __getitem__(self, term: int) -> str: ...
@@ -152,18 +152,33 @@ class Vocabulary(Sequence[str]):
         name_share: NDArray[Any],
         verb_share: NDArray[Any],
     ) -> Self:
-        """Return a copy of the vocabulary with these terms added at its end."""
+        """Return a copy of the vocabulary with these terms added at its end.
+
+        The tagger cuts a word such as コスパ in two ways, depending on its neighbours, and so gives
+        it two keys. A key whose spelling an earlier term has therefore leads to that term.
+        """
+        offsets = offsets_of(lengths)
+        spellings, firsts, places = np.unique(
+            hash_strings(characters, offsets), return_index=True, return_inverse=True
+        )
+        own = hash_strings(self.characters, self.character_offsets)
+        shared = look_up(own, spellings, np.arange(len(spellings)), default=-1)
+        terms = np.full(len(spellings), -1)
+        terms[shared[shared >= 0]] = np.flatnonzero(shared >= 0)
+        new = np.sort(firsts[terms < 0])
+        terms[places[new]] = len(self) + np.arange(len(new))
+
         all_keys = np.append(self.keys, keys)
         order = np.argsort(all_keys, stable=True)
-        stops = self.character_offsets[-1] + np.cumsum(lengths, dtype=np.intp)
+        stops = self.character_offsets[-1] + np.cumsum(lengths[new], dtype=np.intp)
         return replace(
             self,
-            characters=np.append(self.characters, characters),
+            characters=np.append(self.characters, gather(characters, offsets[new], lengths[new])),
             character_offsets=np.append(self.character_offsets, stops),
-            name_share=np.append(self.name_share, name_share.astype(np.float32)),
-            verb_share=np.append(self.verb_share, verb_share.astype(np.float32)),
+            name_share=np.append(self.name_share, name_share[new].astype(np.float32)),
+            verb_share=np.append(self.verb_share, verb_share[new].astype(np.float32)),
             keys=all_keys[order],
-            key_terms=np.append(self.key_terms, len(self) + np.arange(len(keys)))[order],
+            key_terms=np.append(self.key_terms, terms[places])[order],
         )
 
 

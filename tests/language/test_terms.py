@@ -1,10 +1,14 @@
 from collections import Counter
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from language import batches
-from language.counting import count_terms
+from language.batches import BatchAnalyser
+from language.counting import add_texts, count_terms
+from language.spool import ArraySpool
+from language.tally import PhraseCollector
 from tests.language.counted import terms_of
 
 
@@ -53,6 +57,31 @@ def test_terms_are_words_that_an_editor_would_say(text, terms):
 )
 def test_variants_merge_under_the_usual_spelling(usual, variant):
     assert terms_of(f"{variant}がある。", f"{usual}と{usual}がある。") == [{usual: 1}, {usual: 2}]
+
+
+# The tagger reads the first コスパ as コ and スパ, and the second as one unknown word.
+CUT_IN_TWO_WAYS = "コスパも良いと思います。", "コスパ悪いです。"
+
+
+@pytest.mark.parametrize("opinions", [False, True])
+def test_a_word_is_one_term_however_the_tagger_cuts_it(opinions):
+    texts = [*CUT_IN_TWO_WAYS, "\n".join(CUT_IN_TWO_WAYS)]
+    counts, vocabulary, _ = count_terms(texts, opinions=opinions)
+    assert len(vocabulary.keys) > len(vocabulary) == len(set(vocabulary))
+    assert counts.toarray()[:, vocabulary.find("コスパ")].tolist() == [1, 1, 2]
+    assert (count_terms(texts, vocabulary).counts != counts).nnz == 0
+
+
+def test_a_later_batch_that_cuts_a_word_otherwise_adds_no_term():
+    first, later = CUT_IN_TWO_WAYS
+    terms = count_terms([first], opinions=False)
+    with BatchAnalyser([later]) as analyser, closing(ArraySpool()) as spool:
+        collector = PhraseCollector(spool)
+        for batch in analyser.batches(terms.vocabulary.rules):
+            collector.add(batch)
+        counts, vocabulary, _ = add_texts(terms, collector.tally(terms.vocabulary))
+    assert list(vocabulary) == ["コスパ"]
+    assert counts.toarray().tolist() == [[1], [1]]
 
 
 def test_names_that_sound_alike_stay_apart():
