@@ -4,12 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clustering import ROOT
 from language.normalize import fold
 from language.strings import to_text
 from nanameyomi.analysis.naming import N_CANDIDATES
 from nanameyomi.analysis.selection import Selection
+from nanameyomi.analysis.shaping.snapshot import shaped_node, unshaped
 from nanameyomi.analysis.snapshot import Snapshot
 from nanameyomi.search.containing import contains
+from nanameyomi.search.patterns import to_pattern
+
+# A completed name is in 60% of a sample of its branch, so another sample is asked for half as much.
+_ARTICLES_TRIED, _LEAST_SHARE = 20_000, 0.3
 
 
 def find_branches(selection: Selection, query: str) -> Iterator[int]:
@@ -35,9 +41,21 @@ def _may_hold(snapshot: Snapshot, query: str) -> list[int]:
     spans = zip(offsets[terms].tolist(), offsets[terms + 1].tolist(), strict=True)
     spellings = [every_term[start:stop] for start, stop in spans]
     found = nodes[contains(spellings, pieces[0])[term_of]]
-    # A name may also be shown as a longer phrase than its keyword, as 戦火の馬 is.
-    typed = fold(query).lower()
-    is_typed = np.array([spelling.lower() in typed for spelling in spellings], np.bool_)
-    is_first = np.diff(nodes, prepend=-1) > 0
-    completed = nodes[is_first & is_typed[term_of]]
-    return sorted({*found.tolist(), *completed.tolist(), *snapshot.given_names})
+    return sorted({*found.tolist(), *_may_be_completed(snapshot, pieces[0]), *snapshot.given_names})
+
+
+def _may_be_completed(snapshot: Snapshot, typed: str) -> Iterator[int]:
+    """Yield the branches whose names may be shown as a phrase with this string, such as 戦火の馬.
+
+    No keyword need hold the string, but many of the branch's articles then do.
+    """
+    tree = unshaped(snapshot).tree
+    is_tried, is_found = np.zeros((2, len(snapshot.contents.is_present)), np.bool_)
+    is_tried[tree.order[:: 1 + len(tree.order) // _ARTICLES_TRIED]] = True
+    for places in snapshot.contents.search_index.find([to_pattern(fold(typed))], is_tried):
+        is_found[places.rows] = True
+    is_common = tree.count(is_found) >= _LEAST_SHARE * tree.count(is_tried)
+    for main in tree.branches(ROOT):
+        for branch in filter(is_common.__getitem__, tree.branches(main)):
+            if (node := shaped_node(snapshot, branch)) is not None:
+                yield node

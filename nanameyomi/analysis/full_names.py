@@ -1,7 +1,8 @@
 """Completes a name that is only a piece of what its headlines write, as 戦火 is of 『戦火の馬』.
 
 A keyword is a run of nouns, so a title or a nickname with a particle or a suffix is cut short.
-The piece still finds the right articles, but reads as something else: スギ is a tree.
+The piece still finds the right articles, but reads as something else: スギ is a tree. Such a title
+may also lose the name to its hero or its star, who are keywords.
 """
 
 import re
@@ -16,22 +17,29 @@ from nanameyomi.search.containing import contains
 
 _MIN_HEADLINES, _MAX_LENGTH = 3, 14
 
-_BRACKETED = re.compile(r"(?<=[『「【])[^『「【】」』]+(?=[】」』])")
-_UNBROKEN = re.compile(r"(?:[^\W_]|・)+")
+_QUOTED = re.compile(r"(?<=[『「])[^『「【】」』]+(?=[」』])")
+_TAG = re.compile(r"(?<=【)[^『「【】」』]+(?=】)")
+# The number of an instalment is a break too, since it is no part of the series' name.
+_BREAK = re.compile(r"(?i)vol\.?\s*\d|[^\w・]|_")
+# Beside other hiragana, these may be part of a word.
+_PARTICLE = re.compile("(?<![ぁ-ゖ])[がのをにはとでもへや]")
 _NICKNAME_ENDING = re.compile("さん|ちゃん|くん")
 
 
 def full_name(word: str, articles: Sequence[tuple[str, str]]) -> str:
-    """Give the longest phrase that nearly all headlines and texts with the word write it in.
+    """Give the longest phrase that most headlines and texts with the word write it in.
 
-    That may be the word itself. The articles are a branch's, each as its title and its text.
+    Failing that, it is a quoted title that as many headlines have as the word, or the word itself.
+    The articles are a branch's, each as its title and its text.
     """
-    titles = (normalize("NFKC", title) for title, _ in articles)
-    written = [phrases for title in titles if (phrases := {*_phrases_around(word, title)})]
-    counts = Counter(phrase for phrases in written for phrase in phrases)
-    least = max(_MIN_HEADLINES, WHOLE_PHRASE_SHARE * len(written))
-    usual = (phrase for phrase, count in counts.items() if count >= least and phrase != word)
-    if not (candidates := _longest_first(usual)):
+    headlines = [normalize("NFKC", title) for title, _ in articles]
+    with_word = [headline for headline in headlines if word in headline]
+    around = _usual(
+        ({*_phrases_around(word, headline)} for headline in with_word),
+        WHOLE_PHRASE_SHARE * len(with_word),
+    )
+    titles = _usual(({*_QUOTED.findall(headline)} for headline in headlines), len(with_word))
+    if not (candidates := [phrase for phrase in around + titles if phrase not in word]):
         return word
     texts = [*starmap(analysed_text, articles)]
     least_cover = max(WHOLE_PHRASE_SHARE * contains(texts, word).mean(), MIN_PHRASE_COVER)
@@ -39,17 +47,23 @@ def full_name(word: str, articles: Sequence[tuple[str, str]]) -> str:
     return next(covering, word)
 
 
-def _phrases_around(word: str, title: str) -> Iterator[str]:
-    """Yield the word, and each phrase that goes on from it to a break in the headline."""
-    yield from (phrase for phrase in _BRACKETED.findall(title) if word in phrase)
-    for run in _UNBROKEN.findall(title):
+def _phrases_around(word: str, headline: str) -> Iterator[str]:
+    """Yield the word, and each phrase that goes on from it to a particle or a break."""
+    bracketed = _QUOTED.findall(headline) + _TAG.findall(headline)
+    yield from (phrase for phrase in bracketed if word in phrase)
+    for run in _BREAK.split(headline):
         before, is_found, after = run.partition(word)
         if is_found:
-            ending = _NICKNAME_ENDING.match(after)
-            for start in ("", before):
-                yield from (start + word + end for end in ("", after, ending[0] if ending else ""))
+            starts = ["", before, *(before[cut.end() :] for cut in _PARTICLE.finditer(before))]
+            ends = ["", after, *(after[: cut.start()] for cut in _PARTICLE.finditer(after))]
+            if nickname := _NICKNAME_ENDING.match(after):
+                ends.append(nickname[0])
+            yield from (start + word + end for start in starts for end in ends)
 
 
-def _longest_first(phrases: Iterable[str]) -> list[str]:
-    short_enough = (phrase for phrase in phrases if len(phrase) <= _MAX_LENGTH)
-    return sorted(short_enough, key=lambda phrase: (-len(phrase), phrase))
+def _usual(by_headline: Iterable[set[str]], n_needed: float) -> list[str]:
+    """List the phrases that enough headlines have and that would fit a name, longest first."""
+    counts = Counter(phrase for phrases in by_headline for phrase in phrases)
+    least = max(_MIN_HEADLINES, n_needed)
+    usual = (phrase for phrase, n in counts.items() if n >= least and len(phrase) <= _MAX_LENGTH)
+    return sorted(usual, key=lambda phrase: (-len(phrase), phrase))

@@ -31,9 +31,14 @@ _ONE_CHARACTER_WEIGHT, _LONG_WEIGHT, _LONG_WORD = 0.35, 0.6, 12
 _OUTLET_ENDINGS = ("新聞", "通信", "新報", "日報", "ニュース")
 _OUTLET_FACTOR = 0.3
 
-# A sub name's word is shown as a longer keyword if that is in this share of the branch's articles
+# A name's word is shown as a longer keyword if that is in this share of the branch's articles
 # with the word, and in this share of the whole branch. Under 相撲, 野球 means 野球賭博.
-WHOLE_PHRASE_SHARE, MIN_PHRASE_COVER = 0.8, 0.6
+WHOLE_PHRASE_SHARE, MIN_PHRASE_COVER = 0.7, 0.6
+# A main name should stay general. Most articles on 競馬 mention a 競馬場, but are not about one.
+_WHOLE_MAIN_PHRASE_SHARE = 0.85
+# A sub name's first word is shown alone if this share of the branch has it. A further one is then
+# only an instance, and reads as if it narrowed the name: ハリケーン・ウィルマ would be one storm.
+_ENOUGH_COVER = 0.85
 
 # In a tree of format 1, a main name in fewer of its articles than the first share gets a second
 # word. That must add the second share of them, and have the third share of its own to itself.
@@ -62,8 +67,11 @@ def stored_name(tree: Tree, vocabulary: Vocabulary, branch: int) -> list[str]:
     A word that holds another of the name is not shown: みずほ証券 adds nothing to 証券.
     """
     words = [vocabulary[term] for term in tree.name_terms(branch)]
-    if words and tree.parent(branch) != ROOT:
-        words = _as_whole_phrases(tree, vocabulary, branch, words)
+    if not words:
+        return []
+    if tree.parent(branch) != ROOT and tree.rule(branch).coverage[0] >= _ENOUGH_COVER:
+        del words[1:]
+    words = _as_whole_phrases(tree, vocabulary, branch, words)
     return [
         word
         for word in dict.fromkeys(words)
@@ -71,20 +79,24 @@ def stored_name(tree: Tree, vocabulary: Vocabulary, branch: int) -> list[str]:
     ]
 
 
+def holds_a_siblings_name(tree: Tree, vocabulary: Vocabulary, branch: int, phrase: str) -> bool:
+    """Tell whether a phrase, if it named a branch, would claim the subject of another beside it."""
+    siblings = (other for other in tree.branches(tree.parent(branch)) if other != branch)
+    return any(vocabulary[term] in phrase for one in siblings for term in tree.name_terms(one))
+
+
 def _as_whole_phrases(
     tree: Tree, vocabulary: Vocabulary, branch: int, words: list[str]
 ) -> list[str]:
-    """Grow each word of a name to the keyword that nearly all of its articles write it in."""
+    """Grow each word of a name to the keyword that most of its articles write it in."""
     rule = tree.rule(branch)
     keywords = (vocabulary[term] for term in rule.terms[:N_CANDIDATES])
     shares = dict(zip(keywords, rule.coverage.tolist(), strict=False))
 
+    whole_share = _WHOLE_MAIN_PHRASE_SHARE if tree.parent(branch) == ROOT else WHOLE_PHRASE_SHARE
     # The few answers with 料金 that do not say 料金が高い may well say the opposite.
-    whole_share = 1 if vocabulary.rules.counts_opinions else WHOLE_PHRASE_SHARE
-
-    def holds_a_siblings_name(phrase: str) -> bool:
-        siblings = (other for other in tree.branches(tree.parent(branch)) if other != branch)
-        return any(vocabulary[term] in phrase for one in siblings for term in tree.name_terms(one))
+    if vocabulary.rules.counts_opinions:
+        whole_share = 1
 
     def grown(word: str) -> str:
         least = max(whole_share * shares[word], MIN_PHRASE_COVER)
@@ -94,9 +106,9 @@ def _as_whole_phrases(
             if share >= least
             and len(word) < len(phrase) <= _LONG_WORD
             and word in (phrase.split() if word.isascii() else phrase)
-            and not holds_a_siblings_name(phrase)
+            and not holds_a_siblings_name(tree, vocabulary, branch, phrase)
         ]
-        return max(phrases, key=len, default=word)
+        return max(phrases, key=lambda phrase: (shares[phrase], len(phrase)), default=word)
 
     return [*map(grown, words)]
 

@@ -15,7 +15,13 @@ from language.counting import TermCounts
 from nanameyomi.analysis.contents import Contents
 from nanameyomi.analysis.fitting import fit_tree
 from nanameyomi.analysis.full_names import full_name
-from nanameyomi.analysis.naming import N_CANDIDATES, name_branches, second_name, stored_name
+from nanameyomi.analysis.naming import (
+    N_CANDIDATES,
+    holds_a_siblings_name,
+    name_branches,
+    second_name,
+    stored_name,
+)
 from nanameyomi.analysis.renames import given_names
 from nanameyomi.ingest import Article
 from nanameyomi.messages import Message
@@ -124,7 +130,7 @@ class Snapshot:
         return [word] if word else []
 
     def written_words(self, node: int) -> list[str]:
-        """List the words of a name as they are shown: its keywords, or the phrase around one."""
+        """List the words of a name as they are shown: its keywords, or a phrase for one."""
         phrase = self._full_name(node)
         return [phrase] if phrase else self.name_words(node)
 
@@ -136,11 +142,11 @@ class Snapshot:
         rows = np.sort(self.fitted_rows(node))
         rows = rows[:: 1 + len(rows) // _FULL_NAME_SAMPLE]
         phrase = full_name(name[0], [*self.contents.openings(rows, _FULL_NAME_TEXT_LENGTH)])
-        if phrase == name[0]:
+        if phrase == name[0] or holds_a_siblings_name(tree, self.vocabulary, node, phrase):
             return None
-        siblings = (other for other in tree.branches(tree.parent(node)) if other != node)
-        is_taken = any(word in phrase for other in siblings for word in self._stored_name(other))
-        return None if is_taken else phrase
+        # The branches of a film's two stars may both find its title. The larger one gets it.
+        larger = range(tree.branches(tree.parent(node)).start, node)
+        return phrase if name[0] in phrase or phrase not in map(self._full_name, larger) else None
 
     def fitted_rows(self, node: int) -> NDArray[np.int64]:
         """Names go by the articles that the tree was fitted to, so that no batch changes one."""
@@ -152,8 +158,9 @@ class Snapshot:
         if node in self.given_names:
             return self.keywords(node)
         name, written = self.name_words(node), self.written_words(node)
-        phrase = "" if written == name else written[0]
-        return [word for word in self.keywords(node) if word not in name and word not in phrase]
+        if written == name:
+            return [word for word in self.keywords(node) if word not in name]
+        return [word for word in self.keywords(node) if word not in written[0]]
 
     def label(self, node: int) -> str | None:
         """Return the editor's name for a branch, or its own. The root and a rest have neither."""

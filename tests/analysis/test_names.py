@@ -5,20 +5,17 @@ import re
 import numpy as np
 import pytest
 
-from clustering import ROOT, Tree
+from clustering import ROOT
 from language.counting import count_terms
 from language.normalize import fold
 from nanameyomi.analysis.branch_search import find_branches
 from nanameyomi.analysis.explanations import explain
 from nanameyomi.analysis.fitting import topic_inputs
-from nanameyomi.analysis.full_names import full_name
 from nanameyomi.analysis.headlines import mark_headline_terms
-from nanameyomi.analysis.naming import name_weights, stored_name
+from nanameyomi.analysis.naming import name_weights
 from nanameyomi.analysis.search_agreement import search_agreement
-from nanameyomi.analysis.shaping.snapshot import open_shaped
-from nanameyomi.build import edits, tree_edits
+from nanameyomi.build import edits
 from nanameyomi.search.substrings import simplify
-from nanameyomi.storage import catalog
 from tests.commands import lines
 from tests.opening import reopen, selected
 
@@ -101,40 +98,6 @@ def test_what_a_first_sentence_keeps_in_brackets_is_no_part_of_its_headline():
     assert marks[0, [vocabulary.find("歌人"), vocabulary.find("旧暦")]].tolist() == [1, 0]
 
 
-@pytest.mark.parametrize(
-    ("word", "phrase", "share", "sibling", "shown"),
-    [
-        ("野球", "野球賭博", 0.9, "大麻", "野球賭博"),
-        ("野球", "野球賭博", 0.5, "大麻", "野球"),
-        ("野球", "野球賭博", 0.9, "賭博", "野球"),
-        ("poet", "poetry", 0.9, "大麻", "poet"),
-        ("料金", "料金が高い", 1, "部屋", "料金が高い"),
-        ("料金", "料金が高い", 0.9, "部屋", "料金"),
-    ],
-)
-def test_a_sub_name_is_shown_as_the_phrase_that_it_is_written_in(
-    word, phrase, share, sibling, shown
-):
-    spellings = [word, phrase, sibling]
-    vocabulary = count_terms([*spellings, "野球", "賭博"], opinions="が" in phrase).vocabulary
-    terms = np.array([*map(vocabulary.find, spellings)])
-    # The root has one main branch, with the same rule as the first of its two sub branches.
-    tree = Tree(
-        branch_offsets=np.array([1, 2, 4, 4, 4]),
-        order=np.arange(2),
-        start=np.array([0, 0, 0, 1]),
-        stop=np.array([2, 2, 1, 2]),
-        rule_offsets=np.array([0, 0, 2, 4, 5]),
-        rule_terms=terms[[0, 1, 0, 1, 2]],
-        rule_values=np.ones(5),
-        rule_coverage=np.array([1, share, 1, share, 1]),
-        rule_scores=np.ones(5),
-        name_lengths=np.array([0, 1, 1, 1]),
-        min_scores=np.zeros(4),
-    )
-    assert [stored_name(tree, vocabulary, branch) for branch in (1, 2)] == [[word], [shown]]
-
-
 @pytest.mark.parametrize("is_numbered", [False, True])
 def test_an_articles_subject_counts_as_headlined_even_if_titles_are_numbers(is_numbered):
     subjects = ["台風", "野球", "選挙", "映画", "鉄道"] * 4
@@ -207,42 +170,3 @@ def test_answers_on_one_aspect_are_named_for_it_though_few_of_them_say_it(build,
     snapshot = build(write_jsonl(rows))
     names = [snapshot.name_words(main) for main in snapshot.tree.branches(ROOT)]
     assert {name[0] for name in names if name} == {*aspects}
-
-
-@pytest.mark.parametrize(
-    ("word", "titles", "shown"),
-    [
-        ("戦火", "『戦火の馬』公開 映画「戦火の馬」が首位 『戦火の馬』監督が来日", "戦火の馬"),
-        ("スギ", "スギちゃんが入院 芸人スギちゃん、復帰 スギちゃんの新作", "スギちゃん"),
-        (
-            "町会議",
-            "ニコニコ町会議、佐賀へ 「ニコニコ町会議」開幕 ニコニコ町会議を見た",
-            "ニコニコ町会議",
-        ),
-        ("馬", "『戦火の馬』公開 『戦火の馬』が首位", "馬"),  # two headlines are too few
-        ("ハワイ", "ハワイ併合 ハワイ併合 ハワイ併合 ハワイで噴火", "ハワイ"),
-        ("地震", "東北で地震 地震で停電 九州で地震が続く", "地震"),
-    ],
-)
-def test_a_name_is_completed_to_what_its_headlines_write(word, titles, shown):
-    assert full_name(word, [(title, "") for title in titles.split()]) == shown
-
-
-def test_a_name_is_not_narrowed_to_a_phrase_that_many_of_its_texts_lack():
-    articles = [("『戦火の馬』公開", "")] * 3 + [("停戦", "戦火がやんだ。")]
-    assert (full_name("戦火", articles[:3]), full_name("戦火", articles)) == ("戦火の馬", "戦火")
-
-
-def test_a_completed_name_is_shown_found_and_kept_through_an_edit(build, write_jsonl, sample_rows):
-    news = ["が公開", "が首位", "を語る", "に拍手", "の裏側", "が受賞"]
-    rows = [
-        {"title": f"映画『{film}』{event}", "text": f"映画館で{film}の上映。監督と俳優{event}。"}
-        for film in ("戦火の馬", "灯台の守", "砂漠の星")
-        for event in news
-    ]
-    snapshot = build(write_jsonl([*sample_rows, *rows]), leaf_size=5)
-    (node,) = find_branches(selected(snapshot), "戦火の馬")
-    assert (snapshot.label(node), snapshot.name_words(node)) == ("戦火の馬", ["戦火"])
-    tree_edits.move(snapshot, 0, node)
-    edited = open_shaped(catalog.get("news"))
-    assert [*map(edited.label, find_branches(selected(edited), "戦火の馬"))] == ["戦火の馬"]

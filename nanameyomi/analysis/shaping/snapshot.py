@@ -166,6 +166,11 @@ def unshaped(snapshot: Snapshot) -> Snapshot:
     return snapshot.unshaped if isinstance(snapshot, ShapedSnapshot) else snapshot
 
 
+def shaped_node(snapshot: Snapshot, branch: int) -> int | None:
+    """Give the node that a branch of the `unshaped` tree has become, if it is still there."""
+    return snapshot.node_of(branch) if isinstance(snapshot, ShapedSnapshot) else branch
+
+
 def made_by(snapshot: Snapshot, node: int) -> Edit | None:
     """Give the edit that made a branch, or None if the rules did."""
     return snapshot.made_by(node) if isinstance(snapshot, ShapedSnapshot) else None
