@@ -8,7 +8,7 @@ may also lose the name to its hero or its star, who are keywords.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import starmap
+from itertools import filterfalse, starmap
 from unicodedata import normalize
 
 from nanameyomi.analysis.naming import MIN_PHRASE_COVER, WHOLE_PHRASE_SHARE
@@ -23,6 +23,7 @@ _TAG = re.compile(r"(?<=【)[^『「【】」』]+(?=】)")
 _BREAK = re.compile(r"(?i)vol\.?\s*\d|[^\w・]|_")
 # Beside other hiragana, these may be part of a word.
 _PARTICLE = re.compile("(?<![ぁ-ゖ])[がのをにはとでもへや]")
+_DANGLING_PARTICLE = re.compile(f"^{_PARTICLE.pattern}(?![ぁ-ゖ])|{_PARTICLE.pattern}$")
 _NICKNAME_ENDING = re.compile("さん|ちゃん|くん")
 
 
@@ -58,7 +59,8 @@ def _phrases_around(word: str, headline: str) -> Iterator[str]:
             ends = ["", after, *(after[: cut.start()] for cut in _PARTICLE.finditer(after))]
             if nickname := _NICKNAME_ENDING.match(after):
                 ends.append(nickname[0])
-            yield from (start + word + end for start in starts for end in ends)
+            phrases = (start + word + end for start in starts for end in ends)
+            yield from filterfalse(_DANGLING_PARTICLE.search, phrases)
 
 
 def _usual(by_headline: Iterable[set[str]], n_needed: float) -> list[str]:
