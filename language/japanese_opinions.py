@@ -38,7 +38,7 @@ _CLAUSE = re.compile(
         (?: (?P<particle> [gwo] | f(?![dy])) w?
             (?: d[oc]? | y(?!w?e?m*n) )*            # the 良く of 良くない is no adverb
           | (?:d[oc]?)+
-          | (?= [Ayn] | Q[c.])                      # 部屋狭い, 朝食最高です
+          | (?= [Ayne] | Q[c.])                     # 部屋狭い, 朝食最高です, 駐車場ありません
         )
     )?
     (?P<predicate>
@@ -154,7 +154,7 @@ def _particle(clause: re.Match[str], tokens: list[_Token]) -> str | None:
     written = tokens[clause.start("particle")].word.surface if clause["particle"] else ""
     if clause["verb"] or clause["action"]:
         return written if written not in ("の", "") else None
-    if clause["presence"] and clause.end("thing") == clause.start("presence"):
+    if clause["presence"] == "n" and clause.end("thing") == clause.start("presence"):
         return ""
     if written in ("に", "から") and clause["adjective"]:
         return written  # 駅から近い
