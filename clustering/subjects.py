@@ -59,7 +59,7 @@ class _Standard(NamedTuple):
 # A main name is a kind of news, which is true of articles that are like its others. A lower one is
 # narrow: an article that is merely like those on one film is usually on another film.
 _MAIN_STANDARD = _Standard(3, 0.22, 0.0, 0.0, ((0.48, 0.35), (0.15, 0.15)))
-_SUB_STANDARD = _Standard(2, 0.21, 0.25, 1.2, ((0.9, 0.6), (0.45, 0.15)))
+_SUB_STANDARD = _Standard(2, 0.21, 0.25, 1.2, ((1.0, 0.45), (0.45, 0.15)), is_strict=True)
 
 
 def find_subjects(
@@ -78,7 +78,7 @@ def find_subjects(
     seeds = SeedPicker(finder, points)
     everything = np.ones(len(points), np.bool_)
     labels = seeds.pick(everything, min_size, max_subjects) if clusters is None else clusters
-    standard = (_SUB_STANDARD if clusters is None else _MAIN_STANDARD)._replace(is_strict=is_strict)
+    standard = _SUB_STANDARD if clusters is None else _MAIN_STANDARD._replace(is_strict=is_strict)
     for rounds_left in reversed(range(standard.n_rounds)):
         if labels.max() != NO_GROUP:
             merged = _merge(points, finder, _without_gaps(labels))

@@ -141,12 +141,15 @@ class Snapshot:
             return None
         rows = np.sort(self.fitted_rows(node))
         rows = rows[:: 1 + len(rows) // _FULL_NAME_SAMPLE]
-        phrase = full_name(name[0], [*self.contents.openings(rows, _FULL_NAME_TEXT_LENGTH)])
-        if phrase == name[0] or holds_a_siblings_name(tree, self.vocabulary, node, phrase):
+        # Headlines may write the term in another phrase than the keyword that it has grown to.
+        word = next(filter(name[0].__contains__, self.vocabulary.spellings(tree.name_terms(node))))
+        phrase = full_name(word, [*self.contents.openings(rows, _FULL_NAME_TEXT_LENGTH)])
+        is_fuller = len(phrase) > len(name[0]) if word in phrase else phrase not in name[0]
+        if not is_fuller or holds_a_siblings_name(tree, self.vocabulary, node, phrase):
             return None
         # The branches of a film's two stars may both find its title. The larger one gets it.
         larger = range(tree.branches(tree.parent(node)).start, node)
-        return phrase if name[0] in phrase or phrase not in map(self._full_name, larger) else None
+        return phrase if word in phrase or phrase not in map(self._full_name, larger) else None
 
     def fitted_rows(self, node: int) -> NDArray[np.int64]:
         """Names go by the articles that the tree was fitted to, so that no batch changes one."""
