@@ -16,9 +16,9 @@ MAX_TILES = 14
 # Shares of the map. Plotly shrinks a tile's text until it fits, so no tile is drawn too small
 # to read, and only a large one lists further keywords.
 _LEAST_AREA, _AREA_FOR_KEYWORDS = 0.06, 0.13
-_AREA_OF_LATER_PAGES = 0.12  # drawn to scale, their tile would squeeze out the others
 # Widths are counted in Latin letters, of which a Japanese character takes two.
-_KEYWORDS_WIDTH, _NAME_WIDTH, _MAX_LINES = 16, 10, 3
+_KEYWORDS_WIDTH, _NAME_WIDTH = 16, 10
+_MAX_LINES, _MAX_LINES_IF_LARGE = 3, 6
 _NEVER_FIRST = "[ァィゥェォッャュョぁぃぅぇぉっゃゅょー・]"  # on a line, in Japanese typesetting
 
 
@@ -38,7 +38,7 @@ def treemap(selection: Selection, node: int, text: Translator) -> dict[str, Any]
         "parents": [""] * len(tiles),
         "values": [max(tile.area, _LEAST_AREA) for tile in tiles],
         "labels": [for_plotly(tile.lines[0]) for tile in tiles],
-        "text": [_markup(*filter(None, tile.lines)) for tile in tiles],
+        "text": [*map(_markup, tiles)],
         "textinfo": "text",
         "hoverinfo": "none",
         "textposition": "middle center",
@@ -76,17 +76,19 @@ def _tiles(selection: Selection, node: int, text: Translator) -> list[_Tile]:
         tiles.append(_Tile(branch, area, branch_colour(selection.snapshot.tree, branch), lines))
     if later := branches[stop:]:
         size = text("n_articles", n=sum(map(tree.size, later)))
-        tiles.append(
-            _Tile(later[0], _AREA_OF_LATER_PAGES, GREY, [text("later_tiles", n=len(later)), size])
-        )
+        tiles.append(_Tile(later[0], _LEAST_AREA, GREY, [text("later_tiles", n=len(later)), size]))
     return tiles
 
 
-def _markup(name: str, *details: str) -> str:
+def _markup(tile: _Tile) -> str:
     """Write a tile's name, and as many of its last details as leave the name large enough."""
+    name, *details = filter(None, tile.lines)
+    n_lines = _MAX_LINES_IF_LARGE if tile.area >= _AREA_FOR_KEYWORDS else _MAX_LINES
     lines = _wrapped(name)
-    n_spare = _MAX_LINES - len(lines)
-    kept = details[-n_spare:] if n_spare else ()
+    if len(lines) > n_lines:
+        lines[n_lines - 1 :] = ["…"]
+    n_spare = n_lines - len(lines)
+    kept = details[-n_spare:] if n_spare else []
     small = [f'<span style="font-size:11px">{for_plotly(line)}</span>' for line in kept]
     return "<br>".join([*(f"<b>{for_plotly(line)}</b>" for line in lines), *small])
 
@@ -97,9 +99,10 @@ def _wrapped(name: str) -> list[str]:
         return [name]
     lines = []
     for word in re.findall(r"[^・ ]+・?", name):
-        n_lines = 1 if word.isascii() else -(-display_width(word.rstrip("・")) // _NAME_WIDTH)
-        lines += re.findall(f".{{1,{-(-len(word) // n_lines)}}}{_NEVER_FIRST}*", word)
-    return lines if len(lines) <= _MAX_LINES else [*lines[: _MAX_LINES - 1], "…"]
+        letters = word.rstrip("・")
+        n_lines = 1 if word.isascii() else -(-display_width(letters) // _NAME_WIDTH)
+        lines += re.findall(f".{{1,{-(-len(letters) // n_lines)}}}{_NEVER_FIRST}*", word)
+    return lines
 
 
 def _as_many_as_fit(keywords: list[str]) -> str:

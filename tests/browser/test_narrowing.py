@@ -65,6 +65,18 @@ def test_a_low_screen_shows_a_noted_articles_text_and_readable_tiles(
     assert page.evaluate(SMALLEST_TILE_TEXT) >= 10
 
 
+def test_a_long_name_is_not_cut_short_in_a_narrow_tree(server, open_page, snapshot):
+    Corpus.open("news").vocabulary.rename(1, "スマートフォン・ソフトウェア・アプリケーション")
+    page = open_page(server, "/")
+    page.set_viewport_size({"width": 1024, "height": 700})
+    settle(page)
+    name = page.locator("#node-1 .name")
+    expect(name).to_contain_text("アプリケーション")
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    box, row = name.bounding_box(), page.locator("#node-1").bounding_box()
+    assert box["x"] + box["width"] < row["x"] + row["width"]
+
+
 def test_similar_keeps_its_corpus_and_draft_over_a_reload(server, open_page, build, sample_rows):
     for name in ("first", "second"):
         build(name=name)

@@ -59,17 +59,26 @@ def test_every_box_of_a_variance_diagram_opens_its_branch_under_a_search(build):
         assert named and [find_place(selection, {"node": str(n)}).node for n in named] == named
 
 
-def test_a_tile_has_at_most_three_short_lines(build):
-    build(leaf_size=5)
+def test_a_small_tile_has_three_short_lines_and_a_large_one_its_whole_name(build):
+    largest, *_, first, second, third = build(leaf_size=5).tree.branches(0)[:10]
     corpus = Corpus.open("news")
-    corpus.vocabulary.rename(1, "航空・探査")
-    corpus.vocabulary.rename(2, "列車・新幹線・新駅")
-    corpus.vocabulary.rename(3, "シェルダックス")
-    texts = treemap(corpus.select(), 0, Translator("ja"))["data"][0]["text"]
-    lines = [re.sub("<.*?>", "", text.replace("<br>", "\n")).split("\n") for text in texts[:3]]
-    size = corpus.snapshot().tree.size(1)
-    assert lines[:2] == [["航空・", "探査", f"{size}件"], ["列車・", "新幹線・", "新駅"]]
-    assert lines[2][:2] == ["シェルダッ", "クス"]
+    names = {
+        largest: "スマートフォン・ソフトウェア・アプリ",
+        first: "航空・探査",
+        second: "列車・新幹線・新駅・運賃",
+        third: "シェルダックス",
+    }
+    for node, name in names.items():
+        corpus.vocabulary.rename(node, name)
+    (trace,) = treemap(corpus.select(), 0, Translator("ja"))["data"]
+    lines = {
+        int(node): re.sub("<.*?>", "", text.replace("<br>", "\n")).split("\n")
+        for node, text in zip(trace["ids"], trace["text"], strict=True)
+    }
+    assert lines[largest][:5] == ["スマート", "フォン・", "ソフト", "ウェア・", "アプリ"]
+    assert lines[first] == ["航空・", "探査", f"{corpus.snapshot().tree.size(first)}件"]
+    assert lines[second] == ["列車・", "新幹線・", "…"]
+    assert lines[third][:2] == ["シェルダッ", "クス"]
 
 
 def test_the_map_draws_its_tiles_by_size_and_a_lone_last_branch_as_itself(build, monkeypatch):
