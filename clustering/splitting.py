@@ -29,7 +29,8 @@ MAX_KEYWORDS = 400
 
 # A larger node learns its rules from a sample, so that only routing grows with its size.
 _MAX_SAMPLE = 12_000
-_MAX_TERMS = 10_000
+# No later step mends a set number of clusters, so they are found with more of the rare terms.
+_MAX_TERMS, _MAX_TERMS_IF_FIXED = 10_000, 20_000
 _ROOT_DIMENSIONS, _SUB_DIMENSIONS = 128, 40
 # Lower groups start from words and not from clusters, so rougher axes serve them as well.
 _ROOT_ITERATIONS, _SUB_ITERATIONS = 2, 1
@@ -129,8 +130,7 @@ class Splitter:
         if sample is None:
             return []
         least_named = self._least_named_share(node, parent)
-        # A caller who sets the number of main branches wants every article in one of them.
-        is_fixed = node == ROOT and self.max_branches is not None
+        is_fixed = self._is_fixed(node)
         points = self._embed(node, sample, n_clusters, rng, is_fixed=is_fixed)
         name_weights = self.name_weights[int(node != ROOT), sample.terms]
         name_weights[np.isin(sample.terms, parent.used_names)] = 0
@@ -192,6 +192,10 @@ class Splitter:
         is_worth_it = len(branches) > 1 and n_named >= least_named * len(rows)
         return with_used_names(branches, parent) if is_worth_it else []
 
+    def _is_fixed(self, node: int) -> bool:
+        """A caller who sets the number of main branches wants every article in one of them."""
+        return node == ROOT and self.max_branches is not None
+
     def _n_clusters(self, node: int, n_rows: int) -> int:
         if node == ROOT:
             # Even a corpus that would fit in one leaf gets main keywords.
@@ -247,7 +251,8 @@ class Splitter:
         columns = columns[weights[terms[columns]] > 0]
         if len(columns) == 0:
             return None
-        columns = np.sort(columns[np.argsort(-frequency[columns], stable=True)[:_MAX_TERMS]])
+        most = _MAX_TERMS_IF_FIXED if self._is_fixed(node) else _MAX_TERMS
+        columns = np.sort(columns[np.argsort(-frequency[columns], stable=True)[:most]])
         table, terms = table[:, columns], terms[columns]
         idf = weighting.idf(frequency[columns], len(rows)) ** self._by_length(_IDF_POWER)
         idf *= weights[terms]
