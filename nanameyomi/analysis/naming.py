@@ -94,18 +94,22 @@ def _as_whole_phrases(
     shares = dict(zip(keywords, rule.coverage.tolist(), strict=False))
 
     whole_share = _WHOLE_MAIN_PHRASE_SHARE if tree.parent(branch) == ROOT else WHOLE_PHRASE_SHARE
-    # The few answers with 料金 that do not say 料金が高い may well say the opposite.
-    if vocabulary.rules.counts_opinions:
-        whole_share = 1
+    is_of_answers = vocabulary.rules.counts_opinions
+
+    def holds(phrase: str, word: str) -> bool:
+        # 料金 never grows to 料金が高い, since the rule would admit a later 料金が安い too.
+        if is_of_answers and not phrase.endswith(word):
+            return False
+        return word in (phrase.split() if word.isascii() else phrase)
 
     def grown(word: str) -> str:
-        least = max(whole_share * shares[word], MIN_PHRASE_COVER)
+        least = max((1 if is_of_answers else whole_share) * shares[word], MIN_PHRASE_COVER)
         phrases = [
             phrase
             for phrase, share in shares.items()
             if share >= least
             and len(word) < len(phrase) <= _LONG_WORD
-            and word in (phrase.split() if word.isascii() else phrase)
+            and holds(phrase, word)
             and not holds_a_siblings_name(tree, vocabulary, branch, phrase)
         ]
         return max(phrases, key=lambda phrase: (shares[phrase], len(phrase)), default=word)

@@ -139,6 +139,8 @@ class Snapshot:
         tree, name = self.tree, self._stored_name(node)
         if len(name) != 1 or len(tree.path(node)) != 3:
             return None
+        if self.vocabulary.rules.counts_opinions:  # the phrase may be an opinion on the word
+            return None
         rows = np.sort(self.fitted_rows(node))
         rows = rows[:: 1 + len(rows) // _FULL_NAME_SAMPLE]
         # Headlines may write the term in another phrase than the keyword that it has grown to.

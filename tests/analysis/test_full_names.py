@@ -5,13 +5,21 @@ import pytest
 
 from clustering import Tree
 from language.counting import count_terms
+from language.rules import CountingRules
+from language.vocabulary import Vocabulary
 from nanameyomi.analysis.branch_search import find_branches
 from nanameyomi.analysis.full_names import full_name
 from nanameyomi.analysis.naming import stored_name
 from nanameyomi.analysis.shaping.snapshot import open_shaped
 from nanameyomi.build import tree_edits
 from nanameyomi.storage import catalog
-from tests.opening import selected
+from tests.opening import reopen, selected
+
+FILMS = [
+    {"title": f"映画『{film}』{event}", "text": f"映画館で{film}の上映。監督と俳優{event}。"}
+    for film in ("戦火の馬", "灯台の守", "砂漠の星")
+    for event in ["が公開", "が首位", "を語る", "に拍手", "の裏側", "が受賞"]
+]
 
 
 def shown_names(rule, shares, sibling, name_length=1):
@@ -42,8 +50,9 @@ def shown_names(rule, shares, sibling, name_length=1):
         ("野球", "野球賭博", 0.65, "大麻", ["野球", "野球"]),
         ("野球", "野球賭博", 0.75, "賭博", ["野球", "野球"]),
         ("poet", "poetry", 0.9, "大麻", ["poet", "poet"]),
-        ("料金", "料金が高い", 0.9, "部屋", ["料金", "料金"]),
-        ("料金", "料金が高い", 1, "部屋", ["料金が高い", "料金が高い"]),
+        ("料金", "料金が高い", 1, "部屋", ["料金", "料金"]),
+        ("高い", "料金が高い", 0.9, "部屋", ["高い", "高い"]),
+        ("高い", "料金が高い", 1, "部屋", ["料金が高い", "料金が高い"]),
     ],
 )
 def test_a_word_is_shown_as_the_keyword_that_it_is_written_in(word, phrase, share, sibling, shown):
@@ -87,13 +96,7 @@ def test_a_name_is_not_narrowed_to_a_phrase_that_many_of_its_texts_lack():
 
 
 def test_a_completed_name_is_shown_found_and_kept_through_an_edit(build, write_jsonl, sample_rows):
-    news = ["が公開", "が首位", "を語る", "に拍手", "の裏側", "が受賞"]
-    rows = [
-        {"title": f"映画『{film}』{event}", "text": f"映画館で{film}の上映。監督と俳優{event}。"}
-        for film in ("戦火の馬", "灯台の守", "砂漠の星")
-        for event in news
-    ]
-    snapshot = build(write_jsonl([*sample_rows, *rows]), leaf_size=5)
+    snapshot = build(write_jsonl([*sample_rows, *FILMS]), leaf_size=5)
     (node,) = find_branches(selected(snapshot), "戦火の馬")
     assert (snapshot.label(node), snapshot.name_words(node)) == ("戦火の馬", ["戦火"])
     assert [*find_branches(selected(snapshot), "の馬")] == [node]
@@ -116,3 +119,11 @@ def test_two_branches_are_not_shown_under_one_title(build, write_jsonl, sample_r
     assert snapshot.label(second) in ("緋村", "神谷")
     assert snapshot.name_words(first)[0] in snapshot.more_keywords(first)
     assert [*find_branches(selected(snapshot), "あの空へ")] == [first]
+
+
+def test_a_name_is_not_completed_where_opinions_count(build, write_jsonl, sample_rows, monkeypatch):
+    """The phrase around 料金 may be 料金が高い, which a later 料金が安い would make untrue."""
+    build(write_jsonl([*sample_rows, *FILMS]), leaf_size=5)
+    (node,) = find_branches(selected(reopen()), "戦火の馬")
+    monkeypatch.setattr(Vocabulary, "rules", CountingRules(counts_opinions=True))
+    assert reopen().label(node) == "戦火"

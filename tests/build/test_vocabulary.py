@@ -62,7 +62,7 @@ def test_a_ban_keeps_the_branches_and_outlasts_a_batch_and_a_rebuild(add, sample
 
 def test_a_name_stays_with_its_articles_through_a_rebuild(build):
     before = build(leaf_size=5)
-    node = next(main for main in before.tree.branches(ROOT) if "詐欺" in before.keywords(main))
+    node = next(main for main in before.tree.branches(ROOT) if "詐欺" in before.name(main))
     editing.rename_branch(before, node, "事件")
     assert reopen().name(node) == "事件"
     rebuild("news", {"max_branches": 9})
