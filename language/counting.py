@@ -17,7 +17,7 @@ from language.rules import CountingRules
 from language.sampling import choose_rules
 from language.spool import ArraySpool
 from language.strings import gather, offsets_of
-from language.tally import PhraseCollector, Tally
+from language.tally import PhraseCollector, Tally, compacted
 from language.tokens import tokenize
 from language.vocabulary import NO_VOCABULARY, Vocabulary
 from language.workers import map_and_empty
@@ -166,8 +166,11 @@ def _renumbered(table: csr_array, columns: NDArray[np.intp], n_columns: int) -> 
     kept = indices >= 0
     offsets = offsets_of(kept)[table.indptr].astype(np.int32)
     moved = csr_array((table.data[kept], indices[kept], offsets), shape=(table.shape[0], n_columns))
-    moved.sum_duplicates()
-    return moved
+    moved.sort_indices()
+    if moved.has_canonical_format:
+        return moved
+    moved.data = moved.data.astype(np.int32)  # A sum may not fit the type of its parts.
+    return compacted(moved)
 
 
 def _is_term(tally: Tally, is_frequent: NDArray[np.bool_]) -> NDArray[np.bool_]:

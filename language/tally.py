@@ -227,7 +227,7 @@ def _count(
     columns = batch_phrases.astype(np.int32)[spelling]
     cells = is_counted.astype(np.int32), columns, offsets.astype(np.int32)
     return _CountedBatch(
-        counts=_compacted(csr_array(cells, shape=(batch.n_texts, len(keys)))),
+        counts=compacted(csr_array(cells, shape=(batch.n_texts, len(keys)))),
         boilerplate=csr_array((marks, places), shape=(batch.n_texts, len(repeated))),
         spellings=spellings,
         n_by_usage=by_usage.reshape(-1, _N_USAGES).astype(np.int32),
@@ -237,7 +237,7 @@ def _count(
     )
 
 
-def _compacted(table: csr_array) -> csr_array:
+def compacted(table: csr_array) -> csr_array:
     """Return the table with its duplicate cells summed, in the smallest arrays that hold it."""
     table.sum_duplicates()
     table.eliminate_zeros()

@@ -72,6 +72,12 @@ def test_a_word_is_one_term_however_the_tagger_cuts_it(opinions):
     assert (count_terms(texts, vocabulary).counts != counts).nnz == 0
 
 
+def test_the_counts_of_a_words_two_cuts_add_up_beyond_a_byte():
+    counts, vocabulary, _ = count_terms(["\n".join(CUT_IN_TWO_WAYS * 200)], opinions=False)
+    assert len(vocabulary.keys) > len(vocabulary)
+    assert counts[0, vocabulary.find("コスパ")] == 400
+
+
 def test_a_later_batch_that_cuts_a_word_otherwise_adds_no_term():
     first, later = CUT_IN_TWO_WAYS
     terms = count_terms([first], opinions=False)
