@@ -6,7 +6,6 @@ import numpy as np
 
 from clustering import ROOT
 from language.normalize import fold
-from language.strings import to_text
 from nanameyomi.analysis.naming import N_CANDIDATES
 from nanameyomi.analysis.selection import Selection
 from nanameyomi.analysis.shaping.snapshot import shaped_node, unshaped
@@ -37,10 +36,7 @@ def _may_hold(snapshot: Snapshot, query: str) -> list[int]:
     is_candidate = np.arange(len(nodes)) - tree.rule_offsets[nodes] < N_CANDIDATES
     nodes = nodes[is_candidate]
     terms, term_of = np.unique(tree.rule_terms[is_candidate], return_inverse=True)
-    every_term, offsets = to_text(vocabulary.characters), vocabulary.character_offsets
-    spans = zip(offsets[terms].tolist(), offsets[terms + 1].tolist(), strict=True)
-    spellings = [every_term[start:stop] for start, stop in spans]
-    found = nodes[contains(spellings, pieces[0])[term_of]]
+    found = nodes[contains(vocabulary.spellings(terms), pieces[0])[term_of]]
     return sorted({*found.tolist(), *_may_be_completed(snapshot, pieces[0]), *snapshot.given_names})
 
 
